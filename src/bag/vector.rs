@@ -1,0 +1,63 @@
+//! The AVX2 path of [`SevenLetters`], chosen at run time. This is the crate's only `unsafe`.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use super::scan::{FULL_BAG, SevenLetters};
+
+/// The bytes that one vector checks: four bags.
+const STEP: usize = 28;
+/// The bytes checked between two branches.
+const STRIDE: usize = 8 * STEP;
+/// The second half of a vector is loaded from byte 14, so a load reads two bytes past its bags.
+const LOADED: usize = STEP + 2;
+
+/// The length of some run of whole bags with which `text` starts: within a stride of the longest, or 0 without AVX2.
+pub fn whole_bags(seven: &SevenLetters, text: &[u8]) -> usize {
+    if !is_x86_feature_detected!("avx2") {
+        return 0;
+    }
+    // SAFETY: the processor has AVX2.
+    unsafe { scan(seven.letters, text) }
+}
+
+/// Each bag is spread over an 8-byte lane. Looking up a byte's two nibbles and intersecting the
+/// results gives its letter's bit, or 0. Seven such values sum to `FULL_BAG` only if they all differ.
+#[target_feature(enable = "avx2")]
+fn scan(letters: [u8; 7], text: &[u8]) -> usize {
+    let (mut low, mut high) = ([0; 16], [0; 16]);
+    for (bit, letter) in letters.into_iter().enumerate() {
+        low[usize::from(letter & 15)] |= 1 << bit;
+        high[usize::from(letter >> 4)] |= 1 << bit;
+    }
+    let (low, high) = (load(&low, &low), load(&high, &high));
+    const SPREAD: [u8; 16] = [0, 1, 2, 3, 4, 5, 6, 0x80, 7, 8, 9, 10, 11, 12, 13, 0x80];
+    let spread = load(&SPREAD, &SPREAD);
+    let (nibble, full) = (_mm256_set1_epi8(15), _mm256_set1_epi64x(FULL_BAG.into()));
+
+    let mut passed = 0;
+    while let Some(stride) = text[passed..].first_chunk::<{ STRIDE - STEP + LOADED }>() {
+        let mut faults = _mm256_setzero_si256();
+        for start in (0..STRIDE).step_by(STEP) {
+            let bytes = _mm256_shuffle_epi8(load(&stride[start..], &stride[start + 14..]), spread);
+            // The shuffle gives 0 for a byte past ASCII, so the low nibble needs no mask.
+            let by_low = _mm256_shuffle_epi8(low, bytes);
+            let by_high = _mm256_shuffle_epi8(high, _mm256_and_si256(_mm256_srli_epi16(bytes, 4), nibble));
+            let sums = _mm256_sad_epu8(_mm256_and_si256(by_low, by_high), _mm256_setzero_si256());
+            faults = _mm256_or_si256(faults, _mm256_xor_si256(sums, full));
+        }
+        if _mm256_testz_si256(faults, faults) == 0 {
+            break;
+        }
+        passed += STRIDE;
+    }
+    passed
+}
+
+/// A vector of the first 16 bytes of each slice.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn load(low: &[u8], high: &[u8]) -> __m256i {
+    // SAFETY: slicing has checked that each pointer has 16 bytes behind it, and the load needs no alignment.
+    unsafe { _mm256_loadu2_m128i(high[..16].as_ptr().cast(), low[..16].as_ptr().cast()) }
+}

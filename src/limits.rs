@@ -1,0 +1,36 @@
+//! The sizes past which tetro gives an error instead of running out of time or memory.
+
+const MIB: usize = 1 << 20;
+
+/// How deep `{ }` and `run` may nest.
+pub const NESTING: usize = 64;
+/// The bytes of a script.
+pub const SCRIPT_BYTES: usize = 64 * MIB;
+/// The bytes of a held value's text.
+pub const TEXT_BYTES: usize = 256 * MIB;
+/// The bytes of a table or list, which is read whole. Sequences stream and have no limit.
+pub const FILE_BYTES: usize = 1024 * MIB;
+/// A count to deal or repeat.
+pub const COUNT: u64 = 1_000_000_000_000_000;
+/// The items of a pool, a table or a list.
+pub const ITEMS: usize = 10_000_000;
+/// The pieces in one bag.
+pub const BAG_PIECES: u64 = 100_000_000;
+/// The digits of a written number.
+pub const DIGITS: usize = 1_000;
+/// The size of a written number's exponent.
+pub const EXPONENT: u32 = 1_000;
+/// The bytes of all the weights of a table, as whole numbers in lowest terms.
+pub const WEIGHT_BYTES: usize = 256 * MIB;
+/// The slots of the expanded table.
+pub const TABLE_SLOTS: u64 = 1 << 28;
+/// The blocks of a set.
+pub const BLOCKS: usize = 10_000;
+/// The characters of a word or phrase.
+pub const PHRASE: usize = 10_000;
+/// The length of a history, and the rolls that it may make for a piece.
+pub const HISTORY: u64 = 1_000;
+/// The states of a model that is solved rather than simulated.
+pub const MODEL_STATES: usize = 250_000;
+/// The transitions of a model that is solved rather than simulated.
+pub const MODEL_STEPS: usize = 3_000_000;
