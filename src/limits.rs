@@ -31,6 +31,6 @@ pub const PHRASE: usize = 10_000;
 /// The length of a history, and the rolls that it may make for a piece.
 pub const HISTORY: u64 = 1_000;
 /// The states of a model that is solved rather than simulated.
-pub const MODEL_STATES: usize = 250_000;
+pub const MODEL_STATES: usize = 500_000;
 /// The transitions of a model that is solved rather than simulated.
 pub const MODEL_STEPS: usize = 3_000_000;

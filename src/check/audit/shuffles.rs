@@ -1,0 +1,168 @@
+//! Tests of a shuffle: where each item lands, and where it lands given where it was in the bag before.
+
+use statrs::function::factorial::ln_factorial;
+
+use super::pearson::{Fit, Grid, MOST_BANDS};
+use super::{Examination, Examiner, Finding, nothing_to_test, too_little};
+use crate::bag::Pool;
+use crate::error::Result;
+use crate::names::Item;
+use crate::odds::FIXED_SEED;
+use crate::random::Generator;
+use crate::randomizer::Focus;
+
+/// The least that a cell must be due, and the pieces that give every cell of a 7-bag so many.
+const FEWEST_DUE: f64 = 10.0;
+const FEWEST_PIECES: u64 = 490;
+/// The pieces of a larger bag are not followed from one bag to the next.
+const LARGEST_FOLLOWED: u64 = 1 << 20;
+
+pub struct Shuffles<'a> {
+    pool: &'a Pool,
+    items: &'a Focus,
+    /// The band of each place, for as many places as have come.
+    bands: Vec<u8>,
+    /// Item against place, and place in the last bag against place in this one.
+    places: Grid,
+    moves: Grid,
+    /// The present bag, which counts only once it is whole.
+    bag: Vec<Item>,
+    bags: u64,
+    /// Pieces to pass over before the first bag.
+    lead: u64,
+    /// For each item, the band of each of its copies in the last bag of this game.
+    before: Vec<Vec<u8>>,
+    generator: Generator,
+}
+
+impl<'a> Shuffles<'a> {
+    pub fn new(pool: &'a Pool, items: &'a Focus) -> Shuffles<'a> {
+        let bands = MOST_BANDS.min(pool.size() as usize);
+        let (places, moves) = (Grid::new(items.count(), bands), Grid::new(bands, bands));
+        let generator = Generator::new(FIXED_SEED);
+        Shuffles {
+            pool,
+            items,
+            bands: Vec::new(),
+            places,
+            moves,
+            bag: Vec::new(),
+            bags: 0,
+            lead: 0,
+            before: Vec::new(),
+            generator,
+        }
+    }
+
+    fn count_bag(&mut self) {
+        let size = self.bag.len();
+        self.bands.extend(
+            (self.bands.len()..size).map(|place| (place as u64 * MOST_BANDS.min(size) as u64 / size as u64) as u8),
+        );
+        let placed = || self.bag.iter().zip(&self.bands).map(|(&piece, &band)| (piece, band));
+        placed().for_each(|(piece, band)| self.places.count(self.items.class(piece).index(), band.into()));
+        if !self.before.is_empty() {
+            for (piece, band) in placed() {
+                // Copies look alike, so each is matched with a random one of the last bag's, which is fair if the shuffle is.
+                let copies = &mut self.before[piece.index()];
+                let was = copies.swap_remove(if copies.len() > 1 { self.generator.index(copies.len()) } else { 0 });
+                self.moves.count(was.into(), band.into());
+            }
+        }
+        if self.pool.size() <= LARGEST_FOLLOWED {
+            self.before.resize(self.pool.copies().len(), Vec::new());
+            placed().for_each(|(piece, band)| self.before[piece.index()].push(band));
+        }
+        self.bag.clear();
+        self.bags += 1;
+    }
+
+    /// A bag has each of its pieces once, which takes a little from the variance that Pearson's test expects.
+    fn fit(&self, grid: &Grid) -> Option<(Fit, f64)> {
+        let size = self.pool.size() as f64;
+        grid.independence(FEWEST_DUE)
+            .map(|(fit, least)| (Fit { statistic: fit.statistic * (size - 1.0) / size, ..fit }, least))
+    }
+
+    fn place(&self, band: usize) -> String {
+        let first = (band as u64 * self.pool.size()).div_ceil(self.pool.size().min(MOST_BANDS as u64)) + 1;
+        format!("{} place {first}", if self.pool.size() > MOST_BANDS as u64 { "near" } else { "in" })
+    }
+}
+
+/// The mistake in a shuffle that gives a table this look.
+fn likely_bug(grid: &Grid) -> &'static str {
+    let rows = grid.cells();
+    let holes = rows.iter().filter(|row| row.iter().any(|cell| cell.due >= FEWEST_DUE && cell.seen == 0.0)).count();
+    let (_, _, worst) = grid.worst();
+    if holes == rows.len() {
+        "A piece never stays where it started, so the shuffle probably swaps each place only with earlier ones, never with \
+         itself. Swap place i with one from 0 to i, i included."
+    } else if worst.seen > 1.4 * worst.due {
+        "Pieces stay near where they started, as they do after sorting with a random comparator. Use a Fisher-Yates shuffle."
+    } else {
+        "Pieces favour certain places, as they do when each place is swapped with any place. Swap place i only with one \
+         from 0 to i (Fisher-Yates)."
+    }
+}
+
+impl Examiner for Shuffles<'_> {
+    fn begin(&mut self, lead: Option<u64>) {
+        self.lead = lead.unwrap_or(u64::MAX);
+        self.bag.clear();
+        self.before.clear();
+    }
+
+    fn take(&mut self, pieces: &[Item]) -> Result<()> {
+        let passed = self.lead.min(pieces.len() as u64);
+        self.lead -= passed;
+        for &piece in &pieces[passed as usize..] {
+            self.bag.push(piece);
+            if self.bag.len() as u64 == self.pool.size() {
+                self.count_bag();
+            }
+        }
+        Ok(())
+    }
+
+    fn surprise(&mut self, head: &[Item], from: usize) -> Result<f64> {
+        let orders = ln_factorial(self.pool.size())
+            - self.pool.copies().iter().map(|&copies| ln_factorial(copies.into())).sum::<f64>();
+        // However the bags lie, at least this many are whole.
+        Ok(((head.len() - from) as u64 / self.pool.size()).saturating_sub(1) as f64 * orders)
+    }
+
+    fn examine(&self) -> Result<Examination> {
+        if self.pool.copies().iter().filter(|&&copies| copies > 0).count() < 2 {
+            return Err(nothing_to_test());
+        }
+        let needed = FEWEST_PIECES.div_ceil(self.pool.size());
+        let (fit, least) = match self.fit(&self.places) {
+            _ if self.bags < needed => return Err(too_little(self.bags, needed, "whole bag")),
+            fit => fit.ok_or_else(|| too_little(self.bags, 70.max(2 * self.bags), "whole bag"))?,
+        };
+        let (row, band, cell) = self.places.worst();
+        let items = &self.items.members()[row];
+        let item =
+            format!("{}{}", &self.pool.names()[items[0]], if items.len() > 1 { " and its neighbours" } else { "" });
+        let diagnosis =
+            format!("{item} came {} of its bag {}. {}", self.place(band), cell.words(), likely_bug(&self.places));
+        let mut findings = vec![Finding { name: "item by place", p: fit.p(), diagnosis }];
+        if let Some((fit, _)) = self.fit(&self.moves) {
+            let (was, band, cell) = self.moves.worst();
+            let diagnosis = format!(
+                "Each bag depends on the one before: the piece {} of a bag came {} of the next {}. A faulty shuffle is \
+                 probably run on an array kept from bag to bag. {}",
+                self.place(was),
+                self.place(band),
+                cell.words(),
+                likely_bug(&self.moves)
+            );
+            findings.push(Finding { name: "place by previous place", p: fit.p(), diagnosis });
+        }
+        Ok(Examination {
+            findings,
+            blind_spot: format!("a piece coming in one place up to {} too often or too seldom", fit.noticeable(least)),
+        })
+    }
+}

@@ -1,0 +1,79 @@
+//! How often each item came, how long it stayed away, and how often it came in a row.
+
+use super::Sink;
+use crate::error::Result;
+use crate::names::Item;
+
+/// One item's record.
+#[derive(Clone, Default)]
+pub struct ItemStats {
+    pub count: u64,
+    /// The most other pieces between two of the item, if it came twice in a game.
+    pub longest_drought: Option<u64>,
+    pub longest_run: u64,
+    /// Its last position, from 1, and the length of the run that ended there.
+    last: u64,
+    run: u64,
+}
+
+/// Every item's record. No drought or run spans two games.
+pub struct Stats {
+    pub items: Vec<ItemStats>,
+    pub pieces: u64,
+    /// The pieces of the games that have ended.
+    earlier: u64,
+}
+
+impl Stats {
+    pub fn new(items: usize) -> Stats {
+        Stats { items: vec![ItemStats::default(); items], pieces: 0, earlier: 0 }
+    }
+}
+
+impl Sink for Stats {
+    fn take(&mut self, pieces: &[Item]) -> Result<()> {
+        for piece in pieces {
+            let item = &mut self.items[piece.index()];
+            let drought = (item.last > self.earlier).then(|| self.pieces - item.last);
+            self.pieces += 1;
+            item.run = if drought == Some(0) { item.run + 1 } else { 1 };
+            item.longest_run = item.longest_run.max(item.run);
+            item.longest_drought = item.longest_drought.max(drought);
+            (item.count, item.last) = (item.count + 1, self.pieces);
+        }
+        Ok(())
+    }
+
+    fn end_game(&mut self, _: usize) -> Result<()> {
+        self.earlier = self.pieces;
+        Ok(())
+    }
+}
+
+/// Counts items and nothing else, as fast as they can be dealt.
+pub struct Counts {
+    /// Several tallies side by side, so that a run of one item does not wait on its own last count.
+    lanes: Vec<[u64; 4]>,
+}
+
+impl Counts {
+    pub fn new(items: usize) -> Counts {
+        Counts { lanes: vec![[0; 4]; items] }
+    }
+
+    /// How often each item came.
+    pub fn totals(&self) -> Vec<u64> {
+        self.lanes.iter().map(|lanes| lanes.iter().sum()).collect()
+    }
+}
+
+impl Sink for Counts {
+    fn take(&mut self, pieces: &[Item]) -> Result<()> {
+        let (lanes, (fours, rest)) = (&mut self.lanes[..], pieces.as_chunks::<4>());
+        for four in fours {
+            (0..4).for_each(|lane| lanes[four[lane].index()][lane] += 1);
+        }
+        rest.iter().for_each(|piece| lanes[piece.index()][0] += 1);
+        Ok(())
+    }
+}

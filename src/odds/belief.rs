@@ -1,0 +1,54 @@
+//! What is known about a game's state, given the pieces seen.
+
+use super::chain::{Chain, StateId};
+use super::scalar::Scalar;
+use crate::error::Result;
+use crate::randomizer::Class;
+
+/// The states that a game may be in, with chances that add up to 1.
+#[derive(Clone)]
+pub struct Belief<S>(pub Vec<(StateId, S)>);
+
+impl<S: Scalar> Belief<S> {
+    /// The game has just begun.
+    pub fn start() -> Belief<S> {
+        Belief(vec![(StateId::START, S::one())])
+    }
+
+    /// The belief with chances in these proportions, and their sum. A state may be given several times.
+    pub fn from_shares(mut shares: Vec<(StateId, S)>) -> (Belief<S>, S) {
+        shares.retain(|(_, share)| !share.is_nothing());
+        shares.sort_unstable_by_key(|&(state, _)| state);
+        shares.dedup_by(|(state, share), (earlier, sum)| {
+            if state == earlier {
+                *sum += share;
+            }
+            state == earlier
+        });
+        let total = S::sum(shares.iter().map(|(_, share)| share));
+        shares.iter_mut().for_each(|(_, share)| *share = std::mem::take(share) / &total);
+        (Belief(shares), total)
+    }
+
+    /// Takes in one more piece, and gives the chance that it had. After a chance of zero the belief is empty.
+    pub fn observe(&mut self, chain: &mut Chain, class: Class) -> Result<S> {
+        let mut shares = Vec::new();
+        for (state, held) in &self.0 {
+            let row = chain.row(*state)?;
+            shares.extend(row.dealing(class).map(|edge| (edge.to, S::chance(edge, &row) * held)));
+        }
+        let chance;
+        (*self, chance) = Belief::from_shares(shares);
+        Ok(chance)
+    }
+
+    /// The chance that each of `classes` classes comes next.
+    pub fn forecast(&self, chain: &mut Chain, classes: usize) -> Result<Vec<S>> {
+        let mut chances = vec![S::default(); classes];
+        for (state, held) in &self.0 {
+            let row = chain.row(*state)?;
+            row.edges.iter().for_each(|edge| chances[edge.class.index()] += &(S::chance(edge, &row) * held));
+        }
+        Ok(chances)
+    }
+}

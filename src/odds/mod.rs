@@ -1,0 +1,44 @@
+//! The odds of any randomizer, worked out from its model.
+//!
+//! Each question is written once, over a [`Scalar`](scalar::Scalar). It is tried in exact fractions,
+//! then in floats, and is simulated only if the model is too large for both.
+
+pub mod belief;
+pub mod chain;
+mod chance;
+mod collect;
+mod curve;
+mod drought;
+mod event;
+mod flow;
+mod long_run;
+mod pattern;
+mod scalar;
+mod simulate;
+
+use crate::error::{Kind, Result};
+pub use chance::{Moment, next_piece, pattern_chance, repeat_chance, within};
+pub use collect::collect;
+pub use curve::Curve;
+pub use drought::{Detail, Drought, Longest, drought};
+pub use long_run::long_run;
+pub use pattern::Pattern;
+pub use simulate::FIXED_SEED;
+
+/// Falling back from one method to a coarser one.
+trait OrCoarser<T> {
+    /// The answer, or that of `coarser` if the model was too large.
+    fn or_coarser(self, coarser: impl FnOnce() -> Result<T>) -> Result<T>;
+}
+
+impl<T> OrCoarser<T> for Result<T> {
+    fn or_coarser(self, coarser: impl FnOnce() -> Result<T>) -> Result<T> {
+        match self {
+            Err(error) if error.kind() == Kind::TooLarge => coarser(),
+            settled => settled,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

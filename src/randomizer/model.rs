@@ -1,0 +1,94 @@
+//! A randomizer as a machine: for each state, what can come next, how likely it is, and where it leads.
+
+use std::hash::Hash;
+
+use dashu_int::UBig;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::error::{Error, Kind};
+use crate::names::Item;
+
+/// What a rule remembers, in an encoding of its own. A game starts in the empty state.
+pub type State = SmallVec<[u32; 6]>;
+
+/// The steps that can be taken from a state. There is at least one, and none has weight zero.
+pub type Model<'a> = Box<dyn Fn(&[u32]) -> Vec<Step> + 'a>;
+
+/// One way to deal the next piece. Two steps may deal the same class, if the state is hidden.
+pub struct Step {
+    pub class: Class,
+    /// Its chance is its share of the weight of all the state's steps.
+    pub weight: UBig,
+    pub next: State,
+}
+
+impl Step {
+    pub fn new(class: Class, weight: impl Into<UBig>, next: State) -> Step {
+        Step { class, weight: weight.into(), next }
+    }
+}
+
+/// Items that a question does not need to tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Class(pub u32);
+
+impl Class {
+    /// Its place in any table that has a row for each class.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A sorting of all the items into classes, numbered in order of first appearance.
+#[derive(Clone, Debug)]
+pub struct Focus {
+    classes: Vec<Class>,
+    count: usize,
+}
+
+impl Focus {
+    /// Each of `items` items in a class of its own.
+    pub fn each(items: usize) -> Focus {
+        Focus { classes: (0..items as u32).map(Class).collect(), count: items }
+    }
+
+    /// Items with equal keys share a class.
+    pub fn by<K: Eq + Hash>(items: usize, mut key: impl FnMut(Item) -> K) -> Focus {
+        let mut known = FxHashMap::default();
+        let classify = |index| {
+            let new = Class(known.len() as u32);
+            *known.entry(key(Item::at(index))).or_insert(new)
+        };
+        let classes = (0..items).map(classify).collect();
+        Focus { classes, count: known.len() }
+    }
+
+    /// These classes, split further wherever the keys differ.
+    pub fn split<K: Eq + Hash>(&self, mut key: impl FnMut(Item) -> K) -> Focus {
+        Focus::by(self.classes.len(), |item| (self.class(item), key(item)))
+    }
+
+    /// The class of an item.
+    #[inline]
+    pub fn class(&self, item: Item) -> Class {
+        self.classes[item.index()]
+    }
+
+    /// The number of classes.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The items of each class.
+    pub fn members(&self) -> Vec<Vec<Item>> {
+        let mut members = vec![Vec::new(); self.count];
+        self.classes.iter().enumerate().for_each(|(index, class)| members[class.index()].push(Item::at(index)));
+        members
+    }
+}
+
+/// The error for a model that cannot be worked through.
+pub fn too_large() -> Error {
+    Error::new("this randomizer has too many states to work that out").of_kind(Kind::TooLarge)
+}

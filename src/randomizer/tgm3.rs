@@ -1,0 +1,78 @@
+//! Tetris The Grand Master 3. It has millions of states, and so no model.
+
+use super::history::TGM2;
+use super::{Focus, Model, Rule, Shape, too_large};
+use crate::error::Result;
+use crate::names::{Item, tetrominoes};
+use crate::random::{Dealer, Generator, OneByOne};
+
+/// The pieces, as all three TGM games number them.
+pub const ORDER: [Item; 7] = tetrominoes(b"IZSJLOT");
+
+pub(super) struct Tgm3;
+
+impl Rule for Tgm3 {
+    fn dealer(&self, mut generator: Generator) -> Box<dyn Dealer> {
+        let first = TGM2.first[generator.index(4)];
+        dealer(first, move || generator.index(35))
+    }
+
+    fn model<'a>(&'a self, _: &'a Focus) -> Result<Model<'a>> {
+        Err(too_large())
+    }
+
+    fn shape(&self) -> Shape<'_> {
+        Shape::AnyOrder { first: Some(&TGM2.first) }
+    }
+}
+
+/// A game that opens with `first`, and takes its slot numbers, 0 to 34, from `roll`.
+pub fn dealer(first: Item, mut roll: impl FnMut() -> usize + Clone + Send + Sync + 'static) -> Box<dyn Dealer> {
+    let mut slots: [Item; 35] = std::array::from_fn(|slot| ORDER[slot / 5]);
+    let mut droughts = Droughts([4; 7]);
+    let mut history = TGM2.history(first);
+    let mut first = Some(first);
+    OneByOne::boxed(move || {
+        if let Some(first) = first.take() {
+            return first;
+        }
+        let (starved, longest) = droughts.longest();
+        let (mut slot, mut missed) = (0, false);
+        for _ in 0..6 {
+            slot = roll();
+            if !history.contains(&slots[slot]) {
+                break;
+            }
+            slots[slot] = starved;
+            missed = true;
+            slot = roll();
+        }
+        let piece = slots[slot];
+        droughts.end(piece);
+        // The game's own bug: after a miss, its search for the longest drought starts from the last search's answer.
+        slots[slot] = match droughts.longest() {
+            (_, now) if missed && now <= longest => starved,
+            (now_starved, _) => now_starved,
+        };
+        history.rotate_right(1);
+        history[0] = piece;
+        piece
+    })
+}
+
+/// How long each item has been missing.
+#[derive(Clone)]
+struct Droughts([u32; 7]);
+
+impl Droughts {
+    /// The longest drought and its piece; on a tie, the first in the game's order.
+    fn longest(&self) -> (Item, u32) {
+        let drought = |item: Item| (item, self.0[item.index()]);
+        ORDER.map(drought).into_iter().fold(drought(ORDER[0]), |best, next| if next.1 > best.1 { next } else { best })
+    }
+
+    fn end(&mut self, piece: Item) {
+        self.0.iter_mut().for_each(|drought| *drought += 1);
+        self.0[piece.index()] = 0;
+    }
+}
