@@ -6,6 +6,7 @@ use std::{fmt, io};
 use crate::source::{Place, Source, Span};
 use crate::text;
 
+/// The crate's usual result.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why something could not be done. It displays as one line: place, cause and advice.

@@ -34,3 +34,9 @@ pub const HISTORY: u64 = 1_000;
 pub const MODEL_STATES: usize = 500_000;
 /// The transitions of a model that is solved rather than simulated.
 pub const MODEL_STEPS: usize = 3_000_000;
+/// The characters on one face of a block.
+pub const FACE: usize = 100;
+/// The faces of all the blocks of a set.
+pub const FACES: usize = 1_000_000;
+/// The steps of the search for one word's spelling.
+pub const SPELLING_STEPS: u64 = 500_000_000;

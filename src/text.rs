@@ -90,6 +90,13 @@ pub fn listed<T: Display>(things: impl IntoIterator<Item = T>, conjunction: &str
     }
 }
 
+/// The first few of `count` words, with spaces between them.
+pub fn spaced(words: impl Iterator<Item = String>, count: usize) -> String {
+    const SHOWN: usize = 30;
+    let more = (count > SHOWN).then(|| format!("and {} more", grouped(count - SHOWN)));
+    words.take(SHOWN).chain(more).collect::<Vec<_>>().join(" ")
+}
+
 /// `first`, `second`, ... `11th`, `22nd`.
 pub fn ordinal(number: u64) -> String {
     const WORDS: [&str; 6] = ["first", "second", "third", "fourth", "fifth", "sixth"];

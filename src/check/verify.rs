@@ -4,7 +4,7 @@ use super::Sink;
 use super::bags::BagChecker;
 use super::machine::ModelChecker;
 use super::phases::PhaseChecker;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::names::Item;
 use crate::randomizer::{Focus, Rule, Shape};
 use crate::text;
@@ -83,6 +83,7 @@ pub struct Verifier<'a> {
     checker: Box<dyn Checker + 'a>,
     verdict: Verdict,
     traced: usize,
+    gives_up: bool,
     /// The pieces of the present game, and its first impossible one.
     position: u64,
     failure: Option<Failure>,
@@ -101,12 +102,17 @@ impl<'a> Verifier<'a> {
             }
             _ => Box::new(ModelChecker::new(rule, roles, terms, watch)?),
         };
-        Ok(Verifier { checker, verdict: Verdict::default(), traced: 0, position: 0, failure: None })
+        Ok(Verifier { checker, verdict: Verdict::default(), traced: 0, gives_up: false, position: 0, failure: None })
     }
 
     /// Keeps a trace of the first `pieces` pieces.
     pub fn trace(&mut self, pieces: usize) {
         self.traced = pieces;
+    }
+
+    /// Makes a no an error, which ends the reading. Otherwise the rest is still counted.
+    pub fn give_up_early(&mut self) {
+        self.gives_up = true;
     }
 
     /// Whether every piece so far has been possible.
@@ -129,6 +135,9 @@ impl<'a> Verifier<'a> {
     }
 
     fn check(&mut self, pieces: &[Item]) -> Result<()> {
+        if self.gives_up && !self.is_legal() {
+            return Err(Error::new("the sequence is not legal"));
+        }
         if self.failure.is_none() {
             let fault = self.checker.check(pieces)?;
             self.failure =
@@ -150,6 +159,7 @@ impl Sink for Verifier<'_> {
     }
 
     fn stranger(&mut self, symbol: &str) -> Result<()> {
+        self.check(&[])?;
         self.position += 1;
         let reason = || format!("{} is not in the pool", text::excerpt(symbol));
         self.failure.get_or_insert_with(|| Failure { position: self.position, reason: reason(), line: 0 });

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::Settings;
-use crate::error::{Result, error};
+use crate::error::Result;
 use crate::names::{Item, tetrominoes};
 use crate::number::parse;
 use crate::random::{Dealer, OneByOne};
@@ -31,10 +31,6 @@ pub fn start(seed: &str, Settings { mode, no_szo }: Settings) -> Result<Box<dyn 
     let seed = parse::seed(seed, "a tetrio seed", 1 << 53)? % MODULUS;
     let mut random = ParkMiller(if seed == 0 { MODULUS - 1 } else { seed });
     match mode {
-        "classic" | "memoryless" if no_szo => {
-            Err(error!("`--no-szo` rearranges the first bag, and `{mode}` has no bags")
-                .help("it works with 7-bag, 14-bag, 7+1, 7+2 and 7+x"))
-        }
         "memoryless" => Ok(OneByOne::boxed(move || ORDER[random.below(7)])),
         "classic" => {
             let mut last = None;

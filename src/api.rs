@@ -1,0 +1,181 @@
+//! The public face of the library. It is small on purpose: whatever is here is kept for good.
+
+use std::fmt;
+use std::io::Write;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use crate::check::Sink;
+use crate::check::verify::{Terms, Verifier};
+use crate::error::Error;
+use crate::input::{self, Origin};
+use crate::interpreter::{Interpreter, Manner, Script};
+use crate::names::{Item, Names};
+use crate::random::{Dealer, Generator};
+use crate::randomizer::{Bags, Rule};
+use crate::watch::Unwatched;
+use crate::{bag, blocks, weights};
+
+/// A session of the shell, for running scripts in.
+pub struct Session(Interpreter);
+
+impl Session {
+    /// A session as it is after `seed SEED`.
+    pub fn new(seed: u64) -> Session {
+        Session(Interpreter::new(seed))
+    }
+
+    /// Runs a script as `tetro FILE` would, and writes its results to `out`. Warnings are dropped.
+    /// The script can read and write files, with `@file`, `--out`, `run` and `save`.
+    ///
+    /// # Errors
+    ///
+    /// The script's first error, or failed `assert`. The statements before that one have taken effect.
+    pub fn run(&mut self, script: &str, mut out: impl Write) -> Result<(), Error> {
+        self.0.run(&Script::parse("<script>", script)?, &[], Manner::default(), &mut out, &Unwatched).map(drop)
+    }
+}
+
+/// What is in a bag. The default is one of each tetromino.
+#[derive(Clone, Default)]
+pub struct Pool(Arc<bag::Pool>);
+
+impl Pool {
+    /// A pool with so many copies of each name. A name given again adds to its copies.
+    ///
+    /// # Errors
+    ///
+    /// If the pool would be empty or past its limits, or a name is empty.
+    pub fn new<N: AsRef<str>>(items: impl IntoIterator<Item = (N, u64)>) -> Result<Pool, Error> {
+        let mut builder = bag::PoolBuilder::default();
+        items.into_iter().try_for_each(|(name, copies)| builder.add(name.as_ref(), copies))?;
+        builder.build().map(|pool| Pool(Arc::new(pool)))
+    }
+
+    /// The endless game that `bag` deals straight after `seed SEED`.
+    pub fn deal(&self, seed: u64) -> Draws<'_> {
+        Draws::new(self.0.names(), self.0.dealer(Generator::new(seed).fork()))
+    }
+
+    /// Checks that a game from this bag could begin with these pieces.
+    ///
+    /// # Errors
+    ///
+    /// The first piece that could not have come.
+    pub fn verify<N: AsRef<str>>(&self, pieces: impl IntoIterator<Item = N>) -> Result<(), Impossible> {
+        let bags = Bags::plain(self.0.clone());
+        let roles = bags.roles();
+        let verdict = Verifier::new(&bags, &roles, Terms::default(), &Unwatched).and_then(|mut verifier| {
+            for piece in pieces {
+                match self.0.names().find(piece.as_ref()) {
+                    Some(item) => verifier.take(&[item])?,
+                    None => verifier.stranger(piece.as_ref())?,
+                }
+                if !verifier.is_legal() {
+                    break;
+                }
+            }
+            verifier.end_game(1).map(|()| verifier.verdict())
+        });
+        let first = verdict.expect("checking plain bags has no limit and no interrupt").failures.pop();
+        first.map_or(Ok(()), |failure| Err(Impossible { position: failure.position, reason: failure.reason }))
+    }
+}
+
+/// A piece that a bag could not have dealt.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Impossible {
+    /// Its position, from 1.
+    pub position: u64,
+    /// Why not, in words that may change.
+    pub reason: String,
+}
+
+impl fmt::Display for Impossible {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "piece {}: {}", self.position, self.reason)
+    }
+}
+
+impl std::error::Error for Impossible {}
+
+/// A table to pick from.
+#[derive(Clone)]
+pub struct Weights(Arc<weights::Weights>);
+
+impl Weights {
+    /// A table in which each name's chance is its share of the total weight.
+    ///
+    /// # Errors
+    ///
+    /// If no weight is above zero, or a name is empty or given twice.
+    pub fn new<N: AsRef<str>>(items: impl IntoIterator<Item = (N, u64)>) -> Result<Weights, Error> {
+        weights::Weights::from_pairs(items).map(|weights| Weights(Arc::new(weights)))
+    }
+
+    /// The endless picks that `pick` makes straight after `seed SEED`.
+    pub fn pick(&self, seed: u64) -> Draws<'_> {
+        Draws::new(self.0.names(), self.0.dealer(Generator::new(seed).fork()))
+    }
+}
+
+/// The names that a game deals. It never ends.
+pub struct Draws<'a> {
+    names: &'a Names,
+    dealer: Box<dyn Dealer>,
+    dealt: std::vec::IntoIter<Item>,
+}
+
+impl<'a> Draws<'a> {
+    fn new(names: &'a Names, dealer: Box<dyn Dealer>) -> Draws<'a> {
+        Draws { names, dealer, dealt: Default::default() }
+    }
+}
+
+impl<'a> Iterator for Draws<'a> {
+    type Item = &'a str;
+
+    fn next(&mut self) -> Option<&'a str> {
+        if self.dealt.len() == 0 {
+            self.dealt = self.dealer.pieces(224).into_iter();
+        }
+        self.dealt.next().map(|item| &self.names[item])
+    }
+}
+
+/// A set of letter blocks. It parses from the forms that `blocks` takes, such as `"B:O X:K"`, and the default is the shell's.
+#[derive(Clone, Default)]
+pub struct Blocks(blocks::Blocks);
+
+impl Blocks {
+    /// Whether the blocks can spell a word or phrase, each serving once. Case and spaces are ignored.
+    ///
+    /// # Errors
+    ///
+    /// If there is nothing to spell, or the phrase or its search is past a limit.
+    pub fn can_spell(&self, phrase: &str) -> Result<bool, Error> {
+        Ok(matches!(self.0.spell(phrase, &Unwatched)?, blocks::Spelling::Yes(_)))
+    }
+}
+
+impl FromStr for Blocks {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Blocks, Error> {
+        let (faces, flips) = input::blocks::read(text, Origin::Typed, &|_| {})?;
+        blocks::Blocks::new(faces, flips).map(Blocks)
+    }
+}
+
+macro_rules! opaque_debug {
+    ($($type:ty => $name:literal),*) => {$(
+        impl fmt::Debug for $type {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct($name).finish_non_exhaustive()
+            }
+        }
+    )*};
+}
+
+opaque_debug!(Session => "Session", Pool => "Pool", Weights => "Weights", Draws<'_> => "Draws", Blocks => "Blocks");

@@ -1,0 +1,78 @@
+//! `audit`.
+
+use super::subject::{self, ANYWHERE, AS, COLUMN, EACH, SEQUENCE, Subject, WHICH_SEQUENCE};
+use super::{Call, Command, Handler, verify};
+use crate::check::audit::{Auditor, Finding, LEVEL, Lenses};
+use crate::error::Result;
+use crate::number::format;
+use crate::report::{Column, Form, Part, Report, Style, Table, line};
+
+pub static AUDIT: Command = Command {
+    name: "audit",
+    summary: "Is this sequence fair, as well as legal?",
+    params: &[SEQUENCE],
+    options: &[AS, ANYWHERE, EACH, COLUMN],
+    details: &[
+        WHICH_SEQUENCE,
+        "A no names the test that failed and the likely bug. A yes says how large a bias could have gone unseen. A fair \
+         source fails at most 1 time in 1,000. 5,000 bags, or 2,000 picks, are enough to catch the usual mistakes.",
+    ],
+    examples: &["bag 35000 --quiet; audit", "deal classic 5000 --quiet; audit --as memoryless"],
+    handler: Handler::Answers(audit),
+};
+
+fn audit(call: &mut Call) -> Result<Report> {
+    let subject = Subject::of(call)?;
+    let randomizer = subject.likely_randomizer(call)?;
+    subject::needs_model(&randomizer, "`audit`")?;
+    let lenses = Lenses::new(&*randomizer.rule);
+    let mut auditor = Auditor::new(&*randomizer.rule, &lenses, call.flag("anywhere"), call.host)?;
+    subject.feed(call, randomizer.names(), &mut auditor)?;
+    let (verdict, examination) = auditor.finish().map_err(call.blame_args())?;
+
+    let findings = examination.as_ref().map_or(&[][..], |examination| &examination.findings);
+    let failed = findings.iter().find(|finding| finding.p < LEVEL);
+    let report =
+        Report::default().field("as", &*randomizer.name).main_field("ok", examination.is_some() && failed.is_none());
+    let report =
+        report.field("count", verdict.pieces).field("source", subject.source()).rows_field("tests", table(findings));
+    let Some(examination) = &examination else { return verify::refusal(report, call, &subject, &randomizer, &verdict) };
+    let pieces = subject.words(verdict.pieces);
+    Ok(match failed {
+        Some(failed) => {
+            let reason = format!("The test \"{}\" failed. {}", failed.name, failed.diagnosis);
+            let headline =
+                line![Style::No.of("no"), format!(": {} could have dealt {pieces}, but not fairly", randomizer.name)];
+            report.field("reason", &*reason).line(headline).part(Part::table(table(findings))).prose(reason)
+        }
+        None => {
+            let headline =
+                line![Style::Yes.of("yes"), format!(": {} could fairly have dealt {pieces}", randomizer.name)];
+            let missed = format!("This much data could have missed {}.", examination.blind_spot);
+            report
+                .field("could_miss", &*examination.blind_spot)
+                .line(headline)
+                .part(Part::table(table(findings)))
+                .prose(missed)
+        }
+    })
+}
+
+fn table(findings: &[Finding]) -> Table {
+    let columns = [
+        Column::new("name", Form::Label).headed("test"),
+        Column::new("p", Form::Hidden),
+        Column::display("p", Form::Figure),
+        Column::display("", Form::Label),
+    ];
+    let row = |finding: &Finding| {
+        let p = if finding.p < 1e-300 { "< 1e-300".to_owned() } else { format::rounded(finding.p, 2) };
+        vec![
+            finding.name.into(),
+            finding.p.into(),
+            p.into(),
+            if finding.p < LEVEL { "failed" } else { "passed" }.into(),
+        ]
+    };
+    Table::new(columns, findings.iter().map(row))
+}

@@ -1,0 +1,86 @@
+//! The report that every dealing command gives.
+
+use std::rc::Rc;
+
+use super::{Call, Opt};
+use crate::check::Sink;
+use crate::check::stats::Counts;
+use crate::error::{Result, error};
+use crate::game::Stretch;
+use crate::names::Item;
+use crate::number::float_ratio;
+use crate::odds::{self, Moment};
+use crate::randomizer::{Rule, Shape};
+use crate::recording::{Medium, Recording};
+use crate::report::{Chart, Column, Form, Part, Report, Table};
+use crate::text;
+use crate::watch::Watch;
+
+pub const LINES: Opt = Opt::flag("lines", "Print one piece a line");
+pub const TALLY: Opt = Opt::flag("tally", "Count the pieces instead of printing them");
+
+/// Makes `stretch` the newest part of the session's game, and reports it. Unless it is tallied, nothing is dealt until it is shown.
+pub fn report(call: &mut Call, stretch: Stretch) -> Result<Report> {
+    let (game, end) = (&stretch.game, stretch.skipped.saturating_add(stretch.count));
+    if let Some(length) = game.length.filter(|&length| end > length) {
+        let left = length - stretch.skipped;
+        return Err(call.blame_args()(error!(
+            "{} asked for, but with `--unique` only {left} can come",
+            text::counted(stretch.count, "pick")
+        )));
+    }
+    if end == u64::MAX {
+        return Err(error!("a game is limited to 2^64-2 pieces"));
+    }
+    let whole = Stretch { skipped: 0, count: end, ..stretch.clone() };
+    (call.session.recording, call.session.game) = (Some(Recording::of(Medium::Game(whole.clone()))), Some(whole));
+
+    let report = Report { value: Some(stretch.clone().into()), ..Report::default() };
+    let report = report
+        .field("as", &*game.randomizer.name)
+        .field("seed", crate::report::Value::word(&game.seed))
+        .field("count", stretch.count);
+    if !call.flag("tally") {
+        return Ok(report
+            .rows_field("sequence", stretch.clone())
+            .part(Part::Sequence { stretch, one_a_line: call.flag("lines") }));
+    }
+    call.refuse(&["lines"], "does not go with `--tally`, which prints no pieces")?;
+    let mut counts = Counts::new(stretch.names().count());
+    stretch.items(call.host, |pieces| counts.take(pieces))?;
+    // Without repeats, an item's expected count is no longer in proportion to its weight.
+    let shares = game.length.is_none().then(|| shares(&*game.randomizer.rule, call.host)).transpose()?;
+    let table = tally(&stretch, counts.totals(), shares);
+    let title = format!("{} of {}", text::counted(stretch.count, "draw"), game.randomizer.name);
+    Ok(report
+        .rows_field("items", table.clone())
+        .chart(Chart::of_counts(title, &table))
+        .part(Part::bars(table, "count")))
+}
+
+/// Each item's share of a long game.
+pub fn shares(rule: &dyn Rule, watch: &dyn Watch) -> Result<Rc<[f64]>> {
+    Ok(match rule.shape() {
+        Shape::Independent(weights) => {
+            weights.whole().iter().map(|weight| float_ratio(weight, weights.total())).collect()
+        }
+        Shape::Bags(bags) => {
+            bags.pool.copies().iter().map(|&copies| f64::from(copies) / bags.pool.size() as f64).collect()
+        }
+        _ => odds::next_piece(rule, &Moment { anywhere: true, ..Moment::default() }, watch)?
+            .iter()
+            .map(|share| share.value())
+            .collect(),
+    })
+}
+
+fn tally(stretch: &Stretch, counts: Vec<u64>, shares: Option<Rc<[f64]>>) -> Table {
+    let expected = shares.is_some().then(|| Column::new("expected", Form::Figure));
+    let columns = [Column::new("count", Form::Figure), Column::new("share", Form::Percent)].into_iter().chain(expected);
+    let total = stretch.count as f64;
+    Table::of_items(stretch.names(), columns, move |item: Item| {
+        let (count, expected) =
+            (counts[item.index()], shares.as_ref().map(|shares| (shares[item.index()] * total).into()));
+        [count.into(), (count as f64 / total.max(1.0)).into()].into_iter().chain(expected).collect()
+    })
+}

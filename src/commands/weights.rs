@@ -1,0 +1,141 @@
+//! `weights`.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use dashu_ratio::RBig;
+
+use super::pool::CONFIRMING_ROWS;
+use super::{Call, Command, Handler, Kind, Opt, Param, entries};
+use crate::error::{Error, Result, error};
+use crate::names::Names;
+use crate::number::format;
+use crate::report::{Chart, Column, Form, Part, Report, Table, Value};
+use crate::weights::{Change, Weights};
+use crate::{quoting, text};
+
+pub static WEIGHTS: Command = Command {
+    name: "weights",
+    summary: "Show or set the table that `pick` draws from",
+    params: &[Param::many("ITEM=WEIGHT", Kind::Item)],
+    options: &[
+        Opt::flag("update", "Change these items and keep the rest; a percentage sets the chance"),
+        entries::COLUMN,
+        entries::NAMES,
+        entries::DECIMAL,
+    ],
+    details: &[
+        "A weight may be 8, 0.25, 1/3, 12.5% or 1e-6, and is held exactly. An item's chance is its share of the total. \
+         @FILE reads a table: CSV, TSV, JSON, or a line for each item.",
+        "The rolls are the numbers that select each item, as `pick --roll` takes them.",
+    ],
+    examples: &[
+        "weights ZigZag=8 Line=1",
+        "weights common=90% rare=9.5% \"very rare\"=0.5%",
+        "weights --update Line=2%",
+        "weights",
+    ],
+    handler: Handler::Reports(weights),
+};
+
+fn weights(call: &mut Call) -> Result<Report> {
+    let confirms = !call.args.is_empty();
+    if confirms {
+        let weights = if call.flag("update") { update(call) } else { read(call) };
+        (call.session.weights, call.session.weights_set_last) = (Arc::new(weights.map_err(call.blame_args())?), true);
+    } else {
+        call.refuse(&["update", "column", "names", "decimal"], "needs some weights, or an @file")?;
+    }
+    let table = table(&call.session.weights);
+    let report = Report { confirms, ..Report::default() }
+        .main_field("total", call.session.weights.given_total())
+        .rows_field("items", table.clone());
+    Ok(report.chart(Chart::of_chances("The chance of each item".to_owned(), &table, "one pick")).part(Part::Table {
+        table,
+        bar: Some("chance"),
+        most: if confirms { CONFIRMING_ROWS } else { usize::MAX },
+    }))
+}
+
+fn given_twice(name: &str, unit: &str, first: usize, second: usize) -> Error {
+    error!("`{}` is given twice: {unit} {first} and {unit} {second}", text::excerpt(name))
+        .help("give each item once, with its whole weight")
+}
+
+fn read(call: &Call) -> Result<Weights> {
+    let (mut names, mut given, mut places, mut percentages) = (Names::default(), Vec::new(), Vec::<u32>::new(), 0);
+    entries::read(call, false, |entry, unit| {
+        if let (item, false) = names.insert(entry.name)? {
+            return Err(given_twice(entry.name, unit, places[item.index()] as usize, entry.line));
+        }
+        places.push(entry.line as u32);
+        percentages += usize::from(entry.percent || entry.number.as_ref().is_some_and(RBig::is_zero));
+        given.extend(entry.number);
+        Ok(())
+    })?;
+    let zeros = given.iter().filter(|weight| weight.is_zero()).count();
+    let weights = Weights::new(Arc::new(names), given)?;
+    if percentages == places.len() && !weights.given_total().is_one() {
+        let sum = format::weight(&(weights.given_total() * RBig::from(100u8)));
+        call.host.warn(&format!("the percentages add up to {sum}%, so each is taken as its share of that"));
+    } else if percentages > zeros && percentages < places.len() {
+        call.host.warn(
+            "percentages are mixed with plain weights, so 50% counts as 0.5; `weights --update` can set a chance",
+        );
+    }
+    Ok(weights)
+}
+
+fn update(call: &Call) -> Result<Weights> {
+    let (old, mut changes, mut places) = (&call.session.weights, Vec::new(), rustc_hash::FxHashMap::default());
+    entries::read(call, false, |entry, unit| {
+        let item = old.names().require(entry.name, "the table")?;
+        if let Some(first) = places.insert(item, entry.line) {
+            return Err(given_twice(entry.name, unit, first, entry.line));
+        }
+        changes.extend(
+            entry
+                .number
+                .map(|number| (item, if entry.percent { Change::Chance(number) } else { Change::Weight(number) })),
+        );
+        Ok(())
+    })?;
+    old.updated(changes)
+}
+
+pub fn table(weights: &Arc<Weights>) -> Table {
+    let columns = [
+        Column::new("weight", Form::Hidden),
+        Column::display("weight", Form::Figure),
+        Column::new("chance", Form::Chance),
+        Column::new("first_roll", Form::Hidden),
+        Column::new("last_roll", Form::Hidden),
+        Column::display("rolls", Form::Figure),
+    ];
+    let (shared, ranges) = (weights.clone(), OnceCell::new());
+    Table::of_items(weights.names(), columns, move |item| {
+        let (given, range) = (shared.given(item), ranges.get_or_init(|| shared.ranges()).range(item));
+        let (weight, ends) = (
+            format::weight(&given),
+            (range.start < range.end).then(|| [range.start, range.end - 1u8].map(|roll| roll.to_string())),
+        );
+        let shown =
+            if weight.len() <= 14 { weight.clone() } else { format::decimal(&crate::number::Number::Exact(given)) };
+        let rolls = match &ends {
+            _ if ranges.get().is_some_and(|ranges| *ranges.end() > 1_000_000_000u32.into()) => String::new(),
+            Some([first, last]) if first != last => format!("{first}-{last}"),
+            Some([only, _]) => only.clone(),
+            None => "none".to_owned(),
+        };
+        let [first, last] = ends.map_or([Value::Null, Value::Null], |ends| ends.map(Value::word));
+        vec![Value::word(weight), shown.into(), shared.chance(item).into(), first, last, rolls.into()]
+    })
+}
+
+/// The weights in a line.
+pub fn summary(weights: &Weights) -> String {
+    let names = weights.names();
+    let entry =
+        |item| format!("{}={}", quoting::word(&names[item]), text::excerpt(&format::weight(&weights.given(item))));
+    text::spaced(names.items().map(entry), names.count())
+}

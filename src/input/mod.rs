@@ -1,0 +1,73 @@
+//! Reading files and pasted text as people really write them. There is one reader for each kind of input.
+
+pub mod blocks;
+pub mod decode;
+mod json;
+pub mod sequence;
+pub mod table;
+pub mod words;
+
+use crate::error::Error;
+
+/// Told of anything that a reader had to guess or leave out.
+pub type Warn<'a> = &'a dyn Fn(String);
+
+/// Where some input comes from, for messages.
+#[derive(Clone, Copy)]
+pub enum Origin<'a> {
+    /// Typed in a command, whose own place an error shows.
+    Typed,
+    /// A file, or standard input.
+    File(&'a str),
+}
+
+impl Origin<'_> {
+    /// Puts the file and line before an error's message.
+    pub fn blame(self, line: usize, error: Error) -> Error {
+        match self {
+            Origin::Typed => error,
+            Origin::File(name) => error.within(format_args!("{name}:{line}")),
+        }
+    }
+
+    /// Puts the file before an error's message.
+    pub fn blame_whole(self, error: Error) -> Error {
+        match self {
+            Origin::Typed => error,
+            Origin::File(name) => error.within(name),
+        }
+    }
+
+    /// A warning about a line.
+    pub fn remark(self, line: usize, remark: impl Into<String>) -> String {
+        self.blame(line, Error::new(remark)).to_string()
+    }
+}
+
+/// The lines of a text that are neither blank nor comments, trimmed and numbered from 1.
+fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+}
+
+/// Whether a cell is one of the words that usually head a column.
+fn is_heading(cell: &str) -> bool {
+    const HEADINGS: &str = "name item piece letter card word block face tile pick result value weight chance count copies \
+                            probability frequency percent rate odds amount quantity share";
+    let cell = cell.trim_end_matches([' ', '(', '%', ')', ':']).to_lowercase();
+    HEADINGS.split(' ').any(|heading| heading == cell || Some(heading) == cell.strip_suffix('s'))
+}
+
+/// The delimiter that a first line such as Excel's `sep=;` declares.
+fn declared_delimiter(text: &str) -> Option<u8> {
+    match text.lines().next()?.trim_matches(['"', '\r']).to_ascii_lowercase().strip_prefix("sep=")?.as_bytes() {
+        &[delimiter, ..] if delimiter.is_ascii() && !delimiter.is_ascii_alphanumeric() && delimiter != b'-' => {
+            Some(delimiter)
+        }
+        _ => None,
+    }
+}
+
+/// A reader of delimited rows of any lengths, with no header.
+fn delimited<R: std::io::Read>(reader: R, delimiter: u8) -> csv::Reader<R> {
+    csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(reader)
+}

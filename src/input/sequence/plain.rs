@@ -1,0 +1,148 @@
+//! Plain text: pieces with or without separators, and the bullets, ellipses and comments around them.
+
+use std::io::Read;
+
+use super::Feed;
+use super::letters::Letters;
+use super::tokens::Tokens;
+use crate::error::{Result, error};
+use crate::input::decode::{self, CHUNK};
+
+/// The longest stretch that may have to be seen whole, such as one name.
+const LONGEST_TOKEN: usize = 1 << 20;
+
+pub fn read(mut stream: impl Read, feed: &mut Feed) -> Result<()> {
+    let mut scanner = Scanner::new(feed);
+    let (mut buffer, mut held, mut carried, mut done) = (vec![0; CHUNK], 0, String::new(), 0);
+    loop {
+        let read = stream.read(&mut buffer[held..]).map_err(|cause| feed.blame(decode::unreadable(&cause)))?;
+        done += read as u64;
+        feed.reader.watch.progress(done, feed.reader.size)?;
+        let (filled, at_end) = (held + read, read == 0);
+        let whole = if at_end { filled } else { whole_characters(&buffer[..filled]) };
+        let skimmed = if carried.is_empty() { scanner.skim(&buffer[..whole], feed)? } else { 0 };
+        carried.push_str(&decode::to_text(&buffer[skimmed..whole]));
+        let used = scanner.scan(&carried, at_end, feed)?;
+        carried.drain(..used);
+        if at_end {
+            return Ok(());
+        }
+        if carried.len() > LONGEST_TOKEN {
+            return Err(
+                feed.blame(error!("`{}` runs on past the limit of 1 MiB for one name", crate::text::excerpt(&carried)))
+            );
+        }
+        buffer.copy_within(whole..filled, 0);
+        held = filled - whole;
+    }
+}
+
+/// The length of some bytes without any UTF-8 character that is cut off at their end.
+pub fn whole_characters(bytes: &[u8]) -> usize {
+    let is_cut = |&start: &usize| {
+        std::str::from_utf8(&bytes[start..]).is_err_and(|error| error.valid_up_to() == 0 && error.error_len().is_none())
+    };
+    (bytes.len().saturating_sub(3)..bytes.len()).find(is_cut).unwrap_or(bytes.len())
+}
+
+/// Reads text a stretch at a time.
+pub struct Scanner {
+    pieces: Pieces,
+    in_comment: bool,
+    /// Whether the line so far is blank, and whether a space came last.
+    at_line_start: bool,
+    after_space: bool,
+}
+
+enum Pieces {
+    /// Every name is one character, so none needs a separator.
+    Letters(Box<Letters>),
+    Tokens(Tokens),
+}
+
+impl Scanner {
+    pub fn new(feed: &Feed) -> Scanner {
+        let names = feed.reader.names;
+        let pieces = if names.are_single_characters() {
+            Pieces::Letters(Box::new(Letters::new(names, feed.reader.each)))
+        } else {
+            Pieces::Tokens(Tokens::new(names))
+        };
+        Scanner { pieces, in_comment: false, at_line_start: true, after_space: true }
+    }
+
+    /// Lets the sink take what it can of the raw bytes.
+    fn skim(&mut self, bytes: &[u8], feed: &mut Feed) -> Result<usize> {
+        feed.flush()?;
+        let taken = if self.in_comment { 0 } else { feed.sink.skim(bytes) };
+        if taken > 0 {
+            (feed.in_game, self.at_line_start, self.after_space) = (true, false, false);
+        }
+        Ok(taken)
+    }
+
+    /// Reads as much of `text` as can be understood without what follows it, and says how much that was.
+    pub fn scan(&mut self, text: &str, at_end: bool, feed: &mut Feed) -> Result<usize> {
+        let mut rest = text;
+        while !rest.is_empty() {
+            let quick = match &mut self.pieces {
+                _ if self.in_comment => rest.find(['\n', '\r']).unwrap_or(rest.len()),
+                Pieces::Letters(letters) => letters.run(rest, feed)?,
+                Pieces::Tokens(_) => 0,
+            };
+            let used = if quick > 0 { Some(quick) } else { self.step(rest, at_end, feed)? };
+            let Some(used) = used else { break };
+            let (passed, visible) = (&rest[..used], rest[..used].trim_end());
+            self.at_line_start =
+                passed[visible.len()..].contains(['\n', '\r']) || (self.at_line_start && visible.is_empty());
+            self.after_space = visible.len() < passed.len();
+            rest = &rest[used..];
+        }
+        Ok(text.len() - rest.len())
+    }
+
+    /// Reads one thing. Gives its length, or nothing if it may go on past the end of `rest`.
+    fn step(&mut self, rest: &str, at_end: bool, feed: &mut Feed) -> Result<Option<usize>> {
+        if rest.starts_with(['\n', '\r']) {
+            if rest == "\r" && !at_end {
+                return Ok(None);
+            }
+            self.in_comment = false;
+            return feed.end_line().map(|()| Some(if rest.starts_with("\r\n") { 2 } else { 1 }));
+        }
+        let token = match &self.pieces {
+            Pieces::Letters(_) => {
+                crate::text::characters(rest).next().map(|character| (character.into(), character.len()))
+            }
+            Pieces::Tokens(tokens) => tokens.next(rest, at_end, feed.reader.names),
+        };
+        let Some((symbol, length)) = token.filter(|&(_, length)| at_end || length < rest.len()) else {
+            return Ok(None);
+        };
+        if let Some(item) = feed.reader.names.find(&symbol) {
+            return feed.piece(item).map(|()| Some(length));
+        }
+        let after_dots = rest.trim_start_matches(['.', '…']);
+        let line_left = after_dots.trim_start_matches([' ', '\t', '\u{a0}', '"', '\'']);
+        match rest.chars().next() {
+            _ if !at_end && (rest.len() < 4 || line_left.is_empty()) => Ok(None),
+            // A fumen quiz comment lists the hold, the current piece and the rest, in the order dealt.
+            _ if rest.starts_with("#Q=") => Ok(Some(3)),
+            Some('#') if self.after_space => {
+                self.in_comment = true;
+                Ok(Some(1))
+            }
+            Some(c) if is_separator(c) && length == c.len_utf8() => Ok(Some(length)),
+            Some(c) if self.at_line_start && "•·◦▪‣●-–—*>".contains(c) => Ok(Some(c.len_utf8())),
+            Some('.' | '…') if line_left.is_empty() || line_left.starts_with(['\n', '\r', '#']) => {
+                Ok(Some(rest.len() - after_dots.len()))
+            }
+            _ => feed.symbol(&symbol).map(|()| Some(length)),
+        }
+    }
+}
+
+/// Whether a character may stand between pieces, unless it is one itself.
+pub fn is_separator(c: char) -> bool {
+    c.is_whitespace() || ",;|[]()\"'“”‘’→\u{feff}\u{200b}\u{1a}".contains(c)
+}

@@ -1,0 +1,193 @@
+//! Finding where a table's rows begin, and which columns hold its names and its numbers.
+
+use std::ops::Range;
+
+use super::Options;
+use super::grid::{Grid, Row};
+use super::layout::Layout;
+use super::numbers::{is_number, is_spoiled_number};
+use crate::error::{Result, error};
+use crate::input::{Origin, Warn, is_heading};
+use crate::text;
+
+/// The rows by which a column's kind is judged, and those among which a header is looked for.
+const SAMPLE: usize = 1_000;
+const PREAMBLE: usize = 20;
+/// How tetro's own tables begin. In each, the second column is the one to read back.
+const OWN_HEADERS: [[&str; 3]; 3] =
+    [["name", "weight", "chance"], ["name", "copies", "chance"], ["name", "count", "share"]];
+
+/// The part of a grid that is data.
+pub struct Body {
+    pub rows: Range<usize>,
+    pub names: usize,
+    pub numbers: usize,
+    /// The number of columns, where a header says.
+    pub width: Option<usize>,
+}
+
+struct Column {
+    index: usize,
+    heading: String,
+    numeric: bool,
+    /// Whether it counts up by one from 0 or 1.
+    counts_rows: bool,
+}
+
+pub fn find(grid: &Grid, layout: Layout, options: Options, origin: Origin, warn: Warn) -> Result<Body> {
+    let (header, first) = start(grid, layout, options);
+    if first == grid.height() {
+        return Err(origin.blame_whole(error!("there is a header but no rows")));
+    }
+    for title in grid.rows().take(first).filter(|_| header.is_none()) {
+        warn(
+            origin.remark(
+                title.line,
+                format!("`{}` has no number, and is taken as a title", text::excerpt(title.cell(0))),
+            ),
+        );
+    }
+    let mut rows = first..grid.height();
+    // A note set apart below the table.
+    if let Some(note) = (first + 1..rows.end).rev().take_while(|&row| grid.row(row).filled() == 1).last()
+        && grid.row(note).line > grid.row(note - 1).line + 1
+        && !(options.bare_names && matches!(layout, Layout::Pairs(_)))
+    {
+        warn(origin.remark(
+            grid.row(note).line,
+            format!("`{}` has no number, and is taken as a footnote", text::excerpt(grid.row(note).cell(0))),
+        ));
+        rows.end = note;
+    }
+    if let Layout::Pairs(_) = layout {
+        return Ok(Body { rows, names: 0, numbers: 1, width: None });
+    }
+
+    let sample: Vec<Row> = rows.clone().take(SAMPLE).map(|row| grid.row(row)).collect();
+    // R leaves the column of row names out of its header.
+    let shift = usize::from(header.is_some_and(|header| {
+        header.written > 1
+            && sample.iter().all(|row| row.width() == header.written + 1 && row.cell(0).parse::<u64>().is_ok())
+    }));
+    let heading = |index: usize| header.zip(index.checked_sub(shift)).map_or("", |(header, index)| header.cell(index));
+    let describe = |index: usize| {
+        let cells = || sample.iter().map(|row| row.cell(index)).filter(|cell| !cell.is_empty());
+        let numbers = cells().filter(|cell| is_number(cell) || is_spoiled_number(cell)).count();
+        let counts_from =
+            |from: usize| sample.iter().zip(from..).all(|(row, number)| row.cell(index) == number.to_string());
+        let numeric = cells().any(is_number) && 2 * numbers >= cells().count();
+        cells().next().map(|_| Column {
+            index,
+            heading: heading(index).to_owned(),
+            numeric,
+            counts_rows: counts_from(0) || counts_from(1),
+        })
+    };
+    let columns: Vec<Column> =
+        (0..sample.iter().map(|row| row.width()).max().unwrap_or(0).min(SAMPLE)).filter_map(describe).collect();
+    let is_own = OWN_HEADERS.iter().any(|own| (0..3).all(|index| heading(index) == own[index]));
+    let options = if is_own {
+        Options { column: options.column.or(Some("2")), names: options.names.or(Some("1")), ..options }
+    } else {
+        options
+    };
+    let (names, numbers) = choose(&columns, header.is_some(), options)
+        .map_err(|error| origin.blame(header.unwrap_or(sample[0]).line, error))?;
+    Ok(Body { rows, names, numbers, width: header.map(|header| header.written + shift) })
+}
+
+/// The header, if there is one, and the first row of data.
+fn start<'a>(grid: &'a Grid, layout: Layout, options: Options) -> (Option<Row<'a>>, usize) {
+    let preamble = || grid.rows().take(PREAMBLE);
+    let has_number = |row: Row| row.cells().any(|cell| is_number(cell) || is_spoiled_number(cell));
+    let named = |row: Row| {
+        row.cells().any(|cell| {
+            [options.column, options.names]
+                .iter()
+                .flatten()
+                .any(|name| name.eq_ignore_ascii_case(cell) && name.len() > 2)
+        })
+    };
+    let plainly_header =
+        |row: Row| row.filled() > 1 && !has_number(row) && row.cells().filter(|cell| is_heading(cell)).count() > 1;
+    // pandas heads unnamed columns 0, 1, ...
+    let numbered = |row: Row| {
+        let headings = row.cells().skip_while(|cell| cell.is_empty());
+        grid.height() > 1
+            && headings.zip(0..).all(|(cell, number)| cell == number.to_string())
+            && !grid.row(1).cells().all(is_number)
+    };
+    let is_data = |row: Row| row.filled() > 1 && has_number(row);
+    let data = grid.rows().position(is_data).unwrap_or(0);
+    let header = match layout {
+        Layout::Pairs(_) => None,
+        _ if numbered(grid.row(0)) && grid.row(0).written > 1 => Some(0),
+        _ => (preamble().position(named).or_else(|| preamble().position(plainly_header))).or_else(|| {
+            // The last row above the numbers that has a heading where they have a number.
+            let heads =
+                |row: Row| grid.row(data).cells().zip(row.cells()).skip(1).any(|(_, heading)| !heading.is_empty());
+            (0..data).rev().find(|&row| heads(grid.row(row)))
+        }),
+    };
+    match header {
+        Some(header) => (Some(grid.row(header)), header + 1),
+        // With no header, only a line that was not cut at all is a title. `Sword,` is an item that lacks its number.
+        None if options.bare_names && matches!(layout, Layout::Pairs(_)) => (None, 0),
+        None => (None, grid.rows().take(data).take_while(|row| row.written == 1).count()),
+    }
+}
+
+/// The columns of names and of numbers.
+fn choose(columns: &[Column], has_header: bool, options: Options) -> Result<(usize, usize)> {
+    let label = |column: &Column| {
+        if column.heading.is_empty() {
+            (column.index + 1).to_string()
+        } else {
+            crate::quoting::word(&column.heading).into_owned()
+        }
+    };
+    let find = |wanted: &str| {
+        let by_heading = columns.iter().find(|column| text::folded(&column.heading) == text::folded(wanted));
+        by_heading
+            .or_else(|| columns.iter().find(|column| (column.index + 1).to_string() == wanted))
+            .map(|column| column.index)
+            .ok_or_else(|| {
+                let known = format!("the columns are {}", text::listed(columns.iter().map(label), "and"));
+                error!("there is no column `{wanted}`").suggest(
+                    wanted,
+                    columns.iter().map(|column| column.heading.as_str()),
+                    known,
+                )
+            })
+    };
+    let (names, numbers) = (options.names.map(find).transpose()?, options.column.map(find).transpose()?);
+    let is_index = |column: &Column| {
+        let unnamed = ["", "#", "index", "Unnamed: 0", "X", "...1"].contains(&column.heading.as_str());
+        column.index == columns[0].index
+            && columns.len() > 2
+            && column.numeric
+            && unnamed
+            && (has_header || column.counts_rows)
+    };
+    let free: Vec<&Column> =
+        columns.iter().filter(|column| !is_index(column) && ![names, numbers].contains(&Some(column.index))).collect();
+    let (mut numeric, mut textual): (Vec<&Column>, Vec<&Column>) = free.into_iter().partition(|column| column.numeric);
+    // Names may be numbers, as the faces of a die are; and a column of numbers may be spoiled in every row.
+    if names.is_none() && textual.is_empty() && !numeric.is_empty() {
+        textual.push(numeric.remove(0));
+    } else if numbers.is_none() && numeric.is_empty() && textual.len() > usize::from(names.is_none()) {
+        numeric.extend(textual.pop());
+    }
+    let only = |candidates: &[&Column], what: &str, option: &str, otherwise: usize| match candidates {
+        [] => Ok(otherwise),
+        [only] => Ok(only.index),
+        several => Err(error!(
+            "several columns could hold the {what}: {}",
+            text::listed(several.iter().copied().map(label), "and")
+        )
+        .help(format!("choose one, as in `{option} {}`", label(several[0])))),
+    };
+    let after_all = columns.last().map_or(0, |last| last.index + 1);
+    let numbers = numbers.map_or_else(|| only(&numeric, "numbers", "--column", after_all), Ok)?;
+    Ok((names.map_or_else(|| only(&textual, "names", "--names", after_all), Ok)?, numbers))
+}

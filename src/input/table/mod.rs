@@ -1,0 +1,110 @@
+//! Tables of names and numbers: the weights of a table, or the copies of a pool.
+//!
+//! Any layout is first cut into a [`Grid`]. Then the header and the two columns are found, and the
+//! numbers read. Whatever is truly ambiguous is an error that names the option that settles it.
+
+mod columns;
+mod from_json;
+mod grid;
+mod layout;
+mod numbers;
+
+use dashu_ratio::RBig;
+
+use super::{Origin, Warn, content_lines, is_heading, json};
+use crate::error::{Result, error};
+use crate::number::parse::DecimalMark;
+use crate::quoting::unguarded;
+use crate::text;
+use crate::watch::Watch;
+use grid::Grid;
+use layout::Layout;
+
+/// What the user has said about a table.
+#[derive(Clone, Copy, Default)]
+pub struct Options<'a> {
+    /// The heading, or the number from 1, of the column of numbers, and of names.
+    pub column: Option<&'a str>,
+    pub names: Option<&'a str>,
+    pub decimal: Option<DecimalMark>,
+    /// Whether a name may come without a number, as in a pool.
+    pub bare_names: bool,
+}
+
+/// One row of a table.
+pub struct Entry<'a> {
+    pub name: &'a str,
+    /// Absent only if bare names are allowed.
+    pub number: Option<RBig>,
+    pub percent: bool,
+    pub line: usize,
+}
+
+/// Reads a table, and gives `add` each of its entries. Errors from `add` get the entry's place.
+pub fn read(
+    text: &str,
+    options: Options,
+    origin: Origin,
+    warn: Warn,
+    watch: &dyn Watch,
+    add: &mut dyn FnMut(Entry) -> Result<()>,
+) -> Result<()> {
+    if content_lines(text).next().is_none() {
+        return Err(origin.blame_whole(error!("there is nothing in it")));
+    }
+    let is_json = json::without_comments(text).starts_with('{')
+        || json::without_comments(text).strip_prefix('[').is_some_and(|rest| {
+            rest.trim_start().starts_with(['{', '[', '"', ']']) || json::values(text, origin).is_ok()
+        });
+    let layout = if is_json { Some(Layout::Json) } else { layout::detect(text, origin, warn) };
+    let grid = match layout {
+        Some(Layout::Json) => from_json::grid(text, origin)?,
+        Some(layout) => layout::cut(text, layout, origin, warn, watch)?,
+        None => Grid::default(),
+    };
+    if options.bare_names && options.column.is_none() && layout::is_list(&grid, layout) {
+        let list = if is_json { grid } else { list(text, origin, warn) };
+        return list.rows().try_for_each(|row| {
+            add(Entry { name: row.cell(0), number: None, percent: false, line: row.line })
+                .map_err(|error| origin.blame(row.line, error))
+        });
+    }
+    let layout = layout.ok_or_else(|| {
+        let (line, first) = content_lines(text).next().unwrap_or_default();
+        let error = error!("`{}` does not start a table of names and numbers", text::excerpt(first));
+        origin.blame(line, error.help("write a row for each item, such as `Sword,5` or `Sword=5`"))
+    })?;
+    let body = columns::find(&grid, layout, options, origin, warn)?;
+    numbers::entries(&grid, &body, layout, options, origin, warn, &mut |entry| {
+        watch.poll()?;
+        add(Entry {
+            name: if matches!(layout, Layout::Delimited(_)) { unguarded(entry.name) } else { entry.name },
+            ..entry
+        })
+    })
+}
+
+/// A list of names: one a line or, on a single line, as they would be typed.
+fn list(text: &str, origin: Origin, warn: Warn) -> Grid {
+    let clean = |name| str::trim_matches(name, |c: char| c.is_whitespace() || matches!(c, '"' | ',' | ';'));
+    let mut names: Vec<(usize, &str)> =
+        content_lines(text).map(|(line, name)| (line, clean(name))).filter(|(_, name)| !name.is_empty()).collect();
+    match names[..] {
+        [(line, only)] => {
+            let parts: Vec<&str> = match () {
+                () if only.contains([',', ';']) => only.split([',', ';']).collect(),
+                () if only.contains(char::is_whitespace) => only.split_whitespace().collect(),
+                () => text::characters(only).collect(),
+            };
+            names = parts.into_iter().map(|name| (line, clean(name))).filter(|(_, name)| !name.is_empty()).collect();
+        }
+        [(line, first), ..] if is_heading(first) => {
+            warn(origin.remark(line, format!("`{first}` is taken as a heading, not as an item")));
+            names.remove(0);
+        }
+        _ => {}
+    }
+    let mut grid = Grid::default();
+    names.into_iter().for_each(|(line, name)| grid.push(line, [name]));
+    grid
+}

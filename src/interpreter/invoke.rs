@@ -1,0 +1,156 @@
+//! Calls: running a command's handler, and doing what it hands back.
+
+use std::path::{Path, PathBuf};
+
+use super::runner::{Frame, Runner};
+use super::{Ending, Manner, Script};
+use crate::commands::{self, Action, Arg, Bound, Handler, Kind, Opt, bind, help_on};
+use crate::error::{Result, error};
+use crate::files::{self, Existing};
+use crate::host::Screen;
+use crate::render::{self, Format, Page};
+use crate::report::Report;
+use crate::session::Session;
+use crate::source::Place;
+use crate::syntax::Call;
+
+/// What a call's common options ask for.
+struct Delivery {
+    json: bool,
+    quiet: bool,
+    out: Option<Arg>,
+}
+
+impl Runner<'_, '_> {
+    /// Runs a call that stands as a statement.
+    pub fn perform(&mut self, call: &Call) -> Result<Ending> {
+        let (action, delivery) = self.invoke(call)?;
+        let manner = self.frame.manner;
+        let manner = Manner { json: manner.json || delivery.json, quiet: manner.quiet || delivery.quiet, ..manner };
+        match action {
+            Action::Quit => Ok(Ending::Quit),
+            Action::Show(report) => {
+                let is_wanted = !manner.quiet && (!report.confirms || manner.confirm || manner.echo || delivery.json);
+                if !self.write_out(&report, &delivery)? && is_wanted {
+                    self.page.report(&report, if manner.json { Format::Json } else { Format::Text })?;
+                    // Someone watching should not have to wait for the end of a loop.
+                    self.page.screen.is_terminal.then(|| self.page.flush()).transpose()?;
+                }
+                Ok(if report.answer() == Some(false) { Ending::AnsweredNo } else { Ending::Done })
+            }
+            Action::Run { path, arguments } => {
+                let script = self.load(&path).map_err(|error| error.at(call.span()));
+                let ending = script.and_then(|script| {
+                    self.nested(&script, &arguments, Manner { confirm: false, ..manner }, &delivery, None)
+                });
+                let here = Place { source: self.frame.script.source.clone(), span: call.span() };
+                ending.map_err(|error| if error.details().place.is_some() { error.called_from(here) } else { error })
+            }
+            Action::Demo { lesson, arguments } => {
+                let step = self.host.is_attended() && self.page.screen.is_terminal && delivery.out.is_none();
+                let (script, manner) = (
+                    Script::parse(&format!("<demo {}>", lesson.name), lesson.text)?,
+                    Manner { echo: !manner.json, step, ..manner },
+                );
+                self.nested(&script, &arguments, manner, &delivery, Some(Session::new(0))).map(|_| Ending::Done)
+            }
+        }
+    }
+
+    /// Runs a call whose result is held or tested, and so is not shown.
+    pub fn result(&mut self, call: &Call) -> Result<Report> {
+        match self.invoke(call)? {
+            (Action::Show(report), delivery) => self.write_out(&report, &delivery).map(|_| *report),
+            _ => Err(error!("this has no result").at(call.span())),
+        }
+    }
+
+    fn invoke(&mut self, call: &Call) -> Result<(Action, Delivery)> {
+        let Bound { command, args, options } = bind(call)?;
+        let scope = self.scope();
+        // A held sequence stays as it is where a sequence is wanted. Anywhere else it is written out.
+        let takes_sequence = args.len() == 1 && command.param(0).is_some_and(|param| param.kind == Kind::Sequence);
+        let args = args.into_iter().map(|word| scope.arg(word, takes_sequence)).collect::<Result<Vec<Arg>>>()?;
+        let evaluate = |(option, word): &(&'static Opt, std::borrow::Cow<_>)| {
+            Ok((*option, scope.arg(word, option.value.is_some_and(|(_, kind)| kind == Kind::Sequence))?))
+        };
+        let options = options.iter().map(evaluate).collect::<Result<Vec<_>>>()?;
+
+        let mut context = commands::Call { args: &args, options: &options, session: self.session, host: self.host };
+        let delivery =
+            Delivery { json: context.flag("json"), quiet: context.flag("quiet"), out: context.option("out").cloned() };
+        let action = match command.handler {
+            _ if context.flag("help") => Ok(help_on(command).into()),
+            Handler::Reports(handler) | Handler::Answers(handler) => handler(&mut context).map(Action::from),
+            Handler::Acts(handler) => handler(&mut context),
+        };
+        let mut action = action.map_err(|error| error.at(call.span()))?;
+        if let Action::Show(report) = &mut action {
+            report.fields.insert(0, ("command", command.name.into()));
+        }
+        Ok((action, delivery))
+    }
+
+    /// Writes a report to the file of `--out`. False if there is none.
+    fn write_out(&self, report: &Report, delivery: &Delivery) -> Result<bool> {
+        let Some(out) = &delivery.out else { return Ok(false) };
+        let format = Format::of_file(Path::new(&out.text)).unwrap_or(if delivery.json || self.frame.manner.json {
+            Format::Json
+        } else {
+            Format::Text
+        });
+        to_file(out, self.host, |page| page.report(report, format)).map(|()| true)
+    }
+
+    /// The script that `run` names, found from the folder of the script that says it.
+    fn load(&self, path: &str) -> Result<Script> {
+        let folder = self.frame.script.file.as_ref().and_then(|(given, _)| given.parent());
+        let script = Script::load(&folder.map_or(PathBuf::from(path), |folder| folder.join(path)), self.host)?;
+        let real_path = |script: &Script| script.file.as_ref().map(|(_, real)| real.clone());
+        if std::iter::successors(Some(&self.frame), |frame| frame.caller)
+            .any(|frame| real_path(frame.script) == real_path(&script))
+        {
+            return Err(error!("`{path}` runs itself, and would nest without end")
+                .help("use `repeat` or `for` to do something again"));
+        }
+        Ok(script)
+    }
+
+    /// Runs a script within this one, in this session or in `apart`.
+    fn nested(
+        &mut self,
+        script: &Script,
+        arguments: &[String],
+        manner: Manner,
+        delivery: &Delivery,
+        mut apart: Option<Session>,
+    ) -> Result<Ending> {
+        let caller = self.frame;
+        let (frame, host) =
+            (Frame { script, arguments, manner, depth: self.deeper()?, caller: Some(&caller) }, self.host);
+        let session = apart.as_mut().unwrap_or(self.session);
+        let ending = match delivery.out.as_ref().map(|out| (out, Format::of_file(Path::new(&out.text)))) {
+            None => Runner { session, page: self.page, host, frame }.script()?,
+            Some((out, Some(Format::Csv))) => return Err(render::lacking("table").at(out.span)),
+            Some((out, Some(Format::Svg))) => return Err(render::lacking("chart").at(out.span)),
+            Some((out, format)) => {
+                let json = format.map_or(manner.json, |format| format == Format::Json);
+                let frame = Frame {
+                    manner: Manner { json, quiet: false, echo: manner.echo && !json, step: false, ..manner },
+                    ..frame
+                };
+                to_file(out, host, |page| Runner { session, page, host, frame }.script())?
+            }
+        };
+        // In a script, a no is only an answer.
+        Ok(if ending == Ending::Quit { ending } else { Ending::Done })
+    }
+}
+
+fn to_file<T>(path: &Arg, host: &dyn crate::host::Host, write: impl FnOnce(&mut Page) -> Result<T>) -> Result<T> {
+    let name = format!("`{}`", path.text);
+    let written = files::write_whole(Path::new(&path.text), Existing::Replace, |out| {
+        write(&mut Page { out, name: &name, screen: Screen::PLAIN, watch: host })
+    });
+    written.inspect(|_| host.notify(&format!("wrote {}", path.text))).map_err(path.blame())
+}
