@@ -67,8 +67,8 @@ pub use error::Error;
 /// What the `tetro` binary, its tests and its benchmarks need. None of it is promised to stay.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::bag::Pool;
     pub use crate::bag::scan::SevenLetters;
+    pub use crate::bag::{Pool, PoolBuilder};
     pub use crate::commands::{GROUPS, find as find_command, lessons::LESSONS, manual};
     pub use crate::error::{Kind, Result, describe};
     pub use crate::host::{Host, Screen};

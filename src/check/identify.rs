@@ -79,8 +79,8 @@ impl<'a> Identifier<'a> {
         Ok(Identifier { candidates: candidates.iter().map(enter).collect::<Result<_>>()?, watch, pieces: 0 })
     }
 
-    /// The candidates, best first, on the games that have ended. The next recording starts afresh.
-    pub fn ranking(&mut self) -> Vec<Standing> {
+    /// The candidates, best first, on the games that have ended.
+    pub fn ranking(&self) -> Vec<Standing> {
         let mut order: Vec<&Candidate> = self.candidates.iter().collect();
         order.sort_by(|a, b| b.log_likelihood.total_cmp(&a.log_likelihood).then(b.ruled_out_at.cmp(&a.ruled_out_at)));
         let odds = |candidate: &Candidate| (candidate.log_likelihood - order[0].log_likelihood).exp();
@@ -91,12 +91,7 @@ impl<'a> Identifier<'a> {
             ruled_out_at: candidate.ruled_out_at,
             approximate: matches!(candidate.follower, Follower::Approximate { .. }),
         };
-        let ranking = order.iter().map(standing).collect();
-        self.candidates
-            .iter_mut()
-            .for_each(|candidate| (candidate.log_likelihood, candidate.ruled_out_at) = (0.0, None));
-        self.pieces = 0;
-        ranking
+        order.iter().map(standing).collect()
     }
 }
 

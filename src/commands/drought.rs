@@ -61,7 +61,10 @@ fn drought(call: &mut Call) -> Result<Report> {
         ("points", points),
         ("longest", longest),
     ];
-    let report = report.prose(format!("{title}: the {x_label}")).part(Part::bars(bins(&drought, TEXT_BARS), "chance"));
+    let report = report
+        .prose(format!("With {}, over a long game,", randomizer.name))
+        .prose(format!("the number of {x_label} is"))
+        .part(Part::bars(bins(&drought, TEXT_BARS), "chance"));
     let report = facts
         .into_iter()
         .fold(report, |report, (name, fact)| report.prose(line![Style::Strong.of(format!("{name:<10}")), fact]));

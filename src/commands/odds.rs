@@ -154,11 +154,10 @@ fn each_item(report: Report, randomizer: &Randomizer, chances: Vec<Number>, sett
         vec![chances[item.index()].clone().into()]
     });
     let title = format!("The next draw ({setting})");
-    let report = report.rows_field("items", table.clone()).prose(&*title).chart(Chart::of_chances(
-        title,
-        &table,
-        &randomizer.name,
-    ));
+    let report = report
+        .rows_field("items", table.clone())
+        .prose(format!("With {setting}, the next draw is"))
+        .chart(Chart::of_chances(title, &table, &randomizer.name));
     note.into_iter().fold(report.part(Part::bars(table, "chance")), |report, note| report.prose(Style::Faint.of(note)))
 }
 
@@ -182,8 +181,8 @@ fn one_chance(report: Report, event: &str, chance: Number, setting: &str) -> Rep
     );
     let title = format!("The chance that {event} ({setting})");
     let plot = Plot::Bars { table: outcomes, series: vec![("chance", "chance".to_owned())] };
-    let report =
-        Report { rows: Some(rows.into()), ..report }.prose(&*title).line(Style::Strong.of(format::chance(&chance)));
+    let report = Report { rows: Some(rows.into()), ..report };
+    let report = answer(report, setting, &format!("the chance that {event}"), format::chance(&chance), &chance);
     report.main_field("chance", chance).chart(Chart {
         title,
         x_label: "outcome".to_owned(),
@@ -191,6 +190,13 @@ fn one_chance(report: Report, event: &str, chance: Number, setting: &str) -> Rep
         in_percent: true,
         plot,
     })
+}
+
+/// Restates a question, and gives the answer on a line of its own.
+fn answer(report: Report, setting: &str, question: &str, reading: String, number: &Number) -> Report {
+    let report =
+        report.prose(format!("With {setting},")).prose(format!("{question} is")).line(Style::Strong.of(reading));
+    format::long_fraction(number).into_iter().fold(report, |report, fraction| report.line(Style::Faint.of(fraction)))
 }
 
 fn collect(call: &mut Call) -> Result<Report> {
@@ -201,11 +207,8 @@ fn collect(call: &mut Call) -> Result<Report> {
         [Column::new("as", Form::Label), Column::new("mean", Form::Figure)],
         [vec![(*randomizer.name).into(), mean.clone().into()]],
     );
-    let question = format!(
-        "The mean number of draws to see all {} ({})",
-        text::counted(items, "item"),
-        setting(&randomizer, &Moment::default())
-    );
+    let question = format!("the mean number of draws to see all {}", text::counted(items, "item"));
     let report = Report { rows: Some(Value::from(rows)), ..Report::default() }.field("as", &*randomizer.name);
-    Ok(report.prose(question).line(Style::Strong.of(format::amount(&mean))).main_field("mean", mean))
+    Ok(answer(report, &setting(&randomizer, &Moment::default()), &question, format::amount(&mean), &mean)
+        .main_field("mean", mean))
 }

@@ -1,15 +1,17 @@
 //! `weights`.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::sync::Arc;
 
+use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::pool::CONFIRMING_ROWS;
 use super::{Call, Command, Handler, Kind, Opt, Param, entries};
 use crate::error::{Error, Result, error};
 use crate::names::Names;
-use crate::number::format;
+use crate::number::{Number, format};
 use crate::report::{Chart, Column, Form, Part, Report, Table, Value};
 use crate::weights::{Change, Weights};
 use crate::{quoting, text};
@@ -37,6 +39,9 @@ pub static WEIGHTS: Command = Command {
     ],
     handler: Handler::Reports(weights),
 };
+
+/// With more rolls than this, their numbers would crowd out the rest of the table.
+const MOST_ROLLS_SHOWN: u32 = 1_000_000_000;
 
 fn weights(call: &mut Call) -> Result<Report> {
     let confirms = !call.args.is_empty();
@@ -114,22 +119,23 @@ pub fn table(weights: &Arc<Weights>) -> Table {
     ];
     let (shared, ranges) = (weights.clone(), OnceCell::new());
     Table::of_items(weights.names(), columns, move |item| {
-        let (given, range) = (shared.given(item), ranges.get_or_init(|| shared.ranges()).range(item));
-        let (weight, ends) = (
-            format::weight(&given),
-            (range.start < range.end).then(|| [range.start, range.end - 1u8].map(|roll| roll.to_string())),
-        );
-        let shown =
-            if weight.len() <= 14 { weight.clone() } else { format::decimal(&crate::number::Number::Exact(given)) };
-        let rolls = match &ends {
-            _ if ranges.get().is_some_and(|ranges| *ranges.end() > 1_000_000_000u32.into()) => String::new(),
-            Some([first, last]) if first != last => format!("{first}-{last}"),
-            Some([only, _]) => only.clone(),
-            None => "none".to_owned(),
-        };
-        let [first, last] = ends.map_or([Value::Null, Value::Null], |ends| ends.map(Value::word));
+        let (given, ranges) = (shared.given(item), ranges.get_or_init(|| shared.ranges()));
+        let (weight, range) = (format::weight(&given), ranges.range(item));
+        let shown = if weight.len() <= 14 { weight.clone() } else { format::decimal(&Number::Exact(given)) };
+        let rolls = if *ranges.end() <= UBig::from(MOST_ROLLS_SHOWN) { rolls(&range) } else { String::new() };
+        let [first, last] =
+            if range.is_empty() { [Value::Null, Value::Null] } else { [range.start, range.end - 1u8].map(Value::word) };
         vec![Value::word(weight), shown.into(), shared.chance(item).into(), first, last, rolls.into()]
     })
+}
+
+/// An item's rolls: `16-19`.
+pub fn rolls(range: &Range<UBig>) -> String {
+    match &range.end - &range.start {
+        count if count.is_zero() => "none".to_owned(),
+        count if count.is_one() => range.start.to_string(),
+        _ => format!("{}-{}", range.start, &range.end - 1u8),
+    }
 }
 
 /// The weights in a line.

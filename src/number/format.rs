@@ -26,11 +26,12 @@ pub fn percent(chance: f64) -> String {
     format!("{}%", shown.as_deref().unwrap_or(">99.9999999999"))
 }
 
-/// `1 in 49`, or `never`.
+/// `1 in 49`, or `never`. Nothing for a near certainty, which would read as `1 in 1`.
 pub fn one_in(chance: f64) -> String {
     match 1.0 / chance {
         _ if chance == 0.0 => "never".to_owned(),
         odds @ 1e3..1e15 => format!("1 in {}", text::grouped(odds.round())),
+        ..1.01 if chance < 1.0 => String::new(),
         odds => format!("1 in {}", rounded(odds, 3)),
     }
 }
@@ -75,33 +76,51 @@ pub fn weight(exact: &RBig) -> String {
     }
 }
 
+/// The most digits of a fraction that share a line with its other readings.
+const INLINE_DIGITS: usize = 44;
+
 /// A chance in each of its readings: `3/7 = 42.86% = 1 in 2.33`.
 pub fn chance(number: &Number) -> String {
     let value = number.value();
-    let readings = format!("{} = {}", percent(value), one_in(value));
+    // The same reading serves the other way round for what nearly always happens.
+    let odds = match (one_in(value), number) {
+        (odds, _) if !odds.is_empty() && value < 1.0 => odds,
+        (_, Number::Exact(exact)) => format!("all but {}", one_in((RBig::ONE - exact).to_f64().value())),
+        _ => format!("all but {}", one_in((1.0 - value).max(1e-15))),
+    };
     match number {
         Number::Exact(exact) if exact.is_zero() => "0 = 0%: never".to_owned(),
         Number::Exact(exact) if exact.is_one() => "1 = 100%: always".to_owned(),
         Number::Exact(_) if value == 0.0 => format!("{} (exact, rounded here)", decimal(number)),
-        Number::Exact(exact) => {
-            let readings = if value < 1.0 { readings } else { "just under 100%".to_owned() };
-            match fraction(exact, 48) {
-                Some(fraction) => format!("{fraction} = {readings}"),
-                None => format!("{readings} (exact, rounded here)"),
-            }
+        Number::Exact(exact) if value == 1.0 => {
+            format!("100% less {} (exact, rounded here)", decimal(&Number::Exact(RBig::ONE - exact)))
         }
-        Number::Numeric(_) => format!("{readings} (numeric)"),
+        Number::Exact(exact) => match fraction(exact, INLINE_DIGITS) {
+            Some(fraction) => format!("{fraction} = {} = {odds}", percent(value)),
+            None => format!("{} = {odds} (exact, rounded here)", percent(value)),
+        },
+        Number::Numeric(_) if value == 0.0 || value == 1.0 => {
+            format!("{}, to the precision of a float (numeric)", percent(value))
+        }
+        Number::Numeric(_) => format!("{} = {odds} (numeric)", percent(value)),
         Number::Simulated { margin, trials, .. } => {
-            format!("{} ± {}% = {} {}", percent(value), rounded(margin * 100.0, 2), one_in(value), simulated(*trials))
+            let odds = if value > 0.0 && value < 1.0 { format!(" = {odds}") } else { String::new() };
+            format!("{} ± {}%{odds} {}", percent(value), rounded(margin * 100.0, 2), simulated(*trials))
         }
     }
+}
+
+/// The fraction of an exact number, if it is too long for [`chance`] and [`amount`] but not too long to read.
+pub fn long_fraction(number: &Number) -> Option<String> {
+    let Number::Exact(exact) = number else { return None };
+    fraction(exact, 200).filter(|_| fraction(exact, INLINE_DIGITS).is_none())
 }
 
 /// A mean or a variance: `659/56 = 11.7679`.
 pub fn amount(number: &Number) -> String {
     let decimal = decimal(number);
     match number {
-        Number::Exact(exact) => match fraction(exact, 40) {
+        Number::Exact(exact) => match fraction(exact, INLINE_DIGITS) {
             Some(whole) if exact.denominator().is_one() => text::grouped(whole),
             Some(fraction) => format!("{fraction} = {decimal}"),
             None => format!("{decimal} (exact, rounded here)"),

@@ -83,9 +83,9 @@ fn cells(value: &Value, column: &Column) -> Vec<Span> {
     }
 }
 
-/// A bar, drawn in eighths of a character. Anything above zero shows.
+/// A bar, drawn in eighths of a character. All but the most negligible share shows.
 fn bar(share: f64, width: usize) -> String {
-    let eighths = ((share * width as f64 * 8.0).round() as usize).max(usize::from(share > 0.0));
+    let eighths = ((share * width as f64 * 8.0).round() as usize).max(usize::from(share > 1e-9));
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
 }
 
