@@ -120,7 +120,8 @@ impl Error {
     }
 
     /// Puts `context`, such as a file and line, before the message.
-    pub(crate) fn within(mut self, context: impl fmt::Display) -> Error {
+    #[doc(hidden)]
+    pub fn within(mut self, context: impl fmt::Display) -> Error {
         if self.0.kind != Kind::Interrupted {
             self.0.message = format!("{context}: {}", self.0.message);
         }

@@ -104,6 +104,11 @@ impl Names {
     /// As [`find`](Self::find), with an error that says what `owner` does have.
     pub fn require(&self, name: &str, owner: &str) -> Result<Item> {
         self.find(name).ok_or_else(|| {
+            let alike: Vec<&str> = self.iter().filter(|other| text::folded(other) == text::folded(name)).collect();
+            if alike.len() > 1 {
+                return error!("`{name}` could be {}", text::listed(alike, "or"))
+                    .help("match the case of the one that you mean");
+            }
             let known = format!("it has {}", text::listed(self.iter(), "and"));
             error!("{owner} has no item `{}`", text::excerpt(name)).suggest(name, self.iter(), known)
         })

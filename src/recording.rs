@@ -156,7 +156,7 @@ struct Sampler {
 impl Sink for Sampler {
     fn take(&mut self, pieces: &[Item]) -> Result<()> {
         self.pieces += pieces.len();
-        if self.pieces < 50 { Ok(()) } else { Err(error!("enough")) }
+        if self.pieces < 10_000 { Ok(()) } else { Err(error!("enough")) }
     }
 
     fn stranger(&mut self, _: &str) -> Result<()> {

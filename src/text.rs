@@ -11,13 +11,13 @@ pub fn composed(text: &str) -> Cow<'_, str> {
     if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect::<String>().into() }
 }
 
-/// The text in capitals, for comparing without case. `ß` stays one letter.
+/// The text in capitals, for comparing without case. `ß` stays one letter, and both apostrophes are alike.
 pub fn folded(text: &str) -> String {
     fn only(mut letters: impl ExactSizeIterator<Item = char>) -> Option<char> {
         if letters.len() == 1 { letters.next() } else { None }
     }
     let fold = |letter: char| {
-        let small = only(letter.to_lowercase()).unwrap_or(letter);
+        let small = if letter == '’' { '\'' } else { only(letter.to_lowercase()).unwrap_or(letter) };
         only(small.to_uppercase()).unwrap_or(small)
     };
     if text.is_ascii() { text.to_ascii_uppercase() } else { text.nfc().map(fold).collect() }

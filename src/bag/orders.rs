@@ -38,14 +38,16 @@ impl Orders {
         // A local copy stays in registers.
         let mut local = generator.clone();
         let mut rest = out;
-        while let Some(window) = rest.first_chunk_mut() {
-            self.four_bags(&mut local, window);
-            rest = &mut rest[PIECES_A_WORD..];
+        while let Some(window) = rest.first_chunk_mut::<{ 2 * PIECES_A_WORD + 1 }>() {
+            window.first_chunk_mut().into_iter().for_each(|first| self.four_bags(&mut local, first));
+            window.last_chunk_mut().into_iter().for_each(|last| self.four_bags(&mut local, last));
+            rest = &mut rest[2 * PIECES_A_WORD..];
         }
-        if !rest.is_empty() {
+        // The last bags have no byte after them to spill into.
+        for last in rest.chunks_exact_mut(PIECES_A_WORD) {
             let mut window = [0; PIECES_A_WORD + 1];
             self.four_bags(&mut local, &mut window);
-            rest.copy_from_slice(&window[..PIECES_A_WORD]);
+            last.copy_from_slice(&window[..PIECES_A_WORD]);
         }
         *generator = local;
     }
@@ -53,9 +55,15 @@ impl Orders {
     /// Each bag overwrites the padding of the one before; the last one's spills into the extra byte.
     #[inline(always)]
     fn four_bags(&self, generator: &mut Generator, window: &mut [u8; PIECES_A_WORD + 1]) {
-        let mut word = BATCH.word(generator);
-        for bag in 0..BAGS_A_WORD {
-            window[7 * bag..][..8].copy_from_slice(&self.table[draw(&mut word, ORDERS as u64) as usize]);
+        loop {
+            let mut word = generator.word();
+            for bag in 0..BAGS_A_WORD {
+                window[7 * bag..][..8].copy_from_slice(&self.table[draw(&mut word, ORDERS as u64) as usize]);
+            }
+            if BATCH.accepts_spent(word) {
+                return;
+            }
+            std::hint::cold_path();
         }
     }
 }

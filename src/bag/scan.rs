@@ -8,8 +8,8 @@ use crate::names::Item;
 #[derive(Clone)]
 pub struct SevenLetters {
     pub(super) letters: [u8; 7],
-    /// One bit for each of the letters, and none for any other byte.
-    bits: [u8; 256],
+    /// For two of the letters, a bit for each. For any other two bytes, nothing.
+    pairs: Box<[u8; 1 << 16]>,
 }
 
 /// The bits of all seven letters.
@@ -19,14 +19,16 @@ impl SevenLetters {
     /// The recogniser for a pool, if it is one each of seven letters.
     pub fn of(pool: &Pool) -> Option<SevenLetters> {
         let letters: [u8; 7] = (pool.copies() == [1; 7]).then(|| pool.names().letters())??.try_into().ok()?;
-        let mut bits = [0; 256];
-        letters.iter().enumerate().for_each(|(bit, &letter)| bits[usize::from(letter)] = 1 << bit);
-        Some(SevenLetters { letters, bits })
+        let mut pairs: Box<[u8; 1 << 16]> = vec![0; 1 << 16].try_into().ok()?;
+        for (first, second) in (0..7).flat_map(|first| (0..7).map(move |second| (first, second))) {
+            pairs[usize::from(u16::from_le_bytes([letters[first], letters[second]]))] = 1 << first | 1 << second;
+        }
+        Some(SevenLetters { letters, pairs })
     }
 
     /// The item that a byte names exactly.
     pub fn item(&self, byte: u8) -> Option<Item> {
-        self.bits[usize::from(byte)].checked_ilog2().map(Item)
+        self.letters.iter().position(|&letter| letter == byte).map(Item::at)
     }
 
     /// The length of the run of whole bags with which `text` starts, by the fastest way that this processor has.
@@ -40,7 +42,10 @@ impl SevenLetters {
 
     /// As [`whole_bags`](Self::whole_bags), with no vector instructions.
     pub fn whole_bags_portably(&self, text: &[u8]) -> usize {
-        let seen = |bag: &[u8; 7]| bag.iter().fold(0, |seen, &byte| seen | self.bits[usize::from(byte)]);
+        let pair = |bag: &[u8; 7], first: usize| {
+            bag[first..].first_chunk().map_or(0, |&pair| self.pairs[usize::from(u16::from_le_bytes(pair))])
+        };
+        let seen = |bag: &[u8; 7]| pair(bag, 0) | pair(bag, 2) | pair(bag, 4) | pair(bag, 5);
         let (bags, _) = text.as_chunks::<7>();
         let (runs, _) = bags.as_chunks::<4>();
         let passed =

@@ -156,7 +156,7 @@ impl Checker for BagChecker<'_> {
     fn outlook(&mut self) -> Result<String> {
         let extras = self.bags.extras - self.tally.surplus;
         let left = self.tally.unseen_names().chain((extras > 0).then(|| text::counted(extras, "extra")));
-        let holds = if self.dealt == 0 { "is full:" } else { "still has" };
+        let holds = if self.dealt == 0 { "starts with" } else { "has" };
         Ok(format!("bag {} {holds} {}", self.finished + 1, text::listed(left, "and")))
     }
 }

@@ -161,6 +161,6 @@ impl Checker for ModelChecker<'_> {
     }
 
     fn outlook(&mut self) -> Result<String> {
-        Ok(format!("the next may be {}", self.possible()?))
+        Ok(format!("there could be {}", self.possible()?))
     }
 }

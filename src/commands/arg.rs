@@ -129,47 +129,41 @@ impl Arg {
 /// Words that know how many they are before they are made.
 pub type Spread = Box<dyn ExactSizeIterator<Item = String>>;
 
-/// `item1..1000`, `01..31`, `card1..card52` or `A..Z`, counting up or down.
+/// `item1..1000`, `01..31`, `card1..card52`, `-2..2` or `A..Z`.
 fn range(from: &str, to: &str) -> Option<Result<Spread>> {
-    let walk = |first: u64, last: u64| {
-        let count = usize::try_from(first.abs_diff(last))
-            .ok()
-            .filter(|&steps| steps < limits::ITEMS)
-            .ok_or_else(too_many_items)?
-            + 1;
-        Ok((0..count).map(move |step| if first <= last { first + step as u64 } else { first - step as u64 }))
-    };
-    if let ([first], [last]) = (from.as_bytes(), to.as_bytes())
+    if let (&[first], &[last]) = (from.as_bytes(), to.as_bytes())
         && [u8::is_ascii_uppercase, u8::is_ascii_lowercase]
             .iter()
-            .any(|is_of_case| is_of_case(first) && is_of_case(last))
+            .any(|is_of_case| is_of_case(&first) && is_of_case(&last))
     {
-        return Some(
-            walk((*first).into(), (*last).into())
-                .map(|codes| Box::new(codes.map(|code| char::from(code as u8).to_string())) as Spread),
-        );
+        return Some(counting(first.into(), last.into(), |code| char::from(code as u8).to_string()));
     }
-    let stem = from.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
-    let (first, last) = (&from[stem.len()..], to.strip_prefix(&stem).unwrap_or(to));
-    let number = |digits: &str| {
-        (!digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit()))
-            .then(|| digits.parse().map_err(|_| too_many_items()))
+    let stem = from.trim_end_matches(|c: char| c.is_ascii_digit());
+    let stem = if stem == "-" { "" } else { stem }.to_owned();
+    let ends = [&from[stem.len()..], to.strip_prefix(&stem).unwrap_or(to)];
+    let number = |written: &str| {
+        let value =
+            parse::number(written).ok().filter(|number| !number.percent && !written.contains('.'))?.value().ok()?;
+        value.denominator().is_one().then(|| i64::try_from(value.numerator()).unwrap_or(i64::MAX))
     };
-    let width = [first, last]
-        .iter()
-        .filter(|digits| digits.len() > 1 && digits.starts_with('0'))
-        .map(|digits| digits.len().min(20))
-        .max()
-        .unwrap_or(0);
-    let (first, last) = (number(first)?, number(last)?);
-    let numbers = first.and_then(|first| walk(first, last?)).and_then(|numbers| {
-        if numbers.len().saturating_mul(stem.len()) > limits::TEXT_BYTES {
-            Err(error!("this range is past the limit of 256 MiB of text"))
-        } else {
-            Ok(numbers)
+    let (first, last) = (number(ends[0])?, number(ends[1])?);
+    let width =
+        ends.iter().filter(|digits| digits.starts_with('0')).map(|digits| digits.len().min(20)).max().unwrap_or(0);
+    if first.abs_diff(last).min(limits::ITEMS as u64) * stem.len() as u64 > limits::TEXT_BYTES as u64 {
+        return Some(Err(error!("this range is past the limit of 256 MiB of text")));
+    }
+    Some(counting(first, last, move |number| format!("{stem}{number:0width$}")))
+}
+
+/// The names of the numbers from `first` to `last`. `1..0` is empty, so that a loop up to a count of zero takes no turn.
+fn counting(first: i64, last: i64, name: impl Fn(i64) -> String + 'static) -> Result<Spread> {
+    match usize::try_from(i128::from(last) - i128::from(first) + 1) {
+        Ok(count) if count <= limits::ITEMS && last < i64::MAX => {
+            Ok(Box::new((0..count).map(move |step| name(first + step as i64))))
         }
-    });
-    Some(numbers.map(|numbers| Box::new(numbers.map(move |number| format!("{stem}{number:0width$}"))) as Spread))
+        Err(_) if last < first => Err(error!("a range counts upwards, and this one would count down")),
+        _ => Err(too_many_items()),
+    }
 }
 
 /// Some words as one text, for a reader of files. With `requote`, what was in quotes is in quotes again.

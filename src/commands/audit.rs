@@ -41,13 +41,15 @@ fn audit(call: &mut Call) -> Result<Report> {
     Ok(match failed {
         Some(failed) => {
             let reason = format!("The test \"{}\" failed. {}", failed.name, failed.diagnosis);
-            let headline =
-                line![Style::No.of("no"), format!(": {} could have dealt {pieces}, but not fairly", randomizer.name)];
+            let headline = line![
+                Style::No.of("no"),
+                format!(": {} could have dealt {pieces}, but not fairly", randomizer.title())
+            ];
             report.field("reason", &*reason).line(headline).part(Part::table(table(findings))).prose(reason)
         }
         None => {
             let headline =
-                line![Style::Yes.of("yes"), format!(": {} could fairly have dealt {pieces}", randomizer.name)];
+                line![Style::Yes.of("yes"), format!(": {} could fairly have dealt {pieces}", randomizer.title())];
             let missed = format!("This much data could have missed {}.", examination.blind_spot);
             report
                 .field("could_miss", &*examination.blind_spot)

@@ -43,7 +43,8 @@ pub fn bind(call: &syntax::Call) -> Result<Bound<'_>> {
 }
 
 fn usage(error: Error, command: &Command) -> Error {
-    error.help(format!("write `{}`, as in `{}`", command.usage(), command.examples[0]))
+    let example = if command.params.is_empty() { String::new() } else { format!(", as in `{}`", command.examples[0]) };
+    error.help(format!("write `{}`{example}", command.usage()))
 }
 
 impl Bound<'_> {
@@ -51,8 +52,13 @@ impl Bound<'_> {
         let command = self.command;
         let option = command.option(name).ok_or_else(|| {
             let known: Vec<String> = command.all_options().map(|option| format!("--{}", option.name)).collect();
+            let owners: Vec<String> = super::all()
+                .filter(|other| other.option(name).is_some())
+                .map(|other| format!("`{}`", other.name))
+                .collect();
             let fallback = match name {
                 "seed" => "use `seed N` before it".to_owned(),
+                _ if !owners.is_empty() => format!("it belongs to {}", text::listed(&owners, "and")),
                 _ => format!("it takes {}", text::listed(&known, "and")),
             };
             error!("`{}` has no option `--{}`", command.name, text::excerpt(name)).suggest(
@@ -81,6 +87,10 @@ impl Bound<'_> {
                 "this starts with a typographic dash, not with two hyphens"
             };
             return Err(error!("{what}").help(format!("did you mean `--{}`?", option.name)));
+        }
+        if self.command.param(self.args.len()).is_none() && matches!(start, ">" | ">>" | "|") {
+            return Err(error!("tetro has no `{start}`")
+                .help("write a result to a file with `--out FILE`, or hold it with `let`"));
         }
         if self.command.param(self.args.len()).is_none() {
             return Err(usage(

@@ -35,18 +35,23 @@ fn blocks(call: &mut Call) -> Result<Report> {
         call.session.blocks = Arc::new(Blocks::new(blocks, with_flips(call, flips)?).map_err(call.blame_args())?);
     }
     let blocks = &call.session.blocks;
-    let rows = (1u64..).zip(blocks.blocks()).map(|(number, faces)| vec![number.into(), faces.join(":").into()]);
-    let table = Table::new([Column::new("block", Form::Figure), Column::new("faces", Form::Label)], rows);
-    let numbered = (1..).zip(blocks.blocks()).map(|(number, faces)| format!("{number}={}", faces.join(":")));
+    let flips = flip_options(blocks);
+    // A table has nowhere else to keep the flips.
+    let row =
+        |(number, block): (u64, String)| vec![number.into(), (block + if number == 1 { &flips } else { "" }).into()];
+    let table = Table::new(
+        [Column::new("block", Form::Figure), Column::new("faces", Form::Label)],
+        (1..).zip(words(blocks)).map(row),
+    );
+    let numbered: Vec<String> = (1..).zip(words(blocks)).map(|(number, block)| format!("{number}={block}")).collect();
     let report =
         Report { confirms, value: Some(written(blocks).into()), rows: Some(table.into()), ..Report::default() };
-    let flips = blocks.flips().iter().map(|[one, other]| format!(" ({one} flips to {other})")).collect::<String>();
-    let listing = format!(
-        "{}:  {}{flips}",
-        text::counted(blocks.blocks().len(), "block"),
-        numbered.collect::<Vec<_>>().join(" ")
-    );
-    Ok(with_fields(report, blocks).prose(listing))
+    let report = with_fields(report, blocks).prose(format!(
+        "{}:  {}",
+        text::counted(numbered.len(), "block"),
+        numbered.join(" ")
+    ));
+    Ok(if flips.is_empty() { report } else { report.line(flips.trim_start()) })
 }
 
 fn read(call: &Call) -> Result<(Vec<Block>, Vec<Flip>)> {
@@ -70,15 +75,7 @@ fn read(call: &Call) -> Result<(Vec<Block>, Vec<Flip>)> {
 /// `flips`, and then the call's own.
 pub fn with_flips(call: &Call, mut flips: Vec<Flip>) -> Result<Vec<Flip>> {
     for arg in call.values("flip") {
-        let written = text::composed(&arg.text);
-        let flip = match written.split(['/', ':']).collect::<Vec<_>>()[..] {
-            [one, other] if !one.is_empty() && !other.is_empty() => [one.to_owned(), other.to_owned()],
-            _ => {
-                return Err(error!("`{}` is not two faces", text::excerpt(&arg.text))
-                    .help("write `--flip 6/9`")
-                    .at(arg.span));
-            }
-        };
+        let flip = input::blocks::flip(&arg.text).map_err(arg.blame())?;
         flips.extend((!flips.contains(&flip)).then_some(flip));
     }
     Ok(flips)
@@ -94,7 +91,10 @@ pub fn with_fields(report: Report, blocks: &Blocks) -> Report {
 }
 
 fn is_plain(blocks: &Blocks) -> bool {
-    blocks.blocks().iter().flatten().all(|face| face.chars().all(|c| c.is_alphanumeric() || "?!&+".contains(c)))
+    let is_special =
+        |c: char| c.is_whitespace() || text::is_control(c) || quoting::opens_quote(c).is_some() || "–—−".contains(c);
+    let is_plain = |c: char| c.is_alphanumeric() || "?!&+".contains(c) || !(c.is_ascii() || is_special(c));
+    blocks.blocks().iter().flatten().all(|face| face.chars().all(is_plain))
 }
 
 fn words(blocks: &Blocks) -> impl Iterator<Item = String> {
@@ -117,11 +117,12 @@ fn flip_options(blocks: &Blocks) -> String {
 
 /// The command that sets these blocks.
 pub fn command(blocks: &Blocks) -> String {
-    format!(
-        "blocks {}{}",
-        if is_plain(blocks) { written(blocks) } else { quoting::quoted(&written(blocks)) },
-        flip_options(blocks)
-    )
+    let typed = match written(blocks) {
+        plain if is_plain(blocks) => plain,
+        json if !json.contains(|c| c == '\'' || text::is_control(c)) => format!("'{json}'"),
+        json => quoting::quoted(&json),
+    };
+    format!("blocks {typed}{}", flip_options(blocks))
 }
 
 /// The set in a line.

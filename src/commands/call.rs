@@ -28,10 +28,9 @@ pub struct Document {
 /// The words and phrases of the file that an argument names with `@`.
 pub fn words_of_file(arg: &Arg, host: &dyn Host) -> Result<Vec<String>> {
     let document = Document::read(arg.file()?.unwrap_or_default(), host).map_err(arg.blame())?;
-    if words::read(&document.text).nth(limits::ITEMS).is_some() {
-        return Err(too_many_items().at(arg.span));
-    }
-    Ok(words::read(&document.text).map(String::from).collect())
+    let words = words::read(&document.text, document.origin(), &|warning| host.warn(&warning));
+    let words: Vec<String> = words.take(limits::ITEMS + 1).map(String::from).collect();
+    if words.len() > limits::ITEMS { Err(too_many_items().at(arg.span)) } else { Ok(words) }
 }
 
 impl Document {
@@ -122,8 +121,13 @@ impl<'a> Call<'a> {
     /// The arguments as a list of words and phrases, with ranges spread out and files read.
     pub fn words(&self) -> Result<Vec<String>> {
         let mut words = Vec::new();
-        for arg in self.args {
-            let before = words.len();
+        for (place, arg) in self.args.iter().enumerate() {
+            // `ANN, BOB` is two names, not a name with a comma.
+            let comma = arg
+                .bare_places(',')
+                .next_back()
+                .filter(|&comma| comma > 0 && comma + 1 == arg.text.len() && place + 1 < self.args.len());
+            let (arg, before) = (&comma.map_or_else(|| arg.clone(), |comma| arg.slice(0..comma)), words.len());
             match arg.file()? {
                 Some(_) => words.extend(words_of_file(arg, self.host)?),
                 None => words.extend(arg.spread()?.filter(|word| !word.trim().is_empty())),
@@ -131,7 +135,11 @@ impl<'a> Call<'a> {
             match words.len() {
                 count if count > limits::ITEMS => return Err(too_many_items().at(arg.span)),
                 count if count == before => {
-                    return Err(error!("there is nothing to spell: `{}` is empty", arg.text).at(arg.span));
+                    return Err(error!(
+                        "there is nothing to spell: {} is empty",
+                        if arg.text.trim().is_empty() { "this word" } else { "the list" }
+                    )
+                    .at(arg.span));
                 }
                 _ => {}
             }

@@ -121,7 +121,7 @@ fn select(call: &Call, roll: &str) -> Result<Report> {
     }
     let pick = ranges.search(roll.clone());
     let name = &weights.names()[pick.item];
-    let explanation = if call.flag("explain") { explain::selection(weights, &ranges, pick) } else { Vec::new() };
+    let explanation = if call.flag("explain") { explain::selection(weights, &ranges, &pick) } else { Vec::new() };
     let report =
         Report { explanation, ..Report::default() }.field("seed", Value::word(call.session.seed)).field("count", 1u64);
     Ok(report

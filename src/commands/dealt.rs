@@ -25,8 +25,9 @@ pub fn report(call: &mut Call, stretch: Stretch) -> Result<Report> {
     if let Some(length) = game.length.filter(|&length| end > length) {
         let left = length - stretch.skipped;
         return Err(call.blame_args()(error!(
-            "{} asked for, but with `--unique` only {left} can come",
-            text::counted(stretch.count, "pick")
+            "`--unique` has {} left to pick, not {}",
+            text::counted(left, "item"),
+            text::grouped(stretch.count)
         )));
     }
     if end == u64::MAX {

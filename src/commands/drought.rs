@@ -62,7 +62,7 @@ fn drought(call: &mut Call) -> Result<Report> {
         ("longest", longest),
     ];
     let report = report
-        .prose(format!("With {}, over a long game,", randomizer.name))
+        .prose(format!("With {}, over a long game,", randomizer.title()))
         .prose(format!("the number of {x_label} is"))
         .part(Part::bars(bins(&drought, TEXT_BARS), "chance"));
     let report = facts

@@ -82,11 +82,7 @@ pub fn find(name: &str) -> Option<&'static Command> {
 pub fn require(name: &str) -> Result<&'static Command> {
     find(name).ok_or_else(|| {
         let known = all().map(|command| command.name).chain(KEYWORDS);
-        error!("there is no command `{}`", text::excerpt(name)).suggest(
-            name,
-            known,
-            "`help` lists the commands; a text goes in quotes",
-        )
+        error!("there is no command `{}`", text::excerpt(name)).suggest(name, known, "`help` lists the commands")
     })
 }
 

@@ -117,7 +117,7 @@ fn seen(call: &Call, after: &Recording, randomizer: &Randomizer) -> Result<Vec<I
         Some(failure) => {
             let error = error!(
                 "{} could not have dealt `--after {}`: piece {}: {}",
-                randomizer.name,
+                randomizer.title(),
                 written(&pieces, randomizer),
                 failure.position,
                 failure.reason
@@ -145,7 +145,7 @@ fn setting(randomizer: &Randomizer, moment: &Moment) -> String {
         (after, false) => format!("in a game that began {}", written(after, randomizer)),
         (after, true) => format!("after {} at a random point of a long game", written(after, randomizer)),
     };
-    format!("{}, {when}", randomizer.name)
+    format!("{}, {when}", randomizer.title())
 }
 
 fn each_item(report: Report, randomizer: &Randomizer, chances: Vec<Number>, setting: &str) -> Report {
@@ -207,7 +207,7 @@ fn collect(call: &mut Call) -> Result<Report> {
         [Column::new("as", Form::Label), Column::new("mean", Form::Figure)],
         [vec![(*randomizer.name).into(), mean.clone().into()]],
     );
-    let question = format!("the mean number of draws to see all {}", text::counted(items, "item"));
+    let question = format!("the mean number of draws to see every item ({})", text::grouped(items));
     let report = Report { rows: Some(Value::from(rows)), ..Report::default() }.field("as", &*randomizer.name);
     Ok(answer(report, &setting(&randomizer, &Moment::default()), &question, format::amount(&mean), &mean)
         .main_field("mean", mean))

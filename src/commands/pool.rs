@@ -31,8 +31,7 @@ fn pool(call: &mut Call) -> Result<Report> {
         (call.session.pool, call.session.weights_set_last) = (Arc::new(read(call).map_err(call.blame_args())?), false);
     }
     let (pool, table) = (&call.session.pool, table(&call.session.pool));
-    let report =
-        Report { confirms, ..Report::default() }.main_field("size", pool.size()).rows_field("items", table.clone());
+    let report = Report { confirms, ..Report::default() }.field("size", pool.size()).rows_field("items", table.clone());
     Ok(report
         .line(format!("a bag of {}", text::counted(pool.size(), "piece")))
         .chart(Chart::of_chances("What is in the bag".to_owned(), &table, "share of a bag"))

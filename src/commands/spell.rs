@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::{Call, Command, Handler, Kind, Opt, Param, explain};
 use crate::blocks::{Sieve, Spelling, Use};
 use crate::error::{Result, error};
+use crate::input::Origin;
 use crate::input::words::{self, ENGLISH};
 use crate::report::{Column, Form, Line, Part, Report, Style, Table, Value, line};
 use crate::{limits, text};
@@ -114,7 +115,9 @@ fn words(call: &mut Call) -> Result<Report> {
     let letters = |word: &str| text::characters(word).filter(|letter| !letter.trim().is_empty()).count();
     let (mut sieve, mut found, mut count, mut seen) =
         (Sieve::new(&call.session.blocks), Vec::<Value>::new(), 0u64, 0u64);
-    for word in words::read(document.as_ref().map_or(ENGLISH, |document| &document.text)) {
+    let (list, origin) =
+        document.as_ref().map_or((ENGLISH, Origin::Typed), |document| (&document.text, document.origin()));
+    for word in words::read(list, origin, &call.warner()) {
         seen += 1;
         if seen.is_multiple_of(1024) {
             call.host.poll()?;

@@ -50,7 +50,7 @@ fn stats(call: &mut Call) -> Result<Report> {
         Report::default().field("as", &*randomizer.name).main_field("count", pieces).field("source", subject.source());
     Ok(report
         .rows_field("items", table.clone())
-        .line(format!("The items of {} in {}", randomizer.name, subject.words(pieces)))
+        .line(format!("With {}, in {}", randomizer.title(), subject.words(pieces)))
         .chart(Chart::of_counts(format!("How often each item came in {}", text::counted(pieces, "piece")), &table))
         .part(Part::bars(table, "count")))
 }

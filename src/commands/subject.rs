@@ -133,7 +133,7 @@ pub fn can_come(randomizer: &Randomizer, item: Item) -> Result<()> {
     if randomizer.rule.can_deal(item) {
         Ok(())
     } else {
-        Err(error!("`{}` can never come from {}", &randomizer.names()[item], randomizer.name))
+        Err(error!("`{}` can never come from {}", &randomizer.names()[item], randomizer.title()))
     }
 }
 

@@ -75,7 +75,7 @@ fn approval(report: Report, call: &Call, subject: &Subject, randomizer: &Randomi
     let how = [("anywhere", ", starting somewhere in a game"), ("hold", ", for a player with a hold slot")]
         .map(|(flag, words)| if call.flag(flag) { words } else { "" });
     let headline =
-        format!(": {} could have dealt {}{games}{}", randomizer.name, subject.words(verdict.pieces), how.concat());
+        format!(": {} could have dealt {}{games}{}", randomizer.title(), subject.words(verdict.pieces), how.concat());
     let report = report.field("games", verdict.games).line(line![Style::Yes.of("yes"), headline]);
     let (Shape::Bags(bags), [_, ..], 1) = (randomizer.rule.shape(), &verdict.seams[..], verdict.games) else {
         return report;
@@ -124,7 +124,7 @@ pub fn refusal(
         );
         let headline = format!(
             ": {} could not have dealt {} of {}",
-            randomizer.name,
+            randomizer.title(),
             text::grouped(verdict.failed_games),
             text::counted(verdict.games, "game")
         );
@@ -136,7 +136,7 @@ pub fn refusal(
             .fold(report, |report, failure| report.line(format!("  line {}, {}", failure.line, why(failure))));
     } else {
         report = report
-            .line(line![no, format!(": {} could not have dealt {}", randomizer.name, subject.words(verdict.pieces))])
+            .line(line![no, format!(": {} could not have dealt {}", randomizer.title(), subject.words(verdict.pieces))])
             .line(format!("  {}", why(first)));
     }
     Ok(match hint(call, subject, randomizer)? {

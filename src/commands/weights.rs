@@ -53,7 +53,7 @@ fn weights(call: &mut Call) -> Result<Report> {
     }
     let table = table(&call.session.weights);
     let report = Report { confirms, ..Report::default() }
-        .main_field("total", call.session.weights.given_total())
+        .field("total", call.session.weights.given_total())
         .rows_field("items", table.clone());
     Ok(report.chart(Chart::of_chances("The chance of each item".to_owned(), &table, "one pick")).part(Part::Table {
         table,

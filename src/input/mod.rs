@@ -52,9 +52,25 @@ fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
 /// Whether a cell is one of the words that usually head a column.
 fn is_heading(cell: &str) -> bool {
     const HEADINGS: &str = "name item piece letter card word block face tile pick result value weight chance count copies \
-                            probability frequency percent rate odds amount quantity share";
+                            probability frequency percent rate odds amount quantity share queue sequence student player roll x";
     let cell = cell.trim_end_matches([' ', '(', '%', ')', ':']).to_lowercase();
     HEADINGS.split(' ').any(|heading| heading == cell || Some(heading) == cell.strip_suffix('s'))
+}
+
+/// Whether a heading is that of a column that only numbers the rows, as the unnamed one of pandas or R does.
+fn is_index_heading(cell: &str) -> bool {
+    ["", "#", "index", "id", "rank", "no", "no.", "row", "unnamed: 0", "x", "...1"].contains(&&*cell.to_lowercase())
+}
+
+/// A line of a list without its bullet or its number.
+fn without_bullet(line: &str) -> &str {
+    let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let rest = if after_number.len() < line.len() {
+        after_number.strip_prefix(['.', ')'])
+    } else {
+        line.strip_prefix(['•', '◦', '▪', '‣', '●'])
+    };
+    rest.filter(|rest| rest.starts_with(char::is_whitespace)).map_or(line, str::trim_start)
 }
 
 /// The delimiter that a first line such as Excel's `sep=;` declares.

@@ -57,6 +57,13 @@ pub fn calls(statement: &Statement) -> impl Iterator<Item = &Call> {
     leaves(statement).into_iter().filter_map(|leaf| if let Leaf::Call(call, _) = leaf { Some(call) } else { None })
 }
 
+/// Those of its calls that stand as statements, and so show their results.
+pub fn performed(statement: &Statement) -> impl Iterator<Item = &Call> {
+    leaves(statement)
+        .into_iter()
+        .filter_map(|leaf| if let Leaf::Call(call, Want::Anything) = leaf { Some(call) } else { None })
+}
+
 /// Every reference of a statement, in order, with those of its blocks.
 pub fn references(statement: &Statement) -> impl Iterator<Item = &Reference> {
     let words = leaves(statement).into_iter().flat_map(|leaf| match leaf {
@@ -72,6 +79,13 @@ pub fn references(statement: &Statement) -> impl Iterator<Item = &Reference> {
 pub fn statement(statement: &Statement) -> Result<()> {
     for leaf in leaves(statement) {
         let Leaf::Call(call, want) = leaf else { continue };
+        if let (Want::Value, [], Some(word)) =
+            (want, &call.words[..], call.name.bare().filter(|name| commands::find(name).is_none()))
+        {
+            return Err(error!("there is no command `{}`", text::excerpt(word))
+                .help(format!("a text goes in quotes: \"{}\"", text::excerpt(word)))
+                .at(call.name.span));
+        }
         let command = bind(call)?.command;
         let error = match (command.handler, want) {
             (Handler::Acts(_), Want::Value) => error!("`{}` has no result to hold", command.name),

@@ -15,11 +15,16 @@ use crate::text;
 struct Side {
     number: Option<RBig>,
     text: Option<String>,
+    is_rounded: bool,
 }
 
 impl Side {
     fn of(scope: &Scope, word: &Word) -> Result<Side> {
-        let value = scope.value(word)?;
+        let value = match scope.value(word)? {
+            // One pick from `weights 1..6=1` is a number.
+            Value::Sequence(stretch) if stretch.count == 1 => Value::word(words::text(&stretch.into(), scope.watch)?),
+            value => value,
+        };
         let float =
             |float: f64| RBig::try_from(float).map_err(|_| error!("this number is too large to compare").at(word.span));
         let number = match &value {
@@ -40,8 +45,11 @@ impl Side {
             _ => None,
         };
         let is_text = number.is_none() || matches!(value, Value::Word(_));
+        let is_rounded =
+            matches!(value, Value::Float(_) | Value::Number(Number::Numeric(_) | Number::Simulated { .. }));
         Ok(Side {
             number,
+            is_rounded,
             text: is_text.then(|| words::text(&value, scope.watch).map_err(|error| error.at(word.span))).transpose()?,
         })
     }
@@ -49,6 +57,7 @@ impl Side {
     fn shown(&self) -> String {
         match (&self.number, &self.text) {
             (Some(_), Some(written)) => text::excerpt(written).into_owned(),
+            (Some(number), None) if self.is_rounded => format!("{} (not exact)", number.to_f64().value()),
             (Some(number), None) => {
                 format::fraction(number, 16).unwrap_or_else(|| format::rounded(number.to_f64().value(), 12))
             }
@@ -76,7 +85,7 @@ pub fn compare(scope: &Scope, left: &Word, comparison: Comparison, right: &Word)
         }
         _ => {
             return Err(error!("a number cannot be compared with text: {} and {}", left.shown(), right.shown())
-                .help("put both in quotes to compare them as text"));
+                .help("write a number bare, and a text in quotes"));
         }
     };
     let is_true = match comparison {

@@ -39,7 +39,7 @@ impl Runner<'_, '_> {
                 Ok(if report.answer() == Some(false) { Ending::AnsweredNo } else { Ending::Done })
             }
             Action::Run { path, arguments } => {
-                let script = self.load(&path).map_err(|error| error.at(call.span()));
+                let script = self.load(&path, &arguments).map_err(|error| error.at(call.span()));
                 let ending = script.and_then(|script| {
                     self.nested(&script, &arguments, Manner { confirm: false, ..manner }, &delivery, None)
                 });
@@ -77,8 +77,11 @@ impl Runner<'_, '_> {
         let options = options.iter().map(evaluate).collect::<Result<Vec<_>>>()?;
 
         let mut context = commands::Call { args: &args, options: &options, session: self.session, host: self.host };
-        let delivery =
-            Delivery { json: context.flag("json"), quiet: context.flag("quiet"), out: context.option("out").cloned() };
+        let delivery = Delivery {
+            json: context.flag("json"),
+            quiet: context.flag("quiet"),
+            out: context.option("out").filter(|path| path.text != "-").cloned(),
+        };
         let action = match command.handler {
             _ if context.flag("help") => Ok(help_on(command).into()),
             Handler::Reports(handler) | Handler::Answers(handler) => handler(&mut context).map(Action::from),
@@ -103,14 +106,14 @@ impl Runner<'_, '_> {
     }
 
     /// The script that `run` names, found from the folder of the script that says it.
-    fn load(&self, path: &str) -> Result<Script> {
+    fn load(&self, path: &str, arguments: &[String]) -> Result<Script> {
         let folder = self.frame.script.file.as_ref().and_then(|(given, _)| given.parent());
         let script = Script::load(&folder.map_or(PathBuf::from(path), |folder| folder.join(path)), self.host)?;
         let real_path = |script: &Script| script.file.as_ref().map(|(_, real)| real.clone());
         if std::iter::successors(Some(&self.frame), |frame| frame.caller)
-            .any(|frame| real_path(frame.script) == real_path(&script))
+            .any(|frame| real_path(frame.script) == real_path(&script) && frame.arguments == arguments)
         {
-            return Err(error!("`{path}` runs itself, and would nest without end")
+            return Err(error!("`{path}` runs itself, with the same arguments")
                 .help("use `repeat` or `for` to do something again"));
         }
         Ok(script)
@@ -126,8 +129,10 @@ impl Runner<'_, '_> {
         mut apart: Option<Session>,
     ) -> Result<Ending> {
         let caller = self.frame;
+        let quiet = caller.imposed.quiet || delivery.quiet || delivery.out.is_some();
+        let imposed = Manner { quiet, json: caller.imposed.json || delivery.json, ..Manner::default() };
         let (frame, host) =
-            (Frame { script, arguments, manner, depth: self.deeper()?, caller: Some(&caller) }, self.host);
+            (Frame { script, arguments, manner, imposed, depth: self.deeper()?, caller: Some(&caller) }, self.host);
         let session = apart.as_mut().unwrap_or(self.session);
         let ending = match delivery.out.as_ref().map(|out| (out, Format::of_file(Path::new(&out.text)))) {
             None => Runner { session, page: self.page, host, frame }.script()?,

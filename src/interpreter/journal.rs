@@ -2,7 +2,7 @@
 //!
 //! Most statements go into the journal as they were written. Three things cannot: a seed that was not
 //! written out, a script's arguments, and the commands that a saved session leaves out or, for `run`,
-//! replaces with what they ran. A block with such a command in it is recorded a step at a time.
+//! replaces with what they ran, under its options. A block with such a command in it is recorded a step at a time.
 
 use super::check;
 use super::runner::Runner;
@@ -23,6 +23,12 @@ pub enum Entry {
 
 fn is_left_out(call: &Call) -> bool {
     call.name.bare().and_then(commands::find).is_some_and(|command| matches!(command.handler, Handler::Acts(_)))
+}
+
+/// Whether a call changes a setting, and so shows nothing in a script unless it is given `--json` itself.
+fn only_confirms(call: &Call) -> bool {
+    let is_setting = ["seed", "pool", "weights", "blocks", "randomizer"].iter().any(|name| call.name.is(name));
+    call.name.is("reset") || (is_setting && commands::bind(call).is_ok_and(|bound| !bound.args.is_empty()))
 }
 
 /// The word from which a `seed` takes its value, unless that is a number.
@@ -66,11 +72,25 @@ impl Runner<'_, '_> {
                 .and_then(|position| self.frame.arguments.get(position.checked_sub(1)?));
             // An argument that was not given is left as it is, to fall back on its default again.
             if let Some(argument) = argument.filter(|argument| !argument.is_empty() || reference.default.is_none()) {
-                let name = format!("_argument{}", reference.name);
+                let name = format!("_script_argument_{}", reference.name);
                 self.session.journal.record(binding(&name, &Value::word(argument)));
                 let fields: String = reference.fields.iter().map(|field| format!(".{field}")).collect();
                 edits.push((reference.span, format!("${{{name}}}{fields}")));
             }
+        }
+        for call in check::performed(statement).filter(|call| within(&call.span())) {
+            let end = Span { start: call.span().end, ..call.span() };
+            let imposed =
+                [("quiet", self.frame.imposed.quiet), ("json", self.frame.imposed.json && !only_confirms(call))];
+            let is_new = |name: &str| {
+                !call.words.iter().any(|word| word.option().is_some_and(|given| given.eq_ignore_ascii_case(name)))
+            };
+            edits.extend(
+                imposed
+                    .into_iter()
+                    .filter(|&(name, imposed)| imposed && is_new(name))
+                    .map(|(name, _)| (end, format!(" --{name}"))),
+            );
         }
         edits.sort_by_key(|(span, _)| span.start);
         let (source, mut text, mut done) = (&self.frame.script.source.text, prefix.to_owned(), span.start);

@@ -73,7 +73,7 @@ impl Interpreter {
         host: &dyn Host,
     ) -> Result<Ending> {
         let mut page = Page { out, name: "the output", screen: host.screen(), watch: host };
-        let frame = Frame { script, arguments, manner, depth: 0, caller: None };
+        let frame = Frame { script, arguments, manner, imposed: Manner::default(), depth: 0, caller: None };
         let ending = Runner { session: &mut self.session, page: &mut page, host, frame }.script();
         let flushed = page.flush();
         ending.and_then(|ending| flushed.map(|()| ending))

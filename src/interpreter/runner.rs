@@ -18,6 +18,8 @@ pub struct Frame<'a> {
     pub script: &'a Script,
     pub arguments: &'a [String],
     pub manner: Manner,
+    /// The part of that which comes from the options of the `run`s that led here.
+    pub imposed: Manner,
     /// The blocks and `run`s that are open.
     pub depth: usize,
     pub caller: Option<&'a Frame<'a>>,

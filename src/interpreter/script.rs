@@ -38,6 +38,7 @@ impl Script {
             if argument == "--" && !std::mem::replace(&mut is_text, true) {
                 continue;
             }
+            let argument = if argument == "-h" && !is_text { &"--help".to_owned() } else { argument };
             let quoted = is_text || argument.is_empty();
             let start = text.len() + 1;
             text = text + " " + &if quoted { quoting::quoted(argument) } else { respelled(argument) };

@@ -204,7 +204,7 @@ pub fn text(value: &Value, watch: &dyn Watch) -> Result<String> {
         }
         Value::Record(_) | Value::Table(_) => {
             return Err(error!("this is a table or a row of one, not a single value")
-                .help("go on to a row's number or name, and a field: $s.items.1.count"));
+                .help("add a row's number or name and then a field, as `.1.name` does"));
         }
     })
 }

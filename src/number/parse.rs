@@ -145,7 +145,7 @@ pub fn whole(text: &str, what: &str, range: RangeInclusive<u64>) -> Result<u64> 
     u64::try_from(number)
         .ok()
         .filter(|number| range.contains(number))
-        .ok_or_else(|| error!("{what} is limited to {}, and `{}` is outside that", span(), text::excerpt(text)))
+        .ok_or_else(|| error!("`{}` is outside the limits for {what}: {}", text::excerpt(text), span()))
 }
 
 /// A seed from 0 to `most`, in decimal or, after `0x`, in hexadecimal.

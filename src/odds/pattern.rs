@@ -67,6 +67,7 @@ fn token(input: &str) -> IResult<&str, Token<'_>, ()> {
 fn items(run: &str, names: &Names, owner: &str) -> Result<Vec<Item>> {
     let mut items = Vec::new();
     for part in run.split([',', '|']).map(str::trim) {
+        let part = part.strip_prefix(['"', '\'']).and_then(|rest| rest.strip_suffix(['"', '\''])).unwrap_or(part);
         let words: Vec<&str> = match names.find(part) {
             Some(_) => vec![part],
             None if names.are_single_characters() => part.split_whitespace().flat_map(text::characters).collect(),
@@ -144,7 +145,7 @@ fn set(mut listed: Vec<Item>, negated: bool, count: Count, names: &Names) -> Res
         Count::All => choices,
         Count::Written(digits) => {
             (digits.parse().ok().filter(|count| (1..=choices).contains(count))).ok_or_else(|| {
-                error!("there are not {digits} different items to take")
+                error!("`p{digits}` cannot be taken from {}", text::counted(choices, "item"))
                     .help(format!("the number after `p` may be 1 to {choices} here"))
             })?
         }

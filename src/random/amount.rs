@@ -14,6 +14,9 @@ pub trait Amount:
     /// `weight * times`, which the caller knows to fit.
     fn scaled(weight: &UBig, times: u32) -> Self;
 
+    /// How many of `parts` equal parts of `whole` this fills. It is at most `whole`, and `parts` times it is known to fit.
+    fn share_of(&self, whole: &Self, parts: u32) -> u32;
+
     /// A uniform number below this one, which is not zero.
     fn roll(&self, generator: &mut Generator) -> Self;
 
@@ -24,6 +27,11 @@ pub trait Amount:
 }
 
 impl Amount for u64 {
+    #[inline]
+    fn share_of(&self, whole: &u64, parts: u32) -> u32 {
+        (self * u64::from(parts) / whole) as u32
+    }
+
     #[inline]
     fn scaled(weight: &UBig, times: u32) -> u64 {
         u64::try_from(weight).expect("the width was chosen to fit") * u64::from(times)
@@ -36,6 +44,10 @@ impl Amount for u64 {
 }
 
 impl Amount for u128 {
+    fn share_of(&self, whole: &u128, parts: u32) -> u32 {
+        (self * u128::from(parts) / whole) as u32
+    }
+
     #[inline]
     fn scaled(weight: &UBig, times: u32) -> u128 {
         u128::try_from(weight).expect("the width was chosen to fit") * u128::from(times)
@@ -57,6 +69,10 @@ impl Amount for u128 {
 }
 
 impl Amount for UBig {
+    fn share_of(&self, whole: &UBig, parts: u32) -> u32 {
+        u32::try_from(self * parts / whole).unwrap_or(parts)
+    }
+
     fn scaled(weight: &UBig, times: u32) -> UBig {
         weight * times
     }

@@ -79,7 +79,13 @@ impl Batch {
     /// Rejecting the others leaves the same number of words for every outcome of the batch.
     #[inline]
     pub fn accepts(self, word: u64) -> bool {
-        word.wrapping_mul(self.product) >= self.reject_below
+        self.accepts_spent(word.wrapping_mul(self.product))
+    }
+
+    /// As [`accepts`](Self::accepts), for what is left of a word once all its draws are made. That is the word times the product.
+    #[inline]
+    pub fn accepts_spent(self, spent: u64) -> bool {
+        spent >= self.reject_below
     }
 
     /// The next word from which the batch can be [`draw`]n without bias.

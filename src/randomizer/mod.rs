@@ -86,6 +86,11 @@ impl Randomizer {
         Randomizer { name: name.into(), summary: summary.into(), rule: Arc::new(rule) }
     }
 
+    /// Its name as it reads in a sentence: `the bag`, `nes`.
+    pub fn title(&self) -> String {
+        if matches!(&*self.name, "bag" | "weights") { format!("the {}", self.name) } else { self.name.to_string() }
+    }
+
     /// The items that it deals.
     pub fn names(&self) -> &Arc<Names> {
         self.rule.names()

@@ -59,7 +59,13 @@ pub enum Description {
 /// The flags, without the words that follow them.
 pub fn flags() -> Command {
     let flag = |name: &'static str, help: &'static str| Arg::new(name).long(name).action(ArgAction::SetTrue).help(help);
-    let seed = ValueParser::new(|text: &str| internal::parse_seed(text, "a seed", u64::MAX));
+    let seed = ValueParser::new(|text: &str| {
+        if text.eq_ignore_ascii_case("random") {
+            internal::system_seed()
+        } else {
+            internal::parse_seed(text, "a seed", u64::MAX)
+        }
+    });
     Command::new("tetro")
         .version(env!("CARGO_PKG_VERSION"))
         .about("Deal from shuffled bags, weighted tables and letter blocks, with exact odds")
@@ -90,7 +96,7 @@ pub fn flags() -> Command {
                 .help("auto, always or never"),
             flag("echo", "Show each statement and comment before its result"),
             flag("step", "As --echo, waiting for Enter"),
-            flag("check", "Parse and check the script, and run nothing"),
+            flag("check", "Check the script's syntax, commands and options, and run nothing"),
             Arg::new("completions")
                 .long("completions")
                 .value_name("SHELL")
@@ -114,7 +120,11 @@ impl Arguments {
             if !flags.is_empty() {
                 let before = &given[..given.len() - words.len() - flags.len()];
                 matches = command.try_get_matches_from_mut(
-                    before.iter().filter(|word| *word != "--").cloned().chain(flags.into_iter().map(OsString::from)),
+                    before
+                        .iter()
+                        .filter(|word| *word != "--")
+                        .cloned()
+                        .chain(flags.iter().map(|flag| flag.to_lowercase().into())),
                 )?;
             }
         }
@@ -158,7 +168,7 @@ fn take_flags(words: &mut Vec<String>) -> Vec<String> {
     let (mut is_value, mut ended) = (false, false);
     let is_flag = |word: &mut String| {
         ended |= word == "--";
-        let named = !ended && matches!(word.split('=').next(), Some("--seed" | "--color"));
+        let named = !ended && matches!(word.to_lowercase().split('=').next(), Some("--seed" | "--color"));
         std::mem::replace(&mut is_value, named && !word.contains('=')) || named
     };
     words.extract_if(.., is_flag).collect()

@@ -120,7 +120,8 @@ fn load(path: &str, arguments: &[String], terminal: &Terminal) -> Result<Script>
 /// Runs standard input as a script, each statement as soon as it has arrived.
 fn stream(mut run: impl FnMut(&Script) -> Result<Ending>, terminal: &Terminal) -> Result<()> {
     terminal.set_input(Input::Data);
-    let mut stdin = BufReader::new(UnixLines::new(internal::narrowed(terminal.stdin()?)?));
+    let mut stdin =
+        BufReader::new(UnixLines::new(internal::narrowed(terminal.stdin()?).map_err(|error| error.within("<stdin>"))?));
     terminal.set_input(Input::Script);
     let (mut lines, mut line) = (Lines::new("<stdin>"), Vec::new());
     // A line past the limit on scripts is cut just beyond it, and refused as that.

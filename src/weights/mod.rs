@@ -17,6 +17,7 @@ use crate::error::{Result, error};
 use crate::limits;
 use crate::names::{Item, Names};
 use crate::number::{self, include_factor};
+pub use alias::STEPS;
 pub use picker::{Method, Pick, Picker, Reasoning};
 pub use sums::{Probe, Sums};
 pub use update::Change;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use dashu_base::BitTest;
 use dashu_int::UBig;
 
-use super::alias::{NarrowAlias, WideAlias};
+use super::alias::{Alias, STEPS};
 use super::rolls::{Rolled, Slots};
 use super::{Probe, Sums, Weights};
 use crate::error::{Result, error};
@@ -48,6 +48,11 @@ pub trait Picker: Send + Sync {
     /// The first `count` picks of that game, made plainly and with their working.
     fn trace(&self, generator: Generator, count: usize) -> Vec<Pick>;
 
+    /// For an alias table, what an item's column keeps, and its alias.
+    fn column(&self, _: Item) -> Option<(UBig, Item)> {
+        None
+    }
+
     /// The memory that the tables take.
     fn bytes(&self) -> usize;
 }
@@ -67,8 +72,8 @@ pub enum Reasoning {
     Slot,
     /// These probes found the first running sum above the roll.
     Search(Vec<Probe>),
-    /// A column was drawn too. It keeps the rolls below `kept`, and gives the rest to `alias`.
-    Column { column: Item, kept: UBig, alias: Item },
+    /// The roll is a step up this column. In the step where its two items meet, there is a second roll.
+    Column { column: Item, second_roll: Option<UBig> },
     /// The roll falls among the items that have not been picked yet.
     Remaining,
 }
@@ -122,10 +127,10 @@ impl Weights {
                 Arc::new(Rolled::new(Sums::new(self.whole.iter().map(|weight| u64::scaled(weight, 1)))))
             }
             Method::Cumulative => Arc::new(Sums::new(self.whole.iter().cloned())),
-            Method::Alias => match self.total.bit_len() + self.whole.len().bit_len() {
-                ..=64 => Arc::new(NarrowAlias::new(self)),
-                65..=128 => Arc::new(WideAlias::<u128>::new(self)),
-                _ => Arc::new(WideAlias::<UBig>::new(self)),
+            Method::Alias => match (&self.total * self.whole.len().max(STEPS as usize)).bit_len() {
+                ..=64 => Arc::new(Alias::<u64>::new(self)),
+                65..=128 => Arc::new(Alias::<u128>::new(self)),
+                _ => Arc::new(Alias::<UBig>::new(self)),
             },
         })
     }

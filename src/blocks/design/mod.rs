@@ -67,17 +67,34 @@ pub fn design(words: &[impl AsRef<str>], faces: usize, kept: &Blocks, watch: &dy
         let Some(layout) = found else { break };
         best = layout;
     }
-    // The search never uses a kept face of several letters. If one might help, all that is known is that some block is needed.
-    if words.iter().any(|word| !kept.long_faces.is_empty() && has_long_face(kept, word.as_ref())) {
+    let mut all = [kept.blocks.clone(), problem.painted(best)].concat();
+    // The search never uses a kept face of several letters. If one might help, some new blocks may be needless,
+    // and all that is certain is that one is not.
+    if !kept.long_faces.is_empty() && words.iter().any(|word| has_long_face(kept, word.as_ref())) {
         lower_bound = lower_bound.min(1);
-    }
-    let blocks = Blocks::new([kept.blocks.clone(), problem.painted(best)].concat(), kept.flips.clone())?;
-    for word in words.iter().map(AsRef::as_ref) {
-        if let Spelling::No(reason) = blocks.spell(word, watch)? {
-            return Err(error!("the design failed its own check on `{word}`: {reason}").help("this is a bug in tetro"));
+        for new in (kept.blocks.len()..all.len()).rev() {
+            let fewer = Blocks::new([&all[..new], &all[new + 1..]].concat(), kept.flips.clone())?;
+            if first_failure(&fewer, words, watch)?.is_none() {
+                all.remove(new);
+            }
         }
     }
-    Ok(Design { blocks, lower_bound: kept.blocks.len() + lower_bound })
+    let blocks = Blocks::new(all, kept.flips.clone())?;
+    match first_failure(&blocks, words, watch)? {
+        Some(word) => Err(error!("the design failed its own check on `{word}`").help("this is a bug in tetro")),
+        None => Ok(Design { blocks, lower_bound: kept.blocks.len() + lower_bound }),
+    }
+}
+
+/// The first of the words that a set cannot spell.
+fn first_failure<'a>(blocks: &Blocks, words: &'a [impl AsRef<str>], watch: &dyn Watch) -> Result<Option<&'a str>> {
+    for word in words.iter().map(AsRef::as_ref) {
+        watch.poll()?;
+        if let Spelling::No(_) = blocks.spell(word, watch)? {
+            return Ok(Some(word));
+        }
+    }
+    Ok(None)
 }
 
 fn has_long_face(kept: &Blocks, word: &str) -> bool {

@@ -21,6 +21,12 @@ impl Cell {
         (self.seen - self.due).powi(2) / self.due
     }
 
+    /// Minus the log of Chernoff's bound on the chance that a count out of `total` strays at least this far. It holds for any counts.
+    pub fn strain(self, total: f64) -> f64 {
+        let term = |seen: f64, due: f64| if seen > 0.0 { seen * (seen / due).ln() } else { 0.0 };
+        term(self.seen, self.due) + term(total - self.seen, total - self.due)
+    }
+
     /// `120 times, where 74 were expected`.
     pub fn words(self) -> String {
         let due = if self.due < 10.0 { format::rounded(self.due, 2) } else { crate::text::grouped(self.due.round()) };

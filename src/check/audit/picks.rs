@@ -75,12 +75,6 @@ impl<'a> Picks<'a> {
     }
 }
 
-/// Minus the log of Chernoff's bound on the chance that a count out of `total` strays at least this far.
-fn strain(Cell { seen, due }: Cell, total: f64) -> f64 {
-    let term = |seen: f64, due: f64| if seen > 0.0 { seen * (seen / due).ln() } else { 0.0 };
-    term(seen, due) + term(total - seen, total - due)
-}
-
 impl Examiner for Picks<'_> {
     fn begin(&mut self, _: Option<u64>) {
         self.first = None;
@@ -119,7 +113,7 @@ impl Examiner for Picks<'_> {
             return Err(too_little(total, needed.max(total + 1), "pick"));
         }
         let fit = Fit { statistic: groups.iter().copied().map(Cell::misfit).sum(), freedom: groups.len() - 1 };
-        let strain = |&(_, cell): &(Item, Cell)| strain(cell, total as f64);
+        let strain = |&(_, cell): &(Item, Cell)| cell.strain(total as f64);
         let worst = cells.iter().copied().max_by(|a, b| strain(a).total_cmp(&strain(b))).unwrap_or_default();
         let diagnosis = self.diagnosis(&cells, worst);
         let mut findings = vec![

@@ -2,8 +2,8 @@
 
 use statrs::function::factorial::ln_factorial;
 
-use super::pearson::{Fit, Grid, MOST_BANDS};
-use super::{Examination, Examiner, Finding, nothing_to_test, too_little};
+use super::pearson::{Cell, Fit, Grid, MOST_BANDS};
+use super::{Examination, Examiner, Finding, LEVEL, nothing_to_test, too_little};
 use crate::bag::Pool;
 use crate::error::Result;
 use crate::names::Item;
@@ -28,6 +28,8 @@ pub struct Shuffles<'a> {
     /// The present bag, which counts only once it is whole.
     bag: Vec<Item>,
     bags: u64,
+    /// In how many of them a random piece was the same as the next.
+    twins: u64,
     /// Pieces to pass over before the first bag.
     lead: u64,
     /// For each item, the band of each of its copies in the last bag of this game.
@@ -48,6 +50,7 @@ impl<'a> Shuffles<'a> {
             moves,
             bag: Vec::new(),
             bags: 0,
+            twins: 0,
             lead: 0,
             before: Vec::new(),
             generator,
@@ -61,6 +64,8 @@ impl<'a> Shuffles<'a> {
         );
         let placed = || self.bag.iter().zip(&self.bands).map(|(&piece, &band)| (piece, band));
         placed().for_each(|(piece, band)| self.places.count(self.items.class(piece).index(), band.into()));
+        let place = self.generator.index(size.max(2) - 1);
+        self.twins += u64::from(self.bag.get(place + 1) == Some(&self.bag[place]));
         if !self.before.is_empty() {
             for (piece, band) in placed() {
                 // Copies look alike, so each is matched with a random one of the last bag's, which is fair if the shuffle is.
@@ -84,6 +89,24 @@ impl<'a> Shuffles<'a> {
             .map(|(fit, least)| (Fit { statistic: fit.statistic * (size - 1.0) / size, ..fit }, least))
     }
 
+    /// Copies that are kept apart, or together, can leave both tables even.
+    fn neighbours(&self) -> Option<Finding> {
+        let pairs = |count: u64| (count * count.saturating_sub(1)) as f64;
+        let chance =
+            self.pool.copies().iter().map(|&copies| pairs(copies.into())).sum::<f64>() / pairs(self.pool.size());
+        let cell = Cell { seen: self.twins as f64, due: chance * self.bags as f64 };
+        let diagnosis = format!(
+            "Of one pair of neighbours from each bag, the two were alike {}. The copies are probably not shuffled together, \
+             as when two 7-bags stand in for a 14-bag.",
+            cell.words()
+        );
+        (chance > 0.0).then(|| Finding {
+            name: "neighbours",
+            p: (2.0 * (-cell.strain(self.bags as f64)).exp()).min(1.0),
+            diagnosis,
+        })
+    }
+
     fn place(&self, band: usize) -> String {
         let first = (band as u64 * self.pool.size()).div_ceil(self.pool.size().min(MOST_BANDS as u64)) + 1;
         format!("{} place {first}", if self.pool.size() > MOST_BANDS as u64 { "near" } else { "in" })
@@ -95,7 +118,7 @@ fn likely_bug(grid: &Grid) -> &'static str {
     let rows = grid.cells();
     let holes = rows.iter().filter(|row| row.iter().any(|cell| cell.due >= FEWEST_DUE && cell.seen == 0.0)).count();
     let (_, _, worst) = grid.worst();
-    if holes == rows.len() {
+    if holes > 0 {
         "A piece never stays where it started, so the shuffle probably swaps each place only with earlier ones, never with \
          itself. Swap place i with one from 0 to i, i included."
     } else if worst.seen > 1.4 * worst.due {
@@ -148,7 +171,7 @@ impl Examiner for Shuffles<'_> {
         let diagnosis =
             format!("{item} came {} of its bag {}. {}", self.place(band), cell.words(), likely_bug(&self.places));
         let mut findings = vec![Finding { name: "item by place", p: fit.p(), diagnosis }];
-        if let Some((fit, _)) = self.fit(&self.moves) {
+        if let Some((moves, _)) = self.fit(&self.moves) {
             let (was, band, cell) = self.moves.worst();
             let diagnosis = format!(
                 "Each bag depends on the one before: the piece {} of a bag came {} of the next {}. A faulty shuffle is \
@@ -158,8 +181,15 @@ impl Examiner for Shuffles<'_> {
                 cell.words(),
                 likely_bug(&self.moves)
             );
-            findings.push(Finding { name: "place by previous place", p: fit.p(), diagnosis });
+            // Either fault leaves a faint trace in the other's table, so the stronger signal names the bug.
+            let is_stronger =
+                moves.statistic / moves.freedom as f64 > fit.statistic / fit.freedom as f64 && moves.p() < LEVEL;
+            findings.insert(
+                usize::from(!is_stronger),
+                Finding { name: "place by previous place", p: moves.p(), diagnosis },
+            );
         }
+        findings.extend(self.neighbours());
         Ok(Examination {
             findings,
             blind_spot: format!("a piece coming in one place up to {} too often or too seldom", fit.noticeable(least)),

@@ -15,13 +15,15 @@ use crate::text;
 const SAMPLE: usize = 60;
 const PREAMBLE: usize = 10;
 /// The header of the CSV that tetro writes.
-const OWN_HEADER: [&str; 2] = ["position", "piece"];
+const OWN_HEADER: &str = "position,piece";
 
 pub struct Layout {
     delimiter: u8,
     column: usize,
     /// The line of the first piece.
     first_line: usize,
+    /// Whether a cell may hold several pieces.
+    holds_queues: bool,
 }
 
 struct Row {
@@ -51,8 +53,16 @@ fn rows(stream: impl Read, delimiter: u8, mut see: impl FnMut(usize, &csv::ByteR
     Ok(())
 }
 
-fn tidy(cell: &str) -> &str {
+/// A cell without its spaces and quotes, or the `piece=` before it, unless those are part of an item's name.
+fn tidy<'a>(cell: &'a str, reader: &Reader) -> &'a str {
+    if reader.names.find(cell).is_some() {
+        return cell;
+    }
     let cell = cell.trim();
+    let cell = cell
+        .split_once('=')
+        .filter(|(key, _)| !key.is_empty() && key.chars().all(char::is_alphabetic))
+        .map_or(cell, |(_, value)| value);
     unguarded(cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell))
 }
 
@@ -73,6 +83,15 @@ fn is_plain(text: &str, reader: &Reader) -> bool {
 /// The layout, if a stream that begins with `sample` is a log.
 pub fn detect(sample: &str, is_whole: bool, reader: &Reader) -> Result<Option<Layout>> {
     let sample = if is_whole { sample } else { sample.rsplit_once(['\n', '\r']).map_or("", |(lines, _)| lines) };
+    let first_line = sample.lines().next().unwrap_or_default();
+    if first_line == OWN_HEADER && reader.column.is_none() {
+        return Ok(Some(Layout { delimiter: b',', column: 1, first_line: 2, holds_queues: false }));
+    }
+    if first_line.starts_with("name,count,") {
+        return Err(reader.origin.blame_whole(
+            error!("this is a table of counts, not a sequence").help("write the pieces without `--tally`"),
+        ));
+    }
     if reader.column.is_none() && (!sample.trim().contains(['\n', '\r']) || is_plain(sample, reader)) {
         return Ok(None);
     }
@@ -83,19 +102,22 @@ pub fn detect(sample: &str, is_whole: bool, reader: &Reader) -> Result<Option<La
     for delimiter in delimiters.into_iter().chain([0x1f]) {
         let mut table = Vec::new();
         rows(sample.as_bytes(), delimiter, |line, record| {
-            let cells = record.iter().map(|cell| tidy(&decode::to_text(cell)).to_owned()).collect();
+            let cells = record.iter().map(|cell| tidy(&decode::to_text(cell), reader).to_owned()).collect();
             table.extend((line > usize::from(declared.is_some())).then_some(Row { line, cells }));
             Ok(table.len() < SAMPLE)
         })?;
         let found = match reader.column {
-            Some(wanted) => named(&table, wanted, delimiter, reader),
-            None => evident(&table, reader)?,
+            Some(wanted) => named(&table, wanted, delimiter, reader).map(|found| (found, true)),
+            None => evident(&table, reader)?
+                .map(|found| (found, false))
+                .or_else(|| queues(&table, reader).map(|found| (found, true))),
         };
-        if let Some((column, first)) = found {
+        if let Some(((column, first), holds_queues)) = found {
             return Ok(Some(Layout {
                 delimiter,
                 column,
                 first_line: table.get(first).map_or(usize::MAX, |row| row.line),
+                holds_queues,
             }));
         }
         headings = table
@@ -138,7 +160,8 @@ fn first_row(table: &[Row], known: usize) -> usize {
     let alike = |row: &&Row| {
         let same_shape = row.cells.iter().map(has_digit).eq(table[known].cells.iter().map(has_digit));
         same_shape
-            && (row.cells.iter().any(has_digit) || row.cells.iter().any(|cell| text::characters(cell).count() == 1))
+            && (row.cells.iter().any(has_digit)
+                || row.cells.iter().any(|cell| text::characters(cell).count() == 1 && cell != "x"))
     };
     known - table[..known].iter().rev().take_while(alike).count()
 }
@@ -163,7 +186,6 @@ fn evident(table: &[Row], reader: &Reader) -> Result<Option<(usize, usize)>> {
     let has_other_columns = 2 * table[first..].iter().filter(has_other_cells).count() > table.len() - first;
     match (&columns[..], header) {
         (_, None) if !has_other_columns || table[0].cells.len() == 1 => Ok(None),
-        (_, Some(header)) if header.cells == OWN_HEADER => Ok(Some((1, first))),
         (&[(column, _)], header) => {
             if let Some(header) =
                 header.filter(|header| !has_other_columns && !header.cells.iter().any(|cell| is_heading(cell)))
@@ -188,6 +210,24 @@ fn evident(table: &[Row], reader: &Reader) -> Result<Option<(usize, usize)>> {
     }
 }
 
+/// The one column that holds a run of pieces in every row, under a usual heading or beside the rows' numbers; and its first row.
+fn queues(table: &[Row], reader: &Reader) -> Option<(usize, usize)> {
+    let has_digit = |row: &Row| row.cells.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
+    let has_header = !has_digit(table.first()?) && table[0].cells.iter().any(|cell| is_heading(cell));
+    let body = table.get(usize::from(has_header)..).filter(|body| !body.is_empty())?;
+    let holds_queues = |&column: &usize| {
+        body.iter().all(|row| row.cells.get(column).is_some_and(|cell| !cell.is_empty() && is_plain(cell, reader)))
+    };
+    let is_labelled = body.iter().all(|row| {
+        row.cells.len() == body[0].cells.len()
+            && (has_digit(row) || (has_header && row.cells.len() == table[0].cells.len()))
+    });
+    match (0..body[0].cells.len().min(1_000)).filter(holds_queues).collect::<Vec<_>>()[..] {
+        [column] if is_labelled => Some((column, usize::from(has_header))),
+        _ => None,
+    }
+}
+
 pub fn read(stream: impl Read, layout: &Layout, feed: &mut Feed) -> Result<()> {
     let mut scanner = Scanner::new(feed);
     rows(stream, layout.delimiter, |line, record| {
@@ -196,11 +236,11 @@ pub fn read(stream: impl Read, layout: &Layout, feed: &mut Feed) -> Result<()> {
         }
         feed.line = line;
         let cell = decode::to_text(record.get(layout.column).unwrap_or_default());
-        match (tidy(&cell), feed.reader.names.find(tidy(&cell)).or_else(|| feed.reader.names.find(&cell))) {
+        let cell = tidy(&cell, feed.reader);
+        match (cell, feed.reader.names.find(cell)) {
             (_, Some(item)) => feed.piece(item)?,
             ("", _) => return Err(feed.blame(error!("this row has no piece in column {}", layout.column + 1))),
-            // A chosen column may hold a whole queue in each row.
-            (queue, _) if feed.reader.column.is_some() => drop(scanner.scan(queue, true, feed)?),
+            (queue, _) if layout.holds_queues => drop(scanner.scan(queue, true, feed)?),
             (other, _) => feed.symbol(other)?,
         }
         feed.end_line().map(|()| true)

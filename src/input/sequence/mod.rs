@@ -95,11 +95,12 @@ impl Feed<'_> {
         if self.pieces.len() >= 8192 { self.flush() } else { Ok(()) }
     }
 
-    /// Passes on a run of pieces, after those that are waiting.
-    fn run(&mut self, pieces: &[Item]) -> Result<()> {
+    /// Lets the sink take what it can of some raw text, after the pieces that are waiting.
+    fn skim(&mut self, text: &[u8]) -> Result<usize> {
         self.flush()?;
-        self.in_game |= !pieces.is_empty();
-        self.sink.take(pieces)
+        let taken = self.sink.skim(text);
+        self.in_game |= taken > 0;
+        Ok(taken)
     }
 
     fn flush(&mut self) -> Result<()> {

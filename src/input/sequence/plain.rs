@@ -73,10 +73,9 @@ impl Scanner {
 
     /// Lets the sink take what it can of the raw bytes.
     fn skim(&mut self, bytes: &[u8], feed: &mut Feed) -> Result<usize> {
-        feed.flush()?;
-        let taken = if self.in_comment { 0 } else { feed.sink.skim(bytes) };
+        let taken = if self.in_comment { 0 } else { feed.skim(bytes)? };
         if taken > 0 {
-            (feed.in_game, self.at_line_start, self.after_space) = (true, false, false);
+            (self.at_line_start, self.after_space) = (false, false);
         }
         Ok(taken)
     }
@@ -125,12 +124,19 @@ impl Scanner {
         let after_dots = rest.trim_start_matches(['.', '…']);
         let line_left = after_dots.trim_start_matches([' ', '\t', '\u{a0}', '"', '\'']);
         match rest.chars().next() {
-            _ if !at_end && (rest.len() < 4 || line_left.is_empty()) => Ok(None),
+            _ if !at_end && (rest.len() < 16 || line_left.is_empty()) => Ok(None),
             // A fumen quiz comment lists the hold, the current piece and the rest, in the order dealt.
             _ if rest.starts_with("#Q=") => Ok(Some(3)),
             Some('#') if self.after_space => {
                 self.in_comment = true;
                 Ok(Some(1))
+            }
+            // R prints the number of each line's first value: `[8] "T" "I"`.
+            Some('[')
+                if self.at_line_start
+                    && let Some(number) = line_number(rest) =>
+            {
+                Ok(Some(number))
             }
             Some(c) if is_separator(c) && length == c.len_utf8() => Ok(Some(length)),
             Some(c) if self.at_line_start && "•·◦▪‣●-–—*>".contains(c) => Ok(Some(c.len_utf8())),
@@ -140,6 +146,12 @@ impl Scanner {
             _ => feed.symbol(&symbol).map(|()| Some(length)),
         }
     }
+}
+
+/// The length of the `[8] ` with which a text starts, if it does.
+fn line_number(text: &str) -> Option<usize> {
+    let after = text[1..].trim_start_matches(|c: char| c.is_ascii_digit());
+    (after.len() + 1 < text.len() && after.starts_with("] ")).then(|| text.len() - after.len() + 2)
 }
 
 /// Whether a character may stand between pieces, unless it is one itself.

@@ -7,7 +7,7 @@ use super::grid::{Grid, Row};
 use super::layout::Layout;
 use super::numbers::{is_number, is_spoiled_number};
 use crate::error::{Result, error};
-use crate::input::{Origin, Warn, is_heading};
+use crate::input::{Origin, Warn, is_heading, is_index_heading};
 use crate::text;
 
 /// The rows by which a column's kind is judged, and those among which a header is looked for.
@@ -21,9 +21,17 @@ const OWN_HEADERS: [[&str; 3]; 3] =
 pub struct Body {
     pub rows: Range<usize>,
     pub names: usize,
-    pub numbers: usize,
+    /// Absent only from a pool's list of names.
+    pub numbers: Option<usize>,
     /// The number of columns, where a header says.
     pub width: Option<usize>,
+}
+
+impl Body {
+    /// The cell of a row that holds its number.
+    pub fn number<'a>(&self, row: Row<'a>) -> &'a str {
+        self.numbers.map_or("", |column| row.cell(column))
+    }
 }
 
 struct Column {
@@ -47,6 +55,9 @@ pub fn find(grid: &Grid, layout: Layout, options: Options, origin: Origin, warn:
             ),
         );
     }
+    if let Some(header) = header.filter(|&header| is_years(header)) {
+        warn(origin.remark(header.line, "this row has years for its numbers, and is taken as the header"));
+    }
     let mut rows = first..grid.height();
     // A note set apart below the table.
     if let Some(note) = (first + 1..rows.end).rev().take_while(|&row| grid.row(row).filled() == 1).last()
@@ -60,7 +71,7 @@ pub fn find(grid: &Grid, layout: Layout, options: Options, origin: Origin, warn:
         rows.end = note;
     }
     if let Layout::Pairs(_) = layout {
-        return Ok(Body { rows, names: 0, numbers: 1, width: None });
+        return Ok(Body { rows, names: 0, numbers: Some(1), width: None });
     }
 
     let sample: Vec<Row> = rows.clone().take(SAMPLE).map(|row| grid.row(row)).collect();
@@ -122,11 +133,23 @@ fn start<'a>(grid: &'a Grid, layout: Layout, options: Options) -> (Option<Row<'a
     let header = match layout {
         Layout::Pairs(_) => None,
         _ if numbered(grid.row(0)) && grid.row(0).written > 1 => Some(0),
+        _ if data == 0
+            && grid.height() > 2
+            && is_years(grid.row(0))
+            && !grid.rows().skip(1).take(SAMPLE).any(is_years) =>
+        {
+            Some(0)
+        }
         _ => (preamble().position(named).or_else(|| preamble().position(plainly_header))).or_else(|| {
             // The last row above the numbers that has a heading where they have a number.
             let heads =
                 |row: Row| grid.row(data).cells().zip(row.cells()).skip(1).any(|(_, heading)| !heading.is_empty());
-            (0..data).rev().find(|&row| heads(grid.row(row)))
+            // Of several such rows together, the first is the header, and the others are rows whose numbers are wrong.
+            let last = (0..data).rev().find(|&row| heads(grid.row(row)))?;
+            (0..=last)
+                .rev()
+                .take_while(|&row| heads(grid.row(row)) && grid.row(row).line + last == grid.row(last).line + row)
+                .last()
         }),
     };
     match header {
@@ -137,8 +160,15 @@ fn start<'a>(grid: &'a Grid, layout: Layout, options: Options) -> (Option<Row<'a
     }
 }
 
+/// Whether a row's numbers, of which it has some, could all be years.
+fn is_years(row: Row) -> bool {
+    let mut numbers = row.cells().filter(|cell| is_number(cell)).peekable();
+    numbers.peek().is_some()
+        && numbers.all(|cell| cell.parse().is_ok_and(|year: u32| (1900..2100).contains(&year) && !year.is_multiple_of(100)))
+}
+
 /// The columns of names and of numbers.
-fn choose(columns: &[Column], has_header: bool, options: Options) -> Result<(usize, usize)> {
+fn choose(columns: &[Column], has_header: bool, options: Options) -> Result<(usize, Option<usize>)> {
     let label = |column: &Column| {
         if column.heading.is_empty() {
             (column.index + 1).to_string()
@@ -162,32 +192,39 @@ fn choose(columns: &[Column], has_header: bool, options: Options) -> Result<(usi
     };
     let (names, numbers) = (options.names.map(find).transpose()?, options.column.map(find).transpose()?);
     let is_index = |column: &Column| {
-        let unnamed = ["", "#", "index", "Unnamed: 0", "X", "...1"].contains(&column.heading.as_str());
-        column.index == columns[0].index
-            && columns.len() > 2
-            && column.numeric
-            && unnamed
-            && (has_header || column.counts_rows)
+        let is_named_so =
+            if has_header { is_index_heading(&column.heading) } else { column.counts_rows && columns.len() > 2 };
+        column.index == columns[0].index && column.numeric && is_named_so
     };
-    let free: Vec<&Column> =
-        columns.iter().filter(|column| !is_index(column) && ![names, numbers].contains(&Some(column.index))).collect();
-    let (mut numeric, mut textual): (Vec<&Column>, Vec<&Column>) = free.into_iter().partition(|column| column.numeric);
-    // Names may be numbers, as the faces of a die are; and a column of numbers may be spoiled in every row.
+    let free = columns.iter().filter(|column| ![names, numbers].contains(&Some(column.index)));
+    let (mut numeric, mut textual): (Vec<&Column>, Vec<&Column>) = free.partition(|column| column.numeric);
+    // Names may be numbers, as the faces of a die are.
     if names.is_none() && textual.is_empty() && !numeric.is_empty() {
-        textual.push(numeric.remove(0));
-    } else if numbers.is_none() && numeric.is_empty() && textual.len() > usize::from(names.is_none()) {
+        textual.push(numeric.remove(usize::from(is_index(numeric[0]) && numeric.len() > 2)));
+    }
+    numeric.retain(|column| !is_index(column));
+    // A table's column of numbers may be wrong in every row, and its first row should then be the one to complain of.
+    if numbers.is_none() && numeric.is_empty() && textual.len() > usize::from(names.is_none()) && !options.bare_names {
         numeric.extend(textual.pop());
     }
-    let only = |candidates: &[&Column], what: &str, option: &str, otherwise: usize| match candidates {
-        [] => Ok(otherwise),
-        [only] => Ok(only.index),
-        several => Err(error!(
-            "several columns could hold the {what}: {}",
-            text::listed(several.iter().copied().map(label), "and")
-        )
-        .help(format!("choose one, as in `{option} {}`", label(several[0])))),
+    let only = |candidates: &[&Column], what: &str, option: &str| match candidates {
+        [] | [_] => Ok(candidates.first().map(|only| only.index)),
+        several => {
+            let likeliest = several.iter().find(|column| is_heading(&column.heading)).unwrap_or(&several[0]);
+            let error = error!(
+                "several columns could hold the {what}: {}",
+                text::listed(several.iter().copied().map(label), "and")
+            );
+            Err(error.help(format!("choose one, as in `{option} {}`", label(likeliest))))
+        }
     };
-    let after_all = columns.last().map_or(0, |last| last.index + 1);
-    let numbers = numbers.map_or_else(|| only(&numeric, "numbers", "--column", after_all), Ok)?;
-    Ok((names.map_or_else(|| only(&textual, "names", "--names", after_all), Ok)?, numbers))
+    let numbers = numbers.map_or_else(|| only(&numeric, "numbers", "--column"), |chosen| Ok(Some(chosen)))?;
+    let names = names.map_or_else(|| only(&textual, "names", "--names"), |chosen| Ok(Some(chosen)))?;
+    match (names, numbers) {
+        (None, _) => Err(error!("no column is left to hold the names")),
+        (_, None) if !options.bare_names => {
+            Err(error!("no column holds weights").help("add one; or use `pool`, which gives each name one copy"))
+        }
+        (Some(names), numbers) => Ok((names, numbers)),
+    }
 }

@@ -50,6 +50,8 @@ impl<'a> Builder<'a> {
         };
         let nested: Vec<&(String, &RawValue)> =
             fields.iter().filter(|(_, value)| value.get().starts_with(['[', '{'])).collect();
+        let arrays: Vec<&RawValue> =
+            nested.iter().map(|(_, value)| *value).filter(|value| value.get().starts_with('[')).collect();
         let columns: Option<Vec<Vec<&RawValue>>> = fields.iter().map(|(_, value)| column(value)).collect();
         match (&nested[..], columns) {
             (_, Some(columns)) if columns.len() > 1 => {
@@ -63,7 +65,8 @@ impl<'a> Builder<'a> {
                 }
             }
             // A table under one key, perhaps beside a title or tetro's own `command`.
-            ([(_, only)], _) if only.get().starts_with('[') || fields.len() == 1 => self.table_within(only),
+            ([(_, only)], _) if fields.len() == 1 => self.table_within(only),
+            _ if let [only] = arrays[..] => self.table_within(only),
             ([], _) => {
                 self.grid.push(1, ["name", "weight"]);
                 for (name, value) in &fields {

@@ -1,9 +1,12 @@
 //! Telling how a table's lines are cut into cells, and cutting them.
 
+use std::collections::HashSet;
+
 use super::grid::Grid;
 use super::numbers::is_number;
 use crate::error::{Result, error};
 use crate::input::{Origin, Warn, content_lines, declared_delimiter, delimited};
+use crate::number::parse::{DecimalMark, Written};
 use crate::text;
 use crate::watch::{Unwatched, Watch};
 
@@ -34,9 +37,9 @@ const CANDIDATES: [Layout; 8] = [
 ];
 
 /// The layout under which the most rows have a name and a number, if any has.
-pub fn detect(text: &str, origin: Origin, warn: Warn) -> Option<Layout> {
+pub fn detect(text: &str, decimal: Option<DecimalMark>, origin: Origin) -> Result<Option<Layout>> {
     if let Some(delimiter) = declared_delimiter(text) {
-        return Some(Layout::Delimited(delimiter));
+        return Ok(Some(Layout::Delimited(delimiter)));
     }
     let sample: String = content_lines(text).take(SAMPLE).flat_map(|(_, line)| [line, "\n"]).collect();
     let score = |layout| {
@@ -51,25 +54,41 @@ pub fn detect(text: &str, origin: Origin, warn: Warn) -> Option<Layout> {
         (lines.len(), layout != Layout::Spaced && grid.rows().all(|row| row.written > 1))
     };
     let scores = CANDIDATES.map(score);
-    let best = scores.iter().map(|score| score.0).max()?;
-    let chosen = (0..scores.len()).find(|&index| scores[index].0 == best && (best > 0 || scores[index].1))?;
-    let has_thousands = |line: &str| {
-        line.rsplit_once(' ').is_some_and(|(_, last)| last.contains(',') && crate::number::parse::number(last).is_ok())
-    };
-    if CANDIDATES[chosen] == Layout::Delimited(b',') && sample.lines().all(has_thousands) {
-        let (line, first) = content_lines(text).next()?;
-        warn(origin.remark(
-            line,
-            format!("`{}` is cut at its comma; if that marks thousands, write `name=1,000`", text::excerpt(first)),
-        ));
+    let best = scores.iter().map(|score| score.0).max().unwrap_or(0);
+    let chosen = CANDIDATES
+        .into_iter()
+        .zip(scores)
+        .find(|&(_, score)| score.0 == best && (best > 0 || score.1))
+        .map(|(layout, _)| layout);
+
+    // `Schwert 0,5` may be an item `Schwert 0`. `Level 1,50` surely is, since other rows have the same start.
+    let spaced: Option<Vec<(&str, &str)>> = sample
+        .lines()
+        .map(|line| line.rsplit_once(' ').filter(|(name, last)| !name.contains(',') && is_number(last)))
+        .collect();
+    let spaced = spaced
+        .filter(|rows| rows.len() > 1 && rows.iter().map(|(name, _)| name).collect::<HashSet<_>>().len() == rows.len());
+    match (spaced.filter(|_| chosen == Some(Layout::Delimited(b','))), decimal) {
+        (Some(rows), Some(mark)) if rows.iter().all(|(_, number)| Written::recognize(number, mark).is_some()) => {
+            Ok(Some(Layout::Spaced))
+        }
+        (Some(rows), None) => {
+            let (line, first) = content_lines(text).next().unwrap_or_default();
+            let error = error!(
+                "the comma of `{}` could part two cells, or be inside the number {}",
+                text::excerpt(first),
+                rows[0].1
+            );
+            Err(origin.blame(line, error.help("add `--decimal ,` if it is a decimal comma, and else `--decimal .`")))
+        }
+        _ => Ok(chosen),
     }
-    Some(CANDIDATES[chosen])
 }
 
 /// Whether a pool's file is a plain list of names, some of which merely have numbers in them.
 pub fn is_list(grid: &Grid, layout: Option<Layout>) -> bool {
     let numbered = grid.rows().filter(|row| row.filled() > 1 && row.cells().any(is_number)).count();
-    let names: std::collections::HashSet<&str> = grid.rows().map(|row| row.cell(0)).collect();
+    let names: HashSet<&str> = grid.rows().map(|row| row.cell(0)).collect();
     match layout {
         None => true,
         Some(Layout::Json) => grid.rows().all(|row| row.written == 1),
@@ -123,7 +142,7 @@ fn cut_delimited(text: &str, delimiter: u8, origin: Origin, warn: Warn, watch: &
             }
             // The rule under the header of a Markdown table.
             _ if delimiter == b'|' && written.chars().all(|c| "|-: ".contains(c)) => {}
-            _ if !written.contains('"') => grid.push(line, written.split(char::from(delimiter))),
+            _ if !written.contains('"') => grid.push(line, without_remark(written).split(char::from(delimiter))),
             _ => {
                 let mut open = push_tidied(written, delimiter, false, &mut record);
                 while open {
@@ -175,8 +194,14 @@ impl Record {
     }
 }
 
+/// A line without a comment that follows its number.
 fn without_remark(line: &str) -> &str {
-    line.rsplit_once(" #").filter(|(_, remark)| remark.starts_with(' ')).map_or(line, |(before, _)| before)
+    line.rsplit_once(" # ")
+        .filter(|(before, remark)| {
+            before.trim_end().ends_with(|c: char| c.is_ascii_digit() || c == '%')
+                && !remark.contains([',', ';', '\t', '='])
+        })
+        .map_or(line, |(before, _)| before)
 }
 
 fn unquoted(cell: &str) -> &str {

@@ -11,7 +11,7 @@ mod numbers;
 
 use dashu_ratio::RBig;
 
-use super::{Origin, Warn, content_lines, is_heading, json};
+use super::{Origin, Warn, content_lines, is_heading, json, without_bullet};
 use crate::error::{Result, error};
 use crate::number::parse::DecimalMark;
 use crate::quoting::unguarded;
@@ -52,17 +52,19 @@ pub fn read(
     if content_lines(text).next().is_none() {
         return Err(origin.blame_whole(error!("there is nothing in it")));
     }
-    let is_json = json::without_comments(text).starts_with('{')
-        || json::without_comments(text).strip_prefix('[').is_some_and(|rest| {
-            rest.trim_start().starts_with(['{', '[', '"', ']']) || json::values(text, origin).is_ok()
-        });
-    let layout = if is_json { Some(Layout::Json) } else { layout::detect(text, origin, warn) };
+    if content_lines(text).take(50).any(|(_, line)| line.ends_with("███")) {
+        return Err(origin.blame_whole(
+            error!("this is a chart that tetro drew, not data").help("write the table with `--out FILE.csv`"),
+        ));
+    }
+    let is_json = is_json(text);
+    let layout = if is_json { Some(Layout::Json) } else { layout::detect(text, options.decimal, origin)? };
     let grid = match layout {
         Some(Layout::Json) => from_json::grid(text, origin)?,
         Some(layout) => layout::cut(text, layout, origin, warn, watch)?,
         None => Grid::default(),
     };
-    if options.bare_names && options.column.is_none() && layout::is_list(&grid, layout) {
+    if options.bare_names && options.column.or(options.names).is_none() && layout::is_list(&grid, layout) {
         let list = if is_json { grid } else { list(text, origin, warn) };
         return list.rows().try_for_each(|row| {
             add(Entry { name: row.cell(0), number: None, percent: false, line: row.line })
@@ -84,9 +86,18 @@ pub fn read(
     })
 }
 
+/// Whether a text is meant as JSON. One that starts with `[Common]` is not.
+fn is_json(text: &str) -> bool {
+    let body = json::without_comments(text);
+    let opens_array =
+        |rest: &str| rest.trim_start().starts_with(['{', '[', '"', ']']) || json::values(text, Origin::Typed).is_ok();
+    body.starts_with('{') || body.strip_prefix('[').is_some_and(opens_array)
+}
+
 /// A list of names: one a line or, on a single line, as they would be typed.
 fn list(text: &str, origin: Origin, warn: Warn) -> Grid {
-    let clean = |name| str::trim_matches(name, |c: char| c.is_whitespace() || matches!(c, '"' | ',' | ';'));
+    let clean =
+        |name| str::trim_matches(without_bullet(name), |c: char| c.is_whitespace() || matches!(c, '"' | ',' | ';'));
     let mut names: Vec<(usize, &str)> =
         content_lines(text).map(|(line, name)| (line, clean(name))).filter(|(_, name)| !name.is_empty()).collect();
     match names[..] {
@@ -98,7 +109,7 @@ fn list(text: &str, origin: Origin, warn: Warn) -> Grid {
             };
             names = parts.into_iter().map(|name| (line, clean(name))).filter(|(_, name)| !name.is_empty()).collect();
         }
-        [(line, first), ..] if is_heading(first) => {
+        [(line, first), (_, second), ..] if is_heading(first) && (first.len() > 1 || second.len() > 1) => {
             warn(origin.remark(line, format!("`{first}` is taken as a heading, not as an item")));
             names.remove(0);
         }

@@ -82,19 +82,20 @@ pub fn entries(
     let rows = || body.rows.clone().map(|row| grid.row(row));
     let mark = options
         .decimal
-        .map_or_else(|| decimal_mark(rows().map(|row| (row.line, row.cell(body.numbers))), layout, origin), Ok)?;
+        .map_or_else(|| decimal_mark(rows().map(|row| (row.line, body.number(row))), layout, origin), Ok)?;
     let entry = |row| {
         read(row, body, mark, options.bare_names && matches!(layout, Layout::Pairs(_)))
             .map_err(|error| origin.blame(row.line, error))
     };
     let last = grid.row(body.rows.end - 1);
     let names_total = |cell: &str| {
-        ["total", "totals", "sum", "grand total"].contains(&cell.trim_end_matches(':').to_lowercase().as_str())
+        ["total", "totals", "sum", "grand total", "all", "summe", "gesamt"]
+            .contains(&cell.trim_end_matches(':').to_lowercase().as_str())
     };
     let mut count = body.rows.len();
     if count > 1
         && last.cells().any(names_total)
-        && let Some(Ok(total)) = Written::recognize(last.cell(body.numbers), mark).map(|total| total.value())
+        && let Some(Ok(total)) = Written::recognize(body.number(last), mark).map(|total| total.value())
     {
         let sum = rows()
             .take(count - 1)
@@ -111,11 +112,15 @@ pub fn entries(
             ));
         }
     }
+    if let Some(total) = rows().take(body.rows.len() - 1).find(|row| row.cell(body.names).eq_ignore_ascii_case("total"))
+    {
+        warn(origin.remark(total.line, "this row is named as a total but is not the last, so it is kept as an item"));
+    }
     rows().take(count).try_for_each(|row| add(entry(row)?).map_err(|error| origin.blame(row.line, error)))
 }
 
 fn read<'a>(row: Row<'a>, body: &Body, mark: DecimalMark, may_lack_number: bool) -> Result<Entry<'a>> {
-    let (name, cell) = (row.cell(body.names), row.cell(body.numbers));
+    let (name, cell) = (row.cell(body.names), body.number(row));
     if body.width.is_some_and(|width| row.width() > width) {
         return Err(error!("this row has more cells than the header")
             .help("put quotes round a name or number that has the delimiter in it"));
@@ -123,7 +128,7 @@ fn read<'a>(row: Row<'a>, body: &Body, mark: DecimalMark, may_lack_number: bool)
     if name.is_empty() {
         return Err(error!("this row has no name"));
     }
-    if row.written == 1 && may_lack_number {
+    if body.numbers.is_none() || (row.written == 1 && may_lack_number) {
         return Ok(Entry { name, number: None, percent: false, line: row.line });
     }
     let written = Written::recognize(cell, mark).ok_or_else(|| match cell {

@@ -1,5 +1,7 @@
 //! Sets of blocks: `B:O`, `B/O`, `BO`, `(B O)`, `'B:O',`, `E*12`, JSON, or a row of faces for each block.
 
+mod lines;
+
 use nom::branch::alt;
 use nom::bytes::complete::{take_till, take_till1, take_while};
 use nom::character::complete::{anychar, char, digit1, one_of};
@@ -9,13 +11,13 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
 use super::json::{self, Json};
-use super::{Origin, Warn, content_lines, declared_delimiter, is_heading};
+use super::{Origin, Warn};
 use crate::blocks::{Block, Flip, check_size};
 use crate::error::{Result, error};
-use crate::quoting::{opens_quote, unguarded};
+use crate::quoting::opens_quote;
 use crate::text;
 
-/// The blocks of a text, which holds at least one; and its flips, if it is tetro's own JSON.
+/// The blocks of a text, which holds at least one; and any flips, as tetro's own output has them.
 pub fn read(text: &str, origin: Origin, warn: Warn) -> Result<(Vec<Block>, Vec<Flip>)> {
     let text = text::composed(text);
     let mut set = Set::default();
@@ -83,6 +85,9 @@ impl Set {
 
     /// Adds a block written as one word.
     fn add_word(&mut self, word: &str, copies: &str) -> Result<()> {
+        if let Some(list) = serde_json::from_str(word).ok().filter(|_| word.starts_with("[[")) {
+            return self.add_json(Json::open(list));
+        }
         let counted =
             word.rsplit_once('*').filter(|(block, digits)| !block.is_empty() && digits.parse::<u128>().is_ok());
         let word = counted.map_or(word, |(block, _)| block).trim();
@@ -168,52 +173,12 @@ impl Set {
             Json::Object(_) => Err(wrong()),
         })
     }
-
-    fn add_lines(&mut self, text: &str, origin: Origin, warn: Warn) -> Result<()> {
-        let mut lines: Vec<(usize, &str)> =
-            content_lines(text).skip(usize::from(declared_delimiter(text).is_some())).collect();
-        lines.retain(|(_, line)| !cells(line).is_empty());
-        // A heading, and any title above it, have no cell that is a single face.
-        let is_label = |line: &str| {
-            cells(line)
-                .iter()
-                .any(|cell| is_heading(cell.trim_end_matches(|c: char| c.is_ascii_digit() || " _".contains(c))))
-        };
-        let heading =
-            lines.iter().take(5).rposition(|(_, line)| is_label(line)).filter(|&place| place + 1 < lines.len());
-        let numbered = heading.is_some_and(|place| {
-            let first =
-                lines[place].1.split([',', ';', '\t']).next().unwrap_or_default().trim_matches('"').to_lowercase();
-            cells(lines[place + 1].1).len() > 1 && ["", "block", "index", "id", "number"].contains(&first.as_str())
-        });
-        for (line, text) in lines.drain(..heading.map_or(0, |place| place + 1)) {
-            warn(origin.remark(line, format!("`{}` is taken as a heading, not as blocks", text::excerpt(text))));
-        }
-
-        let rows: Vec<Vec<&str>> = lines.iter().map(|(_, line)| cells(line).split_off(usize::from(numbered))).collect();
-        let singles = rows.iter().flatten().filter(|cell| is_one_character(cell)).count();
-        let is_grid =
-            rows.len() > 1 && singles * 4 >= rows.iter().map(Vec::len).sum::<usize>() * 3 && !text.contains(['(', '[']);
-        if is_grid || numbered {
-            return rows.iter().zip(&lines).try_for_each(|(row, &(line, _))| {
-                let added = match row[..] {
-                    [word] if !is_one_character(word) => self.add_word(word, "1"),
-                    _ => self.add(row.iter().map(|&face| face.to_owned()).collect(), "1"),
-                };
-                added.map_err(|error| origin.blame(line, error))
-            });
-        }
-        let joined = lines.iter().map(|&(_, line)| line).collect::<Vec<_>>().join("\n");
-        self.add_written(&joined)
-            .map_err(|(line, error)| origin.blame(lines.get(line - 1).map_or(1, |&(line, _)| line), error))
-    }
 }
 
-/// The cells of a row that are not empty, without their quotes.
-fn cells(line: &str) -> Vec<&str> {
-    let cells = line.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '|'));
-    let unquoted = |cell| {
-        ['"', '\''].iter().find_map(|&quote| str::strip_prefix(cell, quote)?.strip_suffix(quote)).unwrap_or(cell)
-    };
-    cells.map(|cell| unguarded(unquoted(cell))).filter(|cell| !cell.is_empty()).collect()
+/// Two faces that can serve for each other, written as `6/9`.
+pub fn flip(written: &str) -> Result<Flip> {
+    match text::composed(written).split(['/', ':']).collect::<Vec<_>>()[..] {
+        [one, other] if !one.is_empty() && !other.is_empty() => Ok([one.to_owned(), other.to_owned()]),
+        _ => Err(error!("`{}` is not two faces", text::excerpt(written)).help("write `--flip 6/9`")),
+    }
 }

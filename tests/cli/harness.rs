@@ -1,0 +1,140 @@
+//! Running the program in a folder of its own.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const TETRO: &str = env!("CARGO_BIN_EXE_tetro");
+
+/// A working folder, which is also the home folder.
+pub struct Desk(TempDir);
+
+#[derive(Debug, PartialEq)]
+pub struct Outcome {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Desk {
+    pub fn new() -> Desk {
+        Desk(tempfile::tempdir().unwrap())
+    }
+
+    pub fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Desk {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), contents).unwrap();
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn files(&self) -> Vec<String> {
+        let mut names: Vec<String> =
+            self.0.path().read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// A program that runs here, with tetro on its path and none of the user's settings.
+    pub fn command(&self, program: &str) -> Command {
+        let usual = std::env::var_os("PATH").unwrap_or_default();
+        let path = std::env::join_paths(
+            [PathBuf::from(TETRO).parent().unwrap().to_owned()].into_iter().chain(std::env::split_paths(&usual)),
+        );
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path()).env("PATH", path.unwrap()).env("HOME", self.0.path()).env("TERM", "xterm");
+        command.env_remove("NO_COLOR").env_remove("COLUMNS").env_remove("XDG_STATE_HOME");
+        command
+    }
+
+    pub fn piped(&self, arguments: &[&str], stdin: impl AsRef<[u8]>) -> Outcome {
+        finish(self.command(TETRO).args(arguments), stdin.as_ref())
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Outcome {
+        self.piped(arguments, "")
+    }
+
+    pub fn script(&self, script: &str) -> Outcome {
+        self.run(&["-e", script])
+    }
+
+    /// Runs a line in the system's shell.
+    pub fn shell(&self, line: &str) -> Outcome {
+        finish(self.command("sh").args(["-c", line]), b"")
+    }
+}
+
+fn finish(command: &mut Command, stdin: &[u8]) -> Outcome {
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut pipe = child.stdin.take().unwrap();
+    let output = std::thread::scope(|scope| {
+        // The program need not read all that it is given.
+        scope.spawn(move || pipe.write_all(stdin));
+        child.wait_with_output().unwrap()
+    });
+    Outcome {
+        code: output.status.code().unwrap_or(-1),
+        out: String::from_utf8(output.stdout).unwrap(),
+        err: String::from_utf8(output.stderr).unwrap(),
+    }
+}
+
+impl Outcome {
+    /// The output of a run that succeeded without a warning, less its last line end.
+    #[track_caller]
+    pub fn text(&self) -> &str {
+        assert_eq!((self.code, &*self.err), (0, ""), "{}", self.out);
+        self.out.trim_end_matches('\n')
+    }
+
+    /// The last result of a run that had no error.
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        assert!(matches!(self.code, 0 | 1), "{self:?}");
+        serde_json::from_str(self.out.lines().last().unwrap_or_else(|| panic!("{self:?}"))).unwrap()
+    }
+
+    /// Checks that it ended in an error that has each of these phrases.
+    #[track_caller]
+    pub fn fails_with(&self, phrases: &[&str]) {
+        assert_eq!(self.code, 2, "{self:?}");
+        // The line that is shown may have the phrases too.
+        let message: String = self.err.lines().filter(|line| !line.contains(" | ")).collect();
+        phrases.iter().for_each(|phrase| assert!(message.contains(phrase), "no {phrase:?} in:\n{}", self.err));
+    }
+}
+
+pub fn script(script: &str) -> Outcome {
+    Desk::new().script(script)
+}
+
+/// What a script prints.
+#[track_caller]
+pub fn text(script: &str) -> String {
+    self::script(script).text().to_owned()
+}
+
+/// A script's last result.
+#[track_caller]
+pub fn json(script: &str) -> Value {
+    Desk::new().run(&["--json", "-e", script]).json()
+}
+
+/// A field of each record in a list, as text.
+pub fn column(records: &Value, pointer: &str) -> Vec<String> {
+    let cell = |record: &Value| {
+        record.pointer(pointer).map(|cell| cell.as_str().map_or(cell.to_string(), str::to_owned)).unwrap()
+    };
+    records.as_array().unwrap().iter().map(cell).collect()
+}
