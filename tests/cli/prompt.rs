@@ -35,7 +35,12 @@ impl Terminal {
                 _ = sender.send(buffer[..read].to_vec());
             }
         });
-        Terminal { process, keys, output, screen: vt100::Parser::new(200.try_into().unwrap(), 80.try_into().unwrap(), 0) }
+        Terminal {
+            process,
+            keys,
+            output,
+            screen: vt100::Parser::new(200.try_into().unwrap(), 80.try_into().unwrap(), 0),
+        }
     }
 
     fn prompt(desk: &Desk) -> Terminal {
@@ -85,7 +90,8 @@ impl Terminal {
 
 #[test]
 fn it_welcomes_runs_and_goes_on_after_an_error() {
-    let mut terminal = Terminal::prompt(&Desk::new());
+    let desk = Desk::new();
+    let mut terminal = Terminal::prompt(&desk);
     assert_eq!(terminal.text().lines().count(), 3);
     terminal
         .type_("bga\r")
@@ -120,7 +126,8 @@ fn it_completes_hints_and_highlights() {
 
 #[test]
 fn blocks_continue_and_pastes_run_line_by_line() {
-    let mut terminal = Terminal::prompt(&Desk::new());
+    let desk = Desk::new();
+    let mut terminal = Terminal::prompt(&desk);
     terminal.type_("repeat 2 {\r").ends_with("...>").type_("echo hi\r}\r").ends_with("}\nhi\nhi\ntetro>");
     terminal.type_("\x1b[200~echo one\nnope\nif true {\necho two\n}\x1b[201~\r").ends_with("\ntwo\ntetro>");
     assert!(terminal.text().contains("\none\nerror"));
@@ -128,7 +135,8 @@ fn blocks_continue_and_pastes_run_line_by_line() {
 
 #[test]
 fn long_work_shows_progress_and_ctrl_c_keeps_the_session() {
-    let mut terminal = Terminal::prompt(&Desk::new());
+    let desk = Desk::new();
+    let mut terminal = Terminal::prompt(&desk);
     terminal.type_("if true { pool XY --quiet; bag 1e15 --tally }\r").until(|text| text.contains("Ctrl-C stops it"));
     terminal
         .type_("\x03")
@@ -154,7 +162,8 @@ fn two_shells_share_one_history() {
 
 #[test]
 fn an_unwritable_history_is_one_warning() {
-    let mut terminal = Terminal::prompt(&Desk::new().with(".local/state", "a file"));
+    let desk = Desk::new().with(".local/state", "a file");
+    let mut terminal = Terminal::prompt(&desk);
     terminal.type_("echo a\recho b\r").ends_with("\nb\ntetro>");
     assert_eq!(terminal.text().matches("warning: history").count(), 1);
 }

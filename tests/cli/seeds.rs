@@ -46,7 +46,7 @@ impl Game {
 }
 
 /// The first seed whose very first word is rejected.
-const REJECTING_SEED: u64 = 0;
+const REJECTING_SEED: u64 = 21_799;
 
 #[test]
 fn bags_follow_the_recipe_through_rejections_on_both_paths() {

@@ -76,13 +76,8 @@ fn a_hopeless_search_ends() {
     // Every letter can pair with either neighbour, in more ways than can be tried.
     let letters: Vec<char> = ('一'..).take(400).collect();
     let pairs: Vec<String> = letters.windows(2).map(|pair| format!("{}{}:", pair[0], pair[1])).collect();
-    script(&format!(
-        "blocks {} ?*60; spell {}{}",
-        pairs.join(" "),
-        String::from_iter(&letters),
-        String::from_iter(&letters)
-    ))
-    .fails_with(&["limit", "steps"]);
+    script(&format!("blocks {} ?*60; spell {}", pairs.join(" "), String::from_iter(&letters).repeat(3)))
+        .fails_with(&["limit", "steps"]);
     assert_eq!(json(&format!("blocks AA:*60 A*60; spell {}", "A".repeat(181)))["ok"], false);
 }
 

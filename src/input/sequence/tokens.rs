@@ -44,7 +44,8 @@ impl Tokens {
             }
         }
         if is_separator(first) {
-            return Some((text[..first.len_utf8()].into(), first.len_utf8()));
+            // Only in quotes can a separator be a name.
+            return Some(("".into(), first.len_utf8()));
         }
         if self.longest_phrase > 0 {
             // Accents may be written longer than the name has them.

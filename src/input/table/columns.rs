@@ -164,7 +164,8 @@ fn start<'a>(grid: &'a Grid, layout: Layout, options: Options) -> (Option<Row<'a
 fn is_years(row: Row) -> bool {
     let mut numbers = row.cells().filter(|cell| is_number(cell)).peekable();
     numbers.peek().is_some()
-        && numbers.all(|cell| cell.parse().is_ok_and(|year: u32| (1900..2100).contains(&year) && !year.is_multiple_of(100)))
+        && numbers
+            .all(|cell| cell.parse().is_ok_and(|year: u32| (1900..2100).contains(&year) && !year.is_multiple_of(100)))
 }
 
 /// The columns of names and of numbers.

@@ -71,7 +71,7 @@ pub fn read(
                 .map_err(|error| origin.blame(row.line, error))
         });
     }
-    let layout = layout.ok_or_else(|| {
+    let layout = layout.filter(|_| grid.height() > 0).ok_or_else(|| {
         let (line, first) = content_lines(text).next().unwrap_or_default();
         let error = error!("`{}` does not start a table of names and numbers", text::excerpt(first));
         origin.blame(line, error.help("write a row for each item, such as `Sword,5` or `Sword=5`"))
