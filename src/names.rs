@@ -59,6 +59,11 @@ impl Names {
         &NAMES
     }
 
+    /// Makes room for this many names in all, as far as the limit allows.
+    pub fn reserve(&mut self, names: usize) {
+        self.list.reserve(names.min(limits::ITEMS).saturating_sub(self.count()));
+    }
+
     /// Adds a name if it is new. Gives its item, and whether it was.
     pub fn insert(&mut self, name: &str) -> Result<(Item, bool)> {
         if name.is_empty() {

@@ -1,7 +1,7 @@
 //! The names and numbers of a pool or a table, whether they are typed or in a file.
 
 use dashu_base::Sign;
-use dashu_ratio::RBig;
+use dashu_ratio::Relaxed;
 
 use super::{Arg, Call, Kind, Opt};
 use crate::error::{Result, error};
@@ -56,14 +56,14 @@ pub fn read(call: &Call, bare_names: bool, mut add: impl FnMut(Entry, &str) -> R
         };
         for name in name.spread()? {
             call.host.poll()?;
-            add(Entry { name: &name, number: number.clone(), percent, line }, "entry")
+            add(Entry { name: &name, number: number.clone(), percent, line, of: count }, "entry")
                 .map_err(|error| error.at(span))?;
         }
     }
     Ok(())
 }
 
-fn number(name: &Arg, written: &Arg, mark: DecimalMark) -> Result<(Option<RBig>, bool)> {
+fn number(name: &Arg, written: &Arg, mark: DecimalMark) -> Result<(Option<Relaxed>, bool)> {
     let name = text::excerpt(&name.text);
     let number = Written::recognize(&written.text, mark).ok_or_else(|| {
         let lack = if written.text.is_empty() {
@@ -78,7 +78,7 @@ fn number(name: &Arg, written: &Arg, mark: DecimalMark) -> Result<(Option<RBig>,
             "write a number as 12, 0.25, 1/3, 12.5% or 1e-6"
         })
     })?;
-    Ok((Some(number.value().map_err(|error| error.within(format_args!("`{name}`")))?), number.percent))
+    Ok((Some(number.unreduced().map_err(|error| error.within(format_args!("`{name}`")))?), number.percent))
 }
 
 /// Each name with its number, from `a=1 b=2`, `a = 1, b = 2` or `a:1 b:2`.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use dashu_ratio::Relaxed;
+
 use super::{Call, Command, Handler, Kind, Param, entries};
 use crate::bag::{Pool, PoolBuilder};
 use crate::error::{Result, error};
@@ -53,7 +55,7 @@ fn read(call: &Call) -> Result<Pool> {
         return builder.build();
     }
     entries::read(call, true, |entry, _| {
-        let copies = match entry.number {
+        let copies = match entry.number.map(Relaxed::canonicalize) {
             Some(copies) if copies.denominator().is_one() && !entry.percent => {
                 u64::try_from(copies.numerator()).unwrap_or(u64::MAX)
             }

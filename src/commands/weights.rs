@@ -4,8 +4,9 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::Arc;
 
+use dashu_base::BitTest;
 use dashu_int::UBig;
-use dashu_ratio::RBig;
+use dashu_ratio::{RBig, Relaxed};
 
 use super::pool::CONFIRMING_ROWS;
 use super::{Call, Command, Handler, Kind, Opt, Param, entries};
@@ -13,8 +14,8 @@ use crate::error::{Error, Result, error};
 use crate::names::Names;
 use crate::number::{Number, format};
 use crate::report::{Chart, Column, Form, Part, Report, Table, Value};
-use crate::weights::{Change, Weights};
-use crate::{quoting, text};
+use crate::weights::{Change, Weights, too_heavy};
+use crate::{limits, quoting, text};
 
 pub static WEIGHTS: Command = Command {
     name: "weights",
@@ -69,12 +70,25 @@ fn given_twice(name: &str, unit: &str, first: usize, second: usize) -> Error {
 
 fn read(call: &Call) -> Result<Weights> {
     let (mut names, mut given, mut places, mut percentages) = (Names::default(), Vec::new(), Vec::<u32>::new(), 0);
+    let mut bits = 0;
     entries::read(call, false, |entry, unit| {
+        if given.is_empty() {
+            names.reserve(entry.of);
+            given.reserve_exact(entry.of.min(limits::ITEMS));
+        }
+        bits += entry
+            .number
+            .iter()
+            .map(|number| number.numerator().bit_len() + number.denominator().bit_len())
+            .sum::<usize>();
+        if bits / 8 > limits::WEIGHT_BYTES {
+            return Err(too_heavy());
+        }
         if let (item, false) = names.insert(entry.name)? {
             return Err(given_twice(entry.name, unit, places[item.index()] as usize, entry.line));
         }
         places.push(entry.line as u32);
-        percentages += usize::from(entry.percent || entry.number.as_ref().is_some_and(RBig::is_zero));
+        percentages += usize::from(entry.percent || entry.number.as_ref().is_some_and(Relaxed::is_zero));
         given.extend(entry.number);
         Ok(())
     })?;
@@ -101,6 +115,7 @@ fn update(call: &Call) -> Result<Weights> {
         changes.extend(
             entry
                 .number
+                .map(Relaxed::canonicalize)
                 .map(|number| (item, if entry.percent { Change::Chance(number) } else { Change::Weight(number) })),
         );
         Ok(())

@@ -44,9 +44,16 @@ impl Origin<'_> {
     }
 }
 
-/// The lines of a text that are neither blank nor comments, trimmed and numbered from 1.
+/// The lines of a text that are neither blank, comments nor Markdown fences, trimmed and numbered from 1.
 fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+    (1..)
+        .zip(text.lines().map(str::trim))
+        .filter(|(_, line)| !line.is_empty() && !line.starts_with('#') && !line.starts_with("```"))
+}
+
+/// Whether a cell is what a spreadsheet writes for a formula that failed. It is not a comment.
+fn is_formula_error(cell: &str) -> bool {
+    ["#DIV/0!", "#VALUE!", "#REF!", "#N/A", "#NUM!", "#NAME?", "#ERROR!"].contains(&cell)
 }
 
 /// Whether a cell is one of the words that usually head a column.

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use dashu_int::UBig;
-use dashu_ratio::RBig;
+use dashu_ratio::{RBig, Relaxed};
 use nom::branch::alt;
 use nom::bytes::complete::take_while;
 use nom::character::complete::{char, digit1, one_of};
@@ -45,6 +45,18 @@ struct Decimal<'a> {
 impl<'a> Written<'a> {
     /// The number that is the whole of `text`, if there is one.
     pub fn recognize(text: &'a str, mark: DecimalMark) -> Option<Written<'a>> {
+        // Nearly every cell of a large table is bare digits, with or without a point.
+        let (whole, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+        let fraction = rest.strip_prefix('.').filter(|_| mark == DecimalMark::Point).unwrap_or(rest);
+        if !whole.is_empty() && fraction.bytes().all(|digit| digit.is_ascii_digit()) {
+            return Some(Written {
+                text,
+                negative: false,
+                top: Decimal { whole, fraction, exponent: None },
+                bottom: None,
+                percent: false,
+            });
+        }
         let gap = || take_while(char::is_whitespace);
         let decimal = |input| decimal(input, mark);
         let bottom = opt(preceded((gap(), char('/'), gap()), decimal));
@@ -55,6 +67,11 @@ impl<'a> Written<'a> {
 
     /// Its exact value. Fails past the limits on digits, and on a division by zero.
     pub fn value(&self) -> Result<RBig> {
+        self.unreduced().map(Relaxed::canonicalize)
+    }
+
+    /// As [`value`](Self::value), without the cost of finding its lowest terms.
+    pub fn unreduced(&self) -> Result<Relaxed> {
         let mut number = self.top.value()?;
         if let Some(bottom) = self.bottom {
             let bottom = bottom.value()?;
@@ -64,30 +81,34 @@ impl<'a> Written<'a> {
             number /= bottom;
         }
         if self.percent {
-            number /= RBig::from(100u8);
+            number /= Relaxed::from(100u8);
         }
         Ok(if self.negative { -number } else { number })
     }
 }
 
 impl Decimal<'_> {
-    fn value(&self) -> Result<RBig> {
+    fn value(&self) -> Result<Relaxed> {
         let digits =
             || self.whole.bytes().chain(self.fraction.bytes()).filter(u8::is_ascii_digit).map(|digit| digit - b'0');
-        let mantissa = match digits().count() {
+        let mantissa = match self.whole.len() + self.fraction.len() {
             ..=38 => UBig::from(digits().fold(0u128, |sum, digit| sum * 10 + u128::from(digit))),
-            count if count <= limits::DIGITS => digits().fold(UBig::ZERO, |sum, digit| sum * 10u8 + digit),
+            _ if digits().count() <= limits::DIGITS => digits().fold(UBig::ZERO, |sum, digit| sum * 10u8 + digit),
             _ => return Err(error!("a number has more than the limit of {} digits", text::grouped(limits::DIGITS))),
         };
         let (down, exponent) = self.exponent.unwrap_or((false, "0"));
         let exponent = (exponent.parse::<u32>().ok().filter(|&size| size <= limits::EXPONENT))
             .ok_or_else(|| error!("a number's exponent is past the limit of ±{}", text::grouped(limits::EXPONENT)))?;
         let power = if down { -(exponent as isize) } else { exponent as isize } - self.fraction.len() as isize;
-        let scale = || UBig::from(10u8).pow(power.unsigned_abs());
+        let scale = || {
+            10u128
+                .checked_pow(power.unsigned_abs() as u32)
+                .map_or_else(|| UBig::from(10u8).pow(power.unsigned_abs()), UBig::from)
+        };
         Ok(match power {
             0 => mantissa.into(),
             1.. => (mantissa * scale()).into(),
-            _ => super::ratio(mantissa, scale()),
+            _ => Relaxed::from_parts(mantissa.into(), scale()),
         })
     }
 }

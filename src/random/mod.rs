@@ -88,6 +88,24 @@ impl Batch {
         spent >= self.reject_below
     }
 
+    /// Fills `out`, whose length is a multiple of `DRAWS`, with what `pick` makes of draws below `range`. That many make the batch.
+    #[inline(always)]
+    pub fn fill<T, const DRAWS: usize>(
+        self,
+        generator: &mut Generator,
+        range: u64,
+        out: &mut [T],
+        mut pick: impl FnMut(u64) -> T,
+    ) {
+        // A local copy stays in registers.
+        let mut local = generator.clone();
+        for picks in out.as_chunks_mut::<DRAWS>().0 {
+            let mut word = self.word(&mut local);
+            *picks = std::array::from_fn(|_| pick(draw(&mut word, range)));
+        }
+        *generator = local;
+    }
+
     /// The next word from which the batch can be [`draw`]n without bias.
     #[inline]
     pub fn word(self, generator: &mut Generator) -> u64 {

@@ -94,27 +94,17 @@ impl<A: Amount> Alias<A> {
         Item(if self.keeps(spot, self.height.roll(ties)) { spot } else { head } / STEPS)
     }
 
-    /// Fills `out` with what `pick` makes of each spot drawn.
-    #[inline(always)]
-    fn roll<const PICKS: usize>(&self, generator: &mut Generator, out: &mut [Item], mut pick: impl FnMut(u32) -> Item) {
-        // Local copies stay in registers.
-        let (mut local, batch, spots) = (generator.clone(), self.batch, self.spots());
-        for picks in out.as_chunks_mut::<PICKS>().0 {
-            let mut word = batch.word(&mut local);
-            *picks = std::array::from_fn(|_| pick(draw(&mut word, spots) as u32));
-        }
-        *generator = local;
-    }
-
     fn fill<const PICKS: usize>(&self, generator: &mut Generator, ties: &mut Generator, out: &mut [Item]) {
         let head = |spot: u32| self.heads[(spot / STEPS) as usize];
         if self.heads.len() <= CACHED_COLUMNS {
-            return self.roll::<PICKS>(generator, out, |spot| self.item(spot, head(spot), ties));
+            return self.batch.fill::<_, PICKS>(generator, self.spots(), out, |spot| {
+                self.item(spot as u32, head(spot as u32), ties)
+            });
         }
         let mut heads = [0; RUN];
         for run in out.chunks_mut(RUN) {
             // The run holds spots until the last of these loops. The bare lookups can all wait for memory at once.
-            self.roll::<PICKS>(generator, run, Item);
+            self.batch.fill::<_, PICKS>(generator, self.spots(), run, |spot| Item(spot as u32));
             heads.iter_mut().zip(&*run).for_each(|(found, spot)| *found = head(spot.0));
             run.iter_mut().zip(&heads).for_each(|(pick, &head)| *pick = self.item(pick.0, head, ties));
         }

@@ -11,9 +11,9 @@ use std::sync::{Arc, OnceLock};
 
 use dashu_base::{BitTest, Gcd, Sign, UnsignedAbs};
 use dashu_int::UBig;
-use dashu_ratio::RBig;
+use dashu_ratio::{RBig, Relaxed};
 
-use crate::error::{Result, error};
+use crate::error::{Error, Result, error};
 use crate::limits;
 use crate::names::{Item, Names};
 use crate::number::{self, include_factor};
@@ -43,23 +43,17 @@ impl Default for Weights {
 
 impl Weights {
     /// A table from its names and one weight for each, as given.
-    pub fn new(names: Arc<Names>, given: Vec<RBig>) -> Result<Weights> {
+    pub fn new(names: Arc<Names>, given: Vec<Relaxed>) -> Result<Weights> {
         if let Some(place) = given.iter().position(|weight| weight.sign() == Sign::Negative) {
             return Err(error!("the weight of `{}` is negative", &names[Item::at(place)]));
         }
-        let Some(first) = given.iter().find(|weight| !weight.is_zero()) else {
+        if given.iter().all(Relaxed::is_zero) {
             let all = crate::text::listed(names.iter(), "and");
             return Err(error!("every weight is zero: {all}").help("give some item a weight above zero"));
-        };
-        // In lowest terms, a weight is itself times every denominator, over what all numerators share.
-        let mut shared = first.numerator().unsigned_abs();
-        for weight in &given {
-            if shared.is_one() {
-                break;
-            }
-            shared = (&shared).gcd(weight.numerator().unsigned_abs());
         }
-        let bits_apart = |weight: &RBig| {
+        // As a whole number, a weight is itself times every denominator, over what all the numerators share.
+        let shared = common_factor(given.iter().map(|weight| weight.numerator().unsigned_abs()));
+        let bits_apart = |weight: &Relaxed| {
             weight.numerator().bit_len() as i64 - (weight.denominator().bit_len() + shared.bit_len()) as i64
         };
         let (count, spread) = (given.iter().filter(|weight| !weight.is_zero()))
@@ -68,22 +62,32 @@ impl Weights {
         for weight in &given {
             include_factor(&mut denominator, weight.denominator());
             if (spread + count * denominator.bit_len() as i64) / 8 > limits::WEIGHT_BYTES as i64 {
-                return Err(error!("as whole numbers, these weights would take more than the limit of 256 MiB")
-                    .help("round them to fewer digits, or to a shared denominator"));
+                return Err(too_heavy());
             }
         }
-        let scale = |weight: RBig| {
+        let scale = |weight: Relaxed| {
             let (top, bottom) = weight.into_parts();
             top.unsigned_abs() / &shared * (&denominator / bottom)
         };
         let mut whole: Vec<UBig> = given.into_iter().map(scale).collect();
         whole.shrink_to_fit();
+        // Fractions that were not in lowest terms may have left a factor in all of them.
+        let left = common_factor(whole.iter().cloned());
+        if !left.is_one() {
+            whole.iter_mut().for_each(|weight| *weight /= &left);
+        }
         let total = whole.iter().sum();
-        Ok(Weights { names, whole, total, unit: number::ratio(shared, denominator), pickers: Default::default() })
+        Ok(Weights {
+            names,
+            whole,
+            total,
+            unit: number::ratio(shared * left, denominator),
+            pickers: Default::default(),
+        })
     }
 
     /// A table from names that all differ, each with its weight.
-    pub fn from_pairs<N: AsRef<str>, W: Into<RBig>>(pairs: impl IntoIterator<Item = (N, W)>) -> Result<Weights> {
+    pub fn from_pairs<N: AsRef<str>, W: Into<Relaxed>>(pairs: impl IntoIterator<Item = (N, W)>) -> Result<Weights> {
         let (mut names, mut given) = (Names::default(), Vec::new());
         for (name, weight) in pairs {
             if let (_, false) = names.insert(name.as_ref())? {
@@ -136,13 +140,31 @@ impl Weights {
     }
 }
 
+/// The error for weights past [`limits::WEIGHT_BYTES`].
+pub fn too_heavy() -> Error {
+    error!("these weights would take more than the limit of 256 MiB")
+        .help("round them to fewer digits, or to a shared denominator")
+}
+
+/// The greatest common divisor of some numbers that are not all zero.
+fn common_factor(numbers: impl Iterator<Item = UBig>) -> UBig {
+    let mut factor = UBig::ZERO;
+    for number in numbers.filter(|number| !number.is_zero()) {
+        factor = factor.gcd(number);
+        if factor.is_one() {
+            break;
+        }
+    }
+    factor
+}
+
 #[cfg(test)]
 pub(crate) mod tests {
     use super::*;
 
     /// A table of `A`, `B`, ... with these weights.
     pub fn weights(written: &str) -> Weights {
-        let values = written.split(' ').map(|weight| number::parse::number(weight).unwrap().value().unwrap());
+        let values = written.split(' ').map(|weight| number::parse::number(weight).unwrap().unreduced().unwrap());
         Weights::from_pairs(('A'..).map(String::from).zip(values)).unwrap()
     }
 
@@ -150,6 +172,7 @@ pub(crate) mod tests {
     fn weights_are_held_in_lowest_terms() {
         let lowest = |written| weights(written).whole().iter().map(UBig::to_string).collect::<Vec<_>>().join(" ");
         assert_eq!(lowest("0.1 0.2 0.7"), "1 2 7");
+        assert_eq!(lowest("3/9 5/15 0.50"), "2 2 3");
         assert_eq!(lowest("1e308 0 1e308"), "1 0 1");
         assert_eq!(lowest("2/3 4/5 50%"), "20 24 15");
         assert_eq!(weights("2/3 4/5").given(Item(1)).to_string(), "4/5");
@@ -157,7 +180,7 @@ pub(crate) mod tests {
 
     #[test]
     fn the_limit_is_met_before_the_memory_is_taken() {
-        let harmonic = (1..200_000u32).map(|n| (n.to_string(), number::ratio(1u8, n)));
+        let harmonic = (1..200_000u32).map(|n| (n.to_string(), number::ratio(1u8, n).relax()));
         assert!(Weights::from_pairs(harmonic).err().unwrap().to_string().contains("256 MiB"));
     }
 }

@@ -156,9 +156,9 @@ mod tests {
     fn each_method_deals_what_it_traces_however_the_game_is_cut() {
         for table in TABLES.map(weights) {
             for picker in Method::ALL.into_iter().filter_map(|method| table.picker(method).ok()) {
-                let traced: Vec<Item> = picker.trace(Generator::new(9), 2_000).iter().map(|pick| pick.item).collect();
+                let traced: Vec<Item> = picker.trace(Generator::new(9), 6_000).iter().map(|pick| pick.item).collect();
                 let mut dealer = picker.dealer(Generator::new(9));
-                assert_eq!([3, 0, 1_500, 497].map(|count| dealer.pieces(count)).concat(), traced);
+                assert_eq!([3, 0, 5_500, 497].map(|count| dealer.pieces(count)).concat(), traced);
                 assert!(traced.iter().all(|item| !table.whole()[item.index()].is_zero()));
             }
         }

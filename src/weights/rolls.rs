@@ -1,6 +1,6 @@
 //! Picks made by rolling below the total and looking the roll up, up to eight rolls from a word.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use dashu_int::UBig;
 
@@ -8,16 +8,28 @@ use super::{Pick, Picker, Reasoning};
 use crate::names::Item;
 use crate::random::{Amount, BATCH_PRODUCT, Batch, Batched, Batches, Dealer, Generator, draw};
 
+/// A table with at most this many slots is worth caching in pairs, once at least so many picks are wanted at a time.
+const PAIRED_SLOTS: usize = 48;
+const WORTH_PAIRS: usize = 4_000;
+
 /// Says which item owns each roll below a total.
 pub trait Lookup: Send + Sync + 'static {
     fn total(&self) -> u64;
     fn item(&self, roll: u64) -> Item;
     fn reasoning(&self, roll: u64) -> Reasoning;
     fn bytes(&self) -> usize;
+
+    /// The items of every two rolls, if that is quicker. Two rolls from a word are the digits of one roll below the total squared.
+    fn pairs(&self) -> Option<&[[Item; 2]]> {
+        None
+    }
 }
 
 /// The expanded table: each item, once for each unit of its weight.
-pub struct Slots(Vec<Item>);
+pub struct Slots {
+    slots: Vec<Item>,
+    pairs: OnceLock<Vec<[Item; 2]>>,
+}
 
 impl Slots {
     /// The table, if there is memory for it.
@@ -27,19 +39,19 @@ impl Slots {
         for (index, weight) in weights.iter().enumerate() {
             slots.resize(slots.len() + u64::scaled(weight, 1) as usize, Item::at(index));
         }
-        Some(Slots(slots))
+        Some(Slots { slots, pairs: OnceLock::new() })
     }
 }
 
 impl Lookup for Slots {
     #[inline]
     fn total(&self) -> u64 {
-        self.0.len() as u64
+        self.slots.len() as u64
     }
 
     #[inline]
     fn item(&self, roll: u64) -> Item {
-        self.0[roll as usize]
+        self.slots[roll as usize]
     }
 
     fn reasoning(&self, _: u64) -> Reasoning {
@@ -47,7 +59,13 @@ impl Lookup for Slots {
     }
 
     fn bytes(&self) -> usize {
-        size_of_val(&self.0[..])
+        size_of_val(&self.slots[..])
+    }
+
+    fn pairs(&self) -> Option<&[[Item; 2]]> {
+        let all =
+            || self.slots.iter().flat_map(|&first| self.slots.iter().map(move |&second| [first, second])).collect();
+        (self.slots.len() <= PAIRED_SLOTS).then(|| &self.pairs.get_or_init(all)[..])
     }
 }
 
@@ -66,13 +84,7 @@ impl<L: Lookup> Rolled<L> {
     }
 
     fn fill<const ROLLS: usize>(&self, generator: &mut Generator, out: &mut [Item]) {
-        // Local copies stay in registers.
-        let (mut local, batch, total) = (generator.clone(), self.batch, self.lookup.total());
-        for picks in out.as_chunks_mut::<ROLLS>().0 {
-            let mut word = batch.word(&mut local);
-            picks.fill_with(|| self.lookup.item(draw(&mut word, total)));
-        }
-        *generator = local;
+        self.batch.fill::<_, ROLLS>(generator, self.lookup.total(), out, |roll| self.lookup.item(roll));
     }
 }
 
@@ -119,6 +131,13 @@ impl<L: Lookup> Batches for Game<L> {
     fn fill(&mut self, out: &mut [Item]) {
         let Game(picker, generator) = self;
         match picker.rolls_a_word {
+            8 if out.len() >= WORTH_PAIRS
+                && let Some(pairs) = picker.lookup.pairs() =>
+            {
+                picker
+                    .batch
+                    .fill::<_, 4>(generator, pairs.len() as u64, out.as_chunks_mut().0, |roll| pairs[roll as usize]);
+            }
             8 => picker.fill::<8>(generator, out),
             4 => picker.fill::<4>(generator, out),
             2 => picker.fill::<2>(generator, out),

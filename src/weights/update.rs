@@ -46,6 +46,6 @@ impl Weights {
                 given[item.index()] = chance * &total;
             }
         }
-        Weights::new(self.names.clone(), given)
+        Weights::new(self.names.clone(), given.into_iter().map(RBig::relax).collect())
     }
 }

@@ -122,6 +122,7 @@ fn doubtful_sequences() {
         [0, 1, 0]
     );
     assert_eq!(with_file("1,X\n2,T\n3,L\n4,I\n", "verify @f.csv").json()["position"], 1);
+    assert_eq!(with_file("frame,piece\n#DIV/0!,T\n2,L\n", "verify @f.csv").json()["count"], 2);
     assert_eq!(json("verify LJ...OZ")["position"], 3);
     script("verify 0123456").fails_with(&["numbers its pieces differently", "pool 0123456"]);
     assert_eq!(json("pool 0123456; verify 0, 1, 2 3456")["count"], 7);
@@ -140,6 +141,7 @@ fn tables() {
         "name\tweight\nLong Sword\t3\nShield\t1\n",
         "Loot table,,\n,,\nitem,weight,\n Long Sword , 3 ,\n,,\nShield,1,\n",
         "\"\",\"name\",\"w\"\n\"1\",\"Long Sword\",3\n\"2\", \"Shield\",1\n",
+        "item,weight,notes\nLong Sword,3,\nShield,1,new\n",
         "ID,Item,Weight\n7,Long Sword,3\n9,Shield,1\n",
         ",0\nLong Sword,3\nShield,1\n",
         "sep=;\nLong Sword;0,75\nShield;0,25\n",
@@ -266,6 +268,8 @@ fn blocks_and_words() {
     let files = [
         "B,O\nX,K\n",
         "B O\nX K\n",
+        "My blocks, 2nd set\n\nB,O\nX,K\n",
+        "```\nBO XK\n```\n",
         "face1;face2\nB;O\nX;K\n",
         ",0,1\n0,B,O\n1,X,K\n",
         "((B O)\n (X K))\n",

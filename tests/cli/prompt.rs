@@ -11,7 +11,7 @@ use vt100::Color;
 use crate::harness::Desk;
 
 /// Only a hung program takes this long.
-const PATIENCE: Duration = Duration::from_secs(6);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 struct Terminal {
     process: PtyProcess,

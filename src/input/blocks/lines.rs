@@ -24,6 +24,16 @@ impl Set {
         }
         let header =
             lines.iter().take(5).rposition(|(_, line)| is_header(line)).filter(|&place| place + 1 < lines.len());
+        // Above rows of single faces, a line that has none is a title.
+        let has_faces =
+            |(_, line): &(usize, String)| cells(line).iter().filter(|cell| is_one_character(cell)).count() > 1;
+        let title = lines
+            .iter()
+            .position(has_faces)
+            .filter(|&first| lines.len() - first > first && lines[first..].iter().all(has_faces));
+        let header = header.or(title
+            .and_then(|first| first.checked_sub(1))
+            .filter(|&last| !lines[last].1.contains([':', '/', '(', '['])));
         let columns = header.map(|place| columns(&lines[place].1, &lines[place + 1].1)).unwrap_or_default();
         for (line, text) in
             lines.drain(..header.map_or(0, |place| place + 1)).filter(|_| !columns.numbered && !columns.counted)
@@ -36,6 +46,15 @@ impl Set {
         let singles = rows.iter().flatten().filter(|cell| is_one_character(cell)).count();
         let has_brackets = lines.iter().any(|(_, line)| line.contains(['(', '[']));
         let is_grid = rows.len() > 1 && singles * 4 >= rows.iter().map(Vec::len).sum::<usize>() * 3 && !has_brackets;
+        let is_note = |cell: &&&str| text::characters(cell).count() > 3 && !cell.contains([':', '/', '*']);
+        let note = rows
+            .iter()
+            .zip(&lines)
+            .find_map(|(row, (line, _))| Some((*line, row.iter().find(is_note).filter(|_| row.len() > 2)?)));
+        if let Some((line, note)) = note.filter(|_| rows.len() > 1 && !has_brackets && lines.iter().all(has_faces)) {
+            let error = error!("the rows are single faces, but for `{}`", text::excerpt(note));
+            return Err(origin.blame(line, error.help("take out any column of notes, or write each block with colons")));
+        }
         if is_grid || columns.numbered || columns.counted {
             return rows.into_iter().zip(&lines).try_for_each(|(mut row, &(line, _))| {
                 let copies = if columns.counted { row.pop().unwrap_or_default() } else { "1" };

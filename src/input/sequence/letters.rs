@@ -12,15 +12,18 @@ const SKIP: u8 = 0;
 const STOP: u8 = 0x80;
 /// The bytes that are tidied at a time.
 const RUN: usize = 8192;
-/// A one in each byte of a word.
-const ONES: u64 = u64::from_le_bytes([1; 8]);
+/// In the code of two bytes, the bit that says that neither is a stop.
+const QUICK: u32 = 1 << 16;
 
 pub struct Letters {
     codes: [u8; 256],
+    /// For two bytes: the letters among them in the low 16 bits, then `QUICK`, and how many letters in the top 8.
+    /// It is made only for a long text.
+    pairs: Option<Box<[u32; 1 << 16]>>,
     /// The item of each letter.
     items: [Item; 256],
     /// With room to write past the last letter, and a length at which the compiler needs no bounds check.
-    tidy: [u8; 2 * RUN + 8],
+    tidy: [u8; 2 * RUN + 2],
 }
 
 impl Letters {
@@ -36,8 +39,9 @@ impl Letters {
         };
         Letters {
             codes: std::array::from_fn(code),
+            pairs: None,
             items: std::array::from_fn(|byte| item(byte).unwrap_or_default()),
-            tidy: [0; 2 * RUN + 8],
+            tidy: [0; 2 * RUN + 2],
         }
     }
 
@@ -53,28 +57,25 @@ impl Letters {
         feed.flush().map(|()| used)
     }
 
-    /// Gives the bytes used, and the letters that they held. Eight codes are gathered in a register before
-    /// any is stored, so that no lookup has to wait to learn where the store before it went.
+    /// Gives the bytes used, and the letters that they held.
     fn tidy(&mut self, bytes: &[u8]) -> (usize, usize) {
+        if bytes.len() == RUN && self.pairs.is_none() {
+            self.pairs = pairs(&self.codes);
+        }
         let (mut used, mut count) = (0, 0);
-        for eight in bytes.as_chunks::<8>().0 {
-            let codes =
-                eight.iter().rev().fold(0, |codes, &byte| codes << 8 | u64::from(self.codes[usize::from(byte)]));
-            if codes & (ONES * u64::from(STOP)) != 0 {
-                break;
+        if let Some(pairs) = &self.pairs {
+            for sixteen in bytes.as_chunks::<2>().0.as_chunks::<8>().0 {
+                // All the lookups come first, so that none has to wait to learn where a store before it went.
+                let codes = sixteen.map(|pair| pairs[usize::from(u16::from_le_bytes(pair))]);
+                if codes.iter().fold(QUICK, |all, code| all & code) == 0 {
+                    break;
+                }
+                for code in codes {
+                    self.tidy[count % (2 * RUN)..][..2].copy_from_slice(&(code as u16).to_le_bytes());
+                    count += (code >> 24) as usize;
+                }
+                used += 16;
             }
-            let out = &mut self.tidy[count % (2 * RUN)..][..8];
-            // Taking one from each byte borrows only where a byte is zero.
-            if codes.wrapping_sub(ONES) & (ONES << 7) == 0 {
-                out.copy_from_slice(&codes.to_le_bytes());
-                count += 8;
-            } else {
-                count += codes.to_le_bytes().into_iter().fold(0, |kept, code| {
-                    out[kept % 8] = code;
-                    kept + usize::from(code != SKIP)
-                });
-            }
-            used += 8;
         }
         for code in bytes[used..].iter().map(|&byte| self.codes[usize::from(byte)]).take_while(|&code| code != STOP) {
             self.tidy[count] = code;
@@ -82,6 +83,20 @@ impl Letters {
         }
         (used, count)
     }
+}
+
+fn pairs(codes: &[u8; 256]) -> Option<Box<[u32; 1 << 16]>> {
+    let mut pairs: Box<[u32; 1 << 16]> = vec![0; 1 << 16].try_into().ok()?;
+    let quick = || (0..=u8::MAX).zip(*codes).filter(|&(_, code)| code != STOP);
+    for ((first, first_code), (second, second_code)) in
+        quick().flat_map(|first| quick().map(move |second| (first, second)))
+    {
+        let letters = if first_code == SKIP { [second_code, SKIP] } else { [first_code, second_code] };
+        let count = letters.iter().filter(|&&letter| letter != SKIP).count() as u32;
+        pairs[usize::from(u16::from_le_bytes([first, second]))] =
+            count << 24 | QUICK | u32::from(u16::from_le_bytes(letters));
+    }
+    Some(pairs)
 }
 
 fn line_ends(bytes: &[u8]) -> usize {

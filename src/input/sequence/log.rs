@@ -6,7 +6,7 @@ use super::plain::Scanner;
 use super::{Feed, Reader};
 use crate::error::{Result, error};
 use crate::input::decode::{self, UnixLines};
-use crate::input::{Origin, declared_delimiter, delimited, is_heading};
+use crate::input::{Origin, declared_delimiter, delimited, is_formula_error, is_heading};
 use crate::names::Item;
 use crate::quoting::unguarded;
 use crate::text;
@@ -39,9 +39,11 @@ fn rows(stream: impl Read, delimiter: u8, mut see: impl FnMut(usize, &csv::ByteR
         if delimiter == b' ' {
             record = record.iter().filter(|cell| !cell.is_empty()).collect();
         }
-        let is_comment = record
-            .get(0)
-            .is_some_and(|first| first.trim_ascii().starts_with(b"#") && (first.len() > 1 || delimiter == b' '));
+        let is_comment = record.get(0).is_some_and(|first| {
+            first.trim_ascii().starts_with(b"#")
+                && (first.len() > 1 || delimiter == b' ')
+                && !is_formula_error(&decode::to_text(first))
+        });
         // The reader has just passed the row's own line end.
         if !is_comment
             && !record.as_slice().trim_ascii().is_empty()

@@ -21,9 +21,9 @@ pub fn read(mut stream: impl Read, feed: &mut Feed) -> Result<()> {
         let (filled, at_end) = (held + read, read == 0);
         let whole = if at_end { filled } else { whole_characters(&buffer[..filled]) };
         let skimmed = if carried.is_empty() { scanner.skim(&buffer[..whole], feed)? } else { 0 };
-        carried.push_str(&decode::to_text(&buffer[skimmed..whole]));
-        let used = scanner.scan(&carried, at_end, feed)?;
-        carried.drain(..used);
+        let fresh = decode::to_text(&buffer[skimmed..whole]);
+        let text = if carried.is_empty() { fresh } else { (carried + &fresh).into() };
+        carried = text[scanner.scan(&text, at_end, feed)?..].to_owned();
         if at_end {
             return Ok(());
         }
@@ -87,7 +87,7 @@ impl Scanner {
             let quick = match &mut self.pieces {
                 _ if self.in_comment => rest.find(['\n', '\r']).unwrap_or(rest.len()),
                 Pieces::Letters(letters) => letters.run(rest, feed)?,
-                Pieces::Tokens(_) => 0,
+                Pieces::Tokens(tokens) => tokens.run(rest, feed)?,
             };
             let used = if quick > 0 { Some(quick) } else { self.step(rest, at_end, feed)? };
             let Some(used) = used else { break };

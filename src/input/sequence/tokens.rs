@@ -8,7 +8,9 @@ use nom::character::complete::satisfy;
 use nom::combinator::verify;
 use nom::multi::many0;
 
+use super::Feed;
 use super::plain::is_separator;
+use crate::error::Result;
 use crate::names::Names;
 use crate::quoting::{Quote, escape, opens_quote};
 
@@ -27,6 +29,23 @@ impl Tokens {
         Tokens {
             longest_phrase: names.iter().filter(|name| name.contains(ends_token)).map(str::len).max().unwrap_or(0),
         }
+    }
+
+    /// The quick path: reads names that are each followed by one space, comma or line end, and says how many bytes they were.
+    pub fn run(&self, text: &str, feed: &mut Feed) -> Result<usize> {
+        let mut used = 0;
+        while let Some(length) = text[used..].bytes().take(64).position(|byte| matches!(byte, b' ' | b',' | b'\n')) {
+            let is_plain = self.longest_phrase == 0 && text[used..].starts_with(char::is_alphanumeric);
+            let Some(item) = is_plain.then(|| feed.reader.names.find(&text[used..used + length])).flatten() else {
+                break;
+            };
+            feed.piece(item)?;
+            used += length + 1;
+            if text.as_bytes()[used - 1] == b'\n' {
+                feed.end_line()?;
+            }
+        }
+        Ok(used)
     }
 
     /// The name or lone separator with which `text` starts, and its length there. Nothing, if more text is needed to tell.

@@ -38,6 +38,8 @@ struct Column {
     index: usize,
     heading: String,
     numeric: bool,
+    /// Whether it has something in every row.
+    full: bool,
     /// Whether it counts up by one from 0 or 1.
     counts_rows: bool,
 }
@@ -91,6 +93,7 @@ pub fn find(grid: &Grid, layout: Layout, options: Options, origin: Origin, warn:
             index,
             heading: heading(index).to_owned(),
             numeric,
+            full: cells().count() == sample.len(),
             counts_rows: counts_from(0) || counts_from(1),
         })
     };
@@ -204,6 +207,10 @@ fn choose(columns: &[Column], has_header: bool, options: Options) -> Result<(usi
         textual.push(numeric.remove(usize::from(is_index(numeric[0]) && numeric.len() > 2)));
     }
     numeric.retain(|column| !is_index(column));
+    // A column of occasional notes cannot be the names.
+    if textual.iter().any(|column| column.full) && !numeric.is_empty() {
+        textual.retain(|column| column.full);
+    }
     // A table's column of numbers may be wrong in every row, and its first row should then be the one to complain of.
     if numbers.is_none() && numeric.is_empty() && textual.len() > usize::from(names.is_none()) && !options.bare_names {
         numeric.extend(textual.pop());

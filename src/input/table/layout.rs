@@ -196,6 +196,9 @@ impl Record {
 
 /// A line without a comment that follows its number.
 fn without_remark(line: &str) -> &str {
+    if !line.as_bytes().contains(&b'#') {
+        return line;
+    }
     line.rsplit_once(" # ")
         .filter(|(before, remark)| {
             before.trim_end().ends_with(|c: char| c.is_ascii_digit() || c == '%')

@@ -9,7 +9,7 @@ mod grid;
 mod layout;
 mod numbers;
 
-use dashu_ratio::RBig;
+use dashu_ratio::Relaxed;
 
 use super::{Origin, Warn, content_lines, is_heading, json, without_bullet};
 use crate::error::{Result, error};
@@ -35,9 +35,11 @@ pub struct Options<'a> {
 pub struct Entry<'a> {
     pub name: &'a str,
     /// Absent only if bare names are allowed.
-    pub number: Option<RBig>,
+    pub number: Option<Relaxed>,
     pub percent: bool,
     pub line: usize,
+    /// About how many entries there are in all, so that room can be made for them at once.
+    pub of: usize,
 }
 
 /// Reads a table, and gives `add` each of its entries. Errors from `add` get the entry's place.
@@ -67,7 +69,7 @@ pub fn read(
     if options.bare_names && options.column.or(options.names).is_none() && layout::is_list(&grid, layout) {
         let list = if is_json { grid } else { list(text, origin, warn) };
         return list.rows().try_for_each(|row| {
-            add(Entry { name: row.cell(0), number: None, percent: false, line: row.line })
+            add(Entry { name: row.cell(0), number: None, percent: false, line: row.line, of: list.height() })
                 .map_err(|error| origin.blame(row.line, error))
         });
     }

@@ -1,14 +1,14 @@
 //! Reading a table's column of numbers, whichever mark it uses for decimals.
 
 use dashu_base::Abs;
-use dashu_ratio::RBig;
+use dashu_ratio::{RBig, Relaxed};
 
 use super::columns::Body;
 use super::grid::{Grid, Row};
 use super::layout::Layout;
 use super::{Entry, Options};
 use crate::error::{Result, error};
-use crate::input::{Origin, Warn};
+use crate::input::{Origin, Warn, is_formula_error};
 use crate::number::parse::{DecimalMark, Written};
 use crate::text;
 
@@ -19,23 +19,25 @@ pub fn is_number(cell: &str) -> bool {
 
 /// Whether a cell was meant for a number: what programs write for a missing one, or a number with a slip in it.
 pub fn is_spoiled_number(cell: &str) -> bool {
-    let missing = [
-        "nan", "inf", "-inf", "infinity", "na", "n/a", "null", "none", "-", "?", "#div/0!", "#value!", "#ref!", "#n/a",
-        "#num!",
-    ];
+    let missing = ["nan", "inf", "-inf", "infinity", "na", "n/a", "null", "none", "-", "?"];
     let digits = cell.bytes().filter(u8::is_ascii_digit).count();
     missing.iter().any(|word| cell.eq_ignore_ascii_case(word))
+        || is_formula_error(cell)
         || (cell.starts_with(|c: char| c.is_ascii_digit() || "$€£".contains(c)) && 2 * digits >= cell.chars().count())
 }
 
 /// The decimal mark: the one that some number can only have been written with, or else the layout's custom.
 fn decimal_mark<'a>(
-    cells: impl Iterator<Item = (usize, &'a str)>,
+    cells: impl Iterator<Item = (usize, &'a str)> + Clone,
     layout: Layout,
     origin: Origin,
 ) -> Result<DecimalMark> {
     let (mut point, mut comma, mut unsure, mut all_unsure) = (None, None, None, true);
+    let has_comma = cells.clone().any(|(_, cell)| cell.contains(','));
     for (line, cell) in cells {
+        if !has_comma && (point.is_some() || layout != Layout::Delimited(b';')) {
+            return Ok(DecimalMark::Point);
+        }
         let fits = |mark| cell.contains(['.', ',']) && Written::recognize(cell, mark).is_some();
         let (fits_point, fits_comma) = (fits(DecimalMark::Point), fits(DecimalMark::Comma));
         all_unsure &= fits_point && fits_comma;
@@ -97,9 +99,9 @@ pub fn entries(
         && last.cells().any(names_total)
         && let Some(Ok(total)) = Written::recognize(body.number(last), mark).map(|total| total.value())
     {
-        let sum = rows()
-            .take(count - 1)
-            .try_fold(RBig::ZERO, |sum, row| entry(row).map(|entry| sum + entry.number.unwrap_or(RBig::ONE)))?;
+        let sum = rows().take(count - 1).try_fold(RBig::ZERO, |sum, row| {
+            entry(row).map(|entry| sum + entry.number.map_or(RBig::ONE, Relaxed::canonicalize))
+        })?;
         // A total of rounded figures may be a little off.
         let rounded = !sum.denominator().is_one() && (&sum - &total).abs() * RBig::from(100u8) <= total;
         if sum == total || rounded {
@@ -129,13 +131,13 @@ fn read<'a>(row: Row<'a>, body: &Body, mark: DecimalMark, may_lack_number: bool)
         return Err(error!("this row has no name"));
     }
     if body.numbers.is_none() || (row.written == 1 && may_lack_number) {
-        return Ok(Entry { name, number: None, percent: false, line: row.line });
+        return Ok(Entry { name, number: None, percent: false, line: row.line, of: body.rows.len() });
     }
     let written = Written::recognize(cell, mark).ok_or_else(|| match cell {
         "" => error!("`{}` has no number", text::excerpt(name))
             .help("give it one, or start the line with # to leave it out"),
         _ => error!("`{}` has `{}`, which is not a number", text::excerpt(name), text::excerpt(cell)),
     })?;
-    let number = written.value().map_err(|error| error.within(format_args!("`{}`", text::excerpt(name))))?;
-    Ok(Entry { name, number: Some(number), percent: written.percent, line: row.line })
+    let number = written.unreduced().map_err(|error| error.within(format_args!("`{}`", text::excerpt(name))))?;
+    Ok(Entry { name, number: Some(number), percent: written.percent, line: row.line, of: body.rows.len() })
 }
