@@ -40,3 +40,5 @@ pub const FACE: usize = 100;
 pub const FACES: usize = 1_000_000;
 /// The steps of the search for one word's spelling.
 pub const SPELLING_STEPS: u64 = 500_000_000;
+/// The flips of a set.
+pub const FLIPS: usize = 1_000;

@@ -109,6 +109,9 @@ impl Blocks {
     /// A set of these blocks, each with at least one face.
     pub fn new(blocks: Vec<Block>, flips: Vec<Flip>) -> Result<Blocks> {
         check_size(blocks.len(), blocks.iter().map(Vec::len).sum())?;
+        if flips.len() > limits::FLIPS {
+            return Err(error!("more than the limit of {} flips", text::grouped(limits::FLIPS)));
+        }
         if flips.as_flattened().iter().any(|face| face == BLANK) {
             return Err(error!("a blank cannot be flipped"));
         }

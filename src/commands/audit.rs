@@ -1,9 +1,12 @@
 //! `audit`.
 
+use std::sync::Arc;
+
 use super::subject::{self, ANYWHERE, AS, COLUMN, EACH, SEQUENCE, Subject, WHICH_SEQUENCE};
 use super::{Call, Command, Handler, verify};
-use crate::check::audit::{Auditor, Finding, LEVEL, Lenses};
+use crate::check::audit::{Auditor, Cell, Finding, LEVEL, Lenses};
 use crate::error::Result;
+use crate::names::Names;
 use crate::number::format;
 use crate::report::{Column, Form, Part, Report, Style, Table, line};
 
@@ -45,12 +48,21 @@ fn audit(call: &mut Call) -> Result<Report> {
                 Style::No.of("no"),
                 format!(": {} could have dealt {pieces}, but not fairly", randomizer.title())
             ];
-            report.field("reason", &*reason).line(headline).part(Part::table(table(findings))).prose(reason)
+            let report = report.field("reason", &*reason).line(headline).part(Part::table(table(findings)));
+            let places = examination
+                .places
+                .as_ref()
+                .filter(|_| failed.name == "item by place")
+                .and_then(|cells| places(cells, randomizer.names()));
+            places.into_iter().flatten().fold(report, Report::part).prose(reason)
         }
         None => {
             let headline =
                 line![Style::Yes.of("yes"), format!(": {} could fairly have dealt {pieces}", randomizer.title())];
-            let missed = format!("This much data could have missed {}.", examination.blind_spot);
+            let missed = format!(
+                "This much data could have missed {}. Four times as much would halve that.",
+                examination.blind_spot
+            );
             report
                 .field("could_miss", &*examination.blind_spot)
                 .line(headline)
@@ -58,6 +70,20 @@ fn audit(call: &mut Call) -> Result<Report> {
                 .prose(missed)
         }
     })
+}
+
+/// How far off each item was in each place, if a bag is small enough to show.
+fn places(cells: &[Vec<Cell>], names: &Arc<Names>) -> Option<[Part; 2]> {
+    const PLACES: [&str; 10] = ["1", "2", "3", "4", "5", "6", "7", "8", "9", "10"];
+    let columns = PLACES
+        .get(..cells.first()?.len())
+        .filter(|_| cells.len() == names.count())?
+        .iter()
+        .map(|place| Column::display(place, Form::Figure));
+    let cells = cells.to_vec();
+    let off = |cell: &Cell| (cell.due > 0.0).then(|| format!("{:+.0}%", 100.0 * (cell.seen / cell.due - 1.0))).into();
+    let table = Table::of_items(names, columns, move |item| cells[item.index()].iter().map(off).collect());
+    Some([Part::Line("How much too often each item came in each place of its bag:".into()), Part::table(table)])
 }
 
 fn table(findings: &[Finding]) -> Table {

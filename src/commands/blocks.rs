@@ -93,7 +93,7 @@ pub fn with_fields(report: Report, blocks: &Blocks) -> Report {
 fn is_plain(blocks: &Blocks) -> bool {
     let is_special =
         |c: char| c.is_whitespace() || text::is_control(c) || quoting::opens_quote(c).is_some() || "–—−".contains(c);
-    let is_plain = |c: char| c.is_alphanumeric() || "?!&+".contains(c) || !(c.is_ascii() || is_special(c));
+    let is_plain = |c: char| c.is_alphanumeric() || "?!&+-._".contains(c) || !(c.is_ascii() || is_special(c));
     blocks.blocks().iter().flatten().all(|face| face.chars().all(is_plain))
 }
 

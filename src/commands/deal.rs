@@ -122,8 +122,10 @@ fn select(call: &Call, roll: &str) -> Result<Report> {
     let pick = ranges.search(roll.clone());
     let name = &weights.names()[pick.item];
     let explanation = if call.flag("explain") { explain::selection(weights, &ranges, &pick) } else { Vec::new() };
-    let report =
-        Report { explanation, ..Report::default() }.field("seed", Value::word(call.session.seed)).field("count", 1u64);
+    let report = Report { explanation, ..Report::default() }
+        .field("as", "weights")
+        .field("seed", Value::word(call.session.seed))
+        .field("count", 1u64);
     Ok(report
         .field("sequence", Value::list([name]))
         .field("roll", Value::word(roll))

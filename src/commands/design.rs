@@ -28,6 +28,7 @@ pub static DESIGN: Command = Command {
         "design 01..31 --flip 6/9",
         "design ANNA OTTO \"MARY JO\" --faces 4",
         "design BOOK --keep --use; spell BOOK",
+        "blocks ?*30; let long = words --min 17; design $long",
     ],
     handler: Handler::Reports(design),
 };
@@ -57,6 +58,10 @@ fn design(call: &mut Call) -> Result<Report> {
     report = report.field("lower_bound", lower_bound).field("optimal", count == lower_bound);
     report = report.line(blocks::command(&blocks)).line(Style::Strong.of(format!("# {size}: {quality}")));
 
+    report = (1..)
+        .zip(blocks.blocks())
+        .fold(report, |report, (number, faces)| report.line(format!("# block {number}: {}", faces.join(" "))));
+
     let mut rows = Vec::new();
     for word in &words {
         call.host.poll()?;
@@ -69,9 +74,15 @@ fn design(call: &mut Call) -> Result<Report> {
             ]);
         }
     }
+    let columns = ["word", "blocks", "faces", "set"].map(|key| Column::new(key, Form::Label));
+    let words = Table::new(&columns[..3], rows);
+    // The cheat sheet says, once, what to paint.
+    let (listed, set) = (words.clone(), blocks::command(&blocks));
+    let sheet = Table::lazy(columns, words.height, move |row| {
+        [listed.row(row), vec![(row == 0).then_some(&*set).into()]].concat()
+    });
     if call.flag("use") {
         call.session.blocks = Arc::new(blocks);
     }
-    Ok(report
-        .rows_field("words", Table::new(["word", "blocks", "faces"].map(|key| Column::new(key, Form::Label)), rows)))
+    Ok(Report { rows: Some(sheet.into()), ..report }.field("words", words))
 }

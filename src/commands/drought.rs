@@ -88,7 +88,11 @@ pub fn bounds(longest: Longest) -> (Option<bool>, Option<u64>) {
 }
 
 fn length(length: f64) -> String {
-    if length < 1e15 { text::grouped(length) } else { format::rounded(length, 3) }
+    match length {
+        ..1e15 => text::grouped(length),
+        f64::INFINITY => "a number past 1e308".to_owned(),
+        _ => format::rounded(length, 3),
+    }
 }
 
 /// The last length that a chart should reach.

@@ -18,7 +18,8 @@ pub static IDENTIFY: Command = Command {
     details: &[
         WHICH_SEQUENCE,
         "The built-in randomizers start out equally probable, and the recording may begin with the game or inside it. \
-         If the leader is below 99%, the answer is that it cannot tell. A few hundred pieces are usually enough.",
+         If the leader is below 99%, the answer is that it cannot tell. A few hundred pieces are usually enough, but \
+         no number of them can show that a 7-bag is not a `7+x` past its fourth bag.",
     ],
     examples: &["deal tgm2 500 --quiet; identify", "identify LJOZISTTLOSZIJ"],
     handler: Handler::Reports(identify),

@@ -85,12 +85,8 @@ fn odds(call: &mut Call) -> Result<Report> {
                 return Ok(each_item(report, &randomizer, odds::next_piece(rule, &moment, call.host)?, &setting));
             }
             let pattern = pattern(call, args, &question, &randomizer).map_err(call.blame_args())?;
-            let subject =
-                if pattern.length() == 1 { "draw is".to_owned() } else { format!("{} draws are", pattern.length()) };
-            (
-                format!("the next {subject} {}", text::excerpt(&question)),
-                odds::pattern_chance(rule, &pattern, &moment, call.host)?,
-            )
+            let event = format!("{} comes next", text::excerpt(&question));
+            (event, odds::pattern_chance(rule, &pattern, &moment, call.host)?)
         }
     };
     Ok(one_chance(report, &event, chance, &setting))

@@ -79,8 +79,8 @@ impl Subject {
     pub fn words(&self, pieces: u64) -> String {
         let counted = text::counted(pieces, "piece");
         match (&self.recording.medium, self.implied) {
-            (Medium::Game(_), _) => format!("the last sequence dealt ({counted})"),
-            (_, true) => format!("the last sequence checked ({counted})"),
+            (Medium::Game(_), _) => format!("the last game's {counted}"),
+            (_, true) => format!("the {counted} last checked"),
             (_, false) if pieces == 1 => "this piece".to_owned(),
             (_, false) => format!("these {counted}"),
         }

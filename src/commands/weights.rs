@@ -128,6 +128,7 @@ pub fn table(weights: &Arc<Weights>) -> Table {
         Column::new("weight", Form::Hidden),
         Column::display("weight", Form::Figure),
         Column::new("chance", Form::Chance),
+        Column::new("whole_weight", Form::Hidden),
         Column::new("first_roll", Form::Hidden),
         Column::new("last_roll", Form::Hidden),
         Column::display("rolls", Form::Figure),
@@ -136,11 +137,23 @@ pub fn table(weights: &Arc<Weights>) -> Table {
     Table::of_items(weights.names(), columns, move |item| {
         let (given, ranges) = (shared.given(item), ranges.get_or_init(|| shared.ranges()));
         let (weight, range) = (format::weight(&given), ranges.range(item));
-        let shown = if weight.len() <= 14 { weight.clone() } else { format::decimal(&Number::Exact(given)) };
+        let shown = if weight.len() <= if weight.contains('/') { 5 } else { 14 } {
+            weight.clone()
+        } else {
+            format::decimal(&Number::Exact(given))
+        };
         let rolls = if *ranges.end() <= UBig::from(MOST_ROLLS_SHOWN) { rolls(&range) } else { String::new() };
         let [first, last] =
             if range.is_empty() { [Value::Null, Value::Null] } else { [range.start, range.end - 1u8].map(Value::word) };
-        vec![Value::word(weight), shown.into(), shared.chance(item).into(), first, last, rolls.into()]
+        vec![
+            Value::word(weight),
+            shown.into(),
+            shared.chance(item).into(),
+            Value::word(&shared.whole()[item.index()]),
+            first,
+            last,
+            rolls.into(),
+        ]
     })
 }
 

@@ -87,7 +87,10 @@ impl Runner<'_, '_> {
                 line![Style::Faint.of(prompt), highlight(written)]
             })?;
         }
-        if self.frame.manner.step && !is_comment {
+        // A statement that prints nothing is not worth a wait.
+        if self.frame.manner.step
+            && !matches!(statement.kind, StatementKind::Comment | StatementKind::Let { .. } | StatementKind::Assert(_))
+        {
             self.page.flush().and_then(|()| self.host.pause())?;
         }
         Ok(())

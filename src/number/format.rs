@@ -20,9 +20,14 @@ pub fn rounded(value: f64, digits: i32) -> String {
     if plain.contains('.') { plain.trim_end_matches('0').trim_end_matches('.').to_owned() } else { plain }
 }
 
-/// A chance in percent. Only a certainty reads `100%`.
+/// A chance in percent. It reads as a round figure, such as `90%` or `100%`, only if it is one.
 pub fn percent(chance: f64) -> String {
-    let shown = (4..=12).map(|digits| rounded(chance * 100.0, digits)).find(|shown| shown != "100" || chance >= 1.0);
+    let percent = chance * 100.0;
+    let is_fair = |shown: &String| match shown.as_str() {
+        "100" => chance >= 1.0,
+        _ => shown.contains('.') || percent < 1.0 || (percent - percent.round()).abs() < 1e-9,
+    };
+    let shown = (4..=12).map(|digits| rounded(percent, digits)).find(is_fair);
     format!("{}%", shown.as_deref().unwrap_or(">99.9999999999"))
 }
 
@@ -158,7 +163,7 @@ mod tests {
 
     #[test]
     fn nearly_certain_and_nearly_impossible_are_not_rounded_away() {
-        assert_eq!(percent(0.999_999), "99.9999%");
+        assert_eq!([0.999_999, 0.899_961, 0.9].map(percent), ["99.9999%", "89.996%", "90%"]);
         assert_eq!(decimal(&Number::Exact(ratio(3u8, UBig::from(10u8).pow(500)))), "3.00e-500");
     }
 

@@ -97,7 +97,7 @@ pub fn within(
     let focus = moment.refine(Focus::by(rule.names().count(), |other| other == item), rule);
     let binomial = match rule.shape() {
         Shape::Independent(weights) => {
-            Some(binomial_tail(float_ratio(&weights.whole()[item.index()], weights.total()), times, pieces))
+            Some(binomial_tail(&weights.whole()[item.index()], weights.total(), times, pieces))
         }
         _ => None,
     };
@@ -132,11 +132,13 @@ fn event_chance(
     solved.or_coarser(|| moment.simulate(|| simulate::chance(rule, focus, event, moment.anywhere, watch)))
 }
 
-/// The chance of at least `times` hits in `pieces` independent tries.
+/// The chance of at least `times` hits in `pieces` independent tries, each of which hits in `weight` out of `total` cases.
 ///
 /// The terms are built outwards from the likeliest count and scaled by their own sum, so none overflows.
-pub(super) fn binomial_tail(chance: f64, times: u64, pieces: u64) -> f64 {
-    let (odds, likeliest) = (chance / (1.0 - chance), (((pieces + 1) as f64 * chance) as u64).min(pieces));
+pub(super) fn binomial_tail(weight: &UBig, total: &UBig, times: u64, pieces: u64) -> f64 {
+    // The odds are taken from the weights, since 1 less a float near 1 has no digits left.
+    let odds = if weight < total { float_ratio(weight, &(total - weight)) } else { f64::INFINITY };
+    let likeliest = (((pieces + 1) as f64 * float_ratio(weight, total)) as u64).min(pieces);
     let growth = |hits: u64| (pieces - hits) as f64 / (hits + 1) as f64 * odds;
     let upward = (likeliest..pieces).scan(1.0, |term, hits| {
         *term *= growth(hits);
@@ -146,7 +148,8 @@ pub(super) fn binomial_tail(chance: f64, times: u64, pieces: u64) -> f64 {
         *term /= growth(hits);
         Some((hits, *term))
     });
-    let matters = |&(_, term): &(u64, f64)| term > 1e-30;
+    let matters =
+        |&(hits, term): &(u64, f64)| term > if hits < likeliest || times <= likeliest { 1e-30 } else { 1e-300 };
     let terms = upward.take_while(matters).chain(downward.take_while(matters)).chain([(likeliest, 1.0)]);
     let (tail, all) = terms
         .fold((0.0, 0.0), |(tail, all), (hits, term)| (if hits >= times { tail + term } else { tail }, all + term));

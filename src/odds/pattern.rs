@@ -111,11 +111,6 @@ impl Pattern {
         }
     }
 
-    /// The number of pieces that it is about.
-    pub fn length(&self) -> usize {
-        self.terms.iter().map(|term| term.count).sum()
-    }
-
     /// The items that it asks for by name.
     pub fn named(&self) -> impl Iterator<Item = Item> {
         self.terms.iter().filter(|term| !term.negated).flat_map(|term| term.listed.iter().copied())

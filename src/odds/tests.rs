@@ -136,7 +136,7 @@ fn formulas_for_independent_picks_agree_with_the_model() {
         assert!(matches!(exact, Number::Exact(_)));
         assert!((collect::by_integral(&table, &Unwatched).unwrap() / exact.value() - 1.0).abs() < 1e-12);
         for (times, pieces) in [(1, 1), (3, 40), (20, 60), (9, 8)] {
-            let formula = chance::binomial_tail(table.chance(Item(0)).to_f64().value(), times, pieces);
+            let formula = chance::binomial_tail(&table.whole()[0], table.total(), times, pieces);
             assert_close(
                 &Number::Numeric(formula),
                 &within(&*rule, Item(0), times, pieces, &Moment::default(), &Unwatched).unwrap(),

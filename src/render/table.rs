@@ -55,6 +55,7 @@ fn percent(value: &Value) -> String {
         (Value::Number(Number::Simulated { value, margin, .. }), _) => {
             format!("{} ± {}%", format::rounded(value * 100.0, 3), format::rounded(margin * 100.0, 1))
         }
+        (Value::Number(tiny @ Number::Exact(exact)), Some(0.0)) if !exact.is_zero() => format::decimal(tiny),
         (_, Some(share)) => format::percent(share),
         (_, None) => figure(value),
     }
@@ -69,6 +70,10 @@ fn cells(value: &Value, column: &Column) -> Vec<Span> {
         Form::Item(names) => vec![Style::item(&figure(value), names).of(figure(value))],
         Form::Percent => vec![plain(percent(value))],
         Form::Chance => {
+            // Only an exact zero is "never".
+            let odds = value.magnitude().filter(|&chance| {
+                chance > 0.0 || matches!(value, Value::Number(Number::Exact(exact)) if exact.is_zero())
+            });
             let exact = if let Value::Number(Number::Exact(exact)) = value {
                 format::fraction(exact, FRACTION_DIGITS)
             } else {
@@ -77,7 +82,7 @@ fn cells(value: &Value, column: &Column) -> Vec<Span> {
             vec![
                 plain(exact.unwrap_or_default()),
                 plain(percent(value)),
-                plain(value.magnitude().map(format::one_in).unwrap_or_default()),
+                plain(odds.map(format::one_in).unwrap_or_default()),
             ]
         }
     }

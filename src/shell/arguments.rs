@@ -8,7 +8,7 @@ use clap_complete::Shell;
 use tetro::internal::{self, Manner};
 
 const USAGE: &str = "\
-tetro [FLAGS]                     The prompt, or a script on standard input
+tetro [FLAGS]                     The prompt, or a script on stdin
        tetro [FLAGS] COMMAND [WORD...]   One command
        tetro [FLAGS] FILE [ARG...]       A script
        tetro [FLAGS] -e SCRIPT [ARG...]  A script given in place";
@@ -96,13 +96,13 @@ pub fn flags() -> Command {
                 .help("auto, always or never"),
             flag("echo", "Show each statement and comment before its result"),
             flag("step", "As --echo, waiting for Enter"),
-            flag("check", "Check the script's syntax, commands and options, and run nothing"),
+            flag("check", "Check syntax, commands and options; run nothing"),
             Arg::new("completions")
                 .long("completions")
                 .value_name("SHELL")
                 .value_parser(value_parser!(Shell))
                 .hide_possible_values(true)
-                .help("Print completions for bash, zsh, fish, elvish or powershell"),
+                .help("Print completions: bash, zsh, fish, powershell"),
             flag("man", "Print the manual page"),
         ])
 }

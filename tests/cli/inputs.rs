@@ -123,6 +123,9 @@ fn doubtful_sequences() {
     );
     assert_eq!(with_file("1,X\n2,T\n3,L\n4,I\n", "verify @f.csv").json()["position"], 1);
     assert_eq!(with_file("frame,piece\n#DIV/0!,T\n2,L\n", "verify @f.csv").json()["count"], 2);
+    assert_eq!(with_file("IOTSZLX\nI\nO\nT\n", "verify @f.csv").json()["position"], 7);
+    with_file(format!("frame,piece\n1,T\n2,L\n3,I\n4,\"O{}", "\n5,S".repeat(300_000)), "verify @f.csv")
+        .fails_with(&["1 MiB"]);
     assert_eq!(json("verify LJ...OZ")["position"], 3);
     script("verify 0123456").fails_with(&["numbers its pieces differently", "pool 0123456"]);
     assert_eq!(json("pool 0123456; verify 0, 1, 2 3456")["count"], 7);

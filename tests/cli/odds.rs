@@ -90,7 +90,8 @@ fn single_answers() {
         ("pool Ace=4 Other=48; odds Ace --within 5", "18472/54145"),
         ("pool card1..52; odds card7 --within 13 --after card1", "13/51"),
         ("weights row1..9999=1 rare=1; odds rare --within 2", "19999/100000000"),
-        // 1 - 1/e, to the ninth place.
+        // e^-0.3, and then 1 - 1/e, to the ninth place.
+        ("weights a=1 b=3e-16; odds a --within 1e15 --at-least 1e15", "0.740818221"),
         ("weights a=1 b=999999999999; odds a --within 1e12", "0.632120559"),
     ];
     answers.iter().for_each(|(question, answer)| assert_is(&json(question)["chance"], answer));

@@ -141,6 +141,6 @@ fn a_design_can_keep_a_set_and_become_it() {
     assert_eq!(json("design \"a:b,\" \"it's\" --use; spell \"a:b,\" \"it's\"")["ok"], true);
     let desk = Desk::new().with("empty", "\n");
     desk.script("design AB BA --faces 1 --out sheet.csv").text();
-    assert_eq!(desk.read("sheet.csv"), "word,blocks,faces\nAB,1 2,A B\nBA,2 1,B A\n");
+    assert_eq!(desk.read("sheet.csv"), "word,blocks,faces,set\nAB,1 2,A B,blocks A B\nBA,2 1,B A,\n");
     desk.script("design @empty").fails_with(&["the list is empty"]);
 }

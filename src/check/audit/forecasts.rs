@@ -180,10 +180,7 @@ impl Examiner for Forecasts<'_> {
             p: fit.p(),
             diagnosis: diagnosis.to_owned(),
         }));
-        let blind_spot = format!(
-            "a piece with a chance of 1 in 7 coming up to {} too often or too seldom",
-            fit.noticeable(scored as f64 / 7.0)
-        );
-        Ok(Examination { findings, blind_spot })
+        let blind_spot = format!("a bias of up to {} in a chance of 1 in 7", fit.noticeable(scored as f64 / 7.0));
+        Ok(Examination { findings, blind_spot, places: None })
     }
 }

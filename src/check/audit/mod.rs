@@ -13,6 +13,7 @@ use crate::names::Item;
 use crate::randomizer::{Focus, Rule, Shape};
 use crate::text;
 use crate::watch::Watch;
+pub use pearson::Cell;
 
 /// A test fails below this p-value. No family has more than four, which keeps false alarms under 1 in 1,000.
 pub const LEVEL: f64 = 1e-4;
@@ -34,6 +35,8 @@ pub struct Examination {
     pub findings: Vec<Finding>,
     /// The size of bias that the tests could have missed, in words.
     pub blind_spot: String,
+    /// For a small bag, how often each item came in each place.
+    pub places: Option<Vec<Vec<Cell>>>,
 }
 
 /// Gathers what one family's tests need from legal games.
@@ -119,7 +122,7 @@ impl<'a> Auditor<'a> {
         let verdict = self.verifier.verdict();
         let Some(cycles) = self.cycles.filter(|_| verdict.failed_games == 0) else { return Ok((verdict, None)) };
         let mut examination = match self.examiner.examine() {
-            Err(_) if cycles.p < LEVEL => Examination { findings: Vec::new(), blind_spot: String::new() },
+            Err(_) if cycles.p < LEVEL => Examination { findings: Vec::new(), blind_spot: String::new(), places: None },
             examination => examination?,
         };
         examination.findings.insert(0, cycles);

@@ -2,7 +2,8 @@
 
 use super::pearson::{Cell, Fit, Grid};
 use super::{Examination, Examiner, Finding, nothing_to_test, too_little};
-use crate::error::Result;
+use crate::error::{Result, error};
+use crate::limits;
 use crate::names::Item;
 use crate::number::float_ratio;
 use crate::weights::Weights;
@@ -102,12 +103,15 @@ impl Examiner for Picks<'_> {
         };
         let cells: Vec<(Item, Cell)> =
             self.weights.names().items().filter(|item| self.chances[item.index()] > 0.0).map(cell).collect();
-        if cells.len() < 2 {
+        if self.weights.possible() < 2 {
             return Err(nothing_to_test());
         }
         // With this many, the items short of the commonest fill one group, and what is left fills another.
         let commonest = self.chances.iter().copied().fold(0.0, f64::max);
         let needed = (FEWEST_DUE / (1.0 - commonest).min(0.25)).ceil() as u64;
+        if needed > limits::COUNT {
+            return Err(error!("one item has so nearly all the weight that no log could be long enough to test"));
+        }
         let groups = Picks::grouped(cells.iter().map(|&(_, cell)| cell).collect());
         if total < needed || groups.len() < 2 {
             return Err(too_little(total, needed.max(total + 1), "pick"));
@@ -139,6 +143,6 @@ impl Examiner for Picks<'_> {
             fit.noticeable(most),
             fit.noticeable(fewest)
         );
-        Ok(Examination { findings, blind_spot })
+        Ok(Examination { findings, blind_spot, places: None })
     }
 }

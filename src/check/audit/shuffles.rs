@@ -113,19 +113,23 @@ impl<'a> Shuffles<'a> {
     }
 }
 
-/// The mistake in a shuffle that gives a table this look.
+/// The mistakes in a shuffle that give a table this look.
 fn likely_bug(grid: &Grid) -> &'static str {
     let rows = grid.cells();
     let holes = rows.iter().filter(|row| row.iter().any(|cell| cell.due >= FEWEST_DUE && cell.seen == 0.0)).count();
     let (_, _, worst) = grid.worst();
-    if holes > 0 {
+    if holes == rows.len() {
         "A piece never stays where it started, so the shuffle probably swaps each place only with earlier ones, never with \
          itself. Swap place i with one from 0 to i, i included."
+    } else if holes > 0 {
+        "Some pieces never reach some places. Check the bounds of the shuffle: it may stop a step early, or swap each place \
+         only with earlier ones, never with itself."
     } else if worst.seen > 1.4 * worst.due {
-        "Pieces stay near where they started, as they do after sorting with a random comparator. Use a Fisher-Yates shuffle."
+        "Pieces strongly favour certain places, as they stay near where they started after sorting with a random \
+         comparator. Use a Fisher-Yates shuffle; if it is one, check that its index is floored and not rounded."
     } else {
         "Pieces favour certain places, as they do when each place is swapped with any place. Swap place i only with one \
-         from 0 to i (Fisher-Yates)."
+         from 0 to i; if it is so already, check for a small random number taken modulo i + 1."
     }
 }
 
@@ -192,7 +196,8 @@ impl Examiner for Shuffles<'_> {
         findings.extend(self.neighbours());
         Ok(Examination {
             findings,
-            blind_spot: format!("a piece coming in one place up to {} too often or too seldom", fit.noticeable(least)),
+            places: (self.pool.size() <= MOST_BANDS as u64).then(|| self.places.cells()),
+            blind_spot: format!("a bias of up to {} in how often a piece takes a place", fit.noticeable(least)),
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::plain::Scanner;
+use super::plain::{LONGEST_TOKEN, Scanner};
 use super::{Feed, Reader};
 use crate::error::{Result, error};
 use crate::input::decode::{self, UnixLines};
@@ -33,9 +33,13 @@ struct Row {
 
 /// Calls `see` with the line and cells of each row that is neither empty nor a comment, until it says to stop.
 fn rows(stream: impl Read, delimiter: u8, mut see: impl FnMut(usize, &csv::ByteRecord) -> Result<bool>) -> Result<()> {
-    let (mut reader, mut record) =
-        (delimited(UnixLines::new(stream).chain(&b"\n"[..]), delimiter), csv::ByteRecord::new());
+    let stream = UnixLines::new(stream).chain(&b"\n"[..]).take(LONGEST_TOKEN as u64);
+    let (mut reader, mut record) = (delimited(stream, delimiter), csv::ByteRecord::new());
     while reader.read_byte_record(&mut record).map_err(|cause| decode::unreadable(&cause.into()))? {
+        if reader.get_ref().limit() == 0 {
+            return Err(error!("a row runs on past the limit of 1 MiB").help("look for a quote that is never closed"));
+        }
+        reader.get_mut().set_limit(LONGEST_TOKEN as u64);
         if delimiter == b' ' {
             record = record.iter().filter(|cell| !cell.is_empty()).collect();
         }
@@ -186,7 +190,16 @@ fn evident(table: &[Row], reader: &Reader) -> Result<Option<(usize, usize)>> {
     let has_other_cells =
         |row: &&Row| (0..row.cells.len()).any(|column| !row.cells[column].is_empty() && !is_item(row, column));
     let has_other_columns = 2 * table[first..].iter().filter(has_other_cells).count() > table.len() - first;
+    // A line of pieces with a slip in it is no heading, and neither is one of several names.
+    let is_mostly_pieces = |row: &Row| {
+        let text = row.cells.concat();
+        let pieces = text::characters(&text).filter(|letter| reader.names.find(letter).is_some()).count();
+        !row.cells.iter().any(|cell| is_heading(cell))
+            && (3 * pieces > 2 * text::characters(&text).count()
+                || (0..row.cells.len()).any(|column| is_item(row, column)))
+    };
     match (&columns[..], header) {
+        _ if table[..first].iter().any(is_mostly_pieces) => Ok(None),
         (_, None) if !has_other_columns || table[0].cells.len() == 1 => Ok(None),
         (&[(column, _)], header) => {
             if let Some(header) =

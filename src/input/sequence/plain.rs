@@ -9,7 +9,7 @@ use crate::error::{Result, error};
 use crate::input::decode::{self, CHUNK};
 
 /// The longest stretch that may have to be seen whole, such as one name.
-const LONGEST_TOKEN: usize = 1 << 20;
+pub const LONGEST_TOKEN: usize = 1 << 20;
 
 pub fn read(mut stream: impl Read, feed: &mut Feed) -> Result<()> {
     let mut scanner = Scanner::new(feed);
@@ -121,10 +121,11 @@ impl Scanner {
         if let Some(item) = feed.reader.names.find(&symbol) {
             return feed.piece(item).map(|()| Some(length));
         }
-        let after_dots = rest.trim_start_matches(['.', '…']);
-        let line_left = after_dots.trim_start_matches([' ', '\t', '\u{a0}', '"', '\'']);
+        if rest.starts_with(['.', '…']) {
+            return Scanner::dots(rest, at_end, feed);
+        }
         match rest.chars().next() {
-            _ if !at_end && (rest.len() < 16 || line_left.is_empty()) => Ok(None),
+            _ if !at_end && rest.len() < 16 => Ok(None),
             // A fumen quiz comment lists the hold, the current piece and the rest, in the order dealt.
             _ if rest.starts_with("#Q=") => Ok(Some(3)),
             Some('#') if self.after_space => {
@@ -140,10 +141,18 @@ impl Scanner {
             }
             Some(c) if is_separator(c) && length == c.len_utf8() => Ok(Some(length)),
             Some(c) if self.at_line_start && "•·◦▪‣●-–—*>".contains(c) => Ok(Some(c.len_utf8())),
-            Some('.' | '…') if line_left.is_empty() || line_left.starts_with(['\n', '\r', '#']) => {
-                Ok(Some(rest.len() - after_dots.len()))
-            }
             _ => feed.symbol(&symbol).map(|()| Some(length)),
+        }
+    }
+
+    /// As [`step`](Self::step), for a run of dots. At the end of a line it is an ellipsis. Elsewhere it marks a gap, which must not pass unseen.
+    fn dots(rest: &str, at_end: bool, feed: &mut Feed) -> Result<Option<usize>> {
+        let after = rest.trim_start_matches(['.', '…']);
+        let dots = &rest[..rest.len() - after.len()];
+        match after.trim_start_matches([' ', '\t', '\u{a0}', '"', '\'']).chars().next() {
+            None if !at_end => Ok(None),
+            None | Some('\n' | '\r' | '#') => Ok(Some(dots.len())),
+            Some(_) => feed.symbol(dots).map(|()| Some(dots.len())),
         }
     }
 }

@@ -8,6 +8,11 @@ use crate::error::{Result, error};
 use crate::input::Origin;
 use crate::input::json::{self, Json};
 
+/// How many objects may be wrapped round a table.
+const MOST_WRAPPERS: usize = 4;
+/// How many keys, or columns, are looked at.
+const MOST_KEYS: usize = 100;
+
 /// Builds a grid, with a header row if the values have keys.
 struct Builder<'a> {
     text: &'a str,
@@ -19,7 +24,7 @@ struct Builder<'a> {
 pub fn grid(text: &str, origin: Origin) -> Result<Grid> {
     let mut builder = Builder { text, counted: (0, 1), grid: Grid::default() };
     match &json::values(text, origin)?[..] {
-        [only] => builder.table(only),
+        [only] => builder.table(only, 0),
         lines => builder.records(lines.iter().map(|&record| (None, record)).collect()),
     }
     if builder.grid.height() == 0 {
@@ -42,20 +47,22 @@ impl<'a> Builder<'a> {
         self.counted.1
     }
 
-    fn table(&mut self, value: &'a RawValue) {
+    /// `depth` is the number of keys that have been looked under.
+    fn table(&mut self, value: &'a RawValue, depth: usize) {
         let fields = match Json::open(value) {
             Json::Array(records) => return self.records(records.into_iter().map(|record| (None, record)).collect()),
-            Json::Object(fields) => fields,
-            Json::Scalar(_) => return,
+            Json::Object(fields) if depth <= MOST_WRAPPERS => fields,
+            _ => return,
         };
         let nested: Vec<&(String, &RawValue)> =
             fields.iter().filter(|(_, value)| value.get().starts_with(['[', '{'])).collect();
         let arrays: Vec<&RawValue> =
             nested.iter().map(|(_, value)| *value).filter(|value| value.get().starts_with('[')).collect();
-        let columns: Option<Vec<Vec<&RawValue>>> = fields.iter().map(|(_, value)| column(value)).collect();
+        let columns: Option<Vec<Vec<&RawValue>>> =
+            fields.iter().take(MOST_KEYS).map(|(_, value)| column(value)).collect();
         match (&nested[..], columns) {
             (_, Some(columns)) if columns.len() > 1 => {
-                self.grid.push(1, fields.iter().map(|(key, _)| key));
+                self.grid.push(1, fields.iter().take(MOST_KEYS).map(|(key, _)| key));
                 for row in 0..columns.iter().map(Vec::len).max().unwrap_or(0) {
                     let line = columns[0].get(row).map_or(1, |first| self.line(first));
                     self.grid.push(
@@ -65,8 +72,8 @@ impl<'a> Builder<'a> {
                 }
             }
             // A table under one key, perhaps beside a title or tetro's own `command`.
-            ([(_, only)], _) if fields.len() == 1 => self.table_within(only),
-            _ if let [only] = arrays[..] => self.table_within(only),
+            ([(_, only)], _) if fields.len() == 1 => self.table(only, depth + 1),
+            _ if let [only] = arrays[..] => self.table(only, depth + 1),
             ([], _) => {
                 self.grid.push(1, ["name", "weight"]);
                 for (name, value) in &fields {
@@ -78,13 +85,6 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// As [`table`](Self::table), for a value inside the first. Deep nests of single keys are not followed.
-    fn table_within(&mut self, value: &'a RawValue) {
-        if value.get().bytes().take_while(|byte| !b",]}".contains(byte)).filter(|&byte| byte == b'{').count() <= 4 {
-            self.table(value);
-        }
-    }
-
     /// Rows that are objects, arrays or scalars, each perhaps under a name.
     fn records(&mut self, records: Vec<(Option<String>, &'a RawValue)>) {
         let mut keys: IndexSet<String> = IndexSet::new();
@@ -93,6 +93,7 @@ impl<'a> Builder<'a> {
                 keys.extend(fields.into_iter().map(|(key, _)| key));
             }
         }
+        keys.truncate(MOST_KEYS);
         if !keys.is_empty() {
             self.grid.push(1, records[0].0.iter().map(|_| "").chain(keys.iter().map(String::as_str)));
         }

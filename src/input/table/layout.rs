@@ -163,11 +163,11 @@ fn cut_delimited(text: &str, delimiter: u8, origin: Origin, warn: Warn, watch: &
 fn push_tidied(line: &str, delimiter: u8, mut open: bool, record: &mut Vec<u8>) -> bool {
     let mut just_closed = false;
     for byte in line.bytes() {
-        let start = record.iter().rposition(|&byte| byte != b' ').map_or(0, |last| last + 1);
+        let before_spaces = || record.iter().rposition(|&byte| byte != b' ');
         let toggles =
-            byte == b'"' && (open || just_closed || record[..start].last().is_none_or(|&before| before == delimiter));
+            byte == b'"' && (open || just_closed || before_spaces().is_none_or(|last| record[last] == delimiter));
         if toggles && !open {
-            record.truncate(start);
+            record.truncate(before_spaces().map_or(0, |last| last + 1));
         }
         (open, just_closed) = (open != toggles, open && toggles);
         record.push(byte);

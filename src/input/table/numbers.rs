@@ -1,8 +1,5 @@
 //! Reading a table's column of numbers, whichever mark it uses for decimals.
 
-use dashu_base::Abs;
-use dashu_ratio::{RBig, Relaxed};
-
 use super::columns::Body;
 use super::grid::{Grid, Row};
 use super::layout::Layout;
@@ -99,12 +96,13 @@ pub fn entries(
         && last.cells().any(names_total)
         && let Some(Ok(total)) = Written::recognize(body.number(last), mark).map(|total| total.value())
     {
-        let sum = rows().take(count - 1).try_fold(RBig::ZERO, |sum, row| {
-            entry(row).map(|entry| sum + entry.number.map_or(RBig::ONE, Relaxed::canonicalize))
-        })?;
-        // A total of rounded figures may be a little off.
-        let rounded = !sum.denominator().is_one() && (&sum - &total).abs() * RBig::from(100u8) <= total;
-        if sum == total || rounded {
+        // Floats are exact for whole numbers of any usual size, and a total of rounded figures may be a little off anyway.
+        let (mut sum, mut all_whole, total) = (0.0, true, total.to_f64().value());
+        for row in rows().take(count - 1) {
+            let number = entry(row)?.number.map_or(1.0, |number| number.to_f64().value());
+            (sum, all_whole) = (sum + number, all_whole && number.fract() == 0.0);
+        }
+        if (sum - total).abs() <= total * if all_whole { 1e-15 } else { 0.01 } {
             warn(origin.remark(last.line, "the last row is the total of the others, and is left out"));
             count -= 1;
         } else {
