@@ -1,5 +1,6 @@
 //! The text of a script, and places in it.
 
+use crate::text;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -43,7 +44,7 @@ impl Source {
 
     /// The part of a script that starts on `first_line`.
     pub fn starting_at(first_line: usize, name: impl Into<String>, text: &str) -> Arc<Source> {
-        let text = crate::text::unix_lines(text).into_owned();
+        let text = text::unix_lines(text).into_owned();
         Arc::new(Source { name: name.into(), text, first_line })
     }
 }

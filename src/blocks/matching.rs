@@ -107,7 +107,9 @@ impl<'a> Matching<'a> {
 
     /// Takes back the need that was met last.
     pub fn unseat(&mut self) {
-        self.seated.pop().into_iter().for_each(|(_, block)| self.users[block.index()] = None);
+        if let Some((_, block)) = self.seated.pop() {
+            self.users[block.index()] = None;
+        }
     }
 
     pub fn is_used(&self, block: BlockId) -> bool {

@@ -158,11 +158,12 @@ impl Blocks {
 
 /// Fails if a set would have too many blocks or faces.
 pub fn check_size(blocks: usize, faces: usize) -> Result<()> {
-    match () {
-        () if blocks > limits::BLOCKS => Err(error!("more than the limit of {} blocks", text::grouped(limits::BLOCKS))),
-        () if faces > limits::FACES => Err(error!("more than the limit of {} faces", text::grouped(limits::FACES))),
-        () => Ok(()),
+    for (count, limit, what) in [(blocks, limits::BLOCKS, "blocks"), (faces, limits::FACES, "faces")] {
+        if count > limit {
+            return Err(error!("more than the limit of {} {what}", text::grouped(limit)));
+        }
     }
+    Ok(())
 }
 
 /// The characters of a folded phrase, in its words. A space needs no block.

@@ -55,8 +55,11 @@ impl Blocks {
         }
         let letters = |need: &Need| all[need.start..][..need.length].concat();
         let mut matching = Matching::new(&self.holders);
-        let tell =
-            |Move { need, from, to }| see.iter_mut().for_each(|see| see(Turn { letters: letters(&need), from, to }));
+        let tell = |Move { need, from, to }| {
+            if let Some(see) = &mut see {
+                see(Turn { letters: letters(&need), from, to });
+            }
+        };
         Ok(match splits::search(&mut matching, &self.choices(&words), watch, tell)? {
             Outcome::Spelled => {
                 matching.seated.sort_by_key(|(need, _)| need.start);

@@ -7,7 +7,7 @@ use crate::names::Item;
 use crate::odds::belief::Belief;
 use crate::odds::chain::Chain;
 use crate::odds::long_run;
-use crate::randomizer::{Focus, Randomizer, Rule};
+use crate::randomizer::{Class, Focus, Randomizer, Rule};
 use crate::watch::Watch;
 
 /// The probability below which the leader is not named as the answer.
@@ -101,9 +101,7 @@ impl Sink for Identifier<'_> {
             self.watch.poll()?;
             for (position, &piece) in (self.pieces + 1..).zip(pieces) {
                 let chance = match &mut candidate.follower {
-                    Follower::Exact { chain, belief, .. } => {
-                        belief.observe(chain, crate::randomizer::Class(piece.0))?
-                    }
+                    Follower::Exact { chain, belief, .. } => belief.observe(chain, Class(piece.0))?,
                     Follower::Approximate { predictor, game } => predictor.observe(game, piece),
                 };
                 candidate.log_likelihood += chance.ln();

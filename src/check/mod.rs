@@ -13,7 +13,7 @@ pub mod verify;
 
 use crate::error::{Error, Result, error};
 use crate::names::Item;
-use crate::text;
+use crate::{limits, text};
 
 /// Receives a sequence from whoever reads or deals it.
 pub trait Sink {
@@ -43,8 +43,8 @@ fn unknown_symbol(symbol: &str) -> Error {
 /// Gathers a sequence that has to be held whole.
 impl Sink for Vec<Item> {
     fn take(&mut self, pieces: &[Item]) -> Result<()> {
-        if self.len() + pieces.len() > crate::limits::ITEMS {
-            return Err(error!("more than the limit of {} pieces", text::grouped(crate::limits::ITEMS)));
+        if self.len() + pieces.len() > limits::ITEMS {
+            return Err(error!("more than the limit of {} pieces", text::grouped(limits::ITEMS)));
         }
         self.extend(pieces);
         Ok(())

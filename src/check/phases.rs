@@ -56,7 +56,9 @@ impl<'a> PhaseChecker<'a> {
     }
 
     fn drop_first(&mut self) {
-        self.window.pop_front().into_iter().for_each(|piece| self.tally.remove(piece));
+        if let Some(piece) = self.window.pop_front() {
+            self.tally.remove(piece);
+        }
         self.front = if self.front + 1 == self.size { 0 } else { self.front + 1 };
     }
 

@@ -4,8 +4,7 @@
 //! code is predicted from the two before it, by a table counted from a simulated game.
 
 use crate::names::Item;
-use crate::odds::FIXED_SEED;
-use crate::random::Generator;
+use crate::random::{FIXED_SEED, Generator};
 use crate::randomizer::Rule;
 
 const SIMULATED_PIECES: usize = 1_000_000;

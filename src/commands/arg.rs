@@ -104,8 +104,10 @@ impl Arg {
         choices.iter().position(|choice| choice.eq_ignore_ascii_case(&self.text)).ok_or_else(|| {
             let error =
                 error!("`{}` is not {what}: that may be {}", text::excerpt(&self.text), text::listed(choices, "or"));
-            let near = text::nearest(&self.text, choices.iter().copied());
-            near.into_iter().fold(error, |error, near| error.help(format!("did you mean `{near}`?"))).at(self.span)
+            match text::nearest(&self.text, choices.iter().copied()) {
+                Some(near) => error.help(format!("did you mean `{near}`?")).at(self.span),
+                None => error.at(self.span),
+            }
         })
     }
 

@@ -81,7 +81,9 @@ fn places(cells: &[Vec<Cell>], names: &Arc<Names>) -> Option<[Part; 2]> {
         .iter()
         .map(|place| Column::display(place, Form::Figure));
     let cells = cells.to_vec();
-    let off = |cell: &Cell| (cell.due > 0.0).then(|| format!("{:+.0}%", 100.0 * (cell.seen / cell.due - 1.0))).into();
+    let off = |cell: &Cell| {
+        (cell.due > 0.0).then(|| format!("{:+}%", (100.0 * (cell.seen / cell.due - 1.0)).round() as i64)).into()
+    };
     let table = Table::of_items(names, columns, move |item| cells[item.index()].iter().map(off).collect());
     Some([Part::Line("How much too often each item came in each place of its bag:".into()), Part::table(table)])
 }

@@ -89,7 +89,7 @@ impl<'a> Call<'a> {
     /// Marks all the arguments as the spot of an error.
     pub fn blame_args(&self) -> impl Fn(Error) -> Error + use<> {
         let span = self.args.first().zip(self.args.last()).map(|(first, last)| first.span.to(last.span));
-        move |error| span.into_iter().fold(error, Error::at)
+        move |error| if let Some(span) = span { error.at(span) } else { error }
     }
 
     pub fn warner(&self) -> impl Fn(String) + use<'a> {

@@ -12,7 +12,7 @@ use crate::number::float_ratio;
 use crate::odds::{self, Moment};
 use crate::randomizer::{Rule, Shape};
 use crate::recording::{Medium, Recording};
-use crate::report::{Chart, Column, Form, Part, Report, Table};
+use crate::report::{Chart, Column, Form, Part, Report, Table, Value};
 use crate::text;
 use crate::watch::Watch;
 
@@ -37,10 +37,8 @@ pub fn report(call: &mut Call, stretch: Stretch) -> Result<Report> {
     (call.session.recording, call.session.game) = (Some(Recording::of(Medium::Game(whole.clone()))), Some(whole));
 
     let report = Report { value: Some(stretch.clone().into()), ..Report::default() };
-    let report = report
-        .field("as", &*game.randomizer.name)
-        .field("seed", crate::report::Value::word(&game.seed))
-        .field("count", stretch.count);
+    let report =
+        report.field("as", &*game.randomizer.name).field("seed", Value::word(&game.seed)).field("count", stretch.count);
     if !call.flag("tally") {
         return Ok(report
             .rows_field("sequence", stretch.clone())

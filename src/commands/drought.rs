@@ -69,13 +69,7 @@ fn drought(call: &mut Call) -> Result<Report> {
         .into_iter()
         .fold(report, |report, (name, fact)| report.prose(line![Style::Strong.of(format!("{name:<10}")), fact]));
     let note = method_note(&drought.mean).filter(|_| drought.longest == Longest::Unknown);
-    Ok(note.into_iter().fold(report, |report, note| report.prose(Style::Faint.of(note))).chart(Chart {
-        title,
-        x_label,
-        y_label: "chance",
-        in_percent: true,
-        plot,
-    }))
+    Ok(report.notes(note).chart(Chart { title, x_label, y_label: "chance", in_percent: true, plot }))
 }
 
 /// The fields `bounded` and `max`.

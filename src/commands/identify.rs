@@ -61,12 +61,7 @@ fn identify(call: &mut Call) -> Result<Report> {
             standing.randomizer.name
         )
     });
-    Ok(twins
-        .into_iter()
-        .chain(approximate)
-        .fold(report.part(Part::bars(table(&ranking), "probability")), |report, note| {
-            report.prose(Style::Faint.of(note))
-        }))
+    Ok(report.part(Part::bars(table(&ranking), "probability")).notes(twins).notes(approximate))
 }
 
 fn table(ranking: &[Standing]) -> Table {

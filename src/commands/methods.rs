@@ -7,9 +7,8 @@ use super::{Call, Command, Handler};
 use crate::error::Result;
 use crate::names::Item;
 use crate::number::format;
-use crate::odds::FIXED_SEED;
-use crate::random::{Dealer, Generator};
-use crate::report::{Column, Form, Part, Report, Style, Table, Value};
+use crate::random::{Dealer, FIXED_SEED, Generator};
+use crate::report::{Column, Form, Part, Report, Table, Value};
 use crate::text;
 use crate::watch::Watch;
 use crate::weights::Method;
@@ -77,7 +76,7 @@ fn methods(call: &mut Call) -> Result<Report> {
         .rows_field("rows", table.clone())
         .prose(heading)
         .part(Part::table(table));
-    Ok(notes.into_iter().fold(report, |report, note| report.prose(Style::Faint.of(note))))
+    Ok(report.notes(notes))
 }
 
 fn seconds_a_pick(mut dealer: Box<dyn Dealer>, watch: &dyn Watch) -> Result<f64> {

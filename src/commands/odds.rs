@@ -154,7 +154,7 @@ fn each_item(report: Report, randomizer: &Randomizer, chances: Vec<Number>, sett
         .rows_field("items", table.clone())
         .prose(format!("With {setting}, the next draw is"))
         .chart(Chart::of_chances(title, &table, &randomizer.name));
-    note.into_iter().fold(report.part(Part::bars(table, "chance")), |report, note| report.prose(Style::Faint.of(note)))
+    report.part(Part::bars(table, "chance")).notes(note)
 }
 
 /// What a table of such numbers cannot show of their method.
@@ -192,7 +192,7 @@ fn one_chance(report: Report, event: &str, chance: Number, setting: &str) -> Rep
 fn answer(report: Report, setting: &str, question: &str, reading: String, number: &Number) -> Report {
     let report =
         report.prose(format!("With {setting},")).prose(format!("{question} is")).line(Style::Strong.of(reading));
-    format::long_fraction(number).into_iter().fold(report, |report, fraction| report.line(Style::Faint.of(fraction)))
+    report.notes(format::long_fraction(number))
 }
 
 fn collect(call: &mut Call) -> Result<Report> {

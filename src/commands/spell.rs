@@ -84,7 +84,10 @@ fn spell(call: &mut Call) -> Result<Report> {
     }
     let table = Table::new(["word", "ok", "blocks", "reason"].map(|key| Column::new(key, Form::Label)), results);
     let report = report.main_field("ok", first_failure.is_none()).rows_field("results", table);
-    Ok(first_failure.into_iter().fold(report, |report, reason| report.field("reason", reason)))
+    Ok(match first_failure {
+        Some(reason) => report.field("reason", reason),
+        None => report,
+    })
 }
 
 fn answer(word: &str, spelling: &Spelling) -> Line {

@@ -2,9 +2,9 @@
 
 use super::{Arg, Call, Kind, Opt, Param, arg};
 use crate::check::Sink;
-use crate::error::{Result, error};
+use crate::error::{Error, Result, error};
 use crate::names::{Item, Names};
-use crate::randomizer::Randomizer;
+use crate::randomizer::{Focus, Randomizer};
 use crate::recording::{Medium, Pass, Recording};
 use crate::report::Value;
 use crate::text;
@@ -117,7 +117,7 @@ pub fn item(call: &Call, randomizer: &Randomizer, name: &Arg) -> Result<Item> {
 }
 
 /// A better error for a name that the session lacks altogether, if the call left the choice of randomizer open.
-pub fn unknown_item(call: &Call, name: &str) -> Option<crate::error::Error> {
+pub fn unknown_item(call: &Call, name: &str) -> Option<Error> {
     let (pool, weights) = (call.session.pool.names(), call.session.weights.names());
     let known =
         format!("bag has {}; weights has {}", text::listed(pool.iter(), "and"), text::listed(weights.iter(), "and"));
@@ -147,5 +147,5 @@ pub fn needs_model(randomizer: &Randomizer, what: &str) -> Result<()> {
 }
 
 pub fn has_model(randomizer: &Randomizer) -> bool {
-    randomizer.rule.model(&crate::randomizer::Focus::by(randomizer.names().count(), |_| ())).is_ok()
+    randomizer.rule.model(&Focus::by(randomizer.names().count(), |_| ())).is_ok()
 }

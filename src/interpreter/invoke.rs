@@ -7,7 +7,7 @@ use super::{Ending, Manner, Script};
 use crate::commands::{self, Action, Arg, Bound, Handler, Kind, Opt, bind, help_on};
 use crate::error::{Result, error};
 use crate::files::{self, Existing};
-use crate::host::Screen;
+use crate::host::{Host, Screen};
 use crate::render::{self, Format, Page};
 use crate::report::Report;
 use crate::session::Session;
@@ -152,7 +152,7 @@ impl Runner<'_, '_> {
     }
 }
 
-fn to_file<T>(path: &Arg, host: &dyn crate::host::Host, write: impl FnOnce(&mut Page) -> Result<T>) -> Result<T> {
+fn to_file<T>(path: &Arg, host: &dyn Host, write: impl FnOnce(&mut Page) -> Result<T>) -> Result<T> {
     let name = format!("`{}`", path.text);
     let written = files::write_whole(Path::new(&path.text), Existing::Replace, |out| {
         write(&mut Page { out, name: &name, screen: Screen::PLAIN, watch: host })

@@ -12,6 +12,7 @@ use crate::quoting;
 use crate::report::Value;
 use crate::source::Span;
 use crate::syntax::{Call, Statement, StatementKind, Word};
+use crate::watch::Unwatched;
 
 /// How a statement goes into the journal.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,7 +53,7 @@ pub fn binding(name: &str, value: &Value) -> String {
     let is_number = |word: &str| word.is_ascii() && !word.contains([' ', '\'']) && parse::number(word).is_ok();
     let written = match value {
         Value::Word(word) if is_number(word) => word.to_string(),
-        other => quoting::quoted(&super::words::text(other, &crate::watch::Unwatched).unwrap_or_default()),
+        other => quoting::quoted(&super::words::text(other, &Unwatched).unwrap_or_default()),
     };
     format!("let {name} = {written}")
 }

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::check;
-use crate::error::{Result, error};
+use crate::error::{Error, Result, error};
 use crate::input::decode;
 use crate::source::{Source, Span};
 use crate::syntax::{self, Call, Part, Statement, StatementKind, Word};
 use crate::watch::Watch;
-use crate::{limits, quoting};
+use crate::{limits, quoting, text};
 
 /// Statements that are ready to run.
 pub struct Script {
@@ -73,15 +73,14 @@ impl Script {
     }
 }
 
-fn too_long() -> crate::error::Error {
+fn too_long() -> Error {
     error!("the script is larger than the limit of 64 MiB")
 }
 
 /// An argument as it would have to be typed in a script.
 fn respelled(argument: &str) -> String {
-    let needs_quotes = |c: char| {
-        c.is_whitespace() || crate::text::is_control(c) || "$;{}#".contains(c) || quoting::opens_quote(c).is_some()
-    };
+    let needs_quotes =
+        |c: char| c.is_whitespace() || text::is_control(c) || "$;{}#".contains(c) || quoting::opens_quote(c).is_some();
     let part = |text: &str| if text.contains(needs_quotes) { quoting::quoted(text) } else { text.to_owned() };
     match (argument.strip_prefix('@'), argument.rsplit_once('=')) {
         (Some(path), _) => format!("@{}", part(path)),

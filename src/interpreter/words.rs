@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::commands::{Arg, Meaning};
-use crate::error::{Result, error};
+use crate::error::{Error, Result, error};
 use crate::number::Number;
 use crate::report::Value;
 use crate::session::{Session, Variable};
@@ -93,7 +93,7 @@ impl Scope<'_> {
         Ok((variable, String::new()))
     }
 
-    fn unknown(&self, reference: &Reference) -> crate::error::Error {
+    fn unknown(&self, reference: &Reference) -> Error {
         let name = &reference.name;
         let error = match reference.position() {
             Some(_) => error!("the script was not given an argument `${name}`")
@@ -161,7 +161,7 @@ fn main_value(variable: Variable) -> Result<Value> {
     }
 }
 
-fn too_much_text() -> crate::error::Error {
+fn too_much_text() -> Error {
     error!("as text, this value is past the limit of 256 MiB")
 }
 

@@ -67,7 +67,9 @@ impl<S: Scalar> Flow<S> {
     pub fn spread(&self, amounts: &[(StateId, S)]) -> Vec<S> {
         let mut spread = vec![S::default(); self.states.len()];
         for (state, amount) in amounts {
-            self.states.get_index_of(state).into_iter().for_each(|place| spread[place] += amount);
+            if let Some(place) = self.states.get_index_of(state) {
+                spread[place] += amount;
+            }
         }
         spread
     }

@@ -23,7 +23,6 @@ pub use curve::Curve;
 pub use drought::{Detail, Drought, Longest, drought};
 pub use long_run::long_run;
 pub use pattern::Pattern;
-pub use simulate::FIXED_SEED;
 
 /// Falling back from one method to a coarser one.
 trait OrCoarser<T> {

@@ -6,12 +6,10 @@ use super::{Curve, Drought, Longest};
 use crate::error::Result;
 use crate::names::Item;
 use crate::number::Number;
-use crate::random::{Dealer, Generator};
+use crate::random::{Dealer, FIXED_SEED, Generator};
 use crate::randomizer::{Focus, Rule, too_large};
 use crate::watch::Watch;
 
-/// The seed of everything that tetro simulates or searches.
-pub const FIXED_SEED: u64 = 0x7e720;
 /// A simulation stops at this many trials, or at `ENOUGH_PIECES` once it has the fewest.
 const TRIALS: u64 = 150_000;
 const FEWEST_TRIALS: u64 = 100;

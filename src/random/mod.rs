@@ -17,6 +17,9 @@ pub use urn::Urn;
 /// Draws share a word only while the product of their ranges is at most this, so that fewer than 1 word in 256 is rejected.
 pub const BATCH_PRODUCT: u64 = 1 << 56;
 
+/// The seed of everything that tetro simulates or searches, so that the session's own generator is left alone.
+pub const FIXED_SEED: u64 = 0x7e720;
+
 /// The source of every random word.
 #[derive(Clone, Debug)]
 pub struct Generator(Xoshiro256PlusPlus);

@@ -34,7 +34,9 @@ pub(super) fn wrapped(line: &Line, width: usize) -> Vec<Line> {
     let mut after_space = false;
     for (style, word) in line.0.iter().flat_map(|span| span.text.split_inclusive(' ').map(|word| (span.style, word))) {
         if after_space && used > indent && used + word.trim_end().width() >= width {
-            present.0.last_mut().into_iter().for_each(|last| last.text.truncate(last.text.trim_end().len()));
+            if let Some(last) = present.0.last_mut() {
+                last.text.truncate(last.text.trim_end().len());
+            }
             lines.push(std::mem::replace(&mut present, " ".repeat(indent).into()));
             used = indent;
         }

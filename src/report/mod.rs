@@ -86,6 +86,11 @@ impl Report {
         self.part(Part::Prose(line.into()))
     }
 
+    /// Adds remarks that may be passed over.
+    pub fn notes(self, notes: impl IntoIterator<Item = String>) -> Report {
+        notes.into_iter().fold(self, |report, note| report.prose(Style::Faint.of(note)))
+    }
+
     pub fn chart(self, chart: Chart) -> Report {
         Report { chart: Some(chart), ..self }
     }

@@ -48,7 +48,9 @@ impl Progress {
 
     /// Takes the bar away, and starts the second afresh.
     pub fn clear(&self) {
-        self.bar.take().into_iter().for_each(|bar| bar.finish_and_clear());
+        if let Some(bar) = self.bar.take() {
+            bar.finish_and_clear();
+        }
         self.since.set(Instant::now());
         self.latest.set(None);
     }

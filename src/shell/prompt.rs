@@ -51,7 +51,9 @@ pub fn converse(
         let entry = match read(&interpreter, if lines.is_open() { CONTINUATION } else { PROMPT }, terminal)? {
             Err(ReadlineError::Eof) if !lines.is_open() => return Ok(()),
             Err(ReadlineError::Eof) => {
-                lines.finish().err().into_iter().for_each(|error| terminal.report(&error));
+                if let Some(error) = lines.finish().err() {
+                    terminal.report(&error);
+                }
                 continue;
             }
             Err(ReadlineError::Interrupted) => {

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use dashu_int::UBig;
 
 use super::{Pick, Picker, Reasoning, Weights};
+use crate::limits;
 use crate::names::Item;
 use crate::random::{Amount, BATCH_PRODUCT, Batch, Batched, Batches, Dealer, Generator, draw};
 
@@ -20,7 +21,7 @@ const CACHED_COLUMNS: usize = 1 << 15;
 /// The picks that are then rolled before any is looked up: a whole number of words.
 const RUN: usize = 480;
 
-const _: () = assert!(crate::limits::ITEMS as u64 * STEPS as u64 <= 1 << u32::BITS);
+const _: () = assert!(limits::ITEMS as u64 * STEPS as u64 <= 1 << u32::BITS);
 
 pub struct Alias<A> {
     /// For each column, its alias times `STEPS`, plus the step in which its two items meet.

@@ -14,9 +14,9 @@ use dashu_int::UBig;
 use dashu_ratio::{RBig, Relaxed};
 
 use crate::error::{Error, Result, error};
-use crate::limits;
 use crate::names::{Item, Names};
 use crate::number::{self, include_factor};
+use crate::{limits, text};
 pub use alias::STEPS;
 pub use picker::{Method, Pick, Picker, Reasoning};
 pub use sums::{Probe, Sums};
@@ -48,7 +48,7 @@ impl Weights {
             return Err(error!("the weight of `{}` is negative", &names[Item::at(place)]));
         }
         if given.iter().all(Relaxed::is_zero) {
-            let all = crate::text::listed(names.iter(), "and");
+            let all = text::listed(names.iter(), "and");
             return Err(error!("every weight is zero: {all}").help("give some item a weight above zero"));
         }
         // As a whole number, a weight is itself times every denominator, over what all the numerators share.

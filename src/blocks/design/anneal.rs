@@ -7,8 +7,7 @@ use super::{Layout, Problem};
 use crate::blocks::Letter;
 use crate::blocks::masks::{Mask, Seats};
 use crate::error::Result;
-use crate::odds::FIXED_SEED;
-use crate::random::Generator;
+use crate::random::{FIXED_SEED, Generator};
 use crate::watch::Watch;
 
 /// A change that leaves one more letter unmatched is kept about once in this many tries: a temperature of 0.22.
@@ -107,8 +106,7 @@ impl<'a> Annealer<'a> {
         self.cost > 0
     }
 
-    /// Paints a face, and gives the letter that it had.
-    fn paint(&mut self, face: usize, letter: Letter) -> Letter {
+    fn paint(&mut self, face: usize, letter: Letter) {
         let (old, bit) = (std::mem::replace(&mut self.faces[face], letter), self.bit(face));
         let block = &self.faces[face - face % self.problem.faces..][..self.problem.faces];
         if !block.contains(&old) {
@@ -117,7 +115,6 @@ impl<'a> Annealer<'a> {
         self.masks[letter.index()] |= bit;
         self.copies[old.index()] -= 1;
         self.copies[letter.index()] += 1;
-        old
     }
 
     /// Tries one change: a face with a letter to spare takes another letter, or two faces swap.
@@ -135,11 +132,14 @@ impl<'a> Annealer<'a> {
         if self.masks[new.index()] & self.bit(face) != 0 {
             return;
         }
-        let swapped = (!repaint).then_some(other);
         self.paint(face, new);
-        swapped.map(|other| self.paint(other, old));
+        if !repaint {
+            self.paint(other, old);
+        }
         if !self.accepts(old, new) {
-            swapped.map(|other| self.paint(other, new));
+            if !repaint {
+                self.paint(other, new);
+            }
             self.paint(face, old);
         }
     }

@@ -8,11 +8,11 @@ use super::pearson::{Cell, Fit, Grid, MOST_BANDS};
 use super::{Examination, Examiner, Finding, too_little};
 use crate::error::Result;
 use crate::names::Item;
-use crate::odds::FIXED_SEED;
 use crate::odds::belief::Belief;
 use crate::odds::chain::Chain;
-use crate::random::Generator;
+use crate::random::{FIXED_SEED, Generator};
 use crate::randomizer::{Class, Focus, Rule, Shape};
+use crate::text;
 use crate::watch::Watch;
 
 const BINS: usize = 14;
@@ -149,7 +149,7 @@ impl Examiner for Forecasts<'_> {
         let recent = if rank == 0 {
             "A repeat".to_owned()
         } else {
-            format!("The {} most recent item", crate::text::ordinal(rank as u64 + 1))
+            format!("The {} most recent item", text::ordinal(rank as u64 + 1))
         };
         let uneven = format!(
             "{item} came {}. The game's rolls are probably uneven, or its weights are not these.",

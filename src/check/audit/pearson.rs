@@ -4,6 +4,7 @@ use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 use super::LEVEL;
 use crate::number::format;
+use crate::text;
 
 /// The most rows or columns of a table. More items or places than this are counted in bands.
 pub const MOST_BANDS: usize = 64;
@@ -29,8 +30,8 @@ impl Cell {
 
     /// `120 times, where 74 were expected`.
     pub fn words(self) -> String {
-        let due = if self.due < 10.0 { format::rounded(self.due, 2) } else { crate::text::grouped(self.due.round()) };
-        format!("{}, where {due} were expected", crate::text::counted(self.seen, "time"))
+        let due = if self.due < 10.0 { format::rounded(self.due, 2) } else { text::grouped(self.due.round()) };
+        format!("{}, where {due} were expected", text::counted(self.seen, "time"))
     }
 }
 

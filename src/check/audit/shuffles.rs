@@ -7,8 +7,7 @@ use super::{Examination, Examiner, Finding, LEVEL, nothing_to_test, too_little};
 use crate::bag::Pool;
 use crate::error::Result;
 use crate::names::Item;
-use crate::odds::FIXED_SEED;
-use crate::random::Generator;
+use crate::random::{FIXED_SEED, Generator};
 use crate::randomizer::Focus;
 
 /// The least that a cell must be due, and the pieces that give every cell of a 7-bag so many.

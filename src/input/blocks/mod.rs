@@ -13,9 +13,9 @@ use nom::{IResult, Parser};
 use super::json::{self, Json};
 use super::{Origin, Warn};
 use crate::blocks::{Block, Flip, check_size};
-use crate::error::{Result, error};
+use crate::error::{Error, Result, error};
 use crate::quoting::opens_quote;
-use crate::text;
+use crate::{limits, text};
 
 /// The blocks of a text, which holds at least one; and any flips, as tetro's own output has them.
 pub fn read(text: &str, origin: Origin, warn: Warn) -> Result<(Vec<Block>, Vec<Flip>)> {
@@ -95,7 +95,7 @@ impl Set {
         let faces: Vec<&str> = match [':', '/'].into_iter().find(|&mark| word.contains(mark)) {
             Some(mark) => word.strip_suffix(mark).unwrap_or(word).split(mark).map(str::trim).collect(),
             None if word.contains([' ', ',']) => word.split([' ', ',']).filter(|face| !face.is_empty()).collect(),
-            None => text::characters(word).take(crate::limits::FACES + 1).collect(),
+            None => text::characters(word).take(limits::FACES + 1).collect(),
         };
         if faces.contains(&"") {
             let lack = if faces.concat().is_empty() { "no face" } else { "an empty face" };
@@ -130,7 +130,7 @@ impl Set {
     }
 
     /// Adds blocks parted by spaces and commas. An error comes with the number of its line in `text`.
-    fn add_written(&mut self, text: &str) -> Result<(), (usize, crate::error::Error)> {
+    fn add_written(&mut self, text: &str) -> Result<(), (usize, Error)> {
         let line = |spot: &str| 1 + text[..spot.as_ptr().addr() - text.as_ptr().addr()].matches('\n').count();
         let (rest, nodes) = nodes(text, 0).unwrap_or((text, Vec::new()));
         if !rest.is_empty() {

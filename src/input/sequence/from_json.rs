@@ -9,6 +9,7 @@ use super::Feed;
 use super::plain::Scanner;
 use crate::error::{Error, Result, error};
 use crate::input::{decode, json};
+use crate::text;
 
 /// The keys under which a whole sequence is looked for.
 const SEQUENCE_KEYS: [&str; 3] = ["sequence", "pieces", "queue"];
@@ -51,14 +52,13 @@ impl Walker<'_, '_> {
     /// Takes the first record's one piece, and learns its key.
     fn learn(&mut self, mut found: Vec<(String, String)>) -> Result<()> {
         if found.len() > 1 {
-            let error =
-                error!("several fields hold pieces: {}", crate::text::listed(found.iter().map(|(key, _)| key), "and"));
+            let error = error!("several fields hold pieces: {}", text::listed(found.iter().map(|(key, _)| key), "and"));
             return Err(self.feed.blame(error.help(format!("choose one, as in `--column {}`", found[0].0))));
         }
-        found.pop().map_or(Ok(()), |(key, piece)| {
-            self.key = Some(key);
-            self.feed.symbol(&piece)
-        })
+        let missing = || self.feed.blame(error!("a record holds no piece").help("name its field with `--column`"));
+        let (key, piece) = found.pop().ok_or_else(missing)?;
+        self.key = Some(key);
+        self.feed.symbol(&piece)
     }
 }
 
@@ -113,13 +113,7 @@ impl<'de> Visitor<'de> for &mut Walker<'_, '_> {
             }
         }
         // Other results of tetro's, such as a `seed`, hold no pieces and are passed over.
-        let learned = match () {
-            () if had_piece || is_result => Ok(()),
-            () if found.is_empty() => {
-                Err(self.feed.blame(error!("a record holds no piece").help("name its field with `--column`")))
-            }
-            () => self.learn(found),
-        };
+        let learned = if had_piece || is_result { Ok(()) } else { self.learn(found) };
         self.carry(learned)
     }
 }

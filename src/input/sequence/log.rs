@@ -9,7 +9,7 @@ use crate::input::decode::{self, UnixLines};
 use crate::input::{Origin, declared_delimiter, delimited, is_formula_error, is_heading};
 use crate::names::Item;
 use crate::quoting::unguarded;
-use crate::text;
+use crate::{quoting, text};
 
 /// The rows by which a log is recognised, and the most that may come before its first piece.
 const SAMPLE: usize = 60;
@@ -219,7 +219,7 @@ fn evident(table: &[Row], reader: &Reader) -> Result<Option<(usize, usize)>> {
             let error = error!("several columns hold pieces: {}", text::listed(several.iter().map(label), "and"));
             Err(reader.origin.blame(
                 header.unwrap_or(&table[0]).line,
-                error.help(format!("choose one, as in `--column {}`", crate::quoting::word(&label(&several[0])))),
+                error.help(format!("choose one, as in `--column {}`", quoting::word(&label(&several[0])))),
             ))
         }
     }

@@ -13,6 +13,7 @@ use super::{Origin, Warn, json};
 use crate::check::Sink;
 use crate::error::{Error, Result, error};
 use crate::names::{Item, Names};
+use crate::text;
 use crate::watch::Watch;
 
 /// How to read a sequence.
@@ -129,7 +130,7 @@ impl Feed<'_> {
         self.flush()?;
         self.in_game = true;
         self.sink.stranger(symbol).map_err(|error| {
-            let known = format!("the items are {}", crate::text::listed(names.iter(), "and"));
+            let known = format!("the items are {}", text::listed(names.iter(), "and"));
             self.blame(error.suggest(symbol, names.iter(), known))
         })
     }

@@ -7,6 +7,7 @@ use super::letters::Letters;
 use super::tokens::Tokens;
 use crate::error::{Result, error};
 use crate::input::decode::{self, CHUNK};
+use crate::text;
 
 /// The longest stretch that may have to be seen whole, such as one name.
 pub const LONGEST_TOKEN: usize = 1 << 20;
@@ -29,7 +30,7 @@ pub fn read(mut stream: impl Read, feed: &mut Feed) -> Result<()> {
         }
         if carried.len() > LONGEST_TOKEN {
             return Err(
-                feed.blame(error!("`{}` runs on past the limit of 1 MiB for one name", crate::text::excerpt(&carried)))
+                feed.blame(error!("`{}` runs on past the limit of 1 MiB for one name", text::excerpt(&carried)))
             );
         }
         buffer.copy_within(whole..filled, 0);
@@ -110,9 +111,7 @@ impl Scanner {
             return feed.end_line().map(|()| Some(if rest.starts_with("\r\n") { 2 } else { 1 }));
         }
         let token = match &self.pieces {
-            Pieces::Letters(_) => {
-                crate::text::characters(rest).next().map(|character| (character.into(), character.len()))
-            }
+            Pieces::Letters(_) => text::characters(rest).next().map(|character| (character.into(), character.len())),
             Pieces::Tokens(tokens) => tokens.next(rest, at_end, feed.reader.names),
         };
         let Some((symbol, length)) = token.filter(|&(_, length)| at_end || length < rest.len()) else {

@@ -8,7 +8,7 @@ use super::layout::Layout;
 use super::numbers::{is_number, is_spoiled_number};
 use crate::error::{Result, error};
 use crate::input::{Origin, Warn, is_heading, is_index_heading};
-use crate::text;
+use crate::{quoting, text};
 
 /// The rows by which a column's kind is judged, and those among which a header is looked for.
 const SAMPLE: usize = 1_000;
@@ -177,7 +177,7 @@ fn choose(columns: &[Column], has_header: bool, options: Options) -> Result<(usi
         if column.heading.is_empty() {
             (column.index + 1).to_string()
         } else {
-            crate::quoting::word(&column.heading).into_owned()
+            quoting::word(&column.heading).into_owned()
         }
     };
     let find = |wanted: &str| {

@@ -104,10 +104,12 @@ fn list(text: &str, origin: Origin, warn: Warn) -> Grid {
         content_lines(text).map(|(line, name)| (line, clean(name))).filter(|(_, name)| !name.is_empty()).collect();
     match names[..] {
         [(line, only)] => {
-            let parts: Vec<&str> = match () {
-                () if only.contains([',', ';']) => only.split([',', ';']).collect(),
-                () if only.contains(char::is_whitespace) => only.split_whitespace().collect(),
-                () => text::characters(only).collect(),
+            let parts: Vec<&str> = if only.contains([',', ';']) {
+                only.split([',', ';']).collect()
+            } else if only.contains(char::is_whitespace) {
+                only.split_whitespace().collect()
+            } else {
+                text::characters(only).collect()
             };
             names = parts.into_iter().map(|name| (line, clean(name))).filter(|(_, name)| !name.is_empty()).collect();
         }
