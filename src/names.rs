@@ -1,8 +1,10 @@
 //! Items, and the table that gives them their names.
 
+use std::hash::BuildHasher;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use indexmap::IndexSet;
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::error::{Error, Result, error};
@@ -43,25 +45,47 @@ pub const fn tetrominoes<const N: usize>(letters: &[u8; N]) -> [Item; N] {
 /// Distinct names, in the order given.
 #[derive(Debug, Default)]
 pub struct Names {
-    list: IndexSet<Box<str>, FxBuildHasher>,
+    list: List,
+    index: HashTable<Item>,
     /// Each name without its case; `None` where two names then look alike.
     folded: OnceLock<FxHashMap<String, Option<Item>>>,
     single_characters: OnceLock<bool>,
+}
+
+/// Names end to end in one text, so that a million of them are not a million allocations.
+#[derive(Debug, Default)]
+struct List {
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl List {
+    #[inline]
+    fn get(&self, item: Item) -> &str {
+        &self.text[item.index().checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[item.index()]]
+    }
+}
+
+fn hash(name: &str) -> u64 {
+    FxBuildHasher.hash_one(name)
 }
 
 impl Names {
     /// The names of the seven tetrominoes.
     pub fn tetrominoes() -> &'static Arc<Names> {
         static NAMES: LazyLock<Arc<Names>> = LazyLock::new(|| {
-            let list = text::characters(TETROMINOES).map(Box::from).collect();
-            Arc::new(Names { list, ..Names::default() })
+            let mut names = Names::default();
+            text::characters(TETROMINOES)
+                .try_for_each(|name| names.insert(name).map(drop))
+                .expect("the names are valid");
+            Arc::new(names)
         });
         &NAMES
     }
 
     /// Makes room for this many names in all, as far as the limit allows.
     pub fn reserve(&mut self, names: usize) {
-        self.list.reserve(names.min(limits::ITEMS).saturating_sub(self.count()));
+        self.index.reserve(names.min(limits::ITEMS).saturating_sub(self.count()), |&item| hash(self.list.get(item)));
     }
 
     /// Adds a name if it is new. Gives its item, and whether it was.
@@ -69,16 +93,22 @@ impl Names {
         if name.is_empty() {
             return Err(error!("an item has no name"));
         }
-        let (index, new) = self.list.insert_full(text::composed(name).into());
-        if index == limits::ITEMS {
-            return Err(too_many_items());
+        let (name, list) = (&*text::composed(name), &mut self.list);
+        match self.index.entry(hash(name), |&item| list.get(item) == name, |&item| hash(list.get(item))) {
+            Entry::Occupied(known) => Ok((*known.get(), false)),
+            Entry::Vacant(_) if list.ends.len() == limits::ITEMS => Err(too_many_items()),
+            Entry::Vacant(free) => {
+                let item = *free.insert(Item::at(list.ends.len())).get();
+                list.text.push_str(name);
+                list.ends.push(list.text.len());
+                Ok((item, true))
+            }
         }
-        Ok((Item::at(index), new))
     }
 
     /// The number of names.
     pub fn count(&self) -> usize {
-        self.list.len()
+        self.list.ends.len()
     }
 
     /// Every item, in order.
@@ -88,13 +118,14 @@ impl Names {
 
     /// Every name, in order.
     pub fn iter(&self) -> impl Iterator<Item = &str> {
-        self.list.iter().map(|name| &**name)
+        self.items().map(|item| self.list.get(item))
     }
 
     /// The item with exactly this name, else the only one that has it in another case.
     pub fn find(&self, name: &str) -> Option<Item> {
-        if let Some(index) = self.list.get_index_of(&*text::composed(name)) {
-            return Some(Item::at(index));
+        let composed = &*text::composed(name);
+        if let Some(&item) = self.index.find(hash(composed), |&item| self.list.get(item) == composed) {
+            return Some(item);
         }
         let folded = self.folded.get_or_init(|| {
             let mut folded = FxHashMap::default();
@@ -142,7 +173,7 @@ impl std::ops::Index<Item> for Names {
     type Output = str;
 
     fn index(&self, item: Item) -> &str {
-        &self.list[item.index()]
+        self.list.get(item)
     }
 }
 

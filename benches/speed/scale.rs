@@ -14,6 +14,7 @@ const JOBS: [(&str, u64); 10] = [
     ("$T -e 'bag 3; next N'", 2_000_000_000),
     ("$T bag N | $T verify", 2_000_000_000),
     ("$T bag N | $T verify --hold", 100_000_000),
+    ("$T bag N | $T verify --hold --anywhere", 100_000_000),
     ("$T bag N | $T stats", 100_000_000),
     ("$T bag N | $T audit", 100_000_000),
     ("$T pick N | $T audit", 100_000_000),

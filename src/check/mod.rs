@@ -4,6 +4,7 @@
 
 pub mod audit;
 mod bags;
+mod hold;
 pub mod identify;
 mod machine;
 mod phases;

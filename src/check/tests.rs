@@ -86,8 +86,8 @@ fn the_short_cuts_stop_where_the_model_does_on_long_spoiled_games() {
     let built_in = ["7-bag", "14-bag", "7+2", "tgm1", "memoryless"].map(|name| catalog::find(name).unwrap().clone());
     for Randomizer { name, rule, .. } in small_rules().into_iter().chain(built_in) {
         let each = Focus::each(rule.names().count());
-        for anywhere in [false, true] {
-            let terms = Terms { anywhere, hold: false };
+        for (anywhere, hold) in [(false, false), (true, false), (false, true)] {
+            let terms = Terms { anywhere, hold };
             let mut model = ModelChecker::new(&*rule, &each, terms, &Unwatched).unwrap();
             for _ in 0..200 {
                 let mut pieces =

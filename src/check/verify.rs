@@ -2,6 +2,7 @@
 
 use super::Sink;
 use super::bags::BagChecker;
+use super::hold::HoldChecker;
 use super::machine::ModelChecker;
 use super::phases::PhaseChecker;
 use crate::error::{Error, Result};
@@ -95,6 +96,7 @@ impl<'a> Verifier<'a> {
         let checker: Box<dyn Checker> = match rule.shape() {
             Shape::Bags(bags) if !terms.hold && terms.anywhere => Box::new(PhaseChecker::new(bags)),
             Shape::Bags(bags) if !terms.hold => Box::new(BagChecker::new(bags)),
+            Shape::Bags(bags) if bags.is_plain() && !terms.anywhere => Box::new(HoldChecker::new(&bags.pool)),
             Shape::Independent(_) => Box::new(SymbolChecker::new(rule, None)),
             // A player can put a first piece in hold and leave it there.
             Shape::AnyOrder { first } => {

@@ -52,7 +52,7 @@ pub fn float_ratio(part: &UBig, whole: &UBig) -> f64 {
 
 /// Grows `multiple` to the least common multiple of itself and `factor`. Neither is zero.
 pub fn include_factor(multiple: &mut UBig, factor: &UBig) {
-    if !(&*multiple % factor).is_zero() {
+    if !factor.is_one() && !(&*multiple % factor).is_zero() {
         *multiple *= factor / (&*multiple).gcd(factor);
     }
 }

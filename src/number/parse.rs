@@ -92,7 +92,8 @@ impl Decimal<'_> {
         let digits =
             || self.whole.bytes().chain(self.fraction.bytes()).filter(u8::is_ascii_digit).map(|digit| digit - b'0');
         let mantissa = match self.whole.len() + self.fraction.len() {
-            ..=38 => UBig::from(digits().fold(0u128, |sum, digit| sum * 10 + u128::from(digit))),
+            ..=19 => UBig::from(digits().fold(0u64, |sum, digit| sum * 10 + u64::from(digit))),
+            20..=38 => UBig::from(digits().fold(0u128, |sum, digit| sum * 10 + u128::from(digit))),
             _ if digits().count() <= limits::DIGITS => digits().fold(UBig::ZERO, |sum, digit| sum * 10u8 + digit),
             _ => return Err(error!("a number has more than the limit of {} digits", text::grouped(limits::DIGITS))),
         };

@@ -67,7 +67,8 @@ impl Weights {
         }
         let scale = |weight: Relaxed| {
             let (top, bottom) = weight.into_parts();
-            top.unsigned_abs() / &shared * (&denominator / bottom)
+            let top = if shared.is_one() { top.unsigned_abs() } else { top.unsigned_abs() / &shared };
+            if bottom == denominator { top } else { top * (&denominator / bottom) }
         };
         let mut whole: Vec<UBig> = given.into_iter().map(scale).collect();
         whole.shrink_to_fit();

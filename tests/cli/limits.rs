@@ -58,9 +58,12 @@ fn at_a_limit_all_is_well() {
 #[test]
 fn a_long_game_streams() {
     let desk = Desk::new();
-    for (check, pieces) in
-        [("verify", 100_000_000), ("verify --hold", 30_000_000), ("stats", 30_000_000), ("audit", 30_000_000)]
-    {
+    for (check, pieces) in [
+        ("verify", 100_000_000),
+        ("verify --hold --anywhere", 30_000_000),
+        ("stats", 30_000_000),
+        ("audit", 30_000_000),
+    ] {
         let outcome = desk.shell(&format!("ulimit -v 65536; tetro bag {pieces} --seed 1 | tetro {check} --json"));
         assert_eq!((&outcome.json()["count"], outcome.code), (&pieces.into(), 0));
     }

@@ -142,7 +142,9 @@ fn cut_delimited(text: &str, delimiter: u8, origin: Origin, warn: Warn, watch: &
             }
             // The rule under the header of a Markdown table.
             _ if delimiter == b'|' && written.chars().all(|c| "|-: ".contains(c)) => {}
-            _ if !written.contains('"') => grid.push(line, without_remark(written).split(char::from(delimiter))),
+            _ if !written.bytes().any(|byte| byte == b'"') => {
+                grid.push(line, without_remark(written).split([char::from(delimiter)]))
+            }
             _ => {
                 let mut open = push_tidied(written, delimiter, false, &mut record);
                 while open {
@@ -196,7 +198,7 @@ impl Record {
 
 /// A line without a comment that follows its number.
 fn without_remark(line: &str) -> &str {
-    if !line.as_bytes().contains(&b'#') {
+    if !line.bytes().any(|byte| byte == b'#') {
         return line;
     }
     line.rsplit_once(" # ")
