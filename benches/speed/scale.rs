@@ -8,7 +8,7 @@ use crate::inputs;
 use crate::timing::{TETRO, duration, program};
 
 /// Shell commands, with the smaller size for `N`. `$T` is tetro, and `$TABLE` a CSV file of `N` rows.
-const JOBS: [(&str, u64); 10] = [
+const JOBS: [(&str, u64); 11] = [
     ("$T bag N", 2_000_000_000),
     ("$T pick N --tally", 2_000_000_000),
     ("$T -e 'bag 3; next N'", 2_000_000_000),
