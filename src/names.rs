@@ -10,7 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::error::{Error, Result, error};
 use crate::{limits, text};
 
-/// One kind of thing in a pool or table, by its place in the [`Names`].
+/// One kind of thing in a pool or table, by its place among the names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Item(pub u32);
 
