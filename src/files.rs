@@ -34,7 +34,7 @@ pub fn write_whole<T>(path: &Path, existing: Existing, write: impl FnOnce(&mut d
         _ => {}
     }
     let target = followed(path);
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = folder_of(&target);
     if !folder.is_dir() {
         return Err(error!("cannot write {name}: there is no folder `{}`", folder.display()));
     }
@@ -46,6 +46,11 @@ pub fn write_whole<T>(path: &Path, existing: Existing, write: impl FnOnce(&mut d
     temporary.as_file().sync_all().map_err(failed)?;
     temporary.persist(&target).map_err(|refusal| failed(refusal.error))?;
     Ok(written)
+}
+
+/// The folder that a path is in. For a bare name, that is the current one.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Where a chain of links ends, whether or not anything is there yet.

@@ -8,7 +8,6 @@ use crate::check::stats::Counts;
 use crate::error::{Result, error};
 use crate::game::Stretch;
 use crate::names::Item;
-use crate::number::float_ratio;
 use crate::odds::{self, Moment};
 use crate::randomizer::{Rule, Shape};
 use crate::recording::{Medium, Recording};
@@ -60,9 +59,7 @@ pub fn report(call: &mut Call, stretch: Stretch) -> Result<Report> {
 /// Each item's share of a long game.
 pub fn shares(rule: &dyn Rule, watch: &dyn Watch) -> Result<Rc<[f64]>> {
     Ok(match rule.shape() {
-        Shape::Independent(weights) => {
-            weights.whole().iter().map(|weight| float_ratio(weight, weights.total())).collect()
-        }
+        Shape::Independent(weights) => weights.float_chances().collect(),
         Shape::Bags(bags) => {
             bags.pool.copies().iter().map(|&copies| f64::from(copies) / bags.pool.size() as f64).collect()
         }

@@ -43,7 +43,7 @@ const MOST_LISTED: usize = 10;
 fn verify(call: &mut Call) -> Result<Report> {
     let subject = Subject::of(call)?;
     let randomizer = subject.randomizer(call, || catalog::bag(&call.session.pool))?;
-    let (terms, roles) = (Terms { anywhere: call.flag("anywhere"), hold: call.flag("hold") }, randomizer.rule.roles());
+    let (terms, roles) = (terms(call), randomizer.rule.roles());
     let mut verifier = Verifier::new(&*randomizer.rule, &roles, terms, call.host)?;
     verifier.trace(if call.flag("explain") { explain::MOST_PIECES } else { 0 });
     subject.feed(call, randomizer.names(), &mut verifier)?;
@@ -67,6 +67,10 @@ fn verify(call: &mut Call) -> Result<Report> {
         report = report.field("note", &*note).prose(Style::Faint.of(note));
     }
     Ok(report)
+}
+
+fn terms(call: &Call) -> Terms {
+    Terms { anywhere: call.flag("anywhere"), hold: call.flag("hold") }
 }
 
 fn approval(report: Report, call: &Call, subject: &Subject, randomizer: &Randomizer, verdict: &Verdict) -> Report {
@@ -146,7 +150,7 @@ pub fn refusal(
 }
 
 fn hint(call: &Call, subject: &Subject, randomizer: &Randomizer) -> Result<Option<String>> {
-    let (each, terms) = (call.flag("each"), Terms { anywhere: call.flag("anywhere"), hold: call.flag("hold") });
+    let (each, terms) = (call.flag("each"), terms(call));
     let passes = |randomizer: &Randomizer, each, terms| {
         let roles = randomizer.rule.roles();
         let verdict = Verifier::new(&*randomizer.rule, &roles, terms, call.host).and_then(|mut verifier| {

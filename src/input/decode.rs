@@ -9,6 +9,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::{Error, Result, describe, error};
+use crate::files::folder_of;
 use crate::text;
 use crate::watch::Watch;
 
@@ -21,7 +22,7 @@ pub fn open(path: &Path) -> Result<File> {
     match File::open(path) {
         _ if path.is_dir() => Err(error!("`{name}` is a folder, not a file")),
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+            let folder = folder_of(path);
             let entries = folder.read_dir().into_iter().flatten().flatten().take(10_000);
             let mut neighbours: Vec<String> =
                 entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();

@@ -69,6 +69,12 @@ fn is_index_heading(cell: &str) -> bool {
     ["", "#", "index", "id", "rank", "no", "no.", "row", "unnamed: 0", "x", "...1"].contains(&&*cell.to_lowercase())
 }
 
+/// A cell without the spaces and the pair of quotes round it.
+fn unquoted(cell: &str) -> &str {
+    let cell = cell.trim();
+    ['"', '\''].iter().find_map(|&quote| cell.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(cell)
+}
+
 /// A line of a list without its bullet or its number.
 fn without_bullet(line: &str) -> &str {
     let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());

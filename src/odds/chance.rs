@@ -82,7 +82,7 @@ pub fn next_piece(rule: &dyn Rule, moment: &Moment, watch: &dyn Watch) -> Result
 /// The chance that the next pieces match a pattern.
 pub fn pattern_chance(rule: &dyn Rule, pattern: &Pattern, moment: &Moment, watch: &dyn Watch) -> Result<Number> {
     let focus = moment.refine(Focus::by(rule.names().count(), |item| pattern.needs(item)), rule);
-    event_chance(rule, &focus, &pattern.event(&focus), moment, None, watch)
+    event_chance(rule, &focus, &pattern.event(&focus), moment, || None, watch)
 }
 
 /// The chance that at least `times` of the next `pieces` are `item`. Neither number is zero.
@@ -95,7 +95,7 @@ pub fn within(
     watch: &dyn Watch,
 ) -> Result<Number> {
     let focus = moment.refine(Focus::by(rule.names().count(), |other| other == item), rule);
-    let binomial = match rule.shape() {
+    let binomial = || match rule.shape() {
         Shape::Independent(weights) => {
             Some(binomial_tail(&weights.whole()[item.index()], weights.total(), times, pieces))
         }
@@ -104,13 +104,13 @@ pub fn within(
     event_chance(rule, &focus, &AtLeast { class: focus.class(item), times, pieces }, moment, binomial, watch)
 }
 
-/// `formula` is the answer in floats, if there is a quicker way to it than the walk.
+/// `formula` gives the answer in floats, if there is a quicker way to it than the walk.
 fn event_chance(
     rule: &dyn Rule,
     focus: &Focus,
     event: &impl Event,
     moment: &Moment,
-    formula: Option<f64>,
+    formula: impl FnOnce() -> Option<f64>,
     watch: &dyn Watch,
 ) -> Result<Number> {
     fn solve<S: Scalar>(
@@ -125,7 +125,7 @@ fn event_chance(
     }
     let solved = Chain::new(rule, focus, watch).and_then(|mut chain| {
         solve(&mut chain, focus, rule, event, moment).map(Number::Exact).or_coarser(|| {
-            let chance = formula.map_or_else(|| solve(&mut chain, focus, rule, event, moment), Ok)?;
+            let chance = formula().map_or_else(|| solve(&mut chain, focus, rule, event, moment), Ok)?;
             Ok(Number::Numeric(chance.clamp(0.0, 1.0)))
         })
     });

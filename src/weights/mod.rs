@@ -129,6 +129,11 @@ impl Weights {
         number::ratio(self.whole[item.index()].clone(), self.total.clone())
     }
 
+    /// Each item's chance, as a float.
+    pub fn float_chances(&self) -> impl Iterator<Item = f64> {
+        self.whole.iter().map(|weight| number::float_ratio(weight, &self.total))
+    }
+
     /// The running sums that users see: of the weights as given if those are whole, else in lowest terms.
     pub fn ranges(&self) -> Sums<UBig> {
         let scale = if self.unit.denominator().is_one() { self.unit.numerator().unsigned_abs() } else { UBig::ONE };

@@ -5,7 +5,6 @@ use super::{Examination, Examiner, Finding, nothing_to_test, too_little};
 use crate::error::{Result, error};
 use crate::limits;
 use crate::names::Item;
-use crate::number::float_ratio;
 use crate::weights::Weights;
 
 /// The least that a group of items, or a pair of bands, must be due.
@@ -25,7 +24,7 @@ pub struct Picks<'a> {
 
 impl<'a> Picks<'a> {
     pub fn new(weights: &'a Weights) -> Picks<'a> {
-        let chances: Vec<f64> = weights.whole().iter().map(|weight| float_ratio(weight, weights.total())).collect();
+        let chances: Vec<f64> = weights.float_chances().collect();
         let mut sum = 0.0;
         let band = |chance: &f64| {
             sum += chance;

@@ -2,7 +2,9 @@
 
 use super::{Set, is_one_character};
 use crate::error::{Result, error};
-use crate::input::{Origin, Warn, content_lines, declared_delimiter, is_heading, is_index_heading, without_bullet};
+use crate::input::{
+    Origin, Warn, content_lines, declared_delimiter, is_heading, is_index_heading, unquoted, without_bullet,
+};
 use crate::quoting::unguarded;
 use crate::text;
 
@@ -118,8 +120,5 @@ fn columns(header: &str, row: &str) -> Columns {
 /// The cells of a row that are not empty, without their quotes.
 fn cells(line: &str) -> Vec<&str> {
     let cells = line.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '|'));
-    let unquoted = |cell| {
-        ['"', '\''].iter().find_map(|&quote| str::strip_prefix(cell, quote)?.strip_suffix(quote)).unwrap_or(cell)
-    };
     cells.map(|cell| unguarded(unquoted(cell))).filter(|cell| !cell.is_empty()).collect()
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::grid::Grid;
 use super::numbers::is_number;
 use crate::error::{Result, error};
-use crate::input::{Origin, Warn, content_lines, declared_delimiter, delimited};
+use crate::input::{Origin, Warn, content_lines, declared_delimiter, delimited, unquoted};
 use crate::number::parse::{DecimalMark, Written};
 use crate::text;
 use crate::watch::{Unwatched, Watch};
@@ -88,12 +88,12 @@ pub fn detect(text: &str, decimal: Option<DecimalMark>, origin: Origin) -> Resul
 /// Whether a pool's file is a plain list of names, some of which merely have numbers in them.
 pub fn is_list(grid: &Grid, layout: Option<Layout>) -> bool {
     let numbered = grid.rows().filter(|row| row.filled() > 1 && row.cells().any(is_number)).count();
-    let names: HashSet<&str> = grid.rows().map(|row| row.cell(0)).collect();
     match layout {
         None => true,
         Some(Layout::Json) => grid.rows().all(|row| row.written == 1),
         Some(Layout::Pairs(_)) => numbered == 0,
         Some(Layout::Spaced) => {
+            let names: HashSet<&str> = grid.rows().map(|row| row.cell(0)).collect();
             numbered + 1 < grid.height()
                 || names.len() < grid.height()
                 || (grid.height() == 1 && grid.row(0).cell(0).contains(' '))
@@ -207,11 +207,6 @@ fn without_remark(line: &str) -> &str {
                 && !remark.contains([',', ';', '\t', '='])
         })
         .map_or(line, |(before, _)| before)
-}
-
-fn unquoted(cell: &str) -> &str {
-    let cell = cell.trim();
-    ['"', '\''].iter().find_map(|&quote| cell.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(cell)
 }
 
 /// The pairs on a line. There are several only if a number follows every mark: `a=1 b=2`.
