@@ -292,10 +292,6 @@ impl<T> List<T> {
 }
 
 impl<T: Clone + Eq> List<T> {
-    pub fn into_vec(self) -> Vec<Datum<T>> {
-        Arc::unwrap_or_clone(self.0).entries
-    }
-
     /// Replaces the entry at a place that is counted from 1.
     pub fn set(&mut self, place: i64, entry: Datum<T>) -> Result<()> {
         let offset = offset(place, self.len() as u64)? as usize;

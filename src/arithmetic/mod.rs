@@ -9,6 +9,7 @@ mod experiment;
 mod function;
 mod lexicon;
 mod operator;
+mod phrase;
 mod real;
 mod signature;
 #[cfg(test)]
@@ -20,5 +21,6 @@ pub use experiment::{Experiment, RandomFunction};
 pub use function::PureFunction;
 pub use lexicon::Lexicon;
 pub use operator::{Comparison, Operator, WholeRange};
+pub use phrase::{Phrase, Verbatim};
 pub use real::Real;
 pub use signature::Function;

@@ -169,7 +169,7 @@ impl Runner<'_> {
             }
             answers.push(Answer {
                 label: transcript::label(self.frame.written(invocation.span)),
-                value: report.value.clone().unwrap_or(Value::Null),
+                value: report.value.clone().unwrap_or(Value::NULL),
                 kind,
                 span: invocation.span,
             });

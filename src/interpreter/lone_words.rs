@@ -92,7 +92,10 @@ impl<'a> Ambiguity<'a> {
             Selector::Slice(..) => is_list,
             Selector::Index(index) => match index.kind {
                 // After a sequence, `[SZ]` goes on with a pattern.
-                Kind::Name(_) => matches!(held, Some(Value::Table(_))),
+                Kind::Name(_) => matches!(
+                    held,
+                    Some(Value::Report(crate::language::ReportValue::Table(_)))
+                ),
                 Kind::Text(_) => is_list || held.is_some_and(|held| held.fields().is_some()),
                 _ => is_list || held.is_some_and(|held| held.length().is_some()),
             },
@@ -142,9 +145,9 @@ impl<'a> Ambiguity<'a> {
 }
 
 fn held(value: Value) -> OperandKind {
-    match (value.main(), value.length()) {
+    match (value.as_sequence(), value.length()) {
         // One pick from `weights 1..6=1` is a number.
-        (Ok(Value::Sequence(_)), Some(1)) | (_, None) => match value.to_datum(&Unwatched) {
+        (Some(_), Some(1)) | (_, None) => match value.to_datum(&Unwatched) {
             Ok(Datum::Number(_)) => OperandKind::Number,
             _ => OperandKind::Text,
         },

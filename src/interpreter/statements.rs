@@ -181,7 +181,8 @@ impl Runner<'_> {
         // A list that grows in a loop is not copied at every turn.
         if let ValueSource::Expression(expression) = value
             && let Some(more) = self.scope().appendix(&name.text, expression)?
-            && let Some(Value::ComputedList(list)) = self.session.variables.get_mut(&*name.text)
+            && let Some(Value::Datum(crate::arithmetic::Datum::List(list))) =
+                self.session.variables.get_mut(&*name.text)
         {
             return list
                 .append(&more)

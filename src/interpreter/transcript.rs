@@ -74,7 +74,9 @@ pub fn binding(name: &str, value: &Value) -> Option<String> {
 
     let written = match value {
         Value::Word(word) if is_plain_number(word) => word.to_string(),
-        Value::Word(text) | Value::Text(text) => quoting::quoted(text),
+        Value::Word(text) | Value::Datum(crate::arithmetic::Datum::Text(text)) => {
+            quoting::quoted(text)
+        }
         _ => return None,
     };
     Some(format!("let {name} = {written}"))

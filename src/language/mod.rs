@@ -7,4 +7,4 @@ pub mod rule;
 pub mod syntax;
 mod value;
 
-pub use value::{Column, Form, Phrase, Table, Value, Variables, Verbatim};
+pub use value::{Column, Form, Phrase, ReportValue, Table, Value, Variables, Verbatim};

@@ -5,7 +5,7 @@ use crate::base::error::Result;
 use crate::base::number::{Number, format};
 use crate::base::text;
 use crate::commands::framework::{AnswerKind, Call, Command, Handler, Param, WordKind};
-use crate::language::{Phrase, Value, Verbatim};
+use crate::language::{Phrase, Verbatim};
 use crate::output::report::{Line, Report, Style, line};
 
 pub static CALC: Command = Command {
@@ -41,7 +41,7 @@ fn calc(call: &mut Call) -> Result<Report> {
     }
 
     // An estimate that nothing was done to keeps its margin.
-    if let Ok(Value::Number(estimate @ Number::Simulated { .. })) = value.main() {
+    if let Some(estimate @ Number::Simulated { .. }) = value.as_number() {
         let report = Report::default().line(format::amount(estimate));
         return Ok(report.main_field("value", estimate.clone()));
     }

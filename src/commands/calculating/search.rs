@@ -1,6 +1,6 @@
 //! What `sweep` and `solve` share: running a block for one value, and reading its answers.
 
-use crate::arithmetic::Real;
+use crate::arithmetic::{Datum, Real};
 use crate::base::error::{Error, Result, error};
 use crate::base::number::{Number, format};
 use crate::base::text;
@@ -29,8 +29,8 @@ pub fn no_answer() -> Error {
 /// An answer's number. There is none for what is infinite or unknown.
 pub fn number(answer: &Answer) -> Result<Option<Number>> {
     match &answer.value {
-        Value::Null | Value::Absent => Ok(None),
-        Value::Bool(truth) => Ok(Some(Number::Exact(u8::from(*truth).into()))),
+        value if value.is_null() => Ok(None),
+        Value::Datum(Datum::Bool(truth)) => Ok(Some(Number::Exact(u8::from(*truth).into()))),
         value => match value.to_number() {
             Some(number) => Ok(Some(number)),
             None => Err(error!("this answer is not a number").at(answer.span)),

@@ -11,7 +11,7 @@ use crate::base::number::Number;
 use crate::base::{limits, text};
 use crate::commands::framework::option::WordOption;
 use crate::commands::framework::{Answer, Arg, Call, Command, Handler, Param, WordKind};
-use crate::language::Value;
+use crate::language::{ReportValue, Value};
 use crate::output::report::Report;
 
 pub static SWEEP: Command = Command {
@@ -142,7 +142,9 @@ fn listed(call: &Call) -> Result<Vec<SweepPoint>> {
     let point = |value: Value| {
         let shown = match &value {
             // A table's row goes by its first field.
-            Value::Record(fields) if let [(_, first), ..] = &fields[..] => first.text(call.host)?,
+            Value::Report(ReportValue::Row(fields)) if let [(_, first), ..] = &fields[..] => {
+                first.text(call.host)?
+            }
             value => value.text(call.host)?,
         };
         Ok(SweepPoint { value, shown })

@@ -91,7 +91,7 @@ impl Swept {
         let labels = self.quantities.iter().map(|quantity| &quantity.label);
         let names = iter::once(&self.variable).chain(labels);
         let columns: Vec<_> = names
-            .map(|name| Column::named(name.clone(), Form::Figure))
+            .map(|name| Column::new(name.clone(), Form::Figure))
             .collect();
 
         let swept = self.clone();
@@ -99,9 +99,9 @@ impl Swept {
             let row = &swept.rows[row];
             let at = match row.across {
                 Some(number) if number >= 0.0 && number.fract() == 0.0 => {
-                    Value::rough_whole(number)
+                    Value::approximate_count(number)
                 }
-                Some(number) => Value::Float(number),
+                Some(number) => number.into(),
                 None => row.at.as_str().into(),
             };
             row.cells(at, swept.quantities.len())
@@ -247,7 +247,7 @@ impl SweepRow {
     /// `first`, and then exactly `width` answers.
     fn cells(&self, first: Value, width: usize) -> Vec<Value> {
         let answers = self.answers.iter().cloned().map(Value::from);
-        let padded = answers.chain(iter::repeat(Value::Null)).take(width);
+        let padded = answers.chain(iter::repeat(Value::NULL)).take(width);
         iter::once(first).chain(padded).collect()
     }
 }

@@ -273,7 +273,7 @@ fn places(examination: &Examination, names: &Arc<Names>) -> Vec<Part> {
 
 fn excess(frequency: &Frequency) -> Value {
     if frequency.expected == 0.0 {
-        return Value::Null;
+        return Value::NULL;
     }
     let percent = 100.0 * (frequency.observed / frequency.expected - 1.0);
     format!("{:+}%", percent.round() as i64).into()

@@ -89,7 +89,7 @@ fn of_totals(call: &Call, totals: &Totals) -> Result<Report> {
     let pieces = totals.sum;
     let table = Table::of_items(&names, columns(Form::Hidden), move |item: Item| {
         let count = counts[item.index()];
-        vec![count.into(), share(count, pieces), Value::Null, Value::Null]
+        vec![count.into(), share(count, pieces), Value::NULL, Value::NULL]
     });
 
     let counted = format!("these counts of {}", text::counted(pieces, "piece"));

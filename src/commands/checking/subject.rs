@@ -42,7 +42,7 @@ pub fn location(args: &[Arg], host: &dyn Host) -> Result<Location> {
         return Ok(Location::Typed(arg::requoted(args).into()));
     };
     Ok(match only.lone_value() {
-        Some(Value::Sequence(segment)) => Location::Held(segment.clone()),
+        Some(value) if let Some(segment) = value.as_sequence() => Location::Held(segment.clone()),
         _ => Location::Typed(only.text.as_str().into()),
     })
 }

@@ -137,7 +137,7 @@ fn row(cost: &Cost) -> Vec<Value> {
         cost.method.name().into(),
         memory.into(),
         time.into(),
-        Value::rough_whole(cost.bytes.to_f64().value()),
+        Value::approximate_count(cost.bytes.to_f64().value()),
         setup.into(),
         pick.into(),
         format::bytes(&cost.bytes).into(),

@@ -72,8 +72,8 @@ pub fn plain(value: &Real) -> Value {
 pub fn bounds(max: &Maximum) -> (Value, Value) {
     match max {
         Maximum::Is(max) => (true.into(), plain(max)),
-        Maximum::Unbounded => (false.into(), Value::Null),
-        Maximum::Unknown => (Value::Null, Value::Null),
+        Maximum::Unbounded => (false.into(), Value::NULL),
+        Maximum::Unknown => (Value::NULL, Value::NULL),
     }
 }
 

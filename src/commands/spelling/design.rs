@@ -228,7 +228,7 @@ impl BlockPlan {
         let mut rows: Vec<Vec<Value>> = spelled.rows().collect();
         rows.extend(
             self.left_out()
-                .map(|word| vec![word.into(), Value::Null, Value::Null]),
+                .map(|word| vec![word.into(), Value::NULL, Value::NULL]),
         );
 
         let mut command = Some(blocks::command(&self.design.blocks));

@@ -50,7 +50,8 @@ fn spell(call: &mut Call) -> Result<Report> {
     let results = SpelledList::new(words, blocks, call.host).map_err(call.blame_args())?;
     let results = Rc::new(results);
     let count = results.words.len();
-    let columns = ["word", "ok", "blocks", "reason"].map(|key| Column::new(key, Form::Label));
+    let keys = ["word", "ok", "blocks", "reason"];
+    let columns = keys.map(|key| Column::new(key, Form::Label).omitting_null());
     let for_rows = results.clone();
     let for_lines = results.clone();
 
@@ -119,12 +120,12 @@ impl SpelledList {
                     name,
                     true.into(),
                     wording::block_numbers(placements),
-                    Value::Absent,
+                    Value::NULL,
                 ]
             }
             Spelling::No(shortfall) => {
                 let reason = wording::reason(shortfall, &self.blocks);
-                vec![name, false.into(), Value::Absent, reason.into()]
+                vec![name, false.into(), Value::NULL, reason.into()]
             }
         }
     }

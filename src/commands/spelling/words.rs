@@ -12,7 +12,7 @@ use crate::commands::framework::document::{ENCODING, NamedFile, SHEET};
 use crate::commands::framework::option::{Flag, WholeOption};
 use crate::commands::framework::{Call, Command, Handler, Param, WordKind};
 use crate::input::words::english;
-use crate::language::{Column, Form, Table, Value};
+use crate::language::{Column, Form, ReportValue, Table, Value};
 use crate::output::report::{Part, Report};
 
 const MIN: WholeOption = WholeOption::new(
@@ -150,7 +150,7 @@ fn list_report(found: &TextList) -> Report {
 
     Report::default()
         .field("count", words.len())
-        .main_field("words", Value::List(words))
+        .main_field("words", ReportValue::List(words))
         .rows(table.clone())
         .part(Part::table(table))
 }

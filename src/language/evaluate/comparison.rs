@@ -27,23 +27,29 @@ impl Comparand {
     /// A held list or sequence is compared by its text, unless `other` is a computed list.
     pub fn new(value: &Value, other: &Value, watch: &dyn Watch) -> Result<Comparand> {
         let value = value.main()?;
-        let is_computed_list = |value: &Value| matches!(value.main(), Ok(Value::ComputedList(_)));
+        let is_computed_list =
+            |value: &Value| matches!(value.main(), Ok(Value::Datum(Datum::List(_))));
         if value.length().is_some() && (is_computed_list(value) || is_computed_list(other)) {
             return value.to_list_datum(watch).map(Comparand::List);
         }
 
         Ok(match (value, value.to_real()?) {
-            (Value::Absent | Value::Null, _) => {
+            _ if value.is_null() => {
                 return Err(error!("this is null, which cannot be compared")
                     .help("a drought with no limit has no `max`; test `bounded` first"));
             }
             // One pick from `weights 1..6=1` is a number.
-            (Value::Sequence(segment), _) if segment.count == 1 => {
+            _ if value
+                .as_sequence()
+                .is_some_and(|segment| segment.count == 1) =>
+            {
                 Comparand::new(&Value::word(value.text(watch)?), other, watch)?
             }
             (Value::Word(word), Some(number)) => Comparand::Either(number, word.clone()),
             (_, Some(number)) => Comparand::Number(number),
-            (Value::Word(text) | Value::Text(text), None) => Comparand::Text(text.clone()),
+            (Value::Word(text) | Value::Datum(Datum::Text(text)), None) => {
+                Comparand::Text(text.clone())
+            }
             (_, None) => Comparand::Text(value.text(watch)?.into()),
         })
     }

@@ -72,7 +72,7 @@ impl Scope<'_> {
     fn truth(&mut self, condition: &Expression) -> Result<Judgement> {
         let value = self.evaluate(condition)?;
         let text = match &value {
-            Value::Text(text) => Some(Datum::Text(text.clone())),
+            Value::Datum(Datum::Text(text)) => Some(Datum::Text(text.clone())),
             _ => None,
         };
         let texts = text.iter().map(|text| (condition, text));
@@ -199,7 +199,9 @@ impl fmt::Display for Fact {
             Fact::InRange(entry, relation, WholeRange { first, last }) => {
                 write!(f, "{entry} {relation} {first}..{last}")
             }
-            Fact::Truth(result @ Value::Result(_)) => write_reason(result, f),
+            Fact::Truth(result @ Value::Report(crate::language::ReportValue::Result(_))) => {
+                write_reason(result, f)
+            }
             Fact::Truth(value) => write!(f, "it is {}", value.to_truth() == Some(true)),
         }
     }
@@ -207,7 +209,7 @@ impl fmt::Display for Fact {
 
 /// Why a command answered as it did.
 fn write_reason(result: &Value, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let Some(Value::Text(reason)) = result.get("reason") else {
+    let Some(Value::Datum(Datum::Text(reason))) = result.get("reason") else {
         let answer = if result.to_truth() == Some(true) {
             "yes"
         } else {
@@ -217,7 +219,7 @@ fn write_reason(result: &Value, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     };
 
     for (key, noun) in [("line", "line"), ("position", "piece")] {
-        if let Some(Value::Whole(number)) = result.get(key) {
+        if let Some(number) = result.get(key).and_then(|value| value.to_f64()) {
             write!(f, "{noun} {}: ", text::grouped(number))?;
         }
     }

@@ -21,7 +21,7 @@ impl Scope<'_> {
 
         // Its operands are used up, and it may be an operand itself.
         self.pending_entries = pending_before;
-        if let Value::ComputedList(list) = &value
+        if let Value::Datum(Datum::List(list)) = &value
             && !list.is_shared()
         {
             self.set_aside(list.size())
@@ -67,7 +67,7 @@ impl Scope<'_> {
             && let ExpressionKind::Reference(reference) = &first.kind
             && *reference.name == *name
             && reference.fields.is_empty()
-            && matches!(self.variables.get(name), Some(Value::ComputedList(_)))
+            && matches!(self.variables.get(name), Some(Value::Datum(Datum::List(_))))
         {
             let added = self.datum(added)?;
             return added.list("+", &Verbatim).cloned().map(Some);
@@ -106,7 +106,7 @@ impl Scope<'_> {
 
         Ok(match &expression.kind {
             Kind::Number(numeral) => Real::exact(numeral.value.clone())?.into(),
-            Kind::Bool(truth) => Value::Bool(*truth),
+            Kind::Bool(truth) => Value::from(*truth),
             Kind::Name(text) | Kind::Pattern(text) => Value::from(&**text),
             Kind::Text(word) => self.word(word)?,
             Kind::Reference(reference) => self.reference(reference)?,
@@ -132,9 +132,9 @@ impl Scope<'_> {
                 first,
                 rest.iter().map(|(operator, operand)| (*operator, operand)),
             )?,
-            Kind::Range(first, last) => Value::ComputedList(self.range(first, last)?.to_list()?),
+            Kind::Range(first, last) => Datum::List(self.range(first, last)?.to_list()?).into(),
             Kind::Compare(..) | Kind::Not(_) | Kind::And(_) | Kind::Or(_) => {
-                Value::Bool(self.judge(expression)?.holds)
+                Value::from(self.judge(expression)?.holds)
             }
         })
     }
@@ -147,7 +147,7 @@ impl Scope<'_> {
             size = checked_size((size + entry.size()) as u64)?;
             entries.push(entry);
         }
-        List::new(entries).map(Value::ComputedList)
+        List::new(entries).map(|list| Datum::List(list).into())
     }
 
     /// A run of operators, from left to right.
@@ -187,7 +187,9 @@ impl Scope<'_> {
     fn index(&mut self, value: &Value, expression: &Expression) -> Result<Value> {
         let index = self.evaluate(expression)?;
         // A word may be a place or an item's name, just as after a dot.
-        if let (Value::Table(_), Value::Word(word)) = (value, &index) {
+        if let (Value::Report(crate::language::ReportValue::Table(_)), Value::Word(word)) =
+            (value, &index)
+        {
             return value.field(word, self.host);
         }
 

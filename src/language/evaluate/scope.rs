@@ -103,5 +103,5 @@ impl<'a> Scope<'a> {
 }
 
 fn is_empty_text(value: &Value) -> bool {
-    matches!(value, Value::Word(text) | Value::Text(text) if text.is_empty())
+    value.as_text().is_some_and(|text| text.is_empty())
 }

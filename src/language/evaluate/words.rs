@@ -73,7 +73,7 @@ impl Scope<'_> {
             .iter()
             .any(|part| matches!(part, WordPart::Quoted(_)));
         Ok(if is_quoted {
-            Value::Text(text)
+            Value::Datum(crate::arithmetic::Datum::Text(text))
         } else {
             Value::Word(text)
         })

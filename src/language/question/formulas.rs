@@ -110,7 +110,8 @@ impl Resolver<'_, '_> {
             Ok(value) => value,
             Err(error) => return Err(self.measure_in(expression).map_or(error, misplaced_measure)),
         };
-        let is_items = matches!(value.main()?, Value::Text(_) | Value::Sequence(_));
+        let is_items =
+            matches!(value.main()?, Value::Datum(Datum::Text(_))) || value.as_sequence().is_some();
         match self.scope.datum(expression)? {
             Datum::Number(number) if !is_items => {
                 Ok(Denotation::Formula(Formula::Constant(number)))

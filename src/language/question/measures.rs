@@ -219,7 +219,9 @@ impl Resolver<'_, '_> {
             ExpressionKind::Name(name) => name.to_string(),
             ExpressionKind::Number(numeral) => numeral.written.to_string(),
             _ => match self.scope.evaluate(argument)?.main()? {
-                Value::Text(word) | Value::Word(word) => word.to_string(),
+                Value::Datum(crate::arithmetic::Datum::Text(word)) | Value::Word(word) => {
+                    word.to_string()
+                }
                 _ => return Err(error!("`spells` takes one word or phrase").at(argument.span)),
             },
         };

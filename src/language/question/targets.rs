@@ -90,9 +90,11 @@ impl Resolver<'_, '_> {
     pub(super) fn held_target(&mut self, value: &Value, expression: &Expression) -> Result<Sought> {
         let span = expression.span;
         match (value.main()?, self.scope.datum(expression)?) {
-            (Value::Text(word), _) => self.word(word, span),
+            (Value::Datum(Datum::Text(word)), _) => self.word(word, span),
             (Value::Word(word), _) if self.glossary.knows(word) => self.word(word, span),
-            (Value::Sequence(_), Datum::List(pieces)) => self.sequence(&pieces, span),
+            (_, Datum::List(pieces)) if value.as_sequence().is_some() => {
+                self.sequence(&pieces, span)
+            }
             (_, datum) => self.datum_target(&datum, span),
         }
     }

@@ -1,15 +1,10 @@
-//! The values of fields, table cells and variables.
+//! The values of variables, report fields and table cells.
 
-mod column;
-mod convert;
-mod entries;
 mod kinds;
-mod phrase;
-mod select;
 mod table;
-mod written;
+mod text;
 
-pub use column::{Column, Form};
-pub use kinds::{Table, Value, Variables};
-pub use phrase::{Phrase, Verbatim};
-pub use written::too_much_text;
+pub use crate::arithmetic::{Phrase, Verbatim};
+pub use kinds::{ReportValue, Value, Variables};
+pub use table::{Column, Form, Table};
+pub use text::too_much_text;

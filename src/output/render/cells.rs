@@ -1,8 +1,9 @@
 //! A table's values as people read them.
 
+use crate::arithmetic::Datum;
 use crate::base::number::{Number, format};
 use crate::base::text;
-use crate::language::{Column, Form, Value};
+use crate::language::{Column, Form, ReportValue, Value};
 use crate::output::report::{Style, StyledText};
 
 /// A fraction with more digits is shown only as a percentage.
@@ -68,15 +69,24 @@ pub fn row_cells(row: &[Value], columns: &[Column]) -> Vec<StyledText> {
 }
 
 pub fn figure(value: &Value) -> String {
-    match value {
-        Value::Whole(whole) => text::grouped(whole),
-        Value::Float(float) if (1e3..1e15).contains(&float.abs()) => text::grouped(float.round()),
-        Value::Float(float) => format::rounded(*float, 4),
-        Value::Number(Number::Simulated { value, margin, .. }) => with_margin(*value, *margin),
-        Value::Number(number) => format::decimal(number),
-        Value::Text(text) | Value::Word(text) => text::visible(text).into_owned(),
-        Value::Bool(answer) => answer.to_string(),
-        Value::List(values) => values.iter().map(figure).collect::<Vec<_>>().join(" "),
+    let report = match value {
+        Value::Datum(Datum::Text(text)) | Value::Word(text) => return text::visible(text).into(),
+        Value::Datum(Datum::Bool(answer)) => return answer.to_string(),
+        Value::Datum(_) => return "-".to_owned(),
+        Value::Report(report) => report,
+    };
+
+    match report {
+        ReportValue::Plain(Number::Exact(count)) => text::grouped(count),
+        ReportValue::Plain(number) => match number.value() {
+            large if (1e3..1e15).contains(&large.abs()) => text::grouped(large.round()),
+            float => format::rounded(float, 4),
+        },
+        ReportValue::Number(Number::Simulated { value, margin, .. }) => {
+            with_margin(*value, *margin)
+        }
+        ReportValue::Number(number) => format::decimal(number),
+        ReportValue::List(values) => values.iter().map(figure).collect::<Vec<_>>().join(" "),
         _ => "-".to_owned(),
     }
 }
@@ -90,31 +100,27 @@ fn with_margin(value: f64, margin: f64) -> String {
 }
 
 fn percent(value: &Value) -> String {
-    match (value, value.magnitude()) {
-        (Value::Number(Number::Simulated { value, margin, .. }), _) => {
+    match (value.as_number(), value.to_f64()) {
+        (Some(Number::Simulated { value, margin, .. }), _) => {
             with_margin(value * 100.0, margin * 100.0) + "%"
         }
-        (Value::Number(tiny @ Number::Exact(exact)), Some(0.0)) if !exact.is_zero() => {
-            format::decimal(tiny)
-        }
+        (Some(tiny @ Number::Exact(exact)), Some(0.0)) if !exact.is_zero() => format::decimal(tiny),
         (_, Some(share)) => format::percent(share),
         (_, None) => figure(value),
     }
 }
 
 fn fraction(value: &Value) -> String {
-    match value {
-        Value::Number(Number::Exact(exact)) => {
-            format::fraction(exact, FRACTION_DIGITS).unwrap_or_default()
-        }
+    match value.as_number() {
+        Some(Number::Exact(exact)) => format::fraction(exact, FRACTION_DIGITS).unwrap_or_default(),
         _ => String::new(),
     }
 }
 
 /// `1 in 49`. Only an exact zero is `never`.
 fn one_in(value: &Value) -> String {
-    let is_impossible = matches!(value, Value::Number(Number::Exact(exact)) if exact.is_zero());
-    match value.magnitude() {
+    let is_impossible = matches!(value.as_number(), Some(Number::Exact(exact)) if exact.is_zero());
+    match value.to_f64() {
         Some(chance) if chance > 0.0 || is_impossible => format::one_in(chance),
         _ => String::new(),
     }

@@ -8,13 +8,13 @@ use super::page::Page;
 use super::pieces;
 use crate::base::error::Result;
 use crate::base::quoting::is_formula;
-use crate::language::{Table, Value};
+use crate::language::{ReportValue, Table, Value};
 use crate::randomizer::game::Segment;
 
 pub fn write(page: &mut Page, rows: &Value) -> Result<()> {
-    match rows {
-        Value::Table(table) => write_table(page, table),
-        Value::Sequence(segment) => write_sequence(page, segment),
+    match rows.as_report() {
+        Some(ReportValue::Table(table)) => write_table(page, table),
+        Some(ReportValue::Sequence(segment)) => write_sequence(page, segment),
         _ => Err(Format::Csv.lacking()),
     }
 }

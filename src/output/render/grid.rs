@@ -1,8 +1,9 @@
 //! A table as a spreadsheet holds it: plain cells, in which a number has several columns.
 
 use super::json;
+use crate::arithmetic::Datum;
 use crate::base::number::Number;
-use crate::language::{Table, Value};
+use crate::language::{ReportValue, Table, Value};
 
 /// The rows that decide which parts of a column's numbers get columns of their own.
 const SAMPLED_ROWS: usize = 100;
@@ -42,10 +43,7 @@ impl NumberPart {
     }
 
     fn of(self, value: &Value) -> Option<String> {
-        let Value::Number(number) = value else {
-            return None;
-        };
-        match (self, number) {
+        match (self, value.as_number()?) {
             (NumberPart::Numerator, Number::Exact(exact)) => Some(exact.numerator().to_string()),
             (NumberPart::Denominator, Number::Exact(exact)) => {
                 Some(exact.denominator().to_string())
@@ -70,12 +68,19 @@ pub enum SheetCell {
 impl SheetCell {
     fn of(value: &Value) -> SheetCell {
         match value {
-            Value::Bool(answer) => SheetCell::Bool(*answer),
-            Value::Whole(whole) => SheetCell::Digits(whole.to_string()),
-            Value::Float(float) => json::number(*float).map_or(SheetCell::Empty, SheetCell::Digits),
-            Value::Number(number) => SheetCell::of(&Value::Float(number.value())),
-            Value::Text(text) | Value::Word(text) => SheetCell::Text(text.to_string()),
-            Value::List(values) => SheetCell::List(values.iter().map(SheetCell::of).collect()),
+            Value::Datum(Datum::Bool(answer)) => SheetCell::Bool(*answer),
+            Value::Report(ReportValue::Plain(Number::Exact(whole))) => {
+                SheetCell::Digits(whole.to_string())
+            }
+            Value::Report(ReportValue::Plain(number) | ReportValue::Number(number)) => {
+                json::number(number.value()).map_or(SheetCell::Empty, SheetCell::Digits)
+            }
+            Value::Datum(Datum::Text(text)) | Value::Word(text) => {
+                SheetCell::Text(text.to_string())
+            }
+            Value::Report(ReportValue::List(values)) => {
+                SheetCell::List(values.iter().map(SheetCell::of).collect())
+            }
             _ => SheetCell::Empty,
         }
     }

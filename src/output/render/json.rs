@@ -2,9 +2,11 @@
 
 use super::page::{Page, to_string};
 use super::pieces;
+use crate::arithmetic::Datum;
 use crate::base::error::Result;
+use crate::base::number::Number;
 use crate::base::{limits, text};
-use crate::language::Value;
+use crate::language::{ReportValue, Value};
 use crate::output::report::Report;
 
 const OBJECT: [&str; 2] = ["{", "}"];
@@ -25,21 +27,27 @@ pub fn write(page: &mut Page, report: &Report) -> Result<()> {
 
 fn write_value(page: &mut Page, value: &Value) -> Result<()> {
     match value {
-        Value::Bool(answer) => page.write(answer.to_string()),
-        Value::Whole(whole) => page.write(whole.to_string()),
-        Value::Float(float) => page.write(number(*float).as_deref().unwrap_or("null")),
-        Value::Number(number) => write_object(page, &Value::parts(number)),
-        Value::Computed(real) => write_object(page, &Value::parts(&real.to_number())),
-        Value::ComputedList(list) => write_enclosed(page, ARRAY, list.iter(), |page, entry| {
-            write_value(page, &Value::from(entry.clone()))
-        }),
-        Value::Text(text) | Value::Word(text) => page.write(string(text)),
-        Value::List(values) => write_enclosed(page, ARRAY, values.iter(), write_value),
-        Value::Record(fields) => write_object(page, fields),
-        Value::Table(table) => write_enclosed(page, ARRAY, 0..table.height, |page, row| {
-            write_object(page, &table.record(row))
-        }),
-        Value::Sequence(segment) => {
+        _ if let Some(fields) = value.fields() => write_object(page, &fields),
+        Value::Datum(Datum::Bool(answer)) => page.write(answer.to_string()),
+        Value::Report(ReportValue::Plain(Number::Exact(whole))) => page.write(whole.to_string()),
+        Value::Report(ReportValue::Plain(float)) => {
+            page.write(number(float.value()).as_deref().unwrap_or("null"))
+        }
+        Value::Datum(Datum::List(list)) => {
+            write_enclosed(page, ARRAY, list.iter(), |page, entry| {
+                write_value(page, &Value::from(entry.clone()))
+            })
+        }
+        Value::Datum(Datum::Text(text)) | Value::Word(text) => page.write(string(text)),
+        Value::Report(ReportValue::List(values)) => {
+            write_enclosed(page, ARRAY, values.iter(), write_value)
+        }
+        Value::Report(ReportValue::Table(table)) => {
+            write_enclosed(page, ARRAY, 0..table.height, |page, row| {
+                write_value(page, &table.record(row))
+            })
+        }
+        Value::Report(ReportValue::Sequence(segment)) => {
             page.write("[")?;
             pieces::write_encoded(page, segment, string, |_, out| out.push(b','))?;
             page.write("]")

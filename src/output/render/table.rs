@@ -19,7 +19,7 @@ const BAR_WIDTHS: RangeInclusive<usize> = 6..=40;
 pub fn write(page: &mut Page, table: &Table, bar: Option<&str>, most: usize) -> Result<()> {
     let bar_column = bar.and_then(|key| table.column(key));
     let height = |row: &[Value]| {
-        let magnitude = bar_column.and_then(|column| row[column].magnitude());
+        let magnitude = bar_column.and_then(|column| row[column].to_f64());
         magnitude.unwrap_or(0.0)
     };
 

@@ -99,7 +99,7 @@ fn table_view(
             column.cells.push(cell);
         }
         if let Some(column) = bar_column {
-            heights.push(row[column].magnitude().unwrap_or(0.0));
+            heights.push(row[column].to_f64().unwrap_or(0.0));
         }
     }
 

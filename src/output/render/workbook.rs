@@ -7,7 +7,7 @@ use super::grid::{SEQUENCE_HEADINGS, SheetCell, Spreadsheet};
 use super::page::Page;
 use crate::base::error::{Error, Result, error};
 use crate::base::text;
-use crate::language::Value;
+use crate::language::{ReportValue, Value};
 
 /// The rows that a sheet has room for under its headings.
 const MOST_ROWS: u64 = (1 << 20) - 1;
@@ -25,8 +25,8 @@ pub fn write(page: &mut Page, rows: &Value) -> Result<()> {
         row: 0,
     };
 
-    match rows {
-        Value::Table(table) => {
+    match rows.as_report() {
+        Some(ReportValue::Table(table)) => {
             let spreadsheet = Spreadsheet::new(table);
             sheet.begin(&spreadsheet.headings(), table.height as u64)?;
             for row in spreadsheet.rows() {
@@ -34,7 +34,7 @@ pub fn write(page: &mut Page, rows: &Value) -> Result<()> {
                 sheet.add_row(&row)?;
             }
         }
-        Value::Sequence(segment) => {
+        Some(ReportValue::Sequence(segment)) => {
             sheet.begin(&SEQUENCE_HEADINGS.map(String::from), segment.count)?;
             segment.items(page.watch, |run| {
                 for &piece in run {

@@ -6,6 +6,7 @@ use super::chart::Chart;
 use super::line::{Line, Style};
 use super::part::Part;
 use super::sheet::BlockSheet;
+use crate::arithmetic::Datum;
 use crate::language::Value;
 
 /// A command's result.
@@ -93,16 +94,13 @@ impl Report {
 
     /// The name of the command that made it.
     pub fn command(&self) -> Option<&str> {
-        match self.get("command")? {
-            Value::Text(name) => Some(name),
-            _ => None,
-        }
+        Some(self.get("command")?.as_text()?)
     }
 
     /// Yes or no, if that is what the command was asked.
     pub fn answer(&self) -> Option<bool> {
         match self.value {
-            Some(Value::Bool(answer)) => Some(answer),
+            Some(Value::Datum(Datum::Bool(answer))) => Some(answer),
             _ => None,
         }
     }

@@ -52,15 +52,15 @@ fn a_row_is_found_by_place_or_by_name() {
 }
 
 #[test]
-fn a_place_that_is_also_another_rows_name_gets_a_warning() {
-    let outcome = script("let r = pool 2..12; echo $r.items.7.name");
-    assert_eq!(outcome.out, "8\n");
-    assert!(outcome.err.contains("$r.items[\"7\"]"), "{}", outcome.err);
+fn a_number_after_a_dot_is_a_position() {
+    assert_eq!(text("let r = pool 2..12; echo $r.items.7.name"), "8");
 }
 
 #[test]
-fn a_place_that_is_its_own_rows_name_gets_none() {
-    assert_eq!(text("let r = pool 1..12; echo $r.items.7.name"), "7");
+fn a_position_past_the_end_is_never_taken_for_a_name() {
+    let outcome = script("let r = pool 5..7; echo $r.items.7.name");
+    assert_eq!(outcome.out, "");
+    assert!(outcome.err.contains("write `[\"7\"]`"), "{}", outcome.err);
 }
 
 #[test]

@@ -5,14 +5,15 @@ use std::iter;
 use std::ops::{Range, RangeInclusive};
 
 use super::range::{self, Spread};
+use crate::arithmetic::Datum;
 use crate::base::error::{Error, Result, error};
 use crate::base::number::{Number, Precision, parse};
 use crate::base::source::Span;
 use crate::base::watch::Unwatched;
 use crate::base::{quoting, text};
-use crate::language::Value;
 use crate::language::evaluate::{Provenance, Scope, WrittenWord};
 use crate::language::syntax::Word;
+use crate::language::{ReportValue, Value};
 
 #[derive(Clone, Default)]
 pub struct Arg {
@@ -31,7 +32,7 @@ impl Arg {
     /// As [`of`](Self::of), where a sequence is wanted. A held one, which may be of any length, is
     /// not written out.
     pub fn of_sequence(word: &Word, scope: &mut Scope) -> Result<Arg> {
-        Arg::filled(word, scope, |value| matches!(value, Value::Sequence(_)))
+        Arg::filled(word, scope, |value| value.as_sequence().is_some())
     }
 
     /// As [`of`](Self::of), for a loop, which needs the text of no list, table or sequence.
@@ -241,10 +242,10 @@ impl Arg {
 
 /// The entries of a list of names, or of any list from an expression.
 fn entry_words(list: &Value) -> Option<Spread> {
-    let is_text = |value: &Value| matches!(value, Value::Text(_));
+    let is_text = |value: &Value| matches!(value, Value::Datum(Datum::Text(_)));
     let length = match list {
-        Value::List(values) if values.iter().all(is_text) => values.len(),
-        Value::ComputedList(entries) => entries.len(),
+        Value::Report(ReportValue::List(values)) if values.iter().all(is_text) => values.len(),
+        Value::Datum(Datum::List(entries)) => entries.len(),
         _ => return None,
     };
 

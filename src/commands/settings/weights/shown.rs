@@ -40,7 +40,7 @@ pub fn table(weights: &Arc<Weights>) -> Table {
             String::new()
         };
         let [first_roll, last_roll] = if range.is_empty() {
-            [Value::Null, Value::Null]
+            [Value::NULL, Value::NULL]
         } else {
             [range.start, range.end - 1u8].map(Value::word)
         };

@@ -70,7 +70,7 @@ impl<'a> BarChart<'a> {
     ) -> Result<BarChart<'a>> {
         let magnitude = |row: &[Value], (key, _): &NamedColumn| {
             row[table.column(key)?]
-                .magnitude()
+                .to_f64()
                 .filter(|size| size.is_finite())
         };
         let group = |row: Vec<Value>| BarGroup {

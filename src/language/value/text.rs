@@ -1,7 +1,7 @@
-//! Values as they appear inside a word.
+//! Writing values as text, as `echo` and `"$name"` do.
 
-use super::convert::{not_a_single_row, not_a_single_table};
-use super::kinds::Value;
+use super::kinds::{ReportValue, Value, row_is_not_single};
+use crate::arithmetic::Datum;
 use crate::base::error::{Error, Result, error};
 use crate::base::number::{Number, format};
 use crate::base::watch::Watch;
@@ -21,15 +21,14 @@ impl Value {
         TextWriter { text, most, watch }.value(self, " ")
     }
 
-    /// The bytes that its text is sure to take, so that too long a text is never begun.
+    /// A lower bound on the length of its text, to reject one that is too long before writing it.
     pub fn least_text_bytes(&self) -> u64 {
-        match self.main() {
-            Ok(Value::Text(text) | Value::Word(text)) => text.len() as u64,
-            Ok(Value::Sequence(segment)) if segment.count > 1 => {
+        match self.as_sequence() {
+            Some(segment) if segment.count > 1 => {
                 let shortest = segment.names().iter().map(str::len).min().unwrap_or(1);
                 segment.count.saturating_mul(shortest as u64)
             }
-            _ => 0,
+            _ => self.as_text().map_or(0, |text| text.len() as u64),
         }
     }
 }
@@ -53,35 +52,37 @@ impl TextWriter<'_> {
         Ok(())
     }
 
-    /// `separator` parts the entries, if the value is a list.
+    /// If the value is a list, `separator` goes between its entries.
     fn value(&mut self, value: &Value, separator: &str) -> Result<()> {
-        match value {
-            Value::Absent | Value::Null => self.push("null"),
-            Value::Bool(truth) => self.push(&truth.to_string()),
-            Value::Whole(whole) => self.push(&whole.to_string()),
-            Value::Float(float) => self.push(&format::float(*float)),
-            Value::Number(Number::Exact(exact)) => self.push(&exact.to_string()),
-            Value::Number(number) => self.push(&format::float(number.value())),
-            Value::Computed(number) => self.push(&number.to_string()),
-            Value::Text(text) | Value::Word(text) => self.push(text),
-            Value::List(values) => self.entries(values.iter().cloned(), separator),
-            Value::ComputedList(list) => {
-                self.entries(list.iter().cloned().map(Value::from), separator)
+        let report = match value {
+            Value::Datum(Datum::Bool(truth)) => return self.push(&truth.to_string()),
+            Value::Datum(Datum::Number(number)) => return self.push(&number.to_string()),
+            Value::Datum(Datum::Text(text)) | Value::Word(text) => return self.push(text),
+            Value::Datum(Datum::List(list)) => {
+                return self.entries(list.iter().cloned().map(Value::from), separator);
             }
-            Value::Sequence(segment) => {
-                if value.least_text_bytes() > self.most as u64 {
-                    let help = "`verify`, `stats` and `audit` take a held sequence of any length";
-                    return Err(too_much_text().help(help));
-                }
-                self.pieces(segment)
+            Value::Report(report) => report,
+        };
+
+        match report {
+            ReportValue::Null => self.push("null"),
+            ReportValue::Plain(number) | ReportValue::Number(number) => match number {
+                Number::Exact(exact) => self.push(&exact.to_string()),
+                _ => self.push(&format::float(number.value())),
+            },
+            ReportValue::List(values) => self.entries(values.iter().cloned(), separator),
+            ReportValue::Sequence(_) if value.least_text_bytes() > self.most as u64 => {
+                let help = "`verify`, `stats` and `audit` take a held sequence of any length";
+                Err(too_much_text().help(help))
             }
-            Value::Record(fields) => Err(not_a_single_row(fields)),
-            Value::Table(table) => Err(not_a_single_table(table)),
-            Value::Result(_) => self.value(value.main()?, separator),
+            ReportValue::Sequence(segment) => self.pieces(segment),
+            ReportValue::Row(fields) => Err(row_is_not_single(fields)),
+            ReportValue::Table(table) => Err(table.is_not_single()),
+            ReportValue::Result(_) => self.value(value.main()?, separator),
         }
     }
 
-    /// A list within a list has colons, as the faces of a block do.
+    /// The entries of a nested list are separated by colons, like the faces of a block.
     fn entries(&mut self, entries: impl Iterator<Item = Value>, separator: &str) -> Result<()> {
         for (offset, entry) in entries.enumerate() {
             self.watch.poll()?;
@@ -93,7 +94,7 @@ impl TextWriter<'_> {
         Ok(())
     }
 
-    /// Pieces as they read back. One alone needs no quotes to part it from others.
+    /// Writes pieces so that they can be read back. A single piece needs no quotes.
     fn pieces(&mut self, segment: &Segment) -> Result<()> {
         let names = segment.names();
         if let Some(letters) = names.letters() {

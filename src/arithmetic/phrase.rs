@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use crate::arithmetic::Lexicon;
+use super::lexicon::Lexicon;
 use crate::base::error::Result;
 use crate::base::text;
 
