@@ -158,7 +158,7 @@ impl<'a> RuleCompiler<'a> {
         self.code.emit(STATEMENT, span)?;
         let operand = self.item_expression(gift)?;
         if let Operand::Constant(value) = &operand
-            && let Err(error) = program::check_gift(value, &self.texts)
+            && let Err(error) = program::check_output(value, &self.texts)
         {
             self.refuse_if_written(error, gift.span)?;
         }

@@ -186,7 +186,7 @@ impl Instruction {
             | Instruction::Replace { operands, .. }
             | Instruction::Random { operands, .. } => operands,
             Instruction::Branch { condition, .. } => std::slice::from_ref(condition),
-            Instruction::Give(gift) => std::slice::from_ref(gift),
+            Instruction::Give(output) => std::slice::from_ref(output),
             _ => &[],
         }
     }

@@ -1,4 +1,4 @@
-//! The items of a rule, and which of them a gift is.
+//! The items of a rule, and which of them an output is.
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
@@ -59,10 +59,15 @@ impl RuleItems {
         self.possible[item.index()]
     }
 
-    /// Calls `visit` with each item of a gift.
+    /// Calls `visit` with each item of an output.
     #[inline]
-    pub fn each(&self, gift: &Constant, texts: &Texts, mut visit: impl FnMut(Item)) -> Result<()> {
-        each_entry(gift, texts, |value| {
+    pub fn each(
+        &self,
+        output: &Constant,
+        texts: &Texts,
+        mut visit: impl FnMut(Item),
+    ) -> Result<()> {
+        each_entry(output, texts, |value| {
             let unlisted = || error!("{} is not among its items", value.described(texts));
             visit(*self.by_value.get(value).ok_or_else(unlisted)?);
             Ok(())
@@ -71,19 +76,19 @@ impl RuleItems {
 }
 
 /// Fails for a value that cannot be given.
-pub fn check_gift(gift: &Constant, texts: &Texts) -> Result<()> {
-    each_entry(gift, texts, |_| Ok(()))
+pub fn check_output(output: &Constant, texts: &Texts) -> Result<()> {
+    each_entry(output, texts, |_| Ok(()))
 }
 
-/// Calls `visit` with each name and number in a gift. A number stands for an item by its value
+/// Calls `visit` with each name and number in an output. A number stands for an item by its value
 /// alone, so it is made exact.
 #[inline]
 pub fn each_entry(
-    gift: &Constant,
+    output: &Constant,
     texts: &Texts,
     mut visit: impl FnMut(&Constant) -> Result<()>,
 ) -> Result<()> {
-    let entries = match gift {
+    let entries = match output {
         Datum::List(list) => list,
         scalar => std::slice::from_ref(scalar),
     };
@@ -101,7 +106,7 @@ pub fn each_entry(
                 return Err(error.help("write `if ... { give yes } else { give no }`"));
             }
             Datum::List(_) => {
-                let error = gift.unfit("give", "a list of names and numbers", texts);
+                let error = output.unfit("give", "a list of names and numbers", texts);
                 return Err(error.help("join lists with `+`"));
             }
         }

@@ -1,4 +1,4 @@
-//! Running a program as far as it goes without chance.
+//! Running a program: a [`Machine`] does the deterministic part, and a [`Run`] adds a generator.
 
 use smallvec::SmallVec;
 
@@ -7,9 +7,12 @@ use super::meter::Meter;
 use super::texts::Symbol;
 use crate::arithmetic::{Datum, Experiment};
 use crate::base::error::{Error, ErrorKind, Result, error};
+use crate::base::random::Generator;
 use crate::base::source::Span;
 use crate::base::watch::Watch;
 use crate::base::{limits, text};
+use crate::randomizer::experiment::perform;
+use crate::randomizer::player::Player;
 
 /// The entries of all the lists that a machine holds.
 const MOST_ENTRIES: usize = limits::ITEMS * 3 / 2;
@@ -32,7 +35,7 @@ pub enum Pause {
     Experiment,
     /// It needs the next item of this game, to [`resume`](Machine::resume).
     Draw(usize),
-    /// It gives this, which is not an empty list, and waits for [`pass_gift`](Machine::pass_gift).
+    /// It gives this, which is not an empty list, and waits for [`pass_output`](Machine::pass_output).
     Give(Constant),
     /// It waits for [`start_round`](Machine::start_round).
     RoundEnd,
@@ -126,9 +129,9 @@ impl Machine {
                     next = *to;
                 }
             }
-            Instruction::Give(gift) => match self.value(program, gift)? {
+            Instruction::Give(output) => match self.value(program, output)? {
                 Datum::List(list) if list.is_empty() => {}
-                gift => return Ok(Some(Pause::Give(gift.clone()))),
+                output => return Ok(Some(Pause::Give(output.clone()))),
             },
             Instruction::EndRound if self.has_given => return Ok(Some(Pause::RoundEnd)),
             Instruction::EndRound => return Ok(Some(Pause::Give(Datum::Text(program.nothing)))),
@@ -209,8 +212,8 @@ impl Machine {
         Ok(())
     }
 
-    /// Goes on from a gift.
-    pub fn pass_gift(&mut self, program: &Program) {
+    /// Goes on from an output.
+    pub fn pass_output(&mut self, program: &Program) {
         self.has_given = true;
         self.statements = 0;
         if !matches!(program.instructions[self.address], Instruction::EndRound) {
@@ -312,4 +315,68 @@ fn unset(program: &Program, slot: Slot) -> Error {
     error!("`${name}` has no value yet in this round").help(format!(
         "set it first, or keep it with `remember {name} = ...`"
     ))
+}
+
+pub struct Run {
+    pub machine: Machine,
+    pub meter: Meter,
+    generator: Generator,
+    /// The game of each randomizer that the rule draws from.
+    games: Vec<Box<dyn Player>>,
+}
+
+impl Run {
+    /// A new game. The games that it draws from take the first words of `generator` as their seeds.
+    pub fn new(program: &Program, mut generator: Generator) -> Run {
+        let drawn = program.drawn.iter();
+        let games = drawn.map(|drawn| drawn.randomizer.rule.play(generator.fork()));
+        Run {
+            machine: Machine::new(program),
+            meter: Meter::default(),
+            games: games.collect(),
+            generator,
+        }
+    }
+
+    /// Runs to the next output, and stays paused there. If the round ends first, it gives `None`, and
+    /// stands at the start of the next.
+    pub fn next_output(
+        &mut self,
+        program: &Program,
+        watch: &dyn Watch,
+    ) -> Result<Option<Constant>> {
+        loop {
+            let result = match self.machine.run(program, &self.meter, watch)? {
+                Pause::Experiment => self.perform(program)?,
+                Pause::Draw(game) => self.draw(program, game, watch)?,
+                Pause::Give(output) => return Ok(Some(output)),
+                Pause::RoundEnd => {
+                    self.machine.start_round(program);
+                    return Ok(None);
+                }
+            };
+            self.machine.resume(program, result, &self.meter, watch)?;
+        }
+    }
+
+    /// The result of the random call at which it is paused.
+    pub fn perform(&mut self, program: &Program) -> Result<Constant> {
+        perform(&self.machine.experiment(program)?, &mut self.generator)
+    }
+
+    pub fn draw(&mut self, program: &Program, game: usize, watch: &dyn Watch) -> Result<Constant> {
+        let item = self.games[game].piece(watch)?;
+        Ok(program.drawn[game].values[item.index()].clone())
+    }
+}
+
+impl Clone for Run {
+    fn clone(&self) -> Run {
+        Run {
+            machine: self.machine.clone(),
+            meter: self.meter.clone(),
+            generator: self.generator.clone(),
+            games: self.games.iter().map(|game| game.duplicate()).collect(),
+        }
+    }
 }

@@ -1,38 +1,37 @@
-//! Users' rules, as small programs over slots.
+//! Users' rules, compiled to small programs.
 //!
-//! One [`Machine`](machine::Machine) runs a program until it needs a random result. A player
-//! supplies one from a generator. The model supplies every one in turn, and merges the machines
-//! that come to be equal.
+//! A [`Machine`](machine::Machine) runs a program until it needs a random result. A player supplies
+//! one from a generator. The model supplies every possible result in turn, and merges the machines
+//! that become equal.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `code`, `texts` | The instructions, and the interned strings |
+//! | `machine` | Executes instructions |
+//! | `analysis` | Static analysis: liveness, and bounds on values |
+//! | `explore` | Enumerates the outcomes of random calls |
+//! | `survey`, `items` | Find and name the items that a rule can give |
+//! | `play` | Deals games |
+//! | `model` | Builds the Markov chain |
+//! | `rule` | Presents all of this as a [`Rule`](super::Rule) |
 
 mod analysis;
-mod arrangements;
-mod automaton;
-mod bounds;
 mod code;
-mod drawn_classes;
-mod explorer;
-mod flow;
-mod interpreter;
-mod interval;
+mod explore;
 mod items;
 mod machine;
 mod meter;
 mod model;
-mod position;
-mod propagation;
-mod queue;
-mod run;
+mod play;
+mod rule;
 mod survey;
-mod surveyed;
 mod texts;
-mod tracer;
-mod written;
 
 pub use code::{
     Address, Constant, DrawnRandomizer, Instruction, Loop, Operand, Operation, Program,
     RandomOperation, Slot, SlotInfo,
 };
-pub use items::check_gift;
+pub use items::check_output;
 pub use meter::WorkLimit;
+pub use rule::WrittenRule;
 pub use texts::Texts;
-pub use written::WrittenRule;

@@ -1,33 +1,31 @@
 //! Finding the values that a rule can give.
 //!
-//! The bounds on its gifts are candidates. A few games mostly show that all of them come. Failing
+//! The bounds on its outputs are candidates. A few games mostly show that all of them come. Failing
 //! that, they are narrowed to what the rule could give if its draws were free. Then every position
 //! is visited, and only if those are too many do the candidates stand unproved.
 
 use std::collections::BTreeSet;
 
-use super::analysis::Analysis;
-use super::bounds::{Bounds, MOST_CANDIDATES};
-use super::code::{Constant, Program};
-use super::explorer::{Explorer, MOST_POSITIONS, Numbering, Stop};
-use super::items::each_entry;
-use super::machine::Machine;
+use super::analysis::{Analysis, Bounds, MOST_CANDIDATES};
+use super::code::{Constant, Instruction, Operand, Program, RandomOperation};
+use super::explore::{Explorer, MOST_POSITIONS, Numbering, Position, Stop};
+use super::items::{RuleItems, check_output, each_entry};
+use super::machine::{Machine, Run};
 use super::meter::WorkLimit;
-use super::position::Position;
-use super::run::Run;
+use crate::arithmetic::Datum;
 use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::base::random::{FIXED_SEED, Generator};
 use crate::base::watch::Watch;
 
 const TRIAL_GAMES: usize = 4;
-const TRIAL_GIFTS: usize = 64;
+const TRIAL_OUTPUTS: usize = 64;
 /// The work of one trial game, of narrowing the candidates, and of visiting every position.
 const TRIAL_WORK: u64 = 200_000;
 const NARROWING_WORK: u64 = 10_000_000;
 const SEARCH_WORK: u64 = 70_000_000;
 
 /// The values that the program can give. A fault is an error here only if no round escapes one.
-pub fn possible_gifts(
+fn possible_outputs(
     program: &Program,
     analysis: &Analysis,
     bounds: &Bounds,
@@ -118,8 +116,8 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn see(&mut self, gift: &Constant, machine: &Machine) -> Result<()> {
-        let seen = each_entry(gift, &self.program.texts, |value| {
+    fn see(&mut self, output: &Constant, machine: &Machine) -> Result<()> {
+        let seen = each_entry(output, &self.program.texts, |value| {
             self.seen.insert(value.clone());
             Ok(())
         });
@@ -128,16 +126,16 @@ impl<'a> Survey<'a> {
 
     fn play(&mut self, generator: Generator, watch: &dyn Watch) -> Result<()> {
         let mut run = Run::new(self.program, generator);
-        let mut gifts = 0;
-        while gifts < TRIAL_GIFTS && !self.is_complete() {
-            match run.next_gift(self.program, watch)? {
-                Some(gift) => {
-                    self.see(&gift, &run.machine)?;
-                    run.meter.charge(gift.size(), watch)?;
-                    run.machine.pass_gift(self.program);
-                    gifts += 1;
+        let mut outputs = 0;
+        while outputs < TRIAL_OUTPUTS && !self.is_complete() {
+            match run.next_output(self.program, watch)? {
+                Some(output) => {
+                    self.see(&output, &run.machine)?;
+                    run.meter.charge(output.size(), watch)?;
+                    run.machine.pass_output(self.program);
+                    outputs += 1;
                 }
-                None => self.has_seen_a_round |= gifts > 0,
+                None => self.has_seen_a_round |= outputs > 0,
             }
         }
         self.has_seen_a_round = true;
@@ -200,10 +198,10 @@ impl<'a> Survey<'a> {
 
         match explorer.advance(&mut position, watch)? {
             Stop::Branch => return explorer.branch(&position, watch, |_, next| go_on(self, next)),
-            Stop::Gift(gift) => {
-                self.see(&gift.value, &position.machine)?;
-                explorer.meter.charge(gift.value.size(), watch)?;
-                explorer.pass(&mut position, &gift);
+            Stop::Output(output) => {
+                self.see(&output.value, &position.machine)?;
+                explorer.meter.charge(output.value.size(), watch)?;
+                explorer.pass(&mut position, &output);
             }
             Stop::RoundEnd => {
                 let is_of_a_round = position.machine.address > self.program.round_start;
@@ -226,6 +224,53 @@ fn unlistable(program: &Program, analysis: &Analysis) -> Error {
         "give a number a bound, as in `give min($count, 100)`; for exact answers, \
          bound it as it grows: `let count = min($count + 1, 100)`",
     );
-    let span = analysis.widest_gift.map(|address| program.spans[address]);
+    let span = analysis.widest_output.map(|address| program.spans[address]);
     program.blame(error, span.unwrap_or(program.span))
+}
+
+pub struct SurveyedProgram {
+    pub program: Program,
+    pub analysis: Analysis,
+    pub items: RuleItems,
+}
+
+impl SurveyedProgram {
+    /// The `retained` items are among its own, whether or not it can give them.
+    pub fn new(
+        program: Program,
+        mut retained: BTreeSet<Constant>,
+        watch: &dyn Watch,
+    ) -> Result<SurveyedProgram> {
+        let (analysis, bounds) = Analysis::of(&program, watch)?;
+        let possible = possible_outputs(&program, &analysis, &bounds, watch)?;
+        retained.extend(named_outright(&program, &bounds).cloned());
+        Ok(SurveyedProgram {
+            items: RuleItems::new(&program, &possible, &retained)?,
+            program,
+            analysis,
+        })
+    }
+}
+
+/// The names that stand after a `give`, or before a weight in a `pick` that may be given. Like a
+/// table's item of weight 0, each is an item even if it cannot come, so that a search can pass
+/// through a chance of 0.
+fn named_outright<'a>(
+    program: &'a Program,
+    outputs: &'a Bounds,
+) -> impl Iterator<Item = &'a Constant> {
+    let instructions = program.instructions.iter();
+    let operands = instructions.flat_map(|instruction| match instruction {
+        Instruction::Give(_)
+        | Instruction::Random {
+            operation: RandomOperation::WeightedPick,
+            ..
+        } => instruction.operands(),
+        _ => &[],
+    });
+    let names = operands.filter_map(|operand| match operand {
+        Operand::Constant(name @ Datum::Text(_)) => Some(name),
+        _ => None,
+    });
+    names.filter(|name| outputs.lists_scalar(name) && check_output(name, &program.texts).is_ok())
 }

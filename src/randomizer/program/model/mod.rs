@@ -1,12 +1,14 @@
 //! The model of a program.
 //!
 //! A state is a [`Queue`] and then a [`Position`]. If the queue is empty, the next transitions come
-//! from following every branch to its gift. Equal positions are merged on the way, so they form a
+//! from following every branch to its output. Equal positions are merged on the way, so they form a
 //! graph, in which a loop that rolls again is a cycle. One linear solve gives the chance of each
 //! end.
 //!
-//! A branch is followed a little past its gift, until it is plain whether the round will give
+//! A branch is followed a little past its output, until it is plain whether the round will give
 //! again. So every state knows whether it lies between rounds.
+
+mod queue;
 
 use std::cell::{Cell, OnceCell};
 
@@ -15,12 +17,11 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::explorer::{Explorer, Gift, Numbering, Stop};
+use self::queue::Queue;
+use super::explore::{Explorer, Numbering, Output, Position, Stop};
 use super::items::RuleItems;
 use super::meter::{Metered, WorkLimit};
-use super::position::Position;
-use super::queue::Queue;
-use super::surveyed::SurveyedProgram;
+use super::survey::SurveyedProgram;
 use crate::base::error::{Error, Result, error};
 use crate::base::number::over_common_denominator;
 use crate::base::watch::Watch;
@@ -177,7 +178,7 @@ impl<'a> ProgramModel<'a> {
         Ok((nodes, flow))
     }
 
-    /// Runs a game as far as it goes without chance, with the first gift going into the queue, and
+    /// Runs a game as far as it goes without chance, with the first output going into the queue, and
     /// leaves the node that it comes to in `words`.
     fn settle(
         &self,
@@ -188,9 +189,9 @@ impl<'a> ProgramModel<'a> {
     ) -> Result<()> {
         loop {
             match self.explorer.advance(&mut position, watch)? {
-                Stop::Gift(gift) if queue.is_empty() => {
-                    queue = self.queue(&gift, &position)?;
-                    self.explorer.pass(&mut position, &gift);
+                Stop::Output(output) if queue.is_empty() => {
+                    queue = self.queue(&output, &position)?;
+                    self.explorer.pass(&mut position, &output);
                 }
                 Stop::RoundEnd => {
                     position.machine.start_round(self.explorer.program);
@@ -198,7 +199,7 @@ impl<'a> ProgramModel<'a> {
                         break;
                     }
                 }
-                Stop::Gift(_) | Stop::Branch => break,
+                Stop::Output(_) | Stop::Branch => break,
             }
         }
 
@@ -207,15 +208,15 @@ impl<'a> ProgramModel<'a> {
         self.explorer.encode(&position, words, watch)
     }
 
-    fn queue(&self, gift: &Gift, position: &Position) -> Result<Queue> {
+    fn queue(&self, output: &Output, position: &Position) -> Result<Queue> {
         let program = self.explorer.program;
         let mut classes = SmallVec::new();
         let note = |item| classes.push(self.partition.class(item));
         self.items
-            .each(&gift.value, &program.texts, note)
+            .each(&output.value, &program.texts, note)
             .map_err(|error| position.machine.fault(program, error))?;
 
-        Ok(match gift.drawn {
+        Ok(match output.drawn {
             Some(draws) => Queue::shuffled(classes, draws),
             None => Queue::InOrder(classes),
         })
@@ -230,7 +231,7 @@ impl<'a> ProgramModel<'a> {
             return Ok(true);
         }
         let stop = self.explorer.advance(&mut position.clone(), watch)?;
-        Ok(matches!(stop, Stop::Gift(_)))
+        Ok(matches!(stop, Stop::Output(_)))
     }
 
     /// How often each node is visited. For one that leaks, that is the chance of ending there.

@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::run::Run;
-use super::surveyed::SurveyedProgram;
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::random::Generator;
 use crate::base::watch::Watch;
 use crate::randomizer::player::Player;
+use crate::randomizer::program::machine::Run;
+use crate::randomizer::program::survey::SurveyedProgram;
 
 #[derive(Clone)]
 pub struct ProgramPlayer {
@@ -28,14 +28,14 @@ impl ProgramPlayer {
         }
     }
 
-    /// Plays on to the next gift, or else the end of the round.
+    /// Plays on to the next output, or else the end of the round.
     fn play_on(&mut self, watch: &dyn Watch) -> Result<()> {
         let SurveyedProgram { program, items, .. } = &*self.rule;
-        if let Some(gift) = self.run.next_gift(program, watch)? {
+        if let Some(output) = self.run.next_output(program, watch)? {
             items
-                .each(&gift, &program.texts, |item| self.given.push_back(item))
+                .each(&output, &program.texts, |item| self.given.push_back(item))
                 .map_err(|error| self.run.machine.fault(program, error))?;
-            self.run.machine.pass_gift(program);
+            self.run.machine.pass_output(program);
         }
         Ok(())
     }

@@ -5,11 +5,11 @@ use dashu_ratio::RBig;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::code::Constant;
 use crate::arithmetic::{Datum, List};
 use crate::base::error::Result;
 use crate::base::number::ratio;
 use crate::randomizer::model::too_large;
+use crate::randomizer::program::code::Constant;
 
 /// The most results that are listed, and the most entries in each.
 const MOST_RESULTS: usize = 400_000;

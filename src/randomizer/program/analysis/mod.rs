@@ -1,12 +1,18 @@
 //! All that is worked out about a program without running it.
 
+mod bounds;
+mod data_flow;
+mod drawn_classes;
+mod interval;
+mod propagation;
+
 use rustc_hash::FxHashMap;
 
-use super::bounds::{Bounds, MOST_CANDIDATES};
+pub use self::bounds::{Bounds, MOST_CANDIDATES};
+pub use self::data_flow::{Demand, Liveness, reached_by_result};
+pub use self::drawn_classes::DrawnClasses;
+use self::propagation::operand_bounds;
 use super::code::{Address, Constant, Instruction, Operand, Operation, Program, RandomOperation};
-use super::drawn_classes::DrawnClasses;
-use super::flow::{Demand, Liveness};
-use super::propagation::operand_bounds;
 use crate::arithmetic::{Datum, Operator, PureFunction, RandomFunction};
 use crate::base::error::Result;
 use crate::base::number::Precision;
@@ -23,27 +29,27 @@ pub struct Analysis {
     /// Whether a round may give more than one item.
     pub may_give_several: bool,
     /// The first `give` whose values are not known to be few, if there is one.
-    pub widest_gift: Option<Address>,
+    pub widest_output: Option<Address>,
     pub precision: Precision,
 }
 
 impl Analysis {
-    /// Also gives bounds on the program's gifts.
+    /// Also gives bounds on the program's outputs.
     pub fn of(program: &Program, watch: &dyn Watch) -> Result<(Analysis, Bounds)> {
         let liveness = Liveness::of(program, watch)?;
         let operands = operand_bounds(program, &liveness, watch)?;
 
         let mut demands = FxHashMap::default();
-        let mut gifts = Bounds::default();
-        let mut widest_gift = None;
+        let mut outputs = Bounds::default();
+        let mut widest_output = None;
         let mut precision = Precision::Exact;
         for (address, instruction) in program.instructions.iter().enumerate() {
             precision = precision.max(precision_of(program, instruction, &operands[address]));
             match instruction {
                 Instruction::Give(_) => {
-                    gifts = gifts.union(&operands[address][0]);
-                    if !gifts.is_listable(MOST_CANDIDATES) {
-                        widest_gift.get_or_insert(address);
+                    outputs = outputs.union(&operands[address][0]);
+                    if !outputs.is_listable(MOST_CANDIDATES) {
+                        widest_output.get_or_insert(address);
                     }
                 }
                 Instruction::Random {
@@ -59,9 +65,9 @@ impl Analysis {
         }
 
         let may_end_round = may_end_round(program, &operands);
-        let may_give_several = gifts.may_be_list() || may_give_twice(program);
+        let may_give_several = outputs.may_be_list() || may_give_twice(program);
         if may_end_round[program.round_start] {
-            gifts = gifts.union(&Bounds::of([&Datum::Text(program.nothing)]));
+            outputs = outputs.union(&Bounds::of([&Datum::Text(program.nothing)]));
         }
 
         let classes = (0..program.drawn.len()).map(|game| DrawnClasses::of(program, game, watch));
@@ -71,10 +77,10 @@ impl Analysis {
             drawn_classes: classes.collect::<Result<_>>()?,
             may_end_round,
             may_give_several,
-            widest_gift,
+            widest_output,
             precision,
         };
-        Ok((analysis, gifts))
+        Ok((analysis, outputs))
     }
 }
 

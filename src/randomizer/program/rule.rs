@@ -3,14 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-use super::automaton::RuleAutomaton;
+use super::analysis::reached_by_result;
 use super::code::{Address, Constant, Instruction, Operand, Operation, Program};
-use super::flow;
-use super::interpreter::ProgramPlayer;
 use super::model::ProgramModel;
-use super::surveyed::SurveyedProgram;
+use super::play::{ProgramPlayer, RuleAutomaton, trace};
+use super::survey::SurveyedProgram;
 use super::texts::Symbol;
-use super::tracer;
 use crate::arithmetic::Lexicon;
 use crate::base::error::{Result, error};
 use crate::base::names::{Item, Names};
@@ -58,9 +56,7 @@ impl WrittenRule {
 
         !program.remembers(slot)
             && !analysis.liveness.is_read_after(address, slot)
-            && flow::reached_by_result(program, address)
-                .iter()
-                .any(ends_round)
+            && reached_by_result(program, address).iter().any(ends_round)
     }
 
     /// A player that takes no short cut.
@@ -143,7 +139,7 @@ impl Rule for WrittenRule {
         length: TraceLength,
         watch: &dyn Watch,
     ) -> Result<Option<RuleTrace>> {
-        tracer::trace(&self.surveyed, generator, length, watch).map(Some)
+        trace(&self.surveyed, generator, length, watch).map(Some)
     }
 }
 

@@ -6,16 +6,18 @@
 //! the caps that widening went past.
 //!
 //! That forgets how often a `repeat` or `for` goes round, so a sum that it builds seems endless. If
-//! a gift has no bound, the work is done again with those loops unrolled.
+//! an output has no bound, the work is done again with those loops unrolled.
 
 use std::collections::BTreeMap;
 
 use super::bounds::{Bounds, MOST_CANDIDATES};
-use super::code::{Address, DrawnRandomizer, Instruction, Loop, Operand, Program, Slot};
-use super::flow::Liveness;
-use super::meter::WorkLimit;
+use super::data_flow::Liveness;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::watch::Watch;
+use crate::randomizer::program::code::{
+    Address, DrawnRandomizer, Instruction, Loop, Operand, Program, Slot,
+};
+use crate::randomizer::program::meter::WorkLimit;
 
 /// The passes before bounds that still grow are widened.
 const PATIENT_PASSES: usize = 12;
@@ -38,10 +40,11 @@ pub fn operand_bounds(
 ) -> Result<Vec<Vec<Bounds>>> {
     let rough = Propagation::new(program, liveness, Turns::new()).settle(watch)?;
 
-    let is_gift = |instruction| matches!(instruction, &Instruction::Give(_));
-    let mut gifts = (program.instructions.iter().zip(&rough)).filter(|(found, _)| is_gift(found));
+    let is_output = |instruction| matches!(instruction, &Instruction::Give(_));
+    let mut outputs =
+        (program.instructions.iter().zip(&rough)).filter(|(found, _)| is_output(found));
     let turns = most_turns(program, &rough);
-    if turns.is_empty() || gifts.all(|(_, gift)| gift[0].is_listable(MOST_CANDIDATES)) {
+    if turns.is_empty() || outputs.all(|(_, output)| output[0].is_listable(MOST_CANDIDATES)) {
         return Ok(rough);
     }
 

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::code::{Address, Instruction, Operand, Operation, Program, Slot};
 use crate::arithmetic::{Comparison, PureFunction, Real};
 use crate::base::error::Result;
 use crate::base::watch::Watch;
+use crate::randomizer::program::code::{Address, Instruction, Operand, Operation, Program, Slot};
 
 /// For each instruction, the slots whose values on reaching it may yet be read.
 pub struct Liveness(Vec<Box<[Slot]>>);
@@ -85,7 +85,7 @@ pub enum Demand {
     /// Only so many places at its start are looked at.
     Prefix(usize),
     /// It is given at once, and not kept.
-    Gift,
+    Output,
     Everything,
 }
 
@@ -96,11 +96,11 @@ impl Demand {
             return Demand::Everything;
         };
         let next = program.next_past_lines(address);
-        if let Instruction::Give(gift) = &program.instructions[next]
-            && *gift == Operand::Slot(slot)
+        if let Instruction::Give(output) = &program.instructions[next]
+            && *output == Operand::Slot(slot)
             && !liveness.is_read_after(next, slot)
         {
-            return Demand::Gift;
+            return Demand::Output;
         }
 
         let reached = reached_by_result(program, address).into_iter();

@@ -5,14 +5,14 @@ use dashu_base::UnsignedAbs;
 use dashu_int::{IBig, Sign, UBig};
 use dashu_ratio::RBig;
 
-use super::code::{Address, Constant, Program};
-use super::flow::Liveness;
-use super::machine::Machine;
-use super::texts::Symbol;
 use crate::arithmetic::{Datum, List, Real};
 use crate::base::error::Result;
 use crate::base::number::Precision;
 use crate::randomizer::model::State;
+use crate::randomizer::program::analysis::Liveness;
+use crate::randomizer::program::code::{Address, Constant, Program};
+use crate::randomizer::program::machine::Machine;
+use crate::randomizer::program::texts::Symbol;
 
 #[derive(Clone)]
 pub struct Position {

@@ -3,13 +3,13 @@
 //! A rule that only asks whether `draw(cards)` is an ace needs a deck of two classes, which has far
 //! fewer states than one of 52.
 
-use super::code::{Constant, Instruction, Operand, Operation, Program, Slot};
-use super::flow::reached_by_result;
+use super::data_flow::reached_by_result;
 use crate::arithmetic::{Operator, PureFunction};
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::watch::{Unwatched, Watch};
 use crate::randomizer::model::Partition;
+use crate::randomizer::program::code::{Constant, Instruction, Operand, Operation, Program, Slot};
 
 /// The most entries of constants that one instruction may go through, over all the items.
 const MOST_WORK: usize = 1_000_000;

@@ -3,12 +3,7 @@
 
 use std::sync::Arc;
 
-use super::explorer::Numbering;
 use super::interpreter::ProgramPlayer;
-use super::machine::Pause;
-use super::meter::{Meter, WorkLimit};
-use super::position::Position;
-use super::surveyed::SurveyedProgram;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::names::Item;
@@ -17,6 +12,10 @@ use crate::base::watch::{Unwatched, Watch};
 use crate::randomizer::experiment::{Lottery, Procedure, outcome};
 use crate::randomizer::model::too_large;
 use crate::randomizer::player::Player;
+use crate::randomizer::program::explore::{Numbering, Position};
+use crate::randomizer::program::machine::Pause;
+use crate::randomizer::program::meter::{Meter, WorkLimit};
+use crate::randomizer::program::survey::SurveyedProgram;
 
 /// The work that may go into a table: some 20 ms.
 const MOST_WORK: u64 = 2_000_000;
@@ -83,7 +82,7 @@ impl RuleAutomaton {
         Box::new(AutomatonPlayer {
             at: self.start.to as usize,
             statements: self.start.statements.into(),
-            dealt_of_gift: 0,
+            dealt_of_output: 0,
             is_between_rounds: true,
             meter: Meter::default(),
             first_generator: generator.clone(),
@@ -132,11 +131,11 @@ impl AutomatonBuilder<'_> {
         let SurveyedProgram { program, items, .. } = self.rule;
         let machine = &mut position.machine;
         match machine.run(program, &self.meter, &self.work_limit)? {
-            Pause::Give(gift) => {
-                self.meter.charge(gift.size(), &self.work_limit)?;
+            Pause::Give(output) => {
+                self.meter.charge(output.size(), &self.work_limit)?;
                 let mut given = Vec::new();
-                items.each(&gift, &program.texts, |item| given.push(item))?;
-                machine.pass_gift(program);
+                items.each(&output, &program.texts, |item| given.push(item))?;
+                machine.pass_output(program);
                 Ok(TabledPause::Give {
                     items: given.into(),
                     link: self.link(position)?,
@@ -182,15 +181,15 @@ struct AutomatonPlayer {
     generator: Generator,
     meter: Meter,
     at: usize,
-    /// How many items have been dealt of the gift at this position.
-    dealt_of_gift: usize,
+    /// How many items have been dealt of the output at this position.
+    dealt_of_output: usize,
     /// The statements run since the last item.
     statements: u64,
     is_between_rounds: bool,
 }
 
 impl AutomatonPlayer {
-    /// Makes choices until it comes to a gift, or has passed the end of a round.
+    /// Makes choices until it comes to an output, or has passed the end of a round.
     #[inline]
     fn play_on(&mut self, watch: &dyn Watch) -> Result<()> {
         loop {
@@ -224,11 +223,11 @@ impl AutomatonPlayer {
         loop {
             self.play_on(watch)?;
             if let TabledPause::Give { items, link } = &self.automaton.pauses[self.at] {
-                let item = items[self.dealt_of_gift];
+                let item = items[self.dealt_of_output];
                 self.is_between_rounds = false;
-                self.dealt_of_gift += 1;
-                if self.dealt_of_gift == items.len() {
-                    self.dealt_of_gift = 0;
+                self.dealt_of_output += 1;
+                if self.dealt_of_output == items.len() {
+                    self.dealt_of_output = 0;
                     self.statements = 0;
                     self.follow(*link);
                 }

@@ -1,16 +1,15 @@
 //! Playing a game an instruction at a time, and noting what a reader would want to see.
 
-use super::code::{Address, Constant, Instruction, Slot};
-use super::machine::Pause;
-use super::run::Run;
-use super::surveyed::SurveyedProgram;
-use super::texts::{Symbol, Texts};
 use crate::arithmetic::{Datum, Experiment, List, Real};
 use crate::base::error::Result;
 use crate::base::number::format;
 use crate::base::random::Generator;
 use crate::base::source::{Place, Span};
 use crate::base::watch::Watch;
+use crate::randomizer::program::code::{Address, Constant, Instruction, Slot};
+use crate::randomizer::program::machine::{Pause, Run};
+use crate::randomizer::program::survey::SurveyedProgram;
+use crate::randomizer::program::texts::{Symbol, Texts};
 use crate::randomizer::trace::{Binding, Effect, RuleTrace, TraceLength, TracedLine, TracedRound};
 
 pub fn trace(
@@ -68,7 +67,7 @@ impl Tracer<'_> {
                 let result = self.run.draw(program, game, watch)?;
                 self.resume(call, result, watch)?;
             }
-            Some(Pause::Give(gift)) => return self.give(&gift),
+            Some(Pause::Give(output)) => return self.give(&output),
             Some(Pause::RoundEnd) => self.start_round(),
             None => {}
         }
@@ -108,11 +107,11 @@ impl Tracer<'_> {
             .resume(program, result, &self.run.meter, watch)
     }
 
-    fn give(&mut self, gift: &Constant) -> Result<()> {
+    fn give(&mut self, output: &Constant) -> Result<()> {
         let SurveyedProgram { program, items, .. } = self.rule;
         let mut given = Vec::new();
         items
-            .each(gift, &program.texts, |item| given.push(item))
+            .each(output, &program.texts, |item| given.push(item))
             .map_err(|error| self.run.machine.fault(program, error))?;
         self.pieces += given.len() as u64;
 
@@ -123,7 +122,7 @@ impl Tracer<'_> {
         } else {
             self.note(Effect::Gave(given));
         }
-        self.run.machine.pass_gift(program);
+        self.run.machine.pass_output(program);
         Ok(())
     }
 

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::code::{Constant, Operation, RandomOperation};
 use super::interval::Interval;
-use super::texts::Texts;
 use crate::arithmetic::{Comparison, Datum, Operator, PureFunction, RandomFunction};
 use crate::base::watch::Unwatched;
+use crate::randomizer::program::code::{Constant, Operation, RandomOperation};
+use crate::randomizer::program::texts::Texts;
 
 /// The most numbers that a rule's items may include without having been seen.
 pub const MOST_CANDIDATES: usize = 1_000_000;

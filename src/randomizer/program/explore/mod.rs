@@ -1,5 +1,8 @@
 //! Following a game down every branch. The model and the listing of items both do that.
 
+mod arrangements;
+mod position;
+
 use std::cell::RefCell;
 use std::ops::Index;
 use std::rc::Rc;
@@ -9,14 +12,12 @@ use dashu_ratio::RBig;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::analysis::Analysis;
-use super::arrangements::{self, Order};
+use self::arrangements::Order;
+pub use self::position::Position;
+use super::analysis::{Analysis, Demand, DrawnClasses};
 use super::code::{Address, Constant, DrawnRandomizer, Instruction, Program};
-use super::drawn_classes::DrawnClasses;
-use super::flow::Demand;
 use super::machine::Pause;
 use super::meter::Meter;
-use super::position::Position;
 use crate::arithmetic::Datum;
 use crate::base::error::Result;
 use crate::base::number::ratio;
@@ -59,11 +60,11 @@ struct DrawOutcome {
 pub enum Stop {
     /// A random call or a draw.
     Branch,
-    Gift(Gift),
+    Output(Output),
     RoundEnd,
 }
 
-pub struct Gift {
+pub struct Output {
     pub value: Constant,
     /// For `give shuffle(list)` or `give sample(list, k)`, how many entries are drawn from the
     /// list, which is the value. Their orders need never be listed.
@@ -115,11 +116,11 @@ impl<'a> Explorer<'a> {
     pub fn advance(&self, position: &mut Position, watch: &dyn Watch) -> Result<Stop> {
         let machine = &mut position.machine;
         Ok(match machine.run(self.program, &self.meter, watch)? {
-            Pause::Give(value) => Stop::Gift(Gift { value, drawn: None }),
+            Pause::Give(value) => Stop::Output(Output { value, drawn: None }),
             Pause::RoundEnd => Stop::RoundEnd,
-            Pause::Experiment if self.demand(machine.address) == Demand::Gift => {
+            Pause::Experiment if self.demand(machine.address) == Demand::Output => {
                 match Procedure::of(&machine.experiment(self.program)?) {
-                    Procedure::Arrange { list, count } if count > 0 => Stop::Gift(Gift {
+                    Procedure::Arrange { list, count } if count > 0 => Stop::Output(Output {
                         value: Datum::List(list.clone()),
                         drawn: Some(count),
                     }),
@@ -130,12 +131,12 @@ impl<'a> Explorer<'a> {
         })
     }
 
-    /// Goes on from the gift at which a game has stopped.
-    pub fn pass(&self, position: &mut Position, gift: &Gift) {
-        if gift.drawn.is_some() {
+    /// Goes on from the output at which a game has stopped.
+    pub fn pass(&self, position: &mut Position, output: &Output) {
+        if output.drawn.is_some() {
             position.machine.address = self.program.next_past_lines(position.machine.address);
         }
-        position.machine.pass_gift(self.program);
+        position.machine.pass_output(self.program);
     }
 
     /// Calls `visit` with the chance of each way to go on from a [`Stop::Branch`].
@@ -177,7 +178,7 @@ impl<'a> Explorer<'a> {
                 let (count, order) = match self.demand(address) {
                     Demand::Contents => (count, Order::Ignored),
                     Demand::Prefix(places) => (count.min(places), Order::Matters),
-                    Demand::Gift | Demand::Everything => (count, Order::Matters),
+                    Demand::Output | Demand::Everything => (count, Order::Matters),
                 };
                 self.meter.charge(list.len(), watch)?;
                 arrangements::each(list, count, order, |chance, result| {
