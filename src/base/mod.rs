@@ -11,3 +11,4 @@ pub mod random;
 pub mod source;
 pub mod text;
 pub mod watch;
+pub mod work;

@@ -4,10 +4,12 @@
 //! method on every machine.
 
 use super::scalar::Scalar;
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::Result;
+use crate::base::work::too_much_work;
 
 /// The work that one answer may take: about a second.
-const FULL: u64 = 700_000_000 * 64;
+const FULL: u64 = 70_000_000 * BITS_PER_UNIT;
+const BITS_PER_UNIT: u64 = 640;
 /// What an operation costs however small its numbers are, on whole numbers and on fractions.
 const WHOLE_OVERHEAD: u64 = 40 * 64;
 const FRACTION_OVERHEAD: u64 = 80 * 64;
@@ -68,6 +70,11 @@ impl Budget {
         })
     }
 
+    /// What has been paid for, in the units of [`Work`](crate::base::work::Work).
+    pub fn work_done(&self) -> usize {
+        (self.spent.min(self.limit) / BITS_PER_UNIT) as usize
+    }
+
     pub fn is_spent(&self) -> bool {
         self.spent > self.limit
     }
@@ -119,9 +126,4 @@ impl Budget {
 fn reduction_cost(bits: u64) -> u64 {
     bits.saturating_mul(16 + bits / 256)
         .saturating_add(FRACTION_OVERHEAD)
-}
-
-/// The error for a method that would take too long. A coarser one may still do.
-pub fn too_much_work() -> Error {
-    Error::new("that would take too much work").of_kind(ErrorKind::TooLarge)
 }

@@ -12,14 +12,16 @@ use super::budget::Budget;
 use super::flow::Flow;
 use super::scalar::Scalar;
 use crate::base::error::Result;
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 
 /// The edges that may be handled in all, beyond a few for each state. It allows 400 states that
 /// all lead to each other.
-const MOST_WORK: usize = 25_000_000;
+const MOST_EDGES: usize = 25_000_000;
 /// The same for an exact answer. The fractions of a more tangled flow are nearly always too long.
-const MOST_EXACT_WORK: usize = 100_000;
-const WORK_PER_STATE: usize = 20;
+const MOST_EXACT_EDGES: usize = 100_000;
+const EDGES_PER_STATE: usize = 20;
+/// The work of eliminating or solving one state.
+pub const STATE_WORK: usize = 32;
 const ABSENT: u32 = u32::MAX;
 
 type Neighbours<S> = SmallVec<[(u32, S); 2]>;
@@ -56,12 +58,12 @@ impl<S: Scalar> Elimination<S> {
         flow: &Flow<S>,
         effort: Effort,
         budget: &mut Budget,
-        watch: &dyn Watch,
+        work: &Work,
     ) -> Result<Option<Elimination<S>>> {
         let mut remainder = Uneliminated::new(flow);
         let mut waiting: Vec<u32> = (1..flow.states() as u32).collect();
-        let mut allowance = MOST_WORK + WORK_PER_STATE * flow.states();
-        let most_exact_fill = MOST_EXACT_WORK + WORK_PER_STATE * flow.states();
+        let mut allowance = MOST_EDGES + EDGES_PER_STATE * flow.states();
+        let most_exact_fill = MOST_EXACT_EDGES + EDGES_PER_STATE * flow.states();
 
         while !waiting.is_empty() {
             // The cheapest quarter goes, except those that have grown dearer by their turn.
@@ -76,9 +78,9 @@ impl<S: Scalar> Elimination<S> {
                 if remainder.fill(state) > dearest {
                     continue;
                 }
-                watch.poll()?;
-                let work = remainder.eliminate(state, budget)?;
-                let Some(left) = allowance.checked_sub(work) else {
+                let handled = remainder.eliminate(state, budget)?;
+                work.spend(STATE_WORK + handled / 8)?;
+                let Some(left) = allowance.checked_sub(handled) else {
                     return Ok(None);
                 };
                 allowance = left;
@@ -193,7 +195,7 @@ impl<S: Scalar> Uneliminated<S> {
             self.source_counts[*to as usize] -= 1;
         }
 
-        let mut work = 0;
+        let mut handled = 0;
         for source in std::mem::take(&mut self.sources[state as usize]) {
             let from = source as usize;
             if self.is_gone[from] {
@@ -204,7 +206,7 @@ impl<S: Scalar> Uneliminated<S> {
                 continue;
             };
             self.fill_made += onward.len();
-            work += onward.len() + edges.len() / 4;
+            handled += onward.len() + edges.len() / 4;
 
             let share = edges.swap_remove(place).1 / &departure;
             let lost = share.times(&leak);
@@ -227,7 +229,7 @@ impl<S: Scalar> Uneliminated<S> {
             first_inward,
             departure,
         });
-        Ok(work)
+        Ok(handled)
     }
 
     /// Adds chances to the edges of a state, making those that it lacks.

@@ -12,12 +12,6 @@ pub struct Flow<S> {
     leaks: Vec<Option<S>>,
 }
 
-impl<S> Default for Flow<S> {
-    fn default() -> Flow<S> {
-        Flow::new()
-    }
-}
-
 impl<S> Flow<S> {
     pub fn new() -> Flow<S> {
         Flow {
@@ -38,6 +32,10 @@ impl<S> Flow<S> {
 
     pub fn states(&self) -> usize {
         self.leaks.len()
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.edges.len()
     }
 
     /// The states that follow this one, with their chances.

@@ -1,30 +1,22 @@
 //! Solving in floats by letting the chance flow, for a flow too tangled to eliminate.
 
-use super::budget::too_much_work;
 use super::flow::Flow;
 use super::scalar::Scalar;
 use crate::base::error::Result;
-use crate::base::watch::Watch;
+use crate::base::work::{Work, too_much_work};
 
 /// The most edges that an iteration may follow before it is given up.
 const PATIENCE: usize = 2_000_000_000;
 /// The same, where elimination may still be tried.
 const SHORT_PATIENCE: usize = 20_000_000;
 
-fn most_sweeps<S>(flow: &Flow<S>, patience: usize) -> usize {
-    let edges: usize = (0..flow.states())
-        .map(|state| flow.edges(state).len())
-        .sum();
-    patience / edges.max(1)
-}
-
 /// The visits to each state of a flow that leaks, by Gauss-Seidel sweeps.
-pub fn visits<S: Scalar>(flow: &Flow<S>, mut moving: Vec<S>, watch: &dyn Watch) -> Result<Vec<S>> {
+pub fn visits<S: Scalar>(flow: &Flow<S>, mut moving: Vec<S>, work: &Work) -> Result<Vec<S>> {
     let negligible = S::sum(&moving).float() * 1e-17;
     let mut visits = vec![S::default(); flow.states()];
 
-    for _ in 0..most_sweeps(flow, PATIENCE) {
-        watch.poll()?;
+    for _ in 0..PATIENCE / flow.edge_count().max(1) {
+        work.spend_on_floats(flow.edge_count())?;
         for (state, visits) in visits.iter_mut().enumerate() {
             let amount = std::mem::take(&mut moving[state]);
             *visits += &amount;
@@ -41,23 +33,20 @@ pub fn visits<S: Scalar>(flow: &Flow<S>, mut moving: Vec<S>, watch: &dyn Watch) 
 }
 
 /// The stationary distribution of a flow that does not leak.
-pub fn proportions<S: Scalar>(flow: &Flow<S>, watch: &dyn Watch) -> Result<Vec<S>> {
-    settled(flow, even_shares(flow), PATIENCE, watch)?.ok_or_else(too_much_work)
+pub fn proportions<S: Scalar>(flow: &Flow<S>, work: &Work) -> Result<Vec<S>> {
+    settled(flow, even_shares(flow), PATIENCE, work)?.ok_or_else(too_much_work)
 }
 
 /// The same, if two unlike starts both come to it soon. One alone could seem to have settled while
 /// chance still seeps from one part of the flow to another.
-pub fn proportions_if_quick<S: Scalar>(
-    flow: &Flow<S>,
-    watch: &dyn Watch,
-) -> Result<Option<Vec<S>>> {
-    let Some(shares) = settled(flow, even_shares(flow), SHORT_PATIENCE, watch)? else {
+pub fn proportions_if_quick<S: Scalar>(flow: &Flow<S>, work: &Work) -> Result<Option<Vec<S>>> {
+    let Some(shares) = settled(flow, even_shares(flow), SHORT_PATIENCE, work)? else {
         return Ok(None);
     };
 
     let mut all_in_one = vec![S::default(); flow.states()];
     all_in_one[0] = S::one();
-    let witness = settled(flow, all_in_one, SHORT_PATIENCE, watch)?;
+    let witness = settled(flow, all_in_one, SHORT_PATIENCE, work)?;
     let is_confirmed = witness.is_some_and(|witness| agree(&witness, &shares, 1e-11));
     Ok(is_confirmed.then_some(shares))
 }
@@ -72,12 +61,12 @@ fn settled<S: Scalar>(
     flow: &Flow<S>,
     mut shares: Vec<S>,
     patience: usize,
-    watch: &dyn Watch,
+    work: &Work,
 ) -> Result<Option<Vec<S>>> {
     let half = S::one() / &S::whole(2u8);
 
-    for _ in 0..most_sweeps(flow, patience) {
-        watch.poll()?;
+    for _ in 0..patience / flow.edge_count().max(1) {
+        work.spend_on_floats(flow.edge_count())?;
         let halves: Vec<S> = shares.iter().map(|share| share.times(&half)).collect();
         let mut next = halves.clone();
         for (state, moving) in halves.iter().enumerate() {

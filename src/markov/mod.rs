@@ -10,7 +10,7 @@ mod iteration;
 mod scalar;
 mod solver;
 
-pub use budget::{Budget, too_much_work};
+pub use budget::Budget;
 pub use flow::Flow;
 pub use scalar::Scalar;
 pub use solver::Solver;

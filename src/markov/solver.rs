@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use super::budget::Budget;
-use super::elimination::{Effort, Elimination};
+use super::elimination::{Effort, Elimination, STATE_WORK};
 use super::flow::Flow;
 use super::iteration;
 use super::scalar::Scalar;
 use crate::base::error::Result;
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 
 /// The fractions of more states would take too much room, however short they were.
 const MOST_EXACT_STATES: usize = 500_000;
@@ -45,7 +45,7 @@ enum CycleMethod<S> {
 }
 
 impl<'a, S: Scalar> Solver<'a, S> {
-    pub fn new(flow: &'a Flow<S>, budget: &mut Budget, watch: &dyn Watch) -> Result<Solver<'a, S>> {
+    pub fn new(flow: &'a Flow<S>, budget: &mut Budget, work: &Work) -> Result<Solver<'a, S>> {
         if flow.states() > MOST_EXACT_STATES {
             budget.rule_out_exactness()?;
         }
@@ -66,7 +66,7 @@ impl<'a, S: Scalar> Solver<'a, S> {
                 continue;
             }
 
-            let method = match Elimination::of(&inner, Effort::Full, budget, watch)? {
+            let method = match Elimination::of(&inner, Effort::Full, budget, work)? {
                 Some(elimination) => CycleMethod::Eliminated(elimination),
                 None => {
                     budget.rule_out_exactness()?;
@@ -98,10 +98,10 @@ impl<'a, S: Scalar> Solver<'a, S> {
     /// How often each state is expected to be visited, if chance starts in these amounts.
     ///
     /// A state in a trap would be visited for ever. It gets the amount that enters the trap there.
-    pub fn visits(&self, start: Vec<S>, budget: &mut Budget, watch: &dyn Watch) -> Result<Vec<S>> {
+    pub fn visits(&self, start: Vec<S>, budget: &mut Budget, work: &Work) -> Result<Vec<S>> {
         let mut amounts = start;
         for component in &self.components {
-            watch.poll()?;
+            work.spend(STATE_WORK)?;
             match component {
                 Component::Passage(state) => self.pass_on(&[*state], &mut amounts, budget)?,
                 Component::Trap(_) => {}
@@ -109,7 +109,7 @@ impl<'a, S: Scalar> Solver<'a, S> {
                     let entering = take_from(&mut amounts, &cycle.states);
                     let visits = match &cycle.method {
                         CycleMethod::Eliminated(solved) => solved.visits(entering, budget)?,
-                        CycleMethod::Iterated(flow) => iteration::visits(flow, entering, watch)?,
+                        CycleMethod::Iterated(flow) => iteration::visits(flow, entering, work)?,
                     };
                     for (&state, visits) in cycle.states.iter().zip(visits) {
                         amounts[state] = visits;
@@ -122,18 +122,13 @@ impl<'a, S: Scalar> Solver<'a, S> {
     }
 
     /// The share of a long run that is spent in each state, if the flow does not leak.
-    pub fn long_run(
-        &self,
-        start: Vec<S>,
-        budget: &mut Budget,
-        watch: &dyn Watch,
-    ) -> Result<Vec<S>> {
-        let entered = self.visits(start, budget, watch)?;
+    pub fn long_run(&self, start: Vec<S>, budget: &mut Budget, work: &Work) -> Result<Vec<S>> {
+        let entered = self.visits(start, budget, work)?;
         let mut shares = vec![S::default(); self.flow.states()];
 
         for trap in self.traps() {
             let caught = S::sum(trap.states.iter().map(|&state| &entered[state]));
-            let proportions = trap.proportions(budget, watch)?;
+            let proportions = trap.proportions(budget, work)?;
 
             let mut total = S::default();
             for proportion in &proportions {
@@ -184,18 +179,18 @@ impl<S: Scalar> Trap<'_, S> {
     ///
     /// A flow that is too tangled for an exact answer mostly mixes fast, so a short iteration comes
     /// before a long elimination.
-    fn proportions(&self, budget: &mut Budget, watch: &dyn Watch) -> Result<Vec<S>> {
-        if let Some(solved) = Elimination::of(&self.flow, Effort::WhileExact, budget, watch)? {
+    fn proportions(&self, budget: &mut Budget, work: &Work) -> Result<Vec<S>> {
+        if let Some(solved) = Elimination::of(&self.flow, Effort::WhileExact, budget, work)? {
             return solved.proportions(budget);
         }
         budget.rule_out_exactness()?;
 
-        if let Some(proportions) = iteration::proportions_if_quick(&self.flow, watch)? {
+        if let Some(proportions) = iteration::proportions_if_quick(&self.flow, work)? {
             return Ok(proportions);
         }
-        match Elimination::of(&self.flow, Effort::Full, budget, watch)? {
+        match Elimination::of(&self.flow, Effort::Full, budget, work)? {
             Some(solved) => solved.proportions(budget),
-            None => iteration::proportions(&self.flow, watch),
+            None => iteration::proportions(&self.flow, work),
         }
     }
 }

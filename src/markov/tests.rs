@@ -7,7 +7,7 @@ use super::*;
 use crate::base::error::ErrorKind;
 use crate::base::number::ratio;
 use crate::base::random::Generator;
-use crate::base::watch::Unwatched;
+use crate::base::work::Work;
 
 /// Random edges with small weights. With `leak_weight`, every state leaks.
 fn random_flow<S: Scalar>(seed: u64, states: usize, leak_weight: Option<u64>) -> Flow<S> {
@@ -43,14 +43,18 @@ fn stepped(flow: &Flow<RBig>, amounts: &[RBig], mut start: Vec<RBig>) -> Vec<RBi
 }
 
 fn visits<S: Scalar>(flow: &Flow<S>, budget: &mut Budget) -> crate::base::error::Result<Vec<S>> {
-    Solver::new(flow, budget, &Unwatched)?.visits(from_first_state(flow), budget, &Unwatched)
+    Solver::new(flow, budget, &Work::unwatched())?.visits(
+        from_first_state(flow),
+        budget,
+        &Work::unwatched(),
+    )
 }
 
 fn long_run<S: Scalar>(flow: &Flow<S>) -> Vec<S> {
     let budget = &mut Budget::exact();
-    let solver = Solver::new(flow, budget, &Unwatched).unwrap();
+    let solver = Solver::new(flow, budget, &Work::unwatched()).unwrap();
     solver
-        .long_run(from_first_state(flow), budget, &Unwatched)
+        .long_run(from_first_state(flow), budget, &Work::unwatched())
         .unwrap()
 }
 
@@ -81,7 +85,7 @@ fn traps_share_the_long_run_by_the_chance_of_entering_them() {
     flow.push([(1, RBig::ONE)], None);
     flow.push([(2, RBig::ONE)], None);
 
-    let solver = Solver::new(&flow, &mut Budget::exact(), &Unwatched).unwrap();
+    let solver = Solver::new(&flow, &mut Budget::exact(), &Work::unwatched()).unwrap();
     assert!(solver.has_trap());
     assert_eq!(
         long_run(&flow),
@@ -99,7 +103,8 @@ fn iteration_agrees_with_elimination() {
     };
 
     let leaking = random_flow::<f64>(1, 30, Some(1));
-    let iterated = iteration::visits(&leaking, from_first_state(&leaking), &Unwatched).unwrap();
+    let iterated =
+        iteration::visits(&leaking, from_first_state(&leaking), &Work::unwatched()).unwrap();
     assert_close(iterated, visits(&leaking, &mut Budget::estimate()).unwrap());
 
     let mut ring = Flow::new();
@@ -107,7 +112,7 @@ fn iteration_agrees_with_elimination() {
         ring.push([((state + 1) % 30, 0.75), (state / 2, 0.25)], None);
     }
     assert_close(
-        iteration::proportions(&ring, &Unwatched).unwrap(),
+        iteration::proportions(&ring, &Work::unwatched()).unwrap(),
         long_run(&ring),
     );
 }
@@ -124,8 +129,8 @@ fn a_slow_seepage_between_two_tangles_decides_their_shares() {
     }
 
     let budget = &mut Budget::estimate();
-    let solver = Solver::new(&flow, budget, &Unwatched).unwrap();
-    let shares = solver.long_run(from_first_state(&flow), budget, &Unwatched);
+    let solver = Solver::new(&flow, budget, &Work::unwatched()).unwrap();
+    let shares = solver.long_run(from_first_state(&flow), budget, &Work::unwatched());
     let first_share: f64 = shares.unwrap()[..TANGLE].iter().sum();
     assert!((first_share - 0.75).abs() < 1e-9, "{first_share}");
 }

@@ -12,41 +12,37 @@ use super::solve::{self, WaitCount};
 use crate::base::names::Item;
 use crate::base::number::{Number, Precision};
 use crate::base::random::Generator;
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::randomizer::Rule;
 
 /// The chance that a condition holds when drawing stops.
-pub fn chance(drawing: &Drawing, condition: &Formula, watch: &dyn Watch) -> Reply<Number> {
+pub fn chance(drawing: &Drawing, condition: &Formula, work: &Work) -> Reply<Number> {
     answer(
         drawing,
-        || reckoner(watch).chance(drawing, condition),
-        || simulate::chance(drawing, condition, watch),
+        || reckoner(work).chance(drawing, condition),
+        || simulate::chance(drawing, condition, work),
     )
 }
 
 /// How a quantity is distributed when drawing stops.
-pub fn distribution(
-    drawing: &Drawing,
-    quantity: &Formula,
-    watch: &dyn Watch,
-) -> Reply<Distribution> {
+pub fn distribution(drawing: &Drawing, quantity: &Formula, work: &Work) -> Reply<Distribution> {
     let mut distribution = answer(
         drawing,
-        || reckoner(watch).distribution(drawing, quantity),
-        || simulate::distribution(drawing, Goal::Quantity(quantity), watch),
+        || reckoner(work).distribution(drawing, quantity),
+        || simulate::distribution(drawing, Goal::Quantity(quantity), work),
     )?;
-    match reckoner(watch).sharpen(drawing, quantity, &mut distribution) {
+    match reckoner(work).sharpen(drawing, quantity, &mut distribution) {
         Err(refusal) if !refusal.is_too_large() => Err(refusal),
         _ => Ok(distribution.no_better_than(drawing.rule.precision())),
     }
 }
 
 /// How many steps it takes for `until` to hold, which it need not. There is no `within` or `given`.
-pub fn wait(drawing: &Drawing, watch: &dyn Watch) -> Reply<Distribution> {
+pub fn wait(drawing: &Drawing, work: &Work) -> Reply<Distribution> {
     answer(
         drawing,
-        || reckoner(watch).wait(drawing, WaitCount::Wait),
-        || simulate::distribution(drawing, Goal::Wait, watch),
+        || reckoner(work).wait(drawing, WaitCount::Wait),
+        || simulate::distribution(drawing, Goal::Wait, work),
     )
 }
 
@@ -54,16 +50,16 @@ pub fn wait(drawing: &Drawing, watch: &dyn Watch) -> Reply<Distribution> {
 pub fn sequences(
     drawing: &Drawing,
     condition: &Formula,
-    watch: &dyn Watch,
+    work: &Work,
 ) -> Reply<Vec<SequenceChance>> {
     check_seen(drawing)?;
     let machine = QuestionMachine::new(
         drawing,
         Goal::Condition(condition),
         Reductions::OF_MEMORY,
-        watch,
+        work,
     )?;
-    let mut sequences = solve::sequences(drawing, &machine, watch)?;
+    let mut sequences = solve::sequences(drawing, &machine, work)?;
 
     let precision = machine.precision().max(drawing.rule.precision());
     for listed in &mut sequences {
@@ -78,60 +74,60 @@ pub fn observe(
     goal: Goal,
     games: u64,
     generator: Generator,
-    watch: &dyn Watch,
+    work: &Work,
 ) -> Reply<Observations> {
     check_seen(drawing)?;
-    simulate::observe(drawing, goal, games, generator, watch)
+    simulate::observe(drawing, goal, games, generator, work)
 }
 
 /// The chance that each item is the next.
-pub fn next_item(rule: &dyn Rule, start: &Moment, watch: &dyn Watch) -> Reply<Vec<Number>> {
+pub fn next_item(rule: &dyn Rule, start: &Moment, work: &Work) -> Reply<Vec<Number>> {
     let drawing = &Drawing {
         start: start.clone(),
         ..Drawing::on(rule)
     };
     answer(
         drawing,
-        || solve::next_item(drawing, watch),
-        || simulate::next_item(drawing, watch),
+        || solve::next_item(drawing, work),
+        || simulate::next_item(drawing, work),
     )
 }
 
 /// How many other pieces come between two of an item, over a long game.
-pub fn drought(rule: &dyn Rule, item: Item, watch: &dyn Watch) -> Reply<Distribution> {
+pub fn drought(rule: &dyn Rule, item: Item, work: &Work) -> Reply<Distribution> {
     if !rule.can_deal(item) {
         return Err(Refusal::NeverComes);
     }
     answer(
         &Drawing::on(rule),
-        || reckoner(watch).drought(rule, item),
-        || simulate::drought(rule, item, watch),
+        || reckoner(work).drought(rule, item),
+        || simulate::drought(rule, item, work),
     )
 }
 
 /// The mean number of draws, from a game's start, until every item that can come has come.
-pub fn collect(rule: &dyn Rule, watch: &dyn Watch) -> Reply<Number> {
+pub fn collect(rule: &dyn Rule, work: &Work) -> Reply<Number> {
     let drawing = &collection::drawing(rule);
     answer(
         drawing,
-        || collection::mean(rule, watch),
-        || simulate::mean_wait(drawing, watch),
+        || collection::mean(rule, work),
+        || simulate::mean_wait(drawing, work),
     )
 }
 
 /// The chance that a piece of a long game is the same as the one before it.
-pub fn repeat_chance(rule: &dyn Rule, watch: &dyn Watch) -> Reply<Number> {
+pub fn repeat_chance(rule: &dyn Rule, work: &Work) -> Reply<Number> {
     answer(
         &Drawing::on(rule),
-        || reckoner(watch).repeat_chance(rule),
-        || Ok(simulate::repeat_chance(rule, watch)?),
+        || reckoner(work).repeat_chance(rule),
+        || Ok(simulate::repeat_chance(rule, work)?),
     )
 }
 
-fn reckoner(watch: &dyn Watch) -> Reckoner<'_> {
+fn reckoner<'a>(work: &Work<'a>) -> Reckoner<'a> {
     Reckoner {
         reductions: Reductions::ALL,
-        watch,
+        work: work.clone(),
     }
 }
 

@@ -10,12 +10,14 @@ use rustc_hash::FxBuildHasher;
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::number::{float_ratio, ratio};
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::markov::Scalar;
 use crate::randomizer::{Class, Model, Partition, Rule, State, too_large};
 
 /// With two edges to a state, this allows a little over a million states.
 const MOST_SIZE: usize = limits::MODEL_STEPS + limits::MODEL_STATES;
+/// The work charged for each new row, besides the model's own. It also pays for the memory.
+const ROW_WORK: usize = 1_000;
 
 /// A state, by its number in a [`Chain`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -70,25 +72,21 @@ pub struct Chain<'a> {
     rows: Vec<Option<Rc<Row>>>,
     /// The states and edges held, with long states and weights counted as several.
     size: usize,
-    pub watch: &'a dyn Watch,
+    pub work: Work<'a>,
 }
 
 impl<'a> Chain<'a> {
-    pub fn new(
-        rule: &'a dyn Rule,
-        partition: &'a Partition,
-        watch: &'a dyn Watch,
-    ) -> Result<Chain<'a>> {
-        Ok(Chain::of(rule.model(partition)?, watch))
+    pub fn new(rule: &'a dyn Rule, partition: &'a Partition, work: &Work<'a>) -> Result<Chain<'a>> {
+        Ok(Chain::of(rule.model(partition)?, work))
     }
 
-    pub fn of(model: Box<dyn Model + 'a>, watch: &'a dyn Watch) -> Chain<'a> {
+    pub fn of(model: Box<dyn Model + 'a>, work: &Work<'a>) -> Chain<'a> {
         Chain {
             model,
             states: IndexSet::from_iter([State::new()]),
             rows: vec![None],
             size: 0,
-            watch,
+            work: work.clone(),
         }
     }
 
@@ -100,11 +98,11 @@ impl<'a> Chain<'a> {
         if self.size > MOST_SIZE {
             return Err(too_large());
         }
-        self.watch.poll()?;
+        self.work.spend(ROW_WORK)?;
 
         let transitions = self
             .model
-            .transitions(&self.states[state.index()], self.watch)?;
+            .transitions(&self.states[state.index()], &self.work)?;
         let total: UBig = transitions
             .iter()
             .map(|transition| &transition.weight)

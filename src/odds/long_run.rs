@@ -2,7 +2,8 @@
 
 use super::belief::Belief;
 use super::chain::{Chain, Edge, StateId};
-use crate::base::error::{ErrorKind, Result};
+use crate::base::error::Result;
+use crate::base::work::unless_too_large;
 use crate::markov::{Budget, Flow, Scalar, Solver};
 
 /// A chain that may have no end is first cut off at this many states. That will do if a long game
@@ -33,9 +34,9 @@ pub(super) fn long_run_of_nearest<S: Scalar>(chain: &mut Chain) -> Result<Option
     if S::EXACT || chain.state(NEAREST_STATES).is_none() {
         return Ok(None);
     }
-    let belief: Belief<S> = match among(&states, &mut Budget::estimate(), chain) {
-        Err(error) if error.kind() == ErrorKind::TooLarge => return Ok(None),
-        belief => belief?,
+    let belief = among::<S>(&states, &mut Budget::estimate(), chain);
+    let Some(belief) = unless_too_large(belief)? else {
+        return Ok(None);
     };
 
     let mut at_cut = 0.0;
@@ -69,7 +70,7 @@ fn among<S: Scalar>(
 
     let mut start = vec![S::default(); states.len()];
     start[0] = S::one();
-    let shares = Solver::new(&flow, budget, chain.watch)?.long_run(start, budget, chain.watch)?;
+    let shares = Solver::new(&flow, budget, &chain.work)?.long_run(start, budget, &chain.work)?;
 
     let shares = states.iter().copied().zip(shares);
     Ok(Belief(

@@ -10,7 +10,7 @@ use super::item_set::ItemSet;
 use super::measure::{Measure, Window};
 use crate::base::error::Result;
 use crate::base::names::Item;
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::randomizer::{Class, Model, Partition, Rule, Shape, State, Transition, too_large};
 
 /// Each class that it deals stands for a class of the question, and for how often the item has
@@ -158,7 +158,7 @@ impl Occupancy {
 }
 
 impl Model for &Occupancy {
-    fn transitions(&self, state: &[u32], _: &dyn Watch) -> Result<Vec<Transition>> {
+    fn transitions(&self, state: &[u32], _: &Work) -> Result<Vec<Transition>> {
         let seen: Vec<Occupants> = decoded(state).collect();
         let mut unseen: Vec<u32> = self.cohorts.iter().map(|cohort| cohort.items).collect();
         for some in &seen {

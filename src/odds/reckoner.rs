@@ -15,7 +15,7 @@ use super::solve::{self, GameEnds, WaitCount};
 use crate::arithmetic::{PureFunction, Real};
 use crate::base::names::Item;
 use crate::base::number::{Number, Precision, ratio};
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::randomizer::{Rule, Shape, too_large};
 
 /// Past this many kinds of item, a question about each would take longer than a simulation.
@@ -24,20 +24,19 @@ const MOST_KINDS: usize = 500;
 const MOST_SHARPENED_ROWS: usize = 100;
 
 /// Works answers out, or refuses with an error that says they are too large.
-#[derive(Clone, Copy)]
 pub struct Reckoner<'a> {
     pub reductions: Reductions,
-    pub watch: &'a dyn Watch,
+    pub work: Work<'a>,
 }
 
 impl Reckoner<'_> {
-    pub fn chance(self, drawing: &Drawing, condition: &Formula) -> Reply<Number> {
+    pub fn chance(&self, drawing: &Drawing, condition: &Formula) -> Reply<Number> {
         let machine = self.machine(drawing, Goal::Condition(condition))?;
         let chance = self.ends(drawing, &machine)?.chance()?;
         Ok(chance.no_better_than(machine.precision()))
     }
 
-    pub fn distribution(self, drawing: &Drawing, quantity: &Formula) -> Reply<Distribution> {
+    pub fn distribution(&self, drawing: &Drawing, quantity: &Formula) -> Reply<Distribution> {
         let is_wait = *quantity == Formula::Measure(Measure::Draws)
             && drawing.step() == Step::Draw
             && drawing.within.is_none();
@@ -52,7 +51,7 @@ impl Reckoner<'_> {
 
     /// Makes exact what it can of the distribution of a sum over an unknown number of draws.
     pub fn sharpen(
-        self,
+        &self,
         drawing: &Drawing,
         quantity: &Formula,
         rough: &mut Distribution,
@@ -60,10 +59,10 @@ impl Reckoner<'_> {
         if drawing.most_draws().is_some() || rough.max != Maximum::Unknown {
             return Ok(());
         }
-        let Some(accumulator) = Accumulator::of(drawing, quantity, self.watch)? else {
+        let Some(accumulator) = Accumulator::of(drawing, quantity, &self.work)? else {
             return Ok(());
         };
-        let Some(found) = solve::accumulated(drawing, &accumulator, self.watch)? else {
+        let Some(found) = solve::accumulated(drawing, &accumulator, &self.work)? else {
             return Ok(());
         };
 
@@ -94,21 +93,21 @@ impl Reckoner<'_> {
         Ok(())
     }
 
-    pub fn wait(self, drawing: &Drawing, count: WaitCount) -> Reply<Distribution> {
+    pub fn wait(&self, drawing: &Drawing, count: WaitCount) -> Reply<Distribution> {
         let machine = self.machine(drawing, Goal::Wait)?;
-        let wait = solve::wait(drawing, &machine, count, self.watch)?;
+        let wait = solve::wait(drawing, &machine, count, &self.work)?;
         Ok(wait.no_better_than(machine.precision()))
     }
 
     /// A drought is the wait for an item just after it has come, less the draw that brings it.
-    pub fn drought(self, rule: &dyn Rule, item: Item) -> Reply<Distribution> {
+    pub fn drought(&self, rule: &dyn Rule, item: Item) -> Reply<Distribution> {
         if let Shape::Bags(bags) = rule.shape()
             && bags.is_plain()
             && self.reductions.short_cuts
         {
             let copies = bags.pool.copies()[item.index()].into();
             let others = bags.size() - copies;
-            let drought = BagDrought { copies, others }.distribution(self.watch)?;
+            let drought = BagDrought { copies, others }.distribution(&self.work)?;
             return Ok(drought.ok_or_else(too_large)?);
         }
 
@@ -127,7 +126,7 @@ impl Reckoner<'_> {
     }
 
     /// The sum, over the items, of the chance that one comes twice running.
-    pub fn repeat_chance(self, rule: &dyn Rule) -> Reply<Number> {
+    pub fn repeat_chance(&self, rule: &dyn Rule) -> Reply<Number> {
         if let Shape::Independent(weights) = rule.shape()
             && self.reductions.short_cuts
         {
@@ -154,23 +153,23 @@ impl Reckoner<'_> {
         Ok(Number::Exact(sum).no_better_than(precision))
     }
 
-    fn machine(self, drawing: &Drawing, goal: Goal) -> Reply<QuestionMachine> {
+    fn machine(&self, drawing: &Drawing, goal: Goal) -> Reply<QuestionMachine> {
         Ok(QuestionMachine::new(
             drawing,
             goal,
             self.reductions,
-            self.watch,
+            &self.work,
         )?)
     }
 
-    fn ends(self, drawing: &Drawing, machine: &QuestionMachine) -> Reply<Box<dyn GameEnds>> {
+    fn ends(&self, drawing: &Drawing, machine: &QuestionMachine) -> Reply<Box<dyn GameEnds>> {
         if self.reductions.short_cuts {
             for short_cut in [power::ends, counting::ends] {
-                if let Some(ends) = short_cut(drawing, machine, self.watch)? {
+                if let Some(ends) = short_cut(drawing, machine, &self.work)? {
                     return Ok(ends);
                 }
             }
         }
-        solve::ends(drawing, machine, self.watch)
+        solve::ends(drawing, machine, &self.work)
     }
 }

@@ -12,6 +12,7 @@ use super::rule::Randomizer;
 use crate::base::error::Result;
 use crate::base::names::{Item, Names};
 use crate::base::watch::Watch;
+use crate::base::work::Work;
 
 /// The pieces that are dealt at a time, as items. Like the next, it is a multiple of four 7-bags.
 const ITEM_RUN: u64 = 28 * 256;
@@ -86,11 +87,12 @@ impl Game {
             player: self.start.duplicate(),
         });
 
+        let work = Work::new(watch);
         let mut buffer = vec![Item::default(); ITEM_RUN.min(place - mark.dealt) as usize];
         while mark.dealt < place {
             watch.progress(mark.dealt, Some(place))?;
             let length = ITEM_RUN.min(place - mark.dealt);
-            mark.player.deal(&mut buffer[..length as usize], watch)?;
+            mark.player.deal(&mut buffer[..length as usize], &work)?;
             mark.dealt += length;
         }
         Ok(mark)
@@ -122,7 +124,7 @@ impl Segment {
         watch: &dyn Watch,
         see: impl FnMut(&[Item]) -> Result<ControlFlow<B>>,
     ) -> Result<ControlFlow<B>> {
-        self.stream(ITEM_RUN, watch, |player, run| player.deal(run, watch), see)
+        self.stream(ITEM_RUN, watch, <dyn Player>::deal, see)
     }
 
     /// As [`items`](Self::items), with each piece as its entry in `letters`.
@@ -135,7 +137,7 @@ impl Segment {
         let ControlFlow::Continue(()) = self.stream(
             LETTER_RUN,
             watch,
-            |player, run| player.deal_letters(letters, run, watch),
+            |player, run, work| player.deal_letters(letters, run, work),
             to_the_end(see),
         )?;
         Ok(())
@@ -145,16 +147,17 @@ impl Segment {
         &self,
         run: u64,
         watch: &dyn Watch,
-        deal: impl Fn(&mut dyn Player, &mut [T]) -> Result<()>,
+        deal: impl Fn(&mut (dyn Player + 'static), &mut [T], &Work) -> Result<()>,
         mut see: impl FnMut(&[T]) -> Result<ControlFlow<B>>,
     ) -> Result<ControlFlow<B>> {
         let mut mark = self.game.take_player(self.skipped, watch)?;
+        let work = Work::new(watch);
         let end = self.skipped + self.count;
         let mut buffer = vec![T::default(); run.min(self.count) as usize];
         while mark.dealt < end {
             watch.progress(mark.dealt, Some(end))?;
             let pieces = &mut buffer[..run.min(end - mark.dealt) as usize];
-            deal(&mut *mark.player, pieces)?;
+            deal(&mut *mark.player, pieces, &work)?;
             mark.dealt += pieces.len() as u64;
 
             if let ControlFlow::Break(found) = see(pieces)? {

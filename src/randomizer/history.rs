@@ -12,7 +12,7 @@ use crate::bag::Pool;
 use crate::base::error::Result;
 use crate::base::names::{Item, Names, tetrominoes};
 use crate::base::random::{Generator, OneByOne};
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::weights::Sums;
 
 pub struct History {
@@ -184,7 +184,7 @@ impl HistoryModel<'_> {
 }
 
 impl Model for HistoryModel<'_> {
-    fn transitions(&self, state: &[u32], _: &dyn Watch) -> Result<Vec<Transition>> {
+    fn transitions(&self, state: &[u32], _: &Work) -> Result<Vec<Transition>> {
         if let (Some(opening), []) = (self.rule.opening, state) {
             let open = |first| self.transition(&opening.history(first), UBig::ONE);
             return Ok(opening.first.map(open).into());

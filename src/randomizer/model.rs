@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::names::Item;
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 
 /// What a rule remembers, in an encoding of its own. A game starts in the empty state.
 pub type State = SmallVec<[u32; 6]>;
@@ -19,7 +19,7 @@ pub trait Model {
     /// The transitions from a state. There is at least one, and none has weight zero.
     ///
     /// A user's rule may turn out to be [too large](too_large) here, or to have a fault.
-    fn transitions(&self, state: &[u32], watch: &dyn Watch) -> Result<Vec<Transition>>;
+    fn transitions(&self, state: &[u32], work: &Work) -> Result<Vec<Transition>>;
 
     /// Whether a game in this state has ended one round and not begun the next.
     fn is_between_rounds(&self, _state: &[u32]) -> bool {
@@ -29,7 +29,7 @@ pub trait Model {
 
 /// A model that cannot fail, and whose every draw is a round.
 impl<F: Fn(&[u32]) -> Vec<Transition>> Model for F {
-    fn transitions(&self, state: &[u32], _: &dyn Watch) -> Result<Vec<Transition>> {
+    fn transitions(&self, state: &[u32], _: &Work) -> Result<Vec<Transition>> {
         Ok(self(state))
     }
 }

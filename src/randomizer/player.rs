@@ -3,26 +3,25 @@
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::random::Dealer;
-use crate::base::watch::Watch;
 
 /// Plays one game of a rule. How the game is cut into calls never changes its pieces.
 ///
-/// A call fails on a fault in a user's rule, or when the watch says to stop. The player is of no
+/// A call fails on a fault in a user's rule, or when the work must stop. The player is of no
 /// further use after that.
 pub trait Player {
     /// Fills `out` with the next pieces.
-    fn deal(&mut self, out: &mut [Item], watch: &dyn Watch) -> Result<()>;
+    fn deal(&mut self, out: &mut [Item], work: &Work) -> Result<()>;
 
     /// Whether the last piece ended a round, or none has been dealt. It may have to play on to find
     /// out, but that never changes the pieces.
-    fn is_between_rounds(&mut self, watch: &dyn Watch) -> Result<bool>;
+    fn is_between_rounds(&mut self, work: &Work) -> Result<bool>;
 
     /// A player at the same place in the same game.
     fn duplicate(&self) -> Box<dyn Player>;
 
     /// Fills `out` with the next pieces, each as its entry in `letters`.
-    fn deal_letters(&mut self, letters: &[u8], out: &mut [u8], watch: &dyn Watch) -> Result<()> {
-        let pieces = self.pieces(out.len(), watch)?;
+    fn deal_letters(&mut self, letters: &[u8], out: &mut [u8], work: &Work) -> Result<()> {
+        let pieces = self.pieces(out.len(), work)?;
         for (letter, piece) in out.iter_mut().zip(pieces) {
             *letter = letters[piece.index()];
         }
@@ -30,16 +29,16 @@ pub trait Player {
     }
 
     /// The next piece.
-    fn piece(&mut self, watch: &dyn Watch) -> Result<Item> {
+    fn piece(&mut self, work: &Work) -> Result<Item> {
         let mut piece = [Item::default()];
-        self.deal(&mut piece, watch)?;
+        self.deal(&mut piece, work)?;
         Ok(piece[0])
     }
 
     /// The next `count` pieces.
-    fn pieces(&mut self, count: usize, watch: &dyn Watch) -> Result<Vec<Item>> {
+    fn pieces(&mut self, count: usize, work: &Work) -> Result<Vec<Item>> {
         let mut pieces = vec![Item::default(); count];
-        self.deal(&mut pieces, watch)?;
+        self.deal(&mut pieces, work)?;
         Ok(pieces)
     }
 }
@@ -101,19 +100,19 @@ struct CountingPlayer {
 }
 
 impl Player for CountingPlayer {
-    fn deal(&mut self, out: &mut [Item], _: &dyn Watch) -> Result<()> {
+    fn deal(&mut self, out: &mut [Item], _: &Work) -> Result<()> {
         self.dealer.deal(out);
         self.dealt += out.len() as u64;
         Ok(())
     }
 
-    fn deal_letters(&mut self, letters: &[u8], out: &mut [u8], _: &dyn Watch) -> Result<()> {
+    fn deal_letters(&mut self, letters: &[u8], out: &mut [u8], _: &Work) -> Result<()> {
         self.dealer.deal_letters(letters, out);
         self.dealt += out.len() as u64;
         Ok(())
     }
 
-    fn is_between_rounds(&mut self, _: &dyn Watch) -> Result<bool> {
+    fn is_between_rounds(&mut self, _: &Work) -> Result<bool> {
         Ok(self.lengths.are_whole(self.dealt))
     }
 

@@ -6,7 +6,7 @@ use super::rule::{Rounds, Rule};
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::random::{Generator, OneByOne};
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 
 /// The spare pieces that each bag gets. The last entry stands for every later bag.
 pub const EXTRAS: [u32; 5] = [3, 2, 1, 1, 0];
@@ -116,7 +116,7 @@ impl SevenXModel {
 }
 
 impl Model for SevenXModel {
-    fn transitions(&self, state: &[u32], _: &dyn Watch) -> Result<Vec<Transition>> {
+    fn transitions(&self, state: &[u32], _: &Work) -> Result<Vec<Transition>> {
         let state = self.decode(state);
         let seen = state.seen_spare.total();
         let unseen = state.unseen_spare.total();

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
-use statrs::distribution::{ChiSquared, ContinuousCDF};
+use statrs::distribution::ChiSquared;
 
 use super::*;
 use crate::bag::tests::pool;
 use crate::base::names::Item;
 use crate::base::number::ratio;
 use crate::base::random::Generator;
-use crate::base::watch::Unwatched;
+use crate::base::work::Work;
 use crate::weights::tests::weights;
 
 /// One of every kind of rule that users can define, on pools small enough to enumerate.
@@ -64,7 +64,7 @@ pub fn openings(
     let mut paths = BTreeMap::from([((Vec::new(), State::new()), RBig::ONE)]);
     for _ in 0..length {
         for ((seen, state), chance) in std::mem::take(&mut paths) {
-            let transitions = model.transitions(&state, &Unwatched).unwrap();
+            let transitions = model.transitions(&state, &Work::unwatched()).unwrap();
             let total: UBig = transitions.iter().map(|found| &found.weight).sum();
             for transition in transitions {
                 let longer = [&seen[..], &[transition.class]].concat();
@@ -138,7 +138,9 @@ fn fit(rule: &dyn Rule, partition: &Partition, length: usize, generator: &mut Ge
     let expected = openings(rule, partition, length);
     let mut counts: BTreeMap<_, f64> = expected.keys().map(|seen| (seen.clone(), 0.0)).collect();
     for _ in 0..GAMES {
-        let pieces = rule.play(generator.fork()).pieces(length, &Unwatched);
+        let pieces = rule
+            .play(generator.fork())
+            .pieces(length, &Work::unwatched());
         let classes = pieces
             .unwrap()
             .into_iter()
@@ -183,16 +185,16 @@ fn each_player_and_its_model_agree_on_where_rounds_end() {
 
         let mut state = State::new();
         for dealt in 0..50 {
-            let is_between = player.is_between_rounds(&Unwatched).unwrap();
+            let is_between = player.is_between_rounds(&Work::unwatched()).unwrap();
             assert_eq!(
                 model.is_between_rounds(&state),
                 is_between,
                 "{name}: {dealt}"
             );
 
-            player.piece(&Unwatched).unwrap();
+            player.piece(&Work::unwatched()).unwrap();
             state = model
-                .transitions(&state, &Unwatched)
+                .transitions(&state, &Work::unwatched())
                 .unwrap()
                 .remove(0)
                 .next;

@@ -7,6 +7,7 @@ use super::findings::{
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::check::statistics::{BinomialCount, ChiSquared, Frequency};
 use crate::odds::chain::{Chain, StateId};
 use crate::randomizer::{Partition, Rule, Shape};
@@ -23,7 +24,7 @@ pub fn independent_chances(rule: &dyn Rule, watch: &dyn Watch) -> Result<Option<
     }
 
     let each = Partition::each(rule.names().count());
-    let mut chain = Chain::new(rule, &each, watch)?;
+    let mut chain = Chain::new(rule, &each, &Work::new(watch))?;
     let mut states = vec![StateId::START];
     let mut common: Option<Vec<f64>> = None;
 

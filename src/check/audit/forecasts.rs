@@ -15,6 +15,7 @@ use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::random::{FIXED_SEED, Generator};
 use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::check::filter::{Filter, Prior};
 use crate::check::legality::VerifyOptions;
 use crate::check::statistics::{ChiSquared, CrossTable, Frequency, NINE_IN_TEN, boundary};
@@ -78,7 +79,7 @@ impl<'a> ForecastExaminer<'a> {
         options: VerifyOptions,
         watch: &'a dyn Watch,
     ) -> Result<ForecastExaminer<'a>> {
-        let mut chain = Chain::new(rule, bands, watch)?;
+        let mut chain = Chain::new(rule, bands, &Work::new(watch))?;
         let starts = options.anywhere.then(|| chain.reachable()).transpose()?;
 
         let mut filter = Filter::new(chain, bands.count(), watch);

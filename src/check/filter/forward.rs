@@ -12,6 +12,7 @@ use super::shares::{ShareSums, Shares};
 use super::successors::Successors;
 use crate::base::error::Result;
 use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::check::allowance::Allowance;
 use crate::odds::chain::{Chain, StateId};
 use crate::randomizer::Class;
@@ -232,7 +233,7 @@ mod tests {
     fn assert_follows_every_opening(between_games: impl Fn(&mut Filter)) {
         for randomizer in small_rules() {
             let each = Partition::each(randomizer.names().count());
-            let chain = Chain::new(&*randomizer.rule, &each, &Unwatched).unwrap();
+            let chain = Chain::new(&*randomizer.rule, &each, &Work::unwatched()).unwrap();
             let mut filter = Filter::new(chain, each.count(), &Unwatched);
 
             let games = openings(&*randomizer.rule, &each, 6);

@@ -13,6 +13,7 @@ use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::random::{FIXED_SEED, Generator};
 use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::check::statistics::Frequency;
 use crate::randomizer::Rule;
 
@@ -75,7 +76,7 @@ fn simulated(
         if beginning == Beginning::WithTheGame {
             player = rule.play(generator.fork());
         }
-        let game = player.pieces(game.len(), watch)?;
+        let game = player.pieces(game.len(), &Work::new(watch))?;
         residuals.add(follower, beginning, &game, watch)?;
     }
     Ok(residuals)

@@ -9,6 +9,7 @@ use super::recency::RankPredictor;
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::check::allowance::unless_too_large;
 use crate::check::filter::{Filter, Prior};
 use crate::odds::chain::{Chain, StateId};
@@ -127,7 +128,7 @@ fn model<'a>(
     beginning: Beginning,
     watch: &'a dyn Watch,
 ) -> Result<Means<'a>> {
-    let mut chain = Chain::new(rule, each, watch)?;
+    let mut chain = Chain::new(rule, each, &Work::new(watch))?;
     chain.row(StateId::START)?;
 
     let Some(spread) = unless_too_large(spread(&mut chain))? else {

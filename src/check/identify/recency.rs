@@ -7,6 +7,7 @@ use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::random::{FIXED_SEED, Generator};
 use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::randomizer::{Rule, too_large};
 
 const SIMULATED_PIECES: usize = 1 << 18;
@@ -60,7 +61,7 @@ impl RankPredictor {
             contexts: [UNKNOWN; 2],
         };
         let mut player = rule.play(Generator::new(FIXED_SEED));
-        for piece in player.pieces(SIMULATED_PIECES, watch)? {
+        for piece in player.pieces(SIMULATED_PIECES, &Work::new(watch))? {
             predictor.learn(piece);
         }
 

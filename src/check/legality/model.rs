@@ -126,7 +126,7 @@ impl<'a> ModelChecker<'a> {
     /// As [`placements`](Self::placements), from every situation of the present set.
     fn present_placements(&mut self, mut reach: impl FnMut(Class, Situation)) -> Result<()> {
         let size = self.sets[self.present].len();
-        self.chain.watch.poll()?;
+        self.chain.work.poll()?;
         self.allowance.spend(size)?;
 
         for index in 0..size {

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::checker::Checker;
 use super::model::ModelChecker;
 use super::{VerifyOptions, verify};
 use crate::base::limits;
 use crate::base::names::Item;
 use crate::base::random::Generator;
 use crate::base::watch::Unwatched;
+use crate::base::work::Work;
 use crate::check::testing::deal;
 use crate::odds::chain::Chain;
 use crate::randomizer::tests::{openings, small_rules};
@@ -154,7 +154,7 @@ fn the_short_cuts_stop_where_the_model_does_on_long_spoiled_games() {
     for Randomizer { name, rule, .. } in small_rules().into_iter().chain(built_in) {
         let each = Partition::each(rule.names().count());
         for options in [FROM_THE_START, ANYWHERE, WITH_HOLD] {
-            let chain = Chain::new(&*rule, &each, &Unwatched).unwrap();
+            let chain = Chain::new(&*rule, &each, &Work::unwatched()).unwrap();
             let mut model =
                 ModelChecker::new(&*rule, &each, chain, options, limits::MODEL_STATES).unwrap();
 

@@ -12,6 +12,7 @@ use super::symbols::SymbolChecker;
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::base::{limits, text};
 use crate::check::allowance::unless_too_large;
 use crate::check::sink::Sink;
@@ -109,7 +110,7 @@ fn checker<'a>(
             Box::new(SymbolChecker::new(rule, first))
         }
         Shape::AnyOrder { .. } | Shape::Independent(_) => Box::new(SymbolChecker::new(rule, None)),
-        _ => match unless_too_large(Chain::new(rule, partition, watch))? {
+        _ => match unless_too_large(Chain::new(rule, partition, &Work::new(watch)))? {
             Some(chain) => Box::new(ModelChecker::new(
                 rule,
                 partition,

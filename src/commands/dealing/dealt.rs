@@ -6,6 +6,7 @@ use crate::base::error::{ErrorKind, Result, error};
 use crate::base::names::Item;
 use crate::base::text;
 use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::check::Sink;
 use crate::check::stats::Counts;
 use crate::commands::framework::option::Flag;
@@ -14,7 +15,6 @@ use crate::language::{Column, Form, Table, Value};
 use crate::odds::{self, Moment, Refusal};
 use crate::output::report::{Chart, Part, Report};
 use crate::randomizer::game::Segment;
-use crate::randomizer::program::WorkLimit;
 use crate::randomizer::{Rule, Shape, too_large};
 use crate::session::recording::{Location, Recording};
 
@@ -26,8 +26,8 @@ pub const TALLY: Flag = Flag::new("tally", "Count the pieces instead of printing
 /// length belongs to the command that dealt it, and comes before any output.
 const TRIED_PIECES: u64 = 100_000;
 /// A rule that remembers may have no end of states. Its tally is not kept waiting for its expected
-/// counts past this many polls, which is about as many states.
-const POLLS_FOR_EXPECTED: u64 = 100_000;
+/// counts past this much work, which allows about 100,000 states.
+const WORK_FOR_EXPECTED: u64 = 130_000_000;
 
 /// Makes `segment` the newest part of the session's game, and reports it. Unless it is tallied, its
 /// pieces are dealt as they are shown.
@@ -53,7 +53,10 @@ pub fn report(call: &mut Call, segment: Segment) -> Result<Report> {
 
     if game.randomizer.rule.can_fail() {
         let mut player = game.player_at(segment.skipped, call.host)?;
-        player.pieces(segment.count.min(TRIED_PIECES) as usize, call.host)?;
+        player.pieces(
+            segment.count.min(TRIED_PIECES) as usize,
+            &Work::new(call.host),
+        )?;
     }
     let one_a_line = call.get(LINES);
     Ok(report
@@ -107,13 +110,11 @@ fn with_tally(call: &Call, segment: &Segment, report: Report) -> Result<Report> 
 
 /// The [`shares`], if they can be had without much ado.
 fn expected_shares(rule: &dyn Rule, watch: &dyn Watch) -> Result<Option<Rc<[f64]>>> {
-    let found = if rule.keeps_variables() {
-        shares(rule, &WorkLimit::of_polls(POLLS_FOR_EXPECTED, watch))
-    } else {
-        shares(rule, watch)
-    };
-
-    match found {
+    let mut work = Work::new(watch);
+    if rule.keeps_variables() {
+        work = work.limited(WORK_FOR_EXPECTED);
+    }
+    match shares(rule, &work) {
         Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
         // A rule may also fail later than this game went. The counts still stand.
         found => Ok(found.ok()),
@@ -121,7 +122,7 @@ fn expected_shares(rule: &dyn Rule, watch: &dyn Watch) -> Result<Option<Rc<[f64]
 }
 
 /// Each item's share of a long game.
-pub fn shares(rule: &dyn Rule, watch: &dyn Watch) -> Result<Rc<[f64]>> {
+pub fn shares(rule: &dyn Rule, work: &Work) -> Result<Rc<[f64]>> {
     match rule.shape() {
         Shape::Independent(weights) => Ok(weights.float_chances().collect()),
         Shape::Bags(bags) => {
@@ -133,7 +134,7 @@ pub fn shares(rule: &dyn Rule, watch: &dyn Watch) -> Result<Rc<[f64]>> {
                 anywhere: true,
                 ..Moment::default()
             };
-            match odds::ask::next_item(rule, &anywhere, watch) {
+            match odds::ask::next_item(rule, &anywhere, work) {
                 Ok(shares) => Ok(shares.iter().map(|share| share.value()).collect()),
                 Err(Refusal::Failed(error)) => Err(error),
                 Err(_) => Err(too_large()),

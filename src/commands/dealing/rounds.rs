@@ -4,16 +4,13 @@ use std::rc::Rc;
 
 use super::dealt::{self, LINES, TALLY};
 use crate::base::error::{Result, error};
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::base::{limits, text};
 use crate::commands::framework::Call;
 use crate::language::{Column, Form, Table};
 use crate::output::report::{Part, Report};
 use crate::randomizer::Player;
 use crate::randomizer::game::Segment;
-
-/// The pieces between two polls of the watch.
-const PIECES_PER_POLL: u64 = 1 << 14;
 
 /// Reports the rounds that start where `asked` does, and that are as many as its count. Also gives
 /// the number of their pieces.
@@ -32,10 +29,11 @@ pub fn report(call: &mut Call, asked: Segment) -> Result<(u64, Report)> {
     dealt::check_length(call, &asked)?;
 
     let mut player = asked.game.player_at(asked.skipped, call.host)?;
+    let work = Work::new(call.host);
     let mut ends = Vec::new();
     let mut count = 0;
     for _ in 0..asked.count {
-        count = end_of_round(&mut *player, count, call.host)?;
+        count = end_of_round(&mut *player, count, &work)?;
         if !is_tallied {
             ends.push(count);
         }
@@ -52,13 +50,11 @@ pub fn report(call: &mut Call, asked: Segment) -> Result<(u64, Report)> {
 }
 
 /// Plays a round, and gives the count of pieces after it.
-fn end_of_round(player: &mut dyn Player, start: u64, watch: &dyn Watch) -> Result<u64> {
+fn end_of_round(player: &mut dyn Player, start: u64, work: &Work) -> Result<u64> {
     for count in start + 1..=start + limits::BAG_PIECES {
-        if count.is_multiple_of(PIECES_PER_POLL) {
-            watch.poll()?;
-        }
-        player.piece(watch)?;
-        if player.is_between_rounds(watch)? {
+        work.spend(1)?;
+        player.piece(work)?;
+        if player.is_between_rounds(work)? {
             return Ok(count);
         }
     }

@@ -10,6 +10,7 @@ use crate::base::error::Result;
 use crate::base::names::Names;
 use crate::base::number::{Number, format};
 use crate::base::text;
+use crate::base::work::Work;
 use crate::commands::framework::setting::{self, AS, ROUNDS, SET};
 use crate::commands::framework::{AnswerKind, Call, Command, Handler, Param, WordKind};
 use crate::language::question::{QuestionKind, ResolvedQuestion};
@@ -63,10 +64,10 @@ fn odds(call: &mut Call) -> Result<Report> {
 
     let mut sequences = None;
     if call.get(LIST) {
-        let listed = ask::sequences(&drawing, condition, call.host).map_err(refused)?;
+        let listed = ask::sequences(&drawing, condition, &Work::new(call.host)).map_err(refused)?;
         sequences = Some(sequence_table(listed, drawing.rule.names()));
     }
-    let chance = ask::chance(&drawing, condition, call.host).map_err(refused)?;
+    let chance = ask::chance(&drawing, condition, &Work::new(call.host)).map_err(refused)?;
     let observed = request.observe(call, Goal::Condition(condition))?;
 
     let answer = ChanceAnswer {
@@ -256,7 +257,7 @@ fn each_item(call: &Call) -> Result<Report> {
         moment,
         words,
     } = &start;
-    let chances = ask::next_item(&*randomizer.rule, moment, call.host)
+    let chances = ask::next_item(&*randomizer.rule, moment, &Work::new(call.host))
         .map_err(|refusal| refusal::error_of(refusal, randomizer))?;
 
     let method = summary::method_note(&chances[0]);

@@ -5,6 +5,7 @@ use super::{refusal, summary};
 use crate::base::error::Result;
 use crate::base::number::format;
 use crate::base::text;
+use crate::base::work::Work;
 use crate::commands::framework::setting::{self, AS, SET};
 use crate::commands::framework::{AnswerKind, Call, Command, Handler};
 use crate::language::{Column, Form, Table};
@@ -29,7 +30,8 @@ fn collect(call: &mut Call) -> Result<Report> {
         randomizer, words, ..
     } = GameStart::of(call, setting::defaults(call)?)?;
     let rule = &*randomizer.rule;
-    let mean = ask::collect(rule, call.host).map_err(|it| refusal::error_of(it, &randomizer))?;
+    let mean = ask::collect(rule, &Work::new(call.host))
+        .map_err(|it| refusal::error_of(it, &randomizer))?;
 
     let items = rule
         .names()

@@ -7,6 +7,7 @@ use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::number::Number;
 use crate::base::text;
+use crate::base::work::Work;
 use crate::commands::dealing::dealt;
 use crate::commands::framework::option::WordOption;
 use crate::commands::framework::{Call, Command, Handler, Param, WordKind, setting};
@@ -67,8 +68,10 @@ fn compare(call: &mut Call) -> Result<Report> {
         profiles.push(Profile {
             name: randomizer.name.to_string(),
             item: randomizer.names()[item].to_owned(),
-            repeat: ask::repeat_chance(&*randomizer.rule, call.host).map_err(refused)?,
-            drought: ask::drought(&*randomizer.rule, item, call.host).map_err(refused)?,
+            repeat: ask::repeat_chance(&*randomizer.rule, &Work::new(call.host))
+                .map_err(refused)?,
+            drought: ask::drought(&*randomizer.rule, item, &Work::new(call.host))
+                .map_err(refused)?,
         });
     }
     Ok(report(&profiles))
@@ -90,7 +93,7 @@ fn item(call: &Call, randomizer: &Randomizer, first: Option<&str>) -> Result<Ite
         return Ok(item);
     }
 
-    let shares = dealt::shares(rule, call.host)?;
+    let shares = dealt::shares(rule, &Work::new(call.host))?;
     let recurring = rule
         .names()
         .items()

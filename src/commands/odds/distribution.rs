@@ -8,6 +8,7 @@ use crate::arithmetic::Real;
 use crate::base::error::{Result, error};
 use crate::base::number::format;
 use crate::base::text;
+use crate::base::work::Work;
 use crate::commands::framework::setting::{AS, ROUNDS, SET};
 use crate::commands::framework::{AnswerKind, Call, Command, Handler, Param, WordKind};
 use crate::language::question::{QuestionKind, figure};
@@ -82,7 +83,7 @@ struct DistributionAnswer<'a> {
 fn distribution(call: &mut Call) -> Result<Report> {
     let request = request(call, QuestionKind::Distribution)?;
     let quantity = &request.question.subject;
-    let distribution = ask::distribution(&request.drawing(), quantity, call.host)
+    let distribution = ask::distribution(&request.drawing(), quantity, &Work::new(call.host))
         .map_err(|refusal| request.refused(refusal))?;
 
     let answer = DistributionAnswer {
@@ -98,8 +99,8 @@ fn distribution(call: &mut Call) -> Result<Report> {
 
 fn wait(call: &mut Call) -> Result<Report> {
     let request = request(call, QuestionKind::Wait)?;
-    let distribution =
-        ask::wait(&request.drawing(), call.host).map_err(|refusal| request.refused(refusal))?;
+    let distribution = ask::wait(&request.drawing(), &Work::new(call.host))
+        .map_err(|refusal| request.refused(refusal))?;
 
     let heading = match request.unit {
         Step::Draw => "draws",

@@ -6,6 +6,7 @@ use super::histogram::Histogram;
 use super::{refusal, summary};
 use crate::base::error::Result;
 use crate::base::number::Number;
+use crate::base::work::Work;
 use crate::commands::framework::setting::{self, AS, SET};
 use crate::commands::framework::{AnswerKind, Call, Command, Handler, Param, WordKind};
 use crate::language::{Column, Form, Table};
@@ -32,7 +33,7 @@ const MOST_ROWS: usize = 10_000;
 fn drought(call: &mut Call) -> Result<Report> {
     let word = &call.args[0];
     let (randomizer, item) = setting::with_item(call, word)?;
-    let drought = ask::drought(&*randomizer.rule, item, call.host)
+    let drought = ask::drought(&*randomizer.rule, item, &Work::new(call.host))
         .map_err(|refusal| refusal::error_of(refusal, &randomizer).at(word.span))?;
 
     let name = &randomizer.names()[item];

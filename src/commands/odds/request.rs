@@ -6,6 +6,7 @@ use super::refusal::{self, Spots};
 use super::start::GameStart;
 use crate::base::error::{Error, Result};
 use crate::base::text;
+use crate::base::work::Work;
 use crate::commands::framework::Call;
 use crate::language::question::{QuestionKind, ResolvedQuestion};
 use crate::odds::{Drawing, Formula, Goal, Measure, Observations, Refusal, Step, ask};
@@ -61,7 +62,13 @@ impl QuestionRequest {
             return Ok(None);
         };
         let generator = call.session.simulations.fork();
-        let observed = ask::observe(&self.drawing(), goal, games, generator, call.host);
+        let observed = ask::observe(
+            &self.drawing(),
+            goal,
+            games,
+            generator,
+            &Work::new(call.host),
+        );
         observed.map(Some).map_err(|refusal| self.refused(refusal))
     }
 

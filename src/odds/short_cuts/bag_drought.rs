@@ -10,7 +10,7 @@ use dashu_ratio::RBig;
 use crate::arithmetic::Real;
 use crate::base::error::Result;
 use crate::base::number::{Number, ratio};
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::markov::{Budget, Scalar};
 use crate::odds::answer::{Distribution, Maximum, ValueChance};
 use crate::odds::curve::{Curve, sums_from_each};
@@ -32,7 +32,7 @@ pub struct BagDrought {
 
 impl BagDrought {
     /// Its distribution, unless the gaps are too many to hold.
-    pub fn distribution(self, watch: &dyn Watch) -> Result<Option<Distribution>> {
+    pub fn distribution(self, work: &Work) -> Result<Option<Distribution>> {
         let gaps = self
             .gaps::<f64>()
             .take_while(|&chance| chance > NEGLIGIBLE_GAP);
@@ -43,8 +43,8 @@ impl BagDrought {
 
         let mut rows = Vec::new();
         let count = MOST_ROWS.min(2 * self.others as usize + 1);
-        self.add_rows(&self.exact_gaps(count), count, &mut rows, watch)?;
-        self.add_rows(&gaps, count, &mut rows, watch)?;
+        self.add_rows(&self.exact_gaps(count), count, &mut rows, work)?;
+        self.add_rows(&gaps, count, &mut rows, work)?;
 
         let curve = self.curve(gaps);
         Ok(Some(Distribution {
@@ -91,7 +91,7 @@ impl BagDrought {
         gaps: &[S],
         count: usize,
         rows: &mut Vec<ValueChance>,
-        watch: &dyn Watch,
+        work: &Work,
     ) -> Result<()> {
         let has_all = !S::EXACT || gaps.len() as u64 > self.others;
         let count = if has_all { count } else { gaps.len() };
@@ -99,10 +99,10 @@ impl BagDrought {
         let mut at_most = S::either(|| RBig::ZERO, so_far);
 
         for length in rows.len()..count {
-            watch.poll()?;
             let possible =
                 gaps.get((length + 1).saturating_sub(gaps.len())..gaps.len().min(length + 1));
             let possible = possible.unwrap_or_default();
+            work.spend_on_floats(possible.len())?;
             let mut sum = gaps
                 .get(length)
                 .map_or_else(S::default, |gap| gap.times(&S::whole(self.copies - 1)));

@@ -6,7 +6,7 @@ use crate::arithmetic::Comparison;
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::number::{Number, Precision, float_ratio};
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::markov::{Budget, Scalar};
 use crate::odds::answer::{Refusal, Reply};
 use crate::odds::drawing::{Drawing, Goal};
@@ -41,8 +41,8 @@ pub fn drawing(rule: &dyn Rule) -> Drawing<'_> {
 }
 
 /// The mean wait of that [`drawing`].
-pub fn mean(rule: &dyn Rule, watch: &dyn Watch) -> Reply<Number> {
-    let solved = solved_mean(rule, watch);
+pub fn mean(rule: &dyn Rule, work: &Work) -> Reply<Number> {
+    let solved = solved_mean(rule, work);
     let falls_short = match &solved {
         Ok(mean) => mean.precision() > Precision::Exact,
         Err(refusal) => refusal.is_too_large(),
@@ -50,14 +50,14 @@ pub fn mean(rule: &dyn Rule, watch: &dyn Watch) -> Reply<Number> {
 
     match rule.shape() {
         Shape::Independent(weights) if falls_short => {
-            Ok(Number::Numeric(by_integral(weights, watch)?))
+            Ok(Number::Numeric(by_integral(weights, work)?))
         }
         _ => solved,
     }
 }
 
 /// By inclusion and exclusion where that is affordable and accurate, and else by the chain.
-fn solved_mean(rule: &dyn Rule, watch: &dyn Watch) -> Reply<Number> {
+fn solved_mean(rule: &dyn Rule, work: &Work) -> Reply<Number> {
     let mut kinds = rule.symmetry().members();
     kinds.retain(|kind| rule.can_deal(kind[0]));
     let sets = kinds
@@ -67,13 +67,13 @@ fn solved_mean(rule: &dyn Rule, watch: &dyn Watch) -> Reply<Number> {
 
     // Merging items does not shrink a user's variables, so every set would cost the whole model.
     if !rule.keeps_variables() && sets.saturating_mul(rule.names().count()) <= MOST_WORK {
-        let mut sum = InclusionExclusion {
+        let sum = InclusionExclusion {
             rule,
             kinds,
             sets,
-            watch,
+            work,
         };
-        match exact_or_numeric(&mut sum) {
+        match exact_or_numeric(sum, work) {
             Ok(mean) if mean.precision() > Precision::Exact && wanted > MOST_IN_FLOATS => {}
             // Its chance is that of one set, and not of the whole collection.
             Err(Refusal::MayNeverStop { .. }) => {}
@@ -85,23 +85,23 @@ fn solved_mean(rule: &dyn Rule, watch: &dyn Watch) -> Reply<Number> {
     if sets > MOST_SETS {
         return Err(too_large().into());
     }
-    by_chain(rule, watch)
+    by_chain(rule, work)
 }
 
-pub fn by_chain(rule: &dyn Rule, watch: &dyn Watch) -> Reply<Number> {
+pub fn by_chain(rule: &dyn Rule, work: &Work) -> Reply<Number> {
     let drawing = drawing(rule);
-    exact_or_numeric(&mut MeanWait { drawing, watch })
+    exact_or_numeric(MeanWait { drawing, work }, work)
 }
 
 struct MeanWait<'a> {
     drawing: Drawing<'a>,
-    watch: &'a dyn Watch,
+    work: &'a Work<'a>,
 }
 
 impl MeanWait<'_> {
     fn solve<S: Scalar>(&self, budget: &mut Budget) -> Reply<S> {
-        let machine = QuestionMachine::new(&self.drawing, Goal::Wait, Reductions::ALL, self.watch)?;
-        mean_wait(&self.drawing, &machine, budget, self.watch)
+        let machine = QuestionMachine::new(&self.drawing, Goal::Wait, Reductions::ALL, self.work)?;
+        mean_wait(&self.drawing, &machine, budget, self.work)
     }
 }
 
@@ -122,7 +122,7 @@ struct InclusionExclusion<'a> {
     kinds: Vec<Vec<Item>>,
     /// The ways to take some number of each kind.
     sets: usize,
-    watch: &'a dyn Watch,
+    work: &'a Work<'a>,
 }
 
 impl InclusionExclusion<'_> {
@@ -159,7 +159,7 @@ impl Calculation for InclusionExclusion<'_> {
             };
             let first: M::Scalar = MeanWait {
                 drawing,
-                watch: self.watch,
+                work: self.work,
             }
             .solve(budget)?;
             *sum += &(first * &Scalar::whole(alike));
@@ -174,7 +174,7 @@ impl Calculation for InclusionExclusion<'_> {
 /// For independent picks the mean is the integral over all t of 1 - Π(1 - exp(-pt)) (Flajolet,
 /// Gardy and Thimonier). Against log t that is smooth and dies away at both ends, so the trapezoid
 /// rule converges fast.
-pub fn by_integral(weights: &Weights, watch: &dyn Watch) -> Result<f64> {
+pub fn by_integral(weights: &Weights, work: &Work) -> Result<f64> {
     const STEP: f64 = 1.0 / 64.0;
     let possible = || weights.whole().iter().filter(|weight| !weight.is_zero());
     let rarest = possible().min().unwrap_or(weights.total());
@@ -185,11 +185,11 @@ pub fn by_integral(weights: &Weights, watch: &dyn Watch) -> Result<f64> {
     // Time is in mean waits for the rarest item, from before any has come until all have.
     let mut area = 0.0;
     for step in -36 * 64..=5 * 64 {
-        watch.poll()?;
         let time = libm::exp(f64::from(step) * STEP);
 
         let mut log_all_came = 0.0;
         for rate in &rates {
+            work.spend(2)?;
             log_all_came += libm::log1p(-libm::exp(-rate * time));
             // Once the product is nothing beside 1, the other items cannot matter.
             if log_all_came < -40.0 {

@@ -12,7 +12,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use crate::base::error::Result;
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::markov::Budget;
 use crate::odds::drawing::Drawing;
 use crate::odds::machine::{GameEnd, MachineMemory, QuestionMachine};
@@ -25,6 +25,8 @@ const FEW_COHORTS: usize = 3;
 /// The room that the ways may take at one time, in bits: 128 MiB.
 const MOST_BITS_HELD: u64 = 1 << 30;
 const BITS_OF_AN_ENTRY: u64 = 2_000;
+/// The work of updating one entry.
+const ENTRY_WORK: usize = 16;
 
 /// How far some games have got.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -40,7 +42,7 @@ type Ways = IndexMap<GameProgress, BTreeMap<u64, UBig>, FxBuildHasher>;
 pub fn ends(
     drawing: &Drawing,
     machine: &QuestionMachine,
-    watch: &dyn Watch,
+    work: &Work,
 ) -> Result<Option<Box<dyn GameEnds>>> {
     let Some(draws) = drawing.most_draws() else {
         return Ok(None);
@@ -70,7 +72,7 @@ pub fn ends(
         machine,
         occupancy,
         draws,
-        watch,
+        work,
     };
     Ok(counting.ends()?.map(|ends| Box::new(ends) as _))
 }
@@ -79,7 +81,7 @@ struct Counting<'a> {
     machine: &'a QuestionMachine,
     occupancy: &'a Occupancy,
     draws: u64,
-    watch: &'a dyn Watch,
+    work: &'a Work<'a>,
 }
 
 impl Counting<'_> {
@@ -174,7 +176,7 @@ impl Counting<'_> {
                     break;
                 }
                 if count > 0 {
-                    self.watch.poll()?;
+                    self.work.spend(ENTRY_WORK * running.len())?;
                     self.read(
                         &mut progress,
                         self.occupancy.encode(item, count as u32 - 1)?,

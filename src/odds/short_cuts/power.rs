@@ -11,6 +11,7 @@ use rustc_hash::FxBuildHasher;
 use crate::base::error::Result;
 use crate::base::number::float_ratio;
 use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::markov::Budget;
 use crate::odds::drawing::Drawing;
 use crate::odds::machine::{GameEnd, QuestionMachine, SumQuestion};
@@ -30,12 +31,12 @@ const MOST_ENDS: usize = 1_000_000;
 pub fn ends(
     drawing: &Drawing,
     machine: &QuestionMachine,
-    watch: &dyn Watch,
+    work: &Work,
 ) -> Result<Option<Box<dyn GameEnds>>> {
     let Some((draws, question)) = drawing.most_draws().zip(machine.as_sum()) else {
         return Ok(None);
     };
-    let Some(weights) = class_weights(drawing.rule, &machine.partition, draws, watch)? else {
+    let Some(weights) = class_weights(drawing.rule, &machine.partition, draws, work)? else {
         return Ok(None);
     };
 
@@ -52,10 +53,10 @@ pub fn ends(
         return Ok(None);
     };
 
-    if let Some(exact) = power.exactly(watch)? {
+    if let Some(exact) = power.exactly(work)? {
         return Ok(Some(Box::new(exact)));
     }
-    Ok(power.in_floats(watch)?.map(|ends| Box::new(ends) as _))
+    Ok(power.in_floats(work)?.map(|ends| Box::new(ends) as _))
 }
 
 /// The weight of each class, if each of so many draws is known to be independent of the others.
@@ -63,7 +64,7 @@ fn class_weights(
     rule: &dyn Rule,
     partition: &Partition,
     draws: u64,
-    watch: &dyn Watch,
+    work: &Work,
 ) -> Result<Option<Vec<UBig>>> {
     let mut of_classes = vec![UBig::ZERO; partition.count()];
     match rule.shape() {
@@ -73,7 +74,7 @@ fn class_weights(
             }
         }
         Shape::Other if draws > MOST_WALKED_DRAWS => {
-            for transition in rule.model(partition)?.transitions(&[], watch)? {
+            for transition in rule.model(partition)?.transitions(&[], work)? {
                 if !transition.next.is_empty() {
                     return Ok(None);
                 }
@@ -158,10 +159,10 @@ impl<'a> PolynomialPower<'a> {
     ///
     /// With `P = A^n`, `A P' = n A' P`. That gives each coefficient from those before it
     /// (J. C. P. Miller's recurrence).
-    fn exactly(&self, watch: &dyn Watch) -> Result<Option<EndMasses<UBig>>> {
+    fn exactly(&self, work: &Work) -> Result<Option<EndMasses<UBig>>> {
         let reversed = self.reversed();
         if reversed.last_needed() < self.last_needed() {
-            return reversed.exactly(watch);
+            return reversed.exactly(work);
         }
 
         let total: UBig = self.terms.iter().map(|(_, weight)| weight).sum();
@@ -175,7 +176,8 @@ impl<'a> PolynomialPower<'a> {
         let mut latest = VecDeque::from([constant.pow(self.exponent as usize)]);
         let mut masses = IndexMap::<GameEnd, UBig, FxBuildHasher>::default();
         for degree in 0..needed {
-            watch.progress(degree, Some(needed))?;
+            work.progress(degree, Some(needed))?;
+            work.spend(self.terms.len() * latest[0].bit_len().div_ceil(512))?;
             if !latest[0].is_zero() {
                 rest -= &latest[0];
                 *masses
@@ -224,7 +226,7 @@ impl<'a> PolynomialPower<'a> {
     /// The binomial distribution, if the polynomial has two terms.
     ///
     /// The terms are built outwards from the likeliest, which is taken as 1, so none overflows.
-    fn in_floats(&self, watch: &dyn Watch) -> Result<Option<EndMasses<f64>>> {
+    fn in_floats(&self, work: &Work) -> Result<Option<EndMasses<f64>>> {
         let [(_, miss), (_, hit)] = &self.terms[..] else {
             return Ok(None);
         };
@@ -239,7 +241,7 @@ impl<'a> PolynomialPower<'a> {
             (self.reversed(), draws - likeliest),
         ];
         for (side, from) in sides {
-            if !side.add_upper_tail(from, &mut masses, watch)? {
+            if !side.add_upper_tail(from, &mut masses, work)? {
                 return Ok(None);
             }
         }
@@ -256,7 +258,7 @@ impl<'a> PolynomialPower<'a> {
         &self,
         from: u64,
         masses: &mut IndexMap<GameEnd, f64, FxBuildHasher>,
-        watch: &dyn Watch,
+        work: &Work,
     ) -> Result<bool> {
         let draws = self.exponent;
         // The odds come from the weights, since 1 less a float near 1 has no digits left.
@@ -267,7 +269,6 @@ impl<'a> PolynomialPower<'a> {
         let mut term = 1.0;
         let mut degree = from;
         while degree < draws && term > 1e-300 {
-            watch.poll()?;
             let first = degree + 1;
             let last = self.last_like(first);
             let is_last_to_matter = last >= underflow;
@@ -278,9 +279,7 @@ impl<'a> PolynomialPower<'a> {
                 term *= (draws - degree) as f64 / (degree + 1) as f64 * odds;
                 mass += term;
                 degree += 1;
-                if degree.is_multiple_of(1 << 20) {
-                    watch.poll()?;
-                }
+                work.spend(1)?;
             }
             *masses
                 .entry(self.question.judge(self.sum(first))?)

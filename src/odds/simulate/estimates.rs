@@ -9,7 +9,7 @@ use crate::base::error::{Error, Result};
 use crate::base::names::Item;
 use crate::base::number::Number;
 use crate::base::random::{FIXED_SEED, Generator};
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::odds::answer::{Distribution, Maximum, Refusal, Reply, ValueChance};
 use crate::odds::curve::Curve;
 use crate::odds::drawing::{Drawing, Goal};
@@ -18,22 +18,22 @@ use crate::odds::machine::GameEnd;
 use crate::odds::{margin, rows};
 use crate::randomizer::{Partition, Player, Rule, too_large};
 
-/// A simulation stops short of [`TRIALS`] after `ENOUGH_WORK` draws, once it has the fewest.
+/// A simulation stops short of [`TRIALS`] after `ENOUGH_DRAWS` draws, once it has the fewest.
 const FEWEST_TRIALS: u64 = 100;
-const ENOUGH_WORK: u64 = 20_000_000;
-const MOST_WORK: u64 = 1_000_000_000;
+const ENOUGH_DRAWS: u64 = 20_000_000;
+const MOST_DRAWS: u64 = 1_000_000_000;
 /// Once a game has been given up there is no answer, and more only show how often that happens.
-const ENOUGH_WORK_TO_REFUSE: u64 = 3_000_000;
+const ENOUGH_DRAWS_TO_REFUSE: u64 = 3_000_000;
 /// The pieces that are dealt at a time from a long game.
 const RUN: usize = 4096;
 
 /// Whether a simulation that has got so far wants another trial.
-fn wants_more(trials: u64, work: u64) -> Result<bool> {
+fn wants_more(trials: u64, cost: u64) -> Result<bool> {
     // The fewest trials must fit at the rate so far.
-    if trials < FEWEST_TRIALS && work / (trials + 1) > MOST_WORK / FEWEST_TRIALS {
+    if trials < FEWEST_TRIALS && cost / (trials + 1) > MOST_DRAWS / FEWEST_TRIALS {
         return Err(too_long());
     }
-    Ok(trials < FEWEST_TRIALS || (trials < TRIALS && work < ENOUGH_WORK))
+    Ok(trials < FEWEST_TRIALS || (trials < TRIALS && cost < ENOUGH_DRAWS))
 }
 
 fn too_long() -> Error {
@@ -50,17 +50,17 @@ struct PlayedGames {
 }
 
 impl PlayedGames {
-    fn play(drawing: &Drawing, goal: Goal, watch: &dyn Watch) -> Reply<PlayedGames> {
-        let machine = Trials::machine(drawing, goal, watch)?;
+    fn play(drawing: &Drawing, goal: Goal, work: &Work) -> Reply<PlayedGames> {
+        let machine = Trials::machine(drawing, goal, work)?;
         let generator = Generator::new(FIXED_SEED);
-        let source = games::for_estimate(drawing, &machine.partition, generator, watch)?;
-        let mut trials = Trials::new(drawing, goal, &machine, source, watch);
+        let source = games::for_estimate(drawing, &machine.partition, generator, work)?;
+        let mut trials = Trials::new(drawing, goal, &machine, source, work);
 
         let mut sample = PlayedGames::default();
         let mut games = 0;
         let mut given_up = Vec::new();
-        while (given_up.is_empty() || trials.work() < ENOUGH_WORK_TO_REFUSE)
-            && wants_more(games, trials.work())?
+        while (given_up.is_empty() || trials.cost() < ENOUGH_DRAWS_TO_REFUSE)
+            && wants_more(games, trials.cost())?
         {
             games += 1;
             match trials.play()? {
@@ -146,31 +146,31 @@ impl PlayedGames {
     }
 }
 
-pub fn chance(drawing: &Drawing, condition: &Formula, watch: &dyn Watch) -> Reply<Number> {
-    let sample = PlayedGames::play(drawing, Goal::Condition(condition), watch)?;
+pub fn chance(drawing: &Drawing, condition: &Formula, work: &Work) -> Reply<Number> {
+    let sample = PlayedGames::play(drawing, Goal::Condition(condition), work)?;
     let hits: Vec<bool> = sample.values.iter().map(|holds| !holds.is_zero()).collect();
     Ok(margin::share_in_sequence(&hits))
 }
 
-pub fn distribution(drawing: &Drawing, goal: Goal, watch: &dyn Watch) -> Reply<Distribution> {
-    Ok(PlayedGames::play(drawing, goal, watch)?.distribution())
+pub fn distribution(drawing: &Drawing, goal: Goal, work: &Work) -> Reply<Distribution> {
+    Ok(PlayedGames::play(drawing, goal, work)?.distribution())
 }
 
 /// The mean number of steps until `until` holds, which it must.
-pub fn mean_wait(drawing: &Drawing, watch: &dyn Watch) -> Reply<Number> {
-    let wait = distribution(drawing, Goal::Wait, watch)?;
+pub fn mean_wait(drawing: &Drawing, work: &Work) -> Reply<Number> {
+    let wait = distribution(drawing, Goal::Wait, work)?;
     wait.mean.ok_or(Refusal::MayNeverStop { ever: wait.ever })
 }
 
 /// The chance that each item is the next. The drawing's stop does not matter.
-pub fn next_item(drawing: &Drawing, watch: &dyn Watch) -> Reply<Vec<Number>> {
+pub fn next_item(drawing: &Drawing, work: &Work) -> Reply<Vec<Number>> {
     let each = Partition::each(drawing.rule.names().count());
-    let mut games = games::for_estimate(drawing, &each, Generator::new(FIXED_SEED), watch)?;
+    let mut games = games::for_estimate(drawing, &each, Generator::new(FIXED_SEED), work)?;
 
     let mut hits = vec![0; each.count()];
     let mut trials = 0;
-    while wants_more(trials, games.work())? {
-        begin(&mut *games, watch)?;
+    while wants_more(trials, games.cost())? {
+        begin(&mut *games, work)?;
         hits[games.draw()?.index()] += 1;
         trials += 1;
     }
@@ -181,22 +181,22 @@ pub fn next_item(drawing: &Drawing, watch: &dyn Watch) -> Reply<Vec<Number>> {
 }
 
 /// A game that is well past its opening.
-fn long_game(rule: &dyn Rule, watch: &dyn Watch) -> Result<Box<dyn Player>> {
+fn long_game(rule: &dyn Rule, work: &Work) -> Result<Box<dyn Player>> {
     let mut player = rule.play(Generator::new(FIXED_SEED).fork());
-    player.pieces(OPENING, watch)?;
+    player.pieces(OPENING, work)?;
     Ok(player)
 }
 
 /// The droughts of one long game, each starting where the last ended.
-pub fn drought(rule: &dyn Rule, item: Item, watch: &dyn Watch) -> Reply<Distribution> {
-    let mut player = long_game(rule, watch)?;
+pub fn drought(rule: &dyn Rule, item: Item, work: &Work) -> Reply<Distribution> {
+    let mut player = long_game(rule, work)?;
     let mut sample = PlayedGames::default();
     let mut dealt: u64 = 0;
     let mut last_seen = None;
 
     while wants_more(sample.games(), dealt)? {
-        watch.poll()?;
-        for piece in player.pieces(RUN, watch)? {
+        work.spend(RUN)?;
+        for piece in player.pieces(RUN, work)? {
             dealt += 1;
             if piece == item
                 && let Some(before) = last_seen.replace(dealt)
@@ -209,8 +209,8 @@ pub fn drought(rule: &dyn Rule, item: Item, watch: &dyn Watch) -> Reply<Distribu
     Ok(sample.distribution())
 }
 
-pub fn repeat_chance(rule: &dyn Rule, watch: &dyn Watch) -> Result<Number> {
-    let pieces = long_game(rule, watch)?.pieces(7 * TRIALS as usize + 1, watch)?;
+pub fn repeat_chance(rule: &dyn Rule, work: &Work) -> Result<Number> {
+    let pieces = long_game(rule, work)?.pieces(7 * TRIALS as usize + 1, work)?;
     let repeats: Vec<bool> = pieces.windows(2).map(|pair| pair[0] == pair[1]).collect();
     Ok(margin::share_in_sequence(&repeats))
 }

@@ -3,7 +3,7 @@
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::random::Generator;
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::markov::Budget;
 use crate::odds::answer::Reply;
 use crate::odds::chain::{Chain, StateId};
@@ -29,7 +29,7 @@ pub trait GameSource {
     fn is_between_rounds(&mut self) -> Result<bool>;
 
     /// The draws so far, with other work counted as the draws that would take as long.
-    fn work(&self) -> u64;
+    fn cost(&self) -> u64;
 }
 
 /// Games for an estimate. If they must follow some pieces, they come from the rule's model where
@@ -38,13 +38,13 @@ pub fn for_estimate<'a>(
     drawing: &'a Drawing,
     partition: &'a Partition,
     generator: Generator,
-    watch: &'a dyn Watch,
+    work: &'a Work<'a>,
 ) -> Reply<Box<dyn GameSource + 'a>> {
     let start = &drawing.start;
     if !start.after.is_empty() && !start.is_like_start(drawing.rule) {
-        return modelled_or_dealt(drawing, partition, generator, watch);
+        return modelled_or_dealt(drawing, partition, generator, work);
     }
-    let games = DealtGames::new(drawing, partition, generator, watch)?;
+    let games = DealtGames::new(drawing, partition, generator, work)?;
     Ok(Box::new(games))
 }
 
@@ -54,23 +54,23 @@ pub fn for_experiment<'a>(
     drawing: &'a Drawing,
     partition: &'a Partition,
     generator: Generator,
-    watch: &'a dyn Watch,
+    work: &'a Work<'a>,
 ) -> Reply<Box<dyn GameSource + 'a>> {
     if drawing.start.anywhere && drawing.rule.keeps_variables() {
-        return modelled_or_dealt(drawing, partition, generator, watch);
+        return modelled_or_dealt(drawing, partition, generator, work);
     }
-    for_estimate(drawing, partition, generator, watch)
+    for_estimate(drawing, partition, generator, work)
 }
 
 fn modelled_or_dealt<'a>(
     drawing: &'a Drawing,
     partition: &'a Partition,
     generator: Generator,
-    watch: &'a dyn Watch,
+    work: &'a Work<'a>,
 ) -> Reply<Box<dyn GameSource + 'a>> {
-    match ModelledGames::new(drawing, partition, generator.clone(), watch) {
+    match ModelledGames::new(drawing, partition, generator.clone(), work) {
         Err(refusal) if refusal.is_too_large() => {
-            let games = DealtGames::new(drawing, partition, generator, watch)?;
+            let games = DealtGames::new(drawing, partition, generator, work)?;
             Ok(Box::new(games))
         }
         modelled => Ok(Box::new(modelled?)),
@@ -90,7 +90,7 @@ struct DealtGames<'a> {
     /// The draws of all the games, and the work of starting them.
     draws: u64,
     setting_up: u64,
-    watch: &'a dyn Watch,
+    work: &'a Work<'a>,
 }
 
 impl<'a> DealtGames<'a> {
@@ -98,7 +98,7 @@ impl<'a> DealtGames<'a> {
         drawing: &'a Drawing,
         partition: &'a Partition,
         mut generator: Generator,
-        watch: &'a dyn Watch,
+        work: &'a Work<'a>,
     ) -> Result<DealtGames<'a>> {
         let start_matters = !drawing.start.is_like_start(drawing.rule);
         let mut games = DealtGames {
@@ -115,7 +115,7 @@ impl<'a> DealtGames<'a> {
             games: 0,
             draws: 0,
             setting_up: 0,
-            watch,
+            work,
         };
         if start_matters && drawing.start.anywhere {
             games.make_long_game()?;
@@ -125,7 +125,7 @@ impl<'a> DealtGames<'a> {
 
     /// The work of making a player. Independent picks share their tables, but another rule may lay
     /// out all its items.
-    fn work_per_player(&self) -> u64 {
+    fn cost_per_player(&self) -> u64 {
         match self.drawing.rule.shape() {
             Shape::Independent(_) => 0,
             _ => self.drawing.rule.names().count() as u64 / 8,
@@ -139,7 +139,7 @@ impl<'a> DealtGames<'a> {
     /// Plays the present game past its opening, for the next games to branch from.
     fn make_long_game(&mut self) -> Result<()> {
         let length = OPENING + self.generator.index(OPENING);
-        self.player.pieces(length, self.watch)?;
+        self.player.pieces(length, self.work)?;
         self.long_game = Some(self.player.duplicate());
         Ok(())
     }
@@ -152,13 +152,13 @@ impl<'a> DealtGames<'a> {
         let mut steps = self.draws / self.games + 20 + self.generator.below(30);
         if self.drawing.step() == Step::Draw {
             self.setting_up += steps;
-            return long_game.pieces(steps as usize, self.watch).map(drop);
+            return long_game.pieces(steps as usize, self.work).map(drop);
         }
 
         while steps > 0 {
-            long_game.piece(self.watch)?;
+            long_game.piece(self.work)?;
             self.setting_up += 1;
-            steps -= u64::from(long_game.is_between_rounds(self.watch)?);
+            steps -= u64::from(long_game.is_between_rounds(self.work)?);
         }
         Ok(())
     }
@@ -167,7 +167,7 @@ impl<'a> DealtGames<'a> {
 impl GameSource for DealtGames<'_> {
     fn begin(&mut self) -> Result<bool> {
         self.games += 1;
-        self.setting_up += self.work_per_player();
+        self.setting_up += self.cost_per_player();
 
         if self.long_game.is_some()
             && self.games.is_multiple_of(GAMES_PER_LONG_GAME)
@@ -188,7 +188,7 @@ impl GameSource for DealtGames<'_> {
 
         for &seen in self.after {
             self.setting_up += 1;
-            if self.player.piece(self.watch)? != seen {
+            if self.player.piece(self.work)? != seen {
                 return Ok(false);
             }
         }
@@ -197,14 +197,14 @@ impl GameSource for DealtGames<'_> {
 
     fn draw(&mut self) -> Result<Class> {
         self.draws += 1;
-        Ok(self.partition.class(self.player.piece(self.watch)?))
+        Ok(self.partition.class(self.player.piece(self.work)?))
     }
 
     fn is_between_rounds(&mut self) -> Result<bool> {
-        self.player.is_between_rounds(self.watch)
+        self.player.is_between_rounds(self.work)
     }
 
-    fn work(&self) -> u64 {
+    fn cost(&self) -> u64 {
         self.draws + self.setting_up
     }
 }
@@ -223,9 +223,9 @@ impl<'a> ModelledGames<'a> {
         drawing: &'a Drawing,
         partition: &'a Partition,
         generator: Generator,
-        watch: &'a dyn Watch,
+        work: &'a Work<'a>,
     ) -> Reply<ModelledGames<'a>> {
-        let mut chain = Chain::new(drawing.rule, partition, watch)?;
+        let mut chain = Chain::new(drawing.rule, partition, work)?;
         let mut starts = solve::belief(drawing, partition, &mut chain, &mut Budget::estimate())?.0;
         let mut running = 0.0;
         for (_, chance) in &mut starts {
@@ -275,7 +275,7 @@ impl GameSource for ModelledGames<'_> {
         Ok(self.chain.is_between_rounds(self.state))
     }
 
-    fn work(&self) -> u64 {
+    fn cost(&self) -> u64 {
         self.draws
     }
 }

@@ -5,6 +5,7 @@ use crate::arithmetic::Real;
 use crate::base::error::Result;
 use crate::base::random::Generator;
 use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::odds::answer::{Observations, Refusal, Reply};
 use crate::odds::drawing::{Drawing, Goal, Step};
 use crate::odds::machine::{GameEnd, QuestionMachine, Reductions};
@@ -16,7 +17,10 @@ const PATIENCE: f64 = 100.0;
 const LEAST_DRAWS_ALLOWED: u64 = 1_000_000;
 const MOST_DRAWS_ALLOWED: u64 = 30_000_000;
 /// The most work that goes into finding one game that begins with the pieces seen.
-const MOST_WORK_TO_BEGIN: u64 = 10_000_000;
+const MOST_DRAWS_TO_BEGIN: u64 = 10_000_000;
+/// The work of starting a game, and of reading one draw.
+const GAME_WORK: usize = 50;
+const DRAW_WORK: usize = 4;
 
 /// What came of one game.
 pub enum TrialResult {
@@ -34,13 +38,13 @@ pub struct Trials<'a> {
     /// The games that have ended, and the sum of the logarithms of their lengths.
     ended: u64,
     log_lengths: f64,
-    watch: &'a dyn Watch,
+    work: &'a Work<'a>,
 }
 
 impl<'a> Trials<'a> {
     /// The machine that trials need: one that reads actual items.
-    pub fn machine(drawing: &Drawing, goal: Goal, watch: &dyn Watch) -> Result<QuestionMachine> {
-        QuestionMachine::new(drawing, goal, Reductions::OF_MEMORY, watch)
+    pub fn machine(drawing: &Drawing, goal: Goal, work: &Work) -> Result<QuestionMachine> {
+        QuestionMachine::new(drawing, goal, Reductions::OF_MEMORY, work)
     }
 
     pub fn new(
@@ -48,7 +52,7 @@ impl<'a> Trials<'a> {
         goal: Goal,
         machine: &'a QuestionMachine,
         games: Box<dyn GameSource + 'a>,
-        watch: &'a dyn Watch,
+        work: &'a Work<'a>,
     ) -> Trials<'a> {
         Trials {
             drawing,
@@ -57,16 +61,16 @@ impl<'a> Trials<'a> {
             games,
             ended: 0,
             log_lengths: 0.0,
-            watch,
+            work,
         }
     }
 
-    pub fn work(&self) -> u64 {
-        self.games.work()
+    pub fn cost(&self) -> u64 {
+        self.games.cost()
     }
 
     pub fn play(&mut self) -> Reply<TrialResult> {
-        begin(&mut *self.games, self.watch)?;
+        begin(&mut *self.games, self.work)?;
         let allowed = self.draws_allowed();
         let counts_rounds = self.drawing.step() == Step::Round;
         let mut memory = self.machine.blank();
@@ -85,9 +89,7 @@ impl<'a> Trials<'a> {
             if end.is_none() && draws.is_multiple_of(32) {
                 end = self.machine.foregone(&memory);
             }
-            if draws.is_multiple_of(1024) {
-                self.watch.poll()?;
-            }
+            self.work.spend(DRAW_WORK)?;
 
             if let Some(end) = end {
                 self.ended += 1;
@@ -117,14 +119,14 @@ impl<'a> Trials<'a> {
 }
 
 /// Starts games until one deals the pieces seen.
-pub fn begin(games: &mut dyn GameSource, watch: &dyn Watch) -> Reply<()> {
-    let limit = games.work() + MOST_WORK_TO_BEGIN;
+pub fn begin(games: &mut dyn GameSource, work: &Work) -> Reply<()> {
+    let limit = games.cost() + MOST_DRAWS_TO_BEGIN;
     loop {
-        watch.poll()?;
+        work.spend(GAME_WORK)?;
         if games.begin()? {
             return Ok(());
         }
-        if games.work() > limit {
+        if games.cost() > limit {
             return Err(Refusal::AfterNeedsModel);
         }
     }
@@ -136,16 +138,16 @@ pub fn observe(
     goal: Goal,
     games: u64,
     generator: Generator,
-    watch: &dyn Watch,
+    work: &Work,
 ) -> Reply<Observations> {
-    let machine = Trials::machine(drawing, goal, watch)?;
-    let source = games::for_experiment(drawing, &machine.partition, generator, watch)?;
-    let mut trials = Trials::new(drawing, goal, &machine, source, watch);
+    let machine = Trials::machine(drawing, goal, work)?;
+    let source = games::for_experiment(drawing, &machine.partition, generator, work)?;
+    let mut trials = Trials::new(drawing, goal, &machine, source, work);
 
     let mut observations = Observations::default();
     for game in 0..games {
         if game.is_multiple_of(256) {
-            watch.progress(game, Some(games))?;
+            work.progress(game, Some(games))?;
         }
         match trials.play()? {
             TrialResult::Ended(GameEnd::Value(value)) => {

@@ -9,7 +9,7 @@ use dashu_ratio::RBig;
 use super::absorption::Absorption;
 use super::product::{LinkTarget, Product};
 use crate::base::error::Result;
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::markov::{Budget, Solver};
 use crate::odds::answer::Reply;
 use crate::odds::drawing::Drawing;
@@ -31,14 +31,14 @@ pub struct Accumulated {
 pub fn accumulated(
     drawing: &Drawing,
     accumulator: &Accumulator,
-    watch: &dyn Watch,
+    work: &Work,
 ) -> Reply<Option<Accumulated>> {
     let budget = &mut Budget::part(BUDGET_PARTS);
-    let product = &mut Product::new(drawing, &accumulator.machine, watch)?;
+    let product = &mut Product::new(drawing, &accumulator.machine, work)?;
     product.round_limit = drawing.within;
     let start = product.start::<RBig>(budget)?;
     let absorption = Absorption::explore(product, budget)?.ok_or_else(too_large)?;
-    let solver = Solver::new(&absorption.flow, budget, watch)?;
+    let solver = Solver::new(&absorption.flow, budget, work)?;
 
     let may_never_stop = absorption.can_end(product, |end| *end == GameEnd::Never);
     if may_never_stop || solver.has_trap() || !absorption.can_end(product, GameEnd::has_value) {
@@ -52,7 +52,7 @@ pub fn accumulated(
             0 => (absorption.spread(&start), RBig::ZERO),
             _ => gains(product, &accumulator.steps, &visits, budget)?,
         };
-        visits.push(solver.visits(arriving, budget, watch)?);
+        visits.push(solver.visits(arriving, budget, work)?);
         let carried = absorption.leaving(product, &visits[power], GameEnd::has_value, budget)?;
         at_stop.push(leaving + carried);
     }

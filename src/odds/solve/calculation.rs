@@ -5,6 +5,7 @@ use dashu_int::UBig;
 use super::mass::Mass;
 use crate::base::error::{ErrorKind, Result, error};
 use crate::base::number::Number;
+use crate::base::work::{Work, unless_too_large};
 use crate::markov::{Budget, Scalar};
 use crate::odds::answer::{Refusal, Reply};
 
@@ -19,7 +20,7 @@ pub trait Calculation {
 ///
 /// The run in floats comes first. It is cheap, it finds the states, and it counts the work that the
 /// exact run would do. A refusal in floats may be due to underflow, and so is not final.
-pub fn exact_or_numeric<C: Calculation>(calculation: &mut C) -> Reply<C::Output> {
+pub fn exact_or_numeric<C: Calculation>(mut calculation: C, work: &Work) -> Reply<C::Output> {
     let mut estimate = Budget::estimate();
     let numeric = calculation.run::<f64>(&mut estimate);
     if matches!(&numeric, Err(Refusal::Failed(error)) if error.kind() != ErrorKind::Failure) {
@@ -29,7 +30,9 @@ pub fn exact_or_numeric<C: Calculation>(calculation: &mut C) -> Reply<C::Output>
     let Some(mut budget) = estimate.for_exact_run() else {
         return numeric;
     };
-    match calculation.run::<UBig>(&mut budget) {
+    let exact = calculation.run::<UBig>(&mut budget);
+    unless_too_large(work.spend(budget.work_done()))?;
+    match exact {
         Err(refusal) if refusal.is_too_large() => numeric,
         exact => exact,
     }

@@ -4,11 +4,12 @@ use super::absorption::Absorption;
 use super::calculation::probability;
 use super::mass::Mass;
 use super::product::{Product, VertexId};
-use super::walk::{ForwardWalk, MOST_OPEN_WORK, NEGLIGIBLE};
+use super::walk::{ForwardWalk, MOST_OPEN_LINKS, NEGLIGIBLE};
 use crate::arithmetic::Real;
-use crate::base::error::{ErrorKind, Result};
+use crate::base::error::Result;
 use crate::base::number::Number;
-use crate::markov::{Budget, Scalar, too_much_work};
+use crate::base::work::{too_much_work, unless_too_large};
+use crate::markov::{Budget, Scalar};
 use crate::odds::answer::{Distribution, Maximum, ValueChance};
 use crate::odds::curve::Curve;
 use crate::odds::machine::GameEnd;
@@ -111,10 +112,7 @@ impl WaitLengths {
         let mut total = 0.0;
         while !walk.going.is_empty() {
             let steps = lengths.chances.len();
-            if steps.is_multiple_of(256) {
-                product.watch.poll()?;
-            }
-            let is_worn_out = walk.work > MOST_OPEN_WORK || steps == MOST_STEPS_OF_ALL;
+            let is_worn_out = walk.links_followed > MOST_OPEN_LINKS || steps == MOST_STEPS_OF_ALL;
             let is_done = match (valued, extent) {
                 (None, _) if is_worn_out => return Err(too_much_work()),
                 (None, _) => walk.chance_going() <= NEGLIGIBLE * total,
@@ -247,10 +245,8 @@ pub fn make_exact<M: Mass>(
     let mut at_most = M::Scalar::default();
 
     for row in rows {
-        product.watch.poll()?;
-        let mass = match next_valued(&mut walk, product, budget) {
-            Err(error) if error.kind() == ErrorKind::TooLarge => break,
-            mass => mass?,
+        let Some(mass) = unless_too_large(next_valued(&mut walk, product, budget))? else {
+            break;
         };
         let chance = mass.over(&walk.denominator) / counted;
         at_most += &chance;

@@ -8,7 +8,7 @@ use super::start;
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::names::Item;
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::markov::{Budget, Scalar};
 use crate::odds::answer::{Refusal, Reply, SequenceChance};
 use crate::odds::chain::{Chain, StateId};
@@ -19,25 +19,28 @@ use crate::randomizer::{Class, Partition};
 /// The most beginnings of sequences that are tried, and the most pieces in all the sequences.
 const MOST_BEGINNINGS: usize = 20 * limits::LISTED_SEQUENCES;
 const MOST_PIECES: usize = 30 * limits::LISTED_SEQUENCES;
+/// The work of trying one prefix.
+const PREFIX_WORK: usize = 100;
 
 /// The sequences for which the machine's goal holds, in the order of the items. The machine reads
 /// actual items.
 pub fn sequences(
     drawing: &Drawing,
     machine: &QuestionMachine,
-    watch: &dyn Watch,
+    work: &Work,
 ) -> Reply<Vec<SequenceChance>> {
     let (Some(steps), None) = (drawing.within, &drawing.until) else {
         return Err(Refusal::LengthNotFixed);
     };
     let each = Partition::each(drawing.rule.names().count());
-    exact_or_numeric(&mut SequenceSearch {
+    let calculation = SequenceSearch {
         drawing,
         machine,
         steps,
         each: &each,
-        chain: Chain::new(drawing.rule, &each, watch)?,
-    })
+        chain: Chain::new(drawing.rule, &each, work)?,
+    };
+    exact_or_numeric(calculation, work)
 }
 
 struct SequenceSearch<'a> {
@@ -84,7 +87,7 @@ impl Calculation for SequenceSearch<'_> {
         let mut counted = M::Scalar::default();
         let mut tried = 0;
         while let Some(opening) = waiting.pop() {
-            self.chain.watch.poll()?;
+            self.chain.work.spend(PREFIX_WORK)?;
             pieces.truncate(opening.length.saturating_sub(1));
             pieces.extend(opening.last);
 

@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::start;
 use crate::base::error::Result;
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::markov::{Budget, Scalar};
 use crate::odds::answer::Reply;
 use crate::odds::chain::{Chain, Row, StateId};
@@ -26,6 +26,8 @@ const VERTEX_BYTES: usize = 40;
 const LINK_BYTES: usize = 24;
 const READING_BYTES: usize = 24;
 const FACTS_BYTES: usize = 64;
+/// The work of making one link.
+const LINK_WORK: usize = 16;
 
 /// A state of the product, numbered as it is met.
 pub type VertexId = usize;
@@ -68,7 +70,7 @@ struct MemoryFacts {
 pub struct Product<'a> {
     pub drawing: &'a Drawing<'a>,
     pub machine: &'a QuestionMachine,
-    pub watch: &'a dyn Watch,
+    pub work: &'a Work<'a>,
     /// If set, the vertices count rounds, and games end after this many.
     pub round_limit: Option<u64>,
     step: Step,
@@ -89,16 +91,16 @@ impl<'a> Product<'a> {
     pub fn new(
         drawing: &'a Drawing,
         machine: &'a QuestionMachine,
-        watch: &'a dyn Watch,
+        work: &'a Work<'a>,
     ) -> Result<Product<'a>> {
         let chain = match &machine.occupancy {
-            Some(occupancy) => Chain::of(Box::new(occupancy), watch),
-            None => Chain::new(drawing.rule, &machine.partition, watch)?,
+            Some(occupancy) => Chain::of(Box::new(occupancy), work),
+            None => Chain::new(drawing.rule, &machine.partition, work)?,
         };
         Ok(Product {
             drawing,
             machine,
-            watch,
+            work,
             round_limit: None,
             step: drawing.step(),
             chain,
@@ -182,9 +184,9 @@ impl<'a> Product<'a> {
 
     #[cold]
     fn make_links(&mut self, vertex: VertexId) -> Result<()> {
-        self.watch.poll()?;
         let from = self.vertices[vertex];
         let row = self.chain.row(from.state)?;
+        self.work.spend(row.edges.len() * LINK_WORK)?;
         self.take_room(row.edges.len() * LINK_BYTES)?;
 
         let first = self.links.len() as u32;

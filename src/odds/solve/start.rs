@@ -5,6 +5,7 @@ use super::mass::Mass;
 use crate::base::error::{Result, error};
 use crate::base::number::Number;
 use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::markov::{Budget, Scalar};
 use crate::odds::answer::{Refusal, Reply};
 use crate::odds::belief::Belief;
@@ -33,7 +34,7 @@ pub fn belief<S: Scalar>(
     };
     for (index, &piece) in start.after.iter().enumerate() {
         chain
-            .watch
+            .work
             .progress(index as u64, Some(start.after.len() as u64))?;
         let states = belief.0.len();
         let chance: S = belief.observe(chain, partition.class(piece))?;
@@ -87,13 +88,14 @@ fn always_resets(chain: &mut Chain, class: Class) -> Result<bool> {
 }
 
 /// The chance that each item is the next. The drawing's stop does not matter.
-pub fn next_item(drawing: &Drawing, watch: &dyn Watch) -> Reply<Vec<Number>> {
+pub fn next_item(drawing: &Drawing, work: &Work) -> Reply<Vec<Number>> {
     let partition = drawing.start.refine(drawing.rule.symmetry(), drawing.rule);
-    exact_or_numeric(&mut NextItem {
+    let calculation = NextItem {
         drawing,
         partition: &partition,
-        chain: Chain::new(drawing.rule, &partition, watch)?,
-    })
+        chain: Chain::new(drawing.rule, &partition, work)?,
+    };
+    exact_or_numeric(calculation, work)
 }
 
 struct NextItem<'a> {

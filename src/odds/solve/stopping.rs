@@ -7,10 +7,11 @@ use super::calculation::{Calculation, exact_or_numeric};
 use super::ends::{EndMasses, GameEnds};
 use super::mass::Mass;
 use super::product::{EndId, Product, VertexId};
-use super::walk::{ForwardWalk, MOST_OPEN_WORK, NEGLIGIBLE};
+use super::walk::{ForwardWalk, MOST_OPEN_LINKS, NEGLIGIBLE};
 use crate::base::error::Result;
 use crate::base::watch::Watch;
-use crate::markov::{Budget, Scalar, Solver, too_much_work};
+use crate::base::work::{Work, too_much_work};
+use crate::markov::{Budget, Scalar, Solver};
 use crate::odds::answer::Reply;
 use crate::odds::drawing::{Drawing, Step};
 use crate::odds::machine::{GameEnd, QuestionMachine};
@@ -20,12 +21,8 @@ const STEPS_BETWEEN_LOOKS: u64 = 16;
 /// The most rounds for which a linear solve is tried, where a walk could not be exact.
 const MOST_SOLVED_ROUNDS: u64 = 1_000;
 
-pub fn ends(
-    drawing: &Drawing,
-    machine: &QuestionMachine,
-    watch: &dyn Watch,
-) -> Reply<Box<dyn GameEnds>> {
-    let found = exact_or_numeric(&mut Stopping(Product::new(drawing, machine, watch)?));
+pub fn ends(drawing: &Drawing, machine: &QuestionMachine, work: &Work) -> Reply<Box<dyn GameEnds>> {
+    let found = exact_or_numeric(Stopping(Product::new(drawing, machine, work)?), work);
     let is_final = match &found {
         Ok(ends) => ends.is_exact(),
         Err(refusal) => !refusal.is_too_large(),
@@ -36,9 +33,9 @@ pub fn ends(
         && drawing.step() == Step::Round
         && let Some(rounds @ ..=MOST_SOLVED_ROUNDS) = drawing.within
     {
-        let mut product = Product::new(drawing, machine, watch)?;
+        let mut product = Product::new(drawing, machine, work)?;
         product.round_limit = Some(rounds);
-        match exact_or_numeric(&mut Stopping(product)) {
+        match exact_or_numeric(Stopping(product), work) {
             Err(refusal) if refusal.is_too_large() => {}
             solved => return solved,
         }
@@ -91,13 +88,13 @@ fn walked<M: Mass>(
             continue;
         }
 
-        product.watch.progress(step, drawing.within)?;
+        product.work.progress(step, drawing.within)?;
         if budget.is_spent() && walk.chance_going() <= NEGLIGIBLE * significant(&walk, product) {
             walk.going.clear();
             walk.is_cut = true;
             break;
         }
-        if drawing.within.is_none() && walk.work > MOST_OPEN_WORK {
+        if drawing.within.is_none() && walk.links_followed > MOST_OPEN_LINKS {
             return Err(too_much_work());
         }
     }
@@ -129,8 +126,8 @@ fn solved<M: Mass>(
     start: &[(VertexId, M::Scalar)],
     budget: &mut Budget,
 ) -> Result<EndMasses<M>> {
-    let solver = Solver::new(&absorption.flow, budget, product.watch)?;
-    let visits = solver.visits(absorption.spread(start), budget, product.watch)?;
+    let solver = Solver::new(&absorption.flow, budget, product.work)?;
+    let visits = solver.visits(absorption.spread(start), budget, product.work)?;
 
     let mut by_end = BTreeMap::<EndId, M::Scalar>::new();
     for (vertex, end, chance) in &absorption.exits {

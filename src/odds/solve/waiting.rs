@@ -9,7 +9,7 @@ use super::product::{Product, VertexId};
 use crate::arithmetic::Real;
 use crate::base::error::Result;
 use crate::base::number::Number;
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::markov::{Budget, Scalar, Solver};
 use crate::odds::answer::{Distribution, Maximum, Refusal, Reply};
 use crate::odds::drawing::Drawing;
@@ -47,13 +47,14 @@ pub fn wait(
     drawing: &Drawing,
     machine: &QuestionMachine,
     count: WaitCount,
-    watch: &dyn Watch,
+    work: &Work,
 ) -> Reply<Distribution> {
-    exact_or_numeric(&mut Waiting {
-        product: Product::new(drawing, machine, watch)?,
+    let calculation = Waiting {
+        product: Product::new(drawing, machine, work)?,
         count,
         lengths: None,
-    })
+    };
+    exact_or_numeric(calculation, work)
 }
 
 /// The mean number of steps until `until` holds, which it must.
@@ -61,9 +62,9 @@ pub fn mean_wait<S: Scalar>(
     drawing: &Drawing,
     machine: &QuestionMachine,
     budget: &mut Budget,
-    watch: &dyn Watch,
+    work: &Work,
 ) -> Reply<S> {
-    let product = &mut Product::new(drawing, machine, watch)?;
+    let product = &mut Product::new(drawing, machine, work)?;
     let start = product.start::<S>(budget)?;
     let absorption = Absorption::explore(product, budget)?.ok_or_else(too_large)?;
 
@@ -259,7 +260,7 @@ impl<'a, S: Scalar> Passes<'a, S> {
         start: &[(VertexId, S)],
         budget: &mut Budget,
     ) -> Result<Passes<'a, S>> {
-        let solver = Solver::new(&absorption.flow, budget, product.watch)?;
+        let solver = Solver::new(&absorption.flow, budget, product.work)?;
         let can_end = |sought: GameEnd| absorption.can_end(product, |end| *end == sought);
         let may_never_stop = solver.has_trap() || can_end(GameEnd::Never);
         Ok(Passes {
@@ -276,7 +277,7 @@ impl<'a, S: Scalar> Passes<'a, S> {
     fn solve(&mut self, budget: &mut Budget) -> Result<()> {
         if !self.is_solved {
             let start = std::mem::take(&mut self.amounts);
-            self.amounts = self.solver.visits(start, budget, self.product.watch)?;
+            self.amounts = self.solver.visits(start, budget, self.product.work)?;
             self.is_solved = true;
         }
         Ok(())

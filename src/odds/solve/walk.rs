@@ -7,7 +7,8 @@ use super::mass::{Mass, bits_added_by};
 use super::product::{EndId, LinkTarget, Product, VertexId};
 use crate::base::error::Result;
 use crate::base::number::include_factor;
-use crate::markov::{Budget, Scalar, too_much_work};
+use crate::base::work::too_much_work;
+use crate::markov::{Budget, Scalar};
 use crate::odds::drawing::Step;
 
 /// A chance this small beside another changes no digit of it.
@@ -15,9 +16,9 @@ pub const NEGLIGIBLE: f64 = 1e-17;
 /// A round that has gone on for this many draws is taken to have no longest length.
 const LONG_ROUND: u64 = 256;
 /// The most links that a walk may follow: a few seconds' worth.
-const MOST_WORK: u64 = 1_000_000_000;
+const MOST_LINKS: u64 = 1_000_000_000;
 /// The same, for a walk with no last step.
-pub const MOST_OPEN_WORK: u64 = 100_000_000;
+pub const MOST_OPEN_LINKS: u64 = 100_000_000;
 /// The room that the exact masses of one time may take: 64 MiB.
 const MOST_BITS_HELD: u64 = 1 << 29;
 
@@ -67,7 +68,7 @@ pub struct ForwardWalk<M> {
     pub ended: Occupied<M>,
     pub denominator: M,
     /// The links followed so far.
-    pub work: u64,
+    pub links_followed: u64,
     /// Whether games of negligible chance have been left out.
     pub is_cut: bool,
     /// Whether it may renumber the product's vertices, to stay within its room.
@@ -85,7 +86,7 @@ impl<M: Mass> ForwardWalk<M> {
         ForwardWalk {
             going: vertices.into_iter().zip(masses).collect(),
             ended: Occupied::new(),
-            work: 0,
+            links_followed: 0,
             is_cut: false,
             may_forget: true,
             arriving: Occupied::new(),
@@ -154,10 +155,7 @@ impl<M: Mass> ForwardWalk<M> {
         self.rescale(&common);
 
         let mut links_followed = 0;
-        for (index, (vertex, mut mass)) in self.going.drain(..).enumerate() {
-            if index % 1024 == 1023 {
-                product.watch.poll()?;
-            }
+        for (vertex, mut mass) in self.going.drain(..) {
             if !draws(product, vertex) {
                 mass.rescale(&common);
                 *self.arriving.at(vertex) += &mass;
@@ -183,8 +181,9 @@ impl<M: Mass> ForwardWalk<M> {
         }
         self.going.extend(self.arriving.drain());
 
-        self.work += links_followed;
-        if self.work > MOST_WORK {
+        product.work.spend_on_floats(links_followed as usize)?;
+        self.links_followed += links_followed;
+        if self.links_followed > MOST_LINKS {
             return Err(too_much_work());
         }
         let operations = links_followed + self.ended.places.len() as u64 / 2;

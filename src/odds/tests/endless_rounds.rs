@@ -4,7 +4,7 @@ use super::*;
 use crate::arithmetic::Operator;
 use crate::base::error::Result;
 use crate::base::random::Generator;
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::odds::{Maximum, Step, ask};
 use crate::randomizer::{Model, Partition, Player, Rounds, State, Transition};
 
@@ -29,7 +29,7 @@ impl Rule for Exploding {
 }
 
 impl Model for ExplodingModel<'_> {
-    fn transitions(&self, _: &[u32], _: &dyn Watch) -> Result<Vec<Transition>> {
+    fn transitions(&self, _: &[u32], _: &Work) -> Result<Vec<Transition>> {
         let giving = |next| Transition::new(self.0.class(Item(0)), 1u8, next);
         Ok(vec![giving(State::new()), giving(State::from_slice(&[1]))])
     }
@@ -51,14 +51,14 @@ fn a_chance_within_endless_rounds_is_exact() {
     let odd = count(&[0]).operate(Operator::Modulo, Formula::whole(2));
     // A round is odd two times in three, and just one of the two must be.
     assert_eq!(
-        ask::chance(&two_rounds(), &odd, &Unwatched).unwrap(),
+        ask::chance(&two_rounds(), &odd, &Work::unwatched()).unwrap(),
         exact("4/9")
     );
 }
 
 #[test]
 fn a_count_within_endless_rounds_is_negative_binomial() {
-    let given = ask::distribution(&two_rounds(), &count(&[0]), &Unwatched).unwrap();
+    let given = ask::distribution(&two_rounds(), &count(&[0]), &Work::unwatched()).unwrap();
     assert_eq!(
         (given.mean, given.variance),
         (Some(exact("4")), Some(exact("4")))

@@ -6,11 +6,11 @@ use dashu_ratio::RBig;
 
 use super::naive::{self, holds, stopped_sequences};
 use super::random::{QuestionMaker, rules};
-use super::{PLAIN, REDUCED, WITHOUT_SHORT_CUTS};
+use super::{PLAIN, REDUCED, WITHOUT_SHORT_CUTS, solver};
 use crate::arithmetic::Real;
 use crate::base::names::Item;
 use crate::base::number::Number;
-use crate::base::watch::Unwatched;
+use crate::base::work::Work;
 use crate::odds::solve::WaitCount;
 use crate::odds::{
     Distribution, Drawing, Formula, Maximum, Measure, Refusal, SequenceChance, ValueChance, ask,
@@ -63,14 +63,11 @@ fn a_chance_is_that_of_the_sequences_for_which_it_holds() {
         let truth = sum(sequences.values());
         uncertain += usize::from(!truth.is_int());
 
-        for reckoner in [REDUCED, WITHOUT_SHORT_CUTS, PLAIN] {
-            match reckoner.chance(&drawing, &condition) {
+        for reductions in [REDUCED, WITHOUT_SHORT_CUTS, PLAIN] {
+            match solver(reductions).chance(&drawing, &condition) {
                 Err(Refusal::ImpossibleGiven) if !is_possible => {}
                 Ok(Number::Exact(found)) if is_possible && found == truth => {}
-                other => panic!(
-                    "seed {seed}, {:?}: {other:?}, not {truth}",
-                    reckoner.reductions
-                ),
+                other => panic!("seed {seed}, {:?}: {other:?}, not {truth}", reductions),
             }
         }
     }
@@ -96,8 +93,11 @@ fn a_distribution_is_that_of_the_values_of_the_sequences() {
             .map(|(value, chance)| Some((value?, chance)));
         let chances: Option<BTreeMap<RBig, RBig>> = valued.collect();
 
-        for reckoner in [REDUCED, WITHOUT_SHORT_CUTS, PLAIN] {
-            let (found, chances) = match (reckoner.distribution(&drawing, &quantity), &chances) {
+        for reductions in [REDUCED, WITHOUT_SHORT_CUTS, PLAIN] {
+            let (found, chances) = match (
+                solver(reductions).distribution(&drawing, &quantity),
+                &chances,
+            ) {
                 (Err(Refusal::NoValue), None) => continue,
                 (Err(Refusal::ImpossibleGiven), Some(chances)) if chances.is_empty() => continue,
                 (Ok(found), Some(chances)) => (found, chances),
@@ -134,7 +134,7 @@ fn the_sequences_listed_are_those_for_which_it_holds() {
         let truth: Vec<SequenceChance> = holding.map(entry).collect();
 
         assert_eq!(
-            ask::sequences(&drawing, &condition, &Unwatched).unwrap(),
+            ask::sequences(&drawing, &condition, &Work::unwatched()).unwrap(),
             truth,
             "seed {seed}"
         );
@@ -161,7 +161,7 @@ fn a_wait_is_the_length_of_the_sequences() {
         for (drawn, chance) in stopped_sequences(&drawing) {
             *chances.entry(drawn.len().into()).or_default() += chance;
         }
-        let found = match REDUCED.wait(&drawing, WaitCount::Steps) {
+        let found = match solver(REDUCED).wait(&drawing, WaitCount::Steps) {
             Err(Refusal::ImpossibleGiven) if chances.is_empty() => continue,
             found => found.unwrap_or_else(|refusal| panic!("seed {seed}: {refusal:?}")),
         };
@@ -180,7 +180,7 @@ fn the_next_item_is_the_first_of_the_sequences() {
         let chance = |item| Number::Exact(sequences.get(&vec![item]).cloned().unwrap_or_default());
         let truth: Vec<Number> = rule.names().items().map(chance).collect();
         assert_eq!(
-            ask::next_item(&*rule, &drawing.start, &Unwatched).unwrap(),
+            ask::next_item(&*rule, &drawing.start, &Work::unwatched()).unwrap(),
             truth
         );
     }

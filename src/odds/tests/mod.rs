@@ -14,35 +14,33 @@ use std::sync::Arc;
 use crate::arithmetic::Comparison;
 use crate::base::names::Item;
 use crate::base::number::Number;
-use crate::base::watch::Unwatched;
+use crate::base::work::Work;
 use crate::odds::machine::Reductions;
 use crate::odds::reckoner::Reckoner;
 use crate::odds::{Drawing, Formula, Measure, Pattern, Window};
 use crate::randomizer::{Rule, catalog};
 use crate::weights::tests::weights;
 
-const REDUCED: Reckoner = Reckoner {
-    reductions: Reductions::ALL,
-    watch: &Unwatched,
-};
+const REDUCED: Reductions = Reductions::ALL;
 
 /// It tells every item and every value apart, and follows every game to its stop.
-const PLAIN: Reckoner = Reckoner {
-    reductions: Reductions {
-        memory: false,
-        occupancy: false,
-        short_cuts: false,
-    },
-    watch: &Unwatched,
+const PLAIN: Reductions = Reductions {
+    memory: false,
+    occupancy: false,
+    short_cuts: false,
 };
 
-const WITHOUT_SHORT_CUTS: Reckoner = Reckoner {
-    reductions: Reductions {
-        short_cuts: false,
-        ..Reductions::ALL
-    },
-    watch: &Unwatched,
+const WITHOUT_SHORT_CUTS: Reductions = Reductions {
+    short_cuts: false,
+    ..Reductions::ALL
 };
+
+fn solver(reductions: Reductions) -> Reckoner<'static> {
+    Reckoner {
+        reductions,
+        work: Work::unwatched(),
+    }
+}
 
 /// Independent picks with these weights.
 fn picks(table: &str) -> Arc<dyn Rule> {

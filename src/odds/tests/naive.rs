@@ -8,7 +8,7 @@ use dashu_ratio::RBig;
 use crate::arithmetic::{Operator, PureFunction};
 use crate::base::names::{Item, Names};
 use crate::base::number::ratio;
-use crate::base::watch::Unwatched;
+use crate::base::work::Work;
 use crate::blocks::{Blocks, Spelling};
 use crate::odds::{Drawing, Formula, ItemValues, Measure, Pattern, Step, Window};
 use crate::randomizer::{Partition, State};
@@ -26,7 +26,7 @@ pub fn stopped_sequences(drawing: &Drawing) -> BTreeMap<Vec<Item>, RBig> {
     let mut stopped = BTreeMap::<Vec<Item>, RBig>::new();
     let mut paths = vec![(Vec::new(), State::new(), 0, RBig::ONE)];
     while let Some((pieces, state, steps, chance)) = paths.pop() {
-        let transitions = model.transitions(&state, &Unwatched).unwrap();
+        let transitions = model.transitions(&state, &Work::unwatched()).unwrap();
         let total: UBig = transitions
             .iter()
             .map(|transition| &transition.weight)
@@ -174,7 +174,7 @@ fn measured(measure: &Measure, drawn: &[Item], names: &Names) -> Option<RBig> {
                 .collect();
             let spelling = Blocks::new(blocks, flips.clone())
                 .unwrap()
-                .spell(word, &Unwatched);
+                .spell(word, &Work::unwatched());
             matches!(spelling.unwrap(), Spelling::Yes(_)).into()
         }
         Measure::Draws => drawn.len(),

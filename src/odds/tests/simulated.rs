@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::base::random::Generator;
+use crate::base::work::Work;
 use crate::odds::solve::WaitCount;
 use crate::odds::{Goal, ItemSet, Moment, Refusal, Step, ask, simulate};
 use crate::randomizer::Randomizer;
@@ -10,7 +11,7 @@ use crate::weights::Weights;
 
 fn observed(drawing: &Drawing, condition: &Formula) -> Number {
     let goal = Goal::Condition(condition);
-    let observations = ask::observe(drawing, goal, 2_000, Generator::new(1), &Unwatched);
+    let observations = ask::observe(drawing, goal, 2_000, Generator::new(1), &Work::unwatched());
     observations.unwrap().chance().unwrap()
 }
 
@@ -26,7 +27,7 @@ fn games_played_from_any_start_agree_with_the_chance() {
                 },
                 ..within(&*rule, 4)
             };
-            let truth = ask::chance(&drawing, &condition, &Unwatched).unwrap();
+            let truth = ask::chance(&drawing, &condition, &Work::unwatched()).unwrap();
             assert_close(&observed(&drawing, &condition), &truth, &name);
         }
     }
@@ -41,7 +42,7 @@ fn games_played_in_rounds_agree_with_the_chance() {
         drawing.given = Some(count(&[0]));
 
         let condition = count(&[0, 0]);
-        let truth = ask::chance(&drawing, &condition, &Unwatched).unwrap();
+        let truth = ask::chance(&drawing, &condition, &Work::unwatched()).unwrap();
         assert_close(&observed(&drawing, &condition), &truth, &name);
     }
 }
@@ -49,15 +50,15 @@ fn games_played_in_rounds_agree_with_the_chance() {
 #[test]
 fn simulated_droughts_and_repeats_agree_with_the_exact_ones() {
     for Randomizer { name, rule, .. } in small_rules().into_iter().step_by(4) {
-        let solved = ask::drought(&*rule, Item(0), &Unwatched).unwrap();
-        let dealt = simulate::drought(&*rule, Item(0), &Unwatched).unwrap();
+        let solved = ask::drought(&*rule, Item(0), &Work::unwatched()).unwrap();
+        let dealt = simulate::drought(&*rule, Item(0), &Work::unwatched()).unwrap();
         assert_close(&dealt.mean.unwrap(), &solved.mean.unwrap(), &name);
         assert_close(&dealt.variance.unwrap(), &solved.variance.unwrap(), &name);
         assert_close(&dealt.rows[0].chance, &solved.rows[0].chance, &name);
 
-        let repeats = ask::repeat_chance(&*rule, &Unwatched).unwrap();
+        let repeats = ask::repeat_chance(&*rule, &Work::unwatched()).unwrap();
         assert_close(
-            &simulate::repeat_chance(&*rule, &Unwatched).unwrap(),
+            &simulate::repeat_chance(&*rule, &Work::unwatched()).unwrap(),
             &repeats,
             &name,
         );
@@ -70,8 +71,8 @@ fn a_simulated_wait_agrees_with_the_exact_one() {
     let mut drawing = until(&*rule, at_least(Measure::Streak(ItemSet::of([Item(1)])), 3));
     drawing.unit = Step::Round;
 
-    let solved = REDUCED.wait(&drawing, WaitCount::Wait).unwrap();
-    let dealt = simulate::distribution(&drawing, Goal::Wait, &Unwatched).unwrap();
+    let solved = solver(REDUCED).wait(&drawing, WaitCount::Wait).unwrap();
+    let dealt = simulate::distribution(&drawing, Goal::Wait, &Work::unwatched()).unwrap();
     assert_close(&dealt.mean.unwrap(), &solved.mean.unwrap(), "the mean");
     assert_close(
         &dealt.variance.unwrap(),
@@ -90,17 +91,17 @@ fn a_rule_with_no_model_is_simulated_even_after_some_pieces() {
         anywhere: false,
     };
 
-    let next = ask::next_item(tgm3, &after(i), &Unwatched).unwrap();
+    let next = ask::next_item(tgm3, &after(i), &Work::unwatched()).unwrap();
     assert!(matches!(next[i.index()], Number::Simulated { value, .. } if value < 0.02));
     assert!(matches!(
-        ask::next_item(tgm3, &after(s), &Unwatched),
+        ask::next_item(tgm3, &after(s), &Work::unwatched()),
         Err(Refusal::AfterNeedsModel)
     ));
 }
 
 #[test]
 fn no_margin_is_zero_even_if_every_trial_is_the_same() {
-    let drought = simulate::drought(&*bags(&[1]), Item(0), &Unwatched).unwrap();
+    let drought = simulate::drought(&*bags(&[1]), Item(0), &Work::unwatched()).unwrap();
     for number in [
         drought.mean.unwrap(),
         drought.variance.unwrap(),
@@ -114,7 +115,7 @@ fn no_margin_is_zero_even_if_every_trial_is_the_same() {
 fn a_large_table_gets_as_many_trials_as_a_small_one() {
     let weights = Weights::from_pairs((0..5_000).map(|item| (item.to_string(), 1u8))).unwrap();
     let table = catalog::weights(&Arc::new(weights)).rule;
-    let chance = simulate::chance(&within(&*table, 1), &count(&[0]), &Unwatched).unwrap();
+    let chance = simulate::chance(&within(&*table, 1), &count(&[0]), &Work::unwatched()).unwrap();
     assert!(matches!(
         chance,
         Number::Simulated {

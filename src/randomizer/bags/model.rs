@@ -7,7 +7,7 @@ use dashu_int::UBig;
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::number::include_factor;
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::randomizer::model::{Class, Model, Partition, State, Transition, too_large};
 use crate::randomizer::recipe::Bags;
 
@@ -82,7 +82,7 @@ impl Remainder {
 }
 
 impl Model for BagModel<'_> {
-    fn transitions(&self, state: &[u32], _: &dyn Watch) -> Result<Vec<Transition>> {
+    fn transitions(&self, state: &[u32], _: &Work) -> Result<Vec<Transition>> {
         let full = Remainder::decode(self.bags.size() as u32, self.bags.extras, &[]);
         Ok(match *state {
             [] => self.draws(&full, None),

@@ -3,13 +3,11 @@
 use smallvec::SmallVec;
 
 use super::code::{Address, Constant, Instruction, Operand, Operation, Program, Slot};
-use super::meter::Meter;
 use super::texts::Symbol;
 use crate::arithmetic::{Datum, Experiment};
 use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::base::random::Generator;
 use crate::base::source::Span;
-use crate::base::watch::Watch;
 use crate::base::{limits, text};
 use crate::randomizer::experiment::perform;
 use crate::randomizer::player::Player;
@@ -60,9 +58,9 @@ impl Machine {
     }
 
     /// Runs until it must pause.
-    pub fn run(&mut self, program: &Program, meter: &Meter, watch: &dyn Watch) -> Result<Pause> {
+    pub fn run(&mut self, program: &Program, work: &Work) -> Result<Pause> {
         loop {
-            if let Some(pause) = self.step(program, meter, watch)? {
+            if let Some(pause) = self.step(program, work)? {
                 return Ok(pause);
             }
         }
@@ -70,27 +68,17 @@ impl Machine {
 
     /// Runs one instruction, unless it must pause there.
     #[inline]
-    pub fn step(
-        &mut self,
-        program: &Program,
-        meter: &Meter,
-        watch: &dyn Watch,
-    ) -> Result<Option<Pause>> {
+    pub fn step(&mut self, program: &Program, work: &Work) -> Result<Option<Pause>> {
         if self.statements > limits::RULE_STATEMENTS {
             return Err(self.overrun(program));
         }
-        meter.charge(1, watch)?;
-        self.execute(program, meter, watch)
+        work.spend(1)?;
+        self.execute(program, work)
             .map_err(|error| self.fault(program, error))
     }
 
     #[inline]
-    fn execute(
-        &mut self,
-        program: &Program,
-        meter: &Meter,
-        watch: &dyn Watch,
-    ) -> Result<Option<Pause>> {
+    fn execute(&mut self, program: &Program, work: &Work) -> Result<Option<Pause>> {
         let texts = &*program.texts;
         let mut next = self.address + 1;
         match &program.instructions[self.address] {
@@ -100,10 +88,10 @@ impl Machine {
                 operation,
                 operands,
             } => {
-                let (value, handled) = self.compute(program, *operation, operands, watch)?;
+                let (value, handled) = self.compute(program, *operation, operands, work)?;
                 let size = value.size() + handled;
                 self.slots[target.index()] = Some(value);
-                self.account(size, meter, watch)?;
+                self.account(size, work)?;
             }
             Instruction::Replace { target, operands } => {
                 let (entry, places) = operands.split_last().expect("there is an entry");
@@ -114,7 +102,7 @@ impl Machine {
                     return Err(unset(program, *target));
                 };
                 list.assign(&places, entry, texts)?;
-                self.account(size, meter, watch)?;
+                self.account(size, work)?;
             }
             Instruction::Random { .. } => return Ok(Some(Pause::Experiment)),
             Instruction::Draw { game, .. } => return Ok(Some(Pause::Draw(*game))),
@@ -147,23 +135,23 @@ impl Machine {
         program: &Program,
         operation: Operation,
         operands: &[Operand],
-        watch: &dyn Watch,
+        work: &Work,
     ) -> Result<(Constant, usize)> {
         if let [left, right] = operands {
             let left = self.value(program, left)?;
             let right = self.value(program, right)?;
-            let value = operation.apply_to_pair(left, right, &program.texts, watch)?;
+            let value = operation.apply_to_pair(left, right, &program.texts, work)?;
             return Ok((value, left.size() + right.size()));
         }
 
         let operands = self.values(program, operands)?;
-        let value = operation.apply(&operands, &program.texts, watch)?;
+        let value = operation.apply(&operands, &program.texts, work)?;
         Ok((value, operands.iter().map(Datum::size).sum()))
     }
 
     /// Pays for handling so many entries, and if they are many, checks what the machine holds.
     #[inline]
-    fn account(&self, entries: usize, meter: &Meter, watch: &dyn Watch) -> Result<()> {
+    fn account(&self, entries: usize, work: &Work) -> Result<()> {
         if entries < ENTRIES_PER_INSTRUCTION {
             return Ok(());
         }
@@ -173,7 +161,7 @@ impl Machine {
                 "its lists are past the limit of {limit} entries in all"
             ));
         }
-        meter.charge(entries / ENTRIES_PER_INSTRUCTION, watch)
+        work.spend(entries / ENTRIES_PER_INSTRUCTION)
     }
 
     fn entries(&self) -> usize {
@@ -196,17 +184,11 @@ impl Machine {
     }
 
     /// Goes on from a random call or a draw, with its result.
-    pub fn resume(
-        &mut self,
-        program: &Program,
-        result: Constant,
-        meter: &Meter,
-        watch: &dyn Watch,
-    ) -> Result<()> {
+    pub fn resume(&mut self, program: &Program, result: Constant, work: &Work) -> Result<()> {
         let target = program.instructions[self.address].target();
         let size = result.size();
         self.slots[target.expect("a result has a slot").index()] = Some(result);
-        self.account(size, meter, watch)
+        self.account(size, work)
             .map_err(|error| self.fault(program, error))?;
         self.address += 1;
         Ok(())
@@ -319,7 +301,6 @@ fn unset(program: &Program, slot: Slot) -> Error {
 
 pub struct Run {
     pub machine: Machine,
-    pub meter: Meter,
     generator: Generator,
     /// The game of each randomizer that the rule draws from.
     games: Vec<Box<dyn Player>>,
@@ -332,7 +313,6 @@ impl Run {
         let games = drawn.map(|drawn| drawn.randomizer.rule.play(generator.fork()));
         Run {
             machine: Machine::new(program),
-            meter: Meter::default(),
             games: games.collect(),
             generator,
         }
@@ -340,22 +320,18 @@ impl Run {
 
     /// Runs to the next output, and stays paused there. If the round ends first, it gives `None`, and
     /// stands at the start of the next.
-    pub fn next_output(
-        &mut self,
-        program: &Program,
-        watch: &dyn Watch,
-    ) -> Result<Option<Constant>> {
+    pub fn next_output(&mut self, program: &Program, work: &Work) -> Result<Option<Constant>> {
         loop {
-            let result = match self.machine.run(program, &self.meter, watch)? {
+            let result = match self.machine.run(program, work)? {
                 Pause::Experiment => self.perform(program)?,
-                Pause::Draw(game) => self.draw(program, game, watch)?,
+                Pause::Draw(game) => self.draw(program, game, work)?,
                 Pause::Give(output) => return Ok(Some(output)),
                 Pause::RoundEnd => {
                     self.machine.start_round(program);
                     return Ok(None);
                 }
             };
-            self.machine.resume(program, result, &self.meter, watch)?;
+            self.machine.resume(program, result, work)?;
         }
     }
 
@@ -364,8 +340,8 @@ impl Run {
         perform(&self.machine.experiment(program)?, &mut self.generator)
     }
 
-    pub fn draw(&mut self, program: &Program, game: usize, watch: &dyn Watch) -> Result<Constant> {
-        let item = self.games[game].piece(watch)?;
+    pub fn draw(&mut self, program: &Program, game: usize, work: &Work) -> Result<Constant> {
+        let item = self.games[game].piece(work)?;
         Ok(program.drawn[game].values[item.index()].clone())
     }
 }
@@ -374,7 +350,6 @@ impl Clone for Run {
     fn clone(&self) -> Run {
         Run {
             machine: self.machine.clone(),
-            meter: self.meter.clone(),
             generator: self.generator.clone(),
             games: self.games.iter().map(|game| game.duplicate()).collect(),
         }

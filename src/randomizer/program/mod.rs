@@ -20,7 +20,6 @@ mod code;
 mod explore;
 mod items;
 mod machine;
-mod meter;
 mod model;
 mod play;
 mod rule;
@@ -32,6 +31,5 @@ pub use code::{
     RandomOperation, Slot, SlotInfo,
 };
 pub use items::check_output;
-pub use meter::WorkLimit;
 pub use rule::WrittenRule;
 pub use texts::Texts;

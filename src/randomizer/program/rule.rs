@@ -16,6 +16,7 @@ use crate::base::number::Precision;
 use crate::base::random::Generator;
 use crate::base::text;
 use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::randomizer::model::{Model, Partition};
 use crate::randomizer::player::Player;
 use crate::randomizer::rule::{Nesting, Override, Rounds, Rule};
@@ -31,7 +32,7 @@ pub struct WrittenRule {
 impl WrittenRule {
     /// Fails if its items cannot be listed, or if every game would fail in its first round.
     pub fn new(program: Program, watch: &dyn Watch) -> Result<WrittenRule> {
-        SurveyedProgram::new(program, BTreeSet::new(), watch).map(WrittenRule::of)
+        SurveyedProgram::new(program, BTreeSet::new(), &Work::new(watch)).map(WrittenRule::of)
     }
 
     fn of(surveyed: SurveyedProgram) -> WrittenRule {
@@ -129,7 +130,8 @@ impl Rule for WrittenRule {
             set_first_value(&mut program, wish).map_err(|error| error.at(wish.span))?;
         }
 
-        let surveyed = SurveyedProgram::new(program, self.surveyed.items.values(), watch)?;
+        let retained = self.surveyed.items.values();
+        let surveyed = SurveyedProgram::new(program, retained, &Work::new(watch))?;
         Ok(Some(Arc::new(WrittenRule::of(surveyed))))
     }
 
@@ -139,7 +141,7 @@ impl Rule for WrittenRule {
         length: TraceLength,
         watch: &dyn Watch,
     ) -> Result<Option<RuleTrace>> {
-        trace(&self.surveyed, generator, length, watch).map(Some)
+        trace(&self.surveyed, generator, length, &Work::new(watch)).map(Some)
     }
 }
 

@@ -11,11 +11,10 @@ use super::code::{Constant, Instruction, Operand, Program, RandomOperation};
 use super::explore::{Explorer, MOST_POSITIONS, Numbering, Position, Stop};
 use super::items::{RuleItems, check_output, each_entry};
 use super::machine::{Machine, Run};
-use super::meter::WorkLimit;
 use crate::arithmetic::Datum;
 use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::base::random::{FIXED_SEED, Generator};
-use crate::base::watch::Watch;
+use crate::base::work::{Work, unless_too_large};
 
 const TRIAL_GAMES: usize = 4;
 const TRIAL_OUTPUTS: usize = 64;
@@ -29,34 +28,31 @@ fn possible_outputs(
     program: &Program,
     analysis: &Analysis,
     bounds: &Bounds,
-    watch: &dyn Watch,
+    work: &Work,
 ) -> Result<BTreeSet<Constant>> {
     let mut survey = Survey::new(program, candidates(program, bounds));
 
     let mut generator = Generator::new(FIXED_SEED);
     for _ in 0..TRIAL_GAMES {
-        let played = survey.play(generator.fork(), &WorkLimit::new(TRIAL_WORK, watch));
-        survey.past_faults(played).or_else(unless_too_large)?;
+        let played = survey.play(generator.fork(), &work.limited(TRIAL_WORK));
+        unless_too_large(survey.past_faults(played))?;
     }
 
-    let narrowed = survey.narrow(analysis, &WorkLimit::new(NARROWING_WORK, watch));
-    narrowed.or_else(unless_too_large)?;
+    unless_too_large(survey.narrow(analysis, &work.limited(NARROWING_WORK)))?;
 
-    match survey.search(analysis, &WorkLimit::new(SEARCH_WORK, watch)) {
-        Ok(()) => match survey.first_fault {
+    let searched = unless_too_large(survey.search(analysis, &work.limited(SEARCH_WORK)))?;
+    if searched.is_some() {
+        return match survey.first_fault {
             Some(fault) if !survey.has_seen_a_round => Err(fault),
             _ if survey.seen.is_empty() => Err(never_gives(program)),
             _ => Ok(survey.seen),
-        },
-        Err(error) => {
-            unless_too_large(error)?;
-            match (survey.candidates, survey.first_fault) {
-                (_, Some(fault)) if survey.seen.is_empty() => Err(fault),
-                (Some(candidates), _) if candidates.is_empty() => Err(never_gives(program)),
-                (Some(candidates), _) => Ok(&candidates | &survey.seen),
-                (None, _) => Err(unlistable(program, analysis)),
-            }
-        }
+        };
+    }
+    match (survey.candidates, survey.first_fault) {
+        (_, Some(fault)) if survey.seen.is_empty() => Err(fault),
+        (Some(candidates), _) if candidates.is_empty() => Err(never_gives(program)),
+        (Some(candidates), _) => Ok(&candidates | &survey.seen),
+        (None, _) => Err(unlistable(program, analysis)),
     }
 }
 
@@ -71,13 +67,6 @@ fn candidates(program: &Program, bounds: &Bounds) -> Option<BTreeSet<Constant>> 
         });
     }
     Some(candidates)
-}
-
-fn unless_too_large(error: Error) -> Result<()> {
-    match error.kind() {
-        ErrorKind::TooLarge => Ok(()),
-        _ => Err(error),
-    }
 }
 
 struct Survey<'a> {
@@ -124,14 +113,14 @@ impl<'a> Survey<'a> {
         seen.map_err(|error| machine.fault(self.program, error))
     }
 
-    fn play(&mut self, generator: Generator, watch: &dyn Watch) -> Result<()> {
+    fn play(&mut self, generator: Generator, work: &Work) -> Result<()> {
         let mut run = Run::new(self.program, generator);
         let mut outputs = 0;
         while outputs < TRIAL_OUTPUTS && !self.is_complete() {
-            match run.next_output(self.program, watch)? {
+            match run.next_output(self.program, work)? {
                 Some(output) => {
                     self.see(&output, &run.machine)?;
-                    run.meter.charge(output.size(), watch)?;
+                    work.spend(output.size())?;
                     run.machine.pass_output(self.program);
                     outputs += 1;
                 }
@@ -143,28 +132,28 @@ impl<'a> Survey<'a> {
     }
 
     /// Drops the candidates that the rule could not give even if its draws were free.
-    fn narrow(&mut self, analysis: &Analysis, watch: &dyn Watch) -> Result<()> {
+    fn narrow(&mut self, analysis: &Analysis, work: &Work) -> Result<()> {
         if self.is_complete() || self.program.drawn.is_empty() {
             return Ok(());
         }
         let mut free = Survey::new(self.program, self.candidates.clone());
-        free.visit_all(&Explorer::with_free_draws(self.program, analysis), watch)?;
+        free.visit_all(&Explorer::with_free_draws(self.program, analysis), work)?;
         self.candidates = Some(free.seen);
         Ok(())
     }
 
-    fn search(&mut self, analysis: &Analysis, watch: &dyn Watch) -> Result<()> {
+    fn search(&mut self, analysis: &Analysis, work: &Work) -> Result<()> {
         if self.is_complete() {
             return Ok(());
         }
-        self.visit_all(&Explorer::new(self.program, analysis)?, watch)
+        self.visit_all(&Explorer::new(self.program, analysis)?, work)
     }
 
     /// Visits every position, nearest first, or as many as it takes to see every candidate.
-    fn visit_all(&mut self, explorer: &Explorer, watch: &dyn Watch) -> Result<()> {
+    fn visit_all(&mut self, explorer: &Explorer, work: &Work) -> Result<()> {
         let mut positions = Numbering::default();
         let mut words = Vec::new();
-        explorer.encode(&Position::start(self.program), &mut words, watch)?;
+        explorer.encode(&Position::start(self.program), &mut words, work)?;
         positions.number(&words)?;
 
         for number in 0..MOST_POSITIONS {
@@ -172,9 +161,9 @@ impl<'a> Survey<'a> {
                 break;
             };
             let position = explorer.decode(encoding)?;
-            let visited = self.visit(explorer, position, watch, |next| {
+            let visited = self.visit(explorer, position, work, |next| {
                 words.clear();
-                explorer.encode(next, &mut words, watch)?;
+                explorer.encode(next, &mut words, work)?;
                 positions.number(&words).map(drop)
             });
             self.past_faults(visited)?;
@@ -187,20 +176,20 @@ impl<'a> Survey<'a> {
         &mut self,
         explorer: &Explorer,
         mut position: Position,
-        watch: &dyn Watch,
+        work: &Work,
         mut reach: impl FnMut(&Position) -> Result<()>,
     ) -> Result<()> {
         let mut go_on =
-            |survey: &mut Survey, mut next: Position| match explorer.advance(&mut next, watch) {
+            |survey: &mut Survey, mut next: Position| match explorer.advance(&mut next, work) {
                 Ok(_) => reach(&next),
                 Err(error) => survey.past_faults(Err(error)),
             };
 
-        match explorer.advance(&mut position, watch)? {
-            Stop::Branch => return explorer.branch(&position, watch, |_, next| go_on(self, next)),
+        match explorer.advance(&mut position, work)? {
+            Stop::Branch => return explorer.branch(&position, work, |_, next| go_on(self, next)),
             Stop::Output(output) => {
                 self.see(&output.value, &position.machine)?;
-                explorer.meter.charge(output.value.size(), watch)?;
+                work.spend(output.value.size())?;
                 explorer.pass(&mut position, &output);
             }
             Stop::RoundEnd => {
@@ -239,10 +228,10 @@ impl SurveyedProgram {
     pub fn new(
         program: Program,
         mut retained: BTreeSet<Constant>,
-        watch: &dyn Watch,
+        work: &Work,
     ) -> Result<SurveyedProgram> {
-        let (analysis, bounds) = Analysis::of(&program, watch)?;
-        let possible = possible_outputs(&program, &analysis, &bounds, watch)?;
+        let (analysis, bounds) = Analysis::of(&program, work)?;
+        let possible = possible_outputs(&program, &analysis, &bounds, work)?;
         retained.extend(named_outright(&program, &bounds).cloned());
         Ok(SurveyedProgram {
             items: RuleItems::new(&program, &possible, &retained)?,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::base::error::Result;
 use crate::base::names::{Item, Names};
 use crate::base::random::{Generator, OneByOne};
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::blocks::Blocks;
 use crate::randomizer::model::{Class, Model, Partition, State, Transition};
 use crate::randomizer::player::{self, Player};
@@ -70,7 +70,7 @@ struct RollModel<'a> {
 }
 
 impl Model for RollModel<'_> {
-    fn transitions(&self, state: &[u32], _: &dyn Watch) -> Result<Vec<Transition>> {
+    fn transitions(&self, state: &[u32], _: &Work) -> Result<Vec<Transition>> {
         let place = state.first().copied().unwrap_or(0);
         let mut next = State::new();
         if place as usize + 1 < self.blocks.len() {

@@ -15,6 +15,7 @@ use crate::base::names::Item;
 use crate::base::number::ratio;
 use crate::base::source::Source;
 use crate::base::watch::Unwatched;
+use crate::base::work::Work;
 use crate::language::Variables;
 use crate::language::syntax::parse_rule;
 use crate::randomizer::program::WrittenRule;
@@ -43,7 +44,7 @@ fn modelled_openings(rule: &dyn Rule, length: usize) -> BTreeMap<Opening, RBig> 
     let mut paths = BTreeMap::from([((Opening::new(), State::new()), RBig::ONE)]);
     for _ in 0..length {
         for ((seen, state), chance) in std::mem::take(&mut paths) {
-            let transitions = model.transitions(&state, &Unwatched).unwrap();
+            let transitions = model.transitions(&state, &Work::unwatched()).unwrap();
             let total: UBig = transitions.iter().map(|found| &found.weight).sum();
             for transition in transitions {
                 let name = rule.names()[Item(transition.class.0)].to_owned();

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
-use statrs::distribution::{ChiSquared, ContinuousCDF};
+use statrs::distribution::ChiSquared;
 
 use super::sketch::{Luck, SMALL_BAG, Sketch};
 use super::{Opening, compiled, modelled_openings};
 use crate::bag::PoolBuilder;
 use crate::base::number::ratio;
 use crate::base::random::Generator;
-use crate::base::watch::Unwatched;
+use crate::base::work::Work;
 use crate::randomizer::program::WrittenRule;
 use crate::randomizer::{Bags, Partition, Player, Randomizer, Rule, State};
 
@@ -39,8 +39,8 @@ fn sketches(seed: u64, count: usize) -> impl Iterator<Item = (Sketch, WrittenRul
 
 fn played(rule: &dyn Rule, mut player: Box<dyn Player>, length: usize) -> Opening {
     let mut next = || {
-        let name = rule.names()[player.piece(&Unwatched).unwrap()].to_owned();
-        (name, player.is_between_rounds(&Unwatched).unwrap())
+        let name = rule.names()[player.piece(&Work::unwatched()).unwrap()].to_owned();
+        (name, player.is_between_rounds(&Work::unwatched()).unwrap())
     };
     (0..length).map(|_| next()).collect()
 }
@@ -122,7 +122,12 @@ impl Luck for Seeded {
     }
 
     fn draw(&mut self) -> i64 {
-        let piece = self.bag.as_mut().unwrap().piece(&Unwatched).unwrap();
+        let piece = self
+            .bag
+            .as_mut()
+            .unwrap()
+            .piece(&Work::unwatched())
+            .unwrap();
         piece.0.into()
     }
 }
@@ -191,7 +196,7 @@ fn the_items_are_those_that_the_model_can_deal() {
         let mut seen = BTreeSet::new();
         let mut pending = vec![State::new()];
         while let Some(state) = pending.pop() {
-            for transition in model.transitions(&state, &Unwatched).unwrap() {
+            for transition in model.transitions(&state, &Work::unwatched()).unwrap() {
                 dealt.insert(transition.class);
                 if seen.insert(transition.next.clone()) {
                     pending.push(transition.next);

@@ -17,6 +17,7 @@ use crate::arithmetic::{Datum, Operator, PureFunction, RandomFunction};
 use crate::base::error::Result;
 use crate::base::number::Precision;
 use crate::base::watch::Watch;
+use crate::base::work::Work;
 
 pub struct Analysis {
     pub liveness: Liveness,
@@ -35,9 +36,9 @@ pub struct Analysis {
 
 impl Analysis {
     /// Also gives bounds on the program's outputs.
-    pub fn of(program: &Program, watch: &dyn Watch) -> Result<(Analysis, Bounds)> {
-        let liveness = Liveness::of(program, watch)?;
-        let operands = operand_bounds(program, &liveness, watch)?;
+    pub fn of(program: &Program, work: &Work) -> Result<(Analysis, Bounds)> {
+        let liveness = Liveness::of(program, work)?;
+        let operands = operand_bounds(program, &liveness, work)?;
 
         let mut demands = FxHashMap::default();
         let mut outputs = Bounds::default();
@@ -57,7 +58,7 @@ impl Analysis {
                         RandomOperation::Call(RandomFunction::Shuffle | RandomFunction::Sample),
                     ..
                 } => {
-                    watch.poll()?;
+                    work.poll()?;
                     demands.insert(address, Demand::on_result(program, &liveness, address));
                 }
                 _ => {}
@@ -70,7 +71,7 @@ impl Analysis {
             outputs = outputs.union(&Bounds::of([&Datum::Text(program.nothing)]));
         }
 
-        let classes = (0..program.drawn.len()).map(|game| DrawnClasses::of(program, game, watch));
+        let classes = (0..program.drawn.len()).map(|game| DrawnClasses::of(program, game, work));
         let analysis = Analysis {
             liveness,
             demands,

@@ -12,18 +12,19 @@ use std::collections::BTreeMap;
 
 use super::bounds::{Bounds, MOST_CANDIDATES};
 use super::data_flow::Liveness;
-use crate::base::error::{ErrorKind, Result};
-use crate::base::watch::Watch;
+use crate::base::error::Result;
+use crate::base::work::{Work, unless_too_large};
 use crate::randomizer::program::code::{
     Address, DrawnRandomizer, Instruction, Loop, Operand, Program, Slot,
 };
-use crate::randomizer::program::meter::WorkLimit;
 
 /// The passes before bounds that still grow are widened.
 const PATIENT_PASSES: usize = 12;
 const NARROWING_PASSES: usize = 4;
 /// The instructions that all the passes may run, when loops are unrolled.
 const MOST_UNROLLED_STEPS: u64 = 200_000;
+/// The work of running one instruction on bounds.
+const STEP_WORK: usize = 100;
 
 /// Bounds on the slots that have a value.
 type Environment = BTreeMap<Slot, Bounds>;
@@ -36,9 +37,9 @@ type Turns = BTreeMap<Address, u64>;
 pub fn operand_bounds(
     program: &Program,
     liveness: &Liveness,
-    watch: &dyn Watch,
+    work: &Work,
 ) -> Result<Vec<Vec<Bounds>>> {
-    let rough = Propagation::new(program, liveness, Turns::new()).settle(watch)?;
+    let rough = Propagation::new(program, liveness, Turns::new()).settle(work)?;
 
     let is_output = |instruction| matches!(instruction, &Instruction::Give(_));
     let mut outputs =
@@ -48,11 +49,9 @@ pub fn operand_bounds(
         return Ok(rough);
     }
 
-    let limit = WorkLimit::of_polls(MOST_UNROLLED_STEPS, watch);
-    match Propagation::new(program, liveness, turns).settle(&limit) {
-        Err(error) if error.kind() == ErrorKind::TooLarge => Ok(rough),
-        finer => finer,
-    }
+    let work = work.limited(MOST_UNROLLED_STEPS * STEP_WORK as u64);
+    let finer = Propagation::new(program, liveness, turns).settle(&work);
+    Ok(unless_too_large(finer)?.unwrap_or(rough))
 }
 
 /// The loops whose counters have a bound.
@@ -111,7 +110,7 @@ impl<'a> Propagation<'a> {
     }
 
     /// Makes passes until the bounds hold for every game.
-    fn settle(mut self, watch: &dyn Watch) -> Result<Vec<Vec<Bounds>>> {
+    fn settle(mut self, work: &Work) -> Result<Vec<Vec<Bounds>>> {
         let mut carried = Arrivals::new();
         for pass in 0.. {
             let combine = match pass {
@@ -119,7 +118,7 @@ impl<'a> Propagation<'a> {
                 _ => Bounds::widened,
             };
             let mut grown = carried.clone();
-            for (address, arrived) in self.pass(&carried, watch)? {
+            for (address, arrived) in self.pass(&carried, work)? {
                 merge(grown.entry(address).or_default(), &arrived, combine);
             }
             if grown == carried {
@@ -129,7 +128,7 @@ impl<'a> Propagation<'a> {
         }
 
         for _ in 0..NARROWING_PASSES {
-            let narrower = self.pass(&carried, watch)?;
+            let narrower = self.pass(&carried, work)?;
             if narrower == carried {
                 break;
             }
@@ -139,7 +138,7 @@ impl<'a> Propagation<'a> {
     }
 
     /// Gives what the backward jumps bring.
-    fn pass(&mut self, carried: &Arrivals, watch: &dyn Watch) -> Result<Arrivals> {
+    fn pass(&mut self, carried: &Arrivals, work: &Work) -> Result<Arrivals> {
         self.operands = self.constants.clone();
         let mut ahead = Arrivals::new();
         let mut behind = Arrivals::new();
@@ -148,7 +147,7 @@ impl<'a> Propagation<'a> {
 
         let mut address = 0;
         while address < self.program.instructions.len() {
-            watch.poll()?;
+            work.spend(STEP_WORK)?;
             let jumped = ahead.remove(&address);
             for arrived in jumped.iter().chain(carried.get(&address)) {
                 merge(&mut here, arrived, Bounds::union);

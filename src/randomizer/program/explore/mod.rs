@@ -17,11 +17,10 @@ pub use self::position::Position;
 use super::analysis::{Analysis, Demand, DrawnClasses};
 use super::code::{Address, Constant, DrawnRandomizer, Instruction, Program};
 use super::machine::Pause;
-use super::meter::Meter;
 use crate::arithmetic::Datum;
 use crate::base::error::Result;
 use crate::base::number::ratio;
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::randomizer::experiment::{Procedure, outcome};
 use crate::randomizer::model::{Model, State, Transition, too_large};
 
@@ -38,7 +37,6 @@ const MOST_KEPT_DRAWS: usize = 100_000;
 pub struct Explorer<'a> {
     pub program: &'a Program,
     pub analysis: &'a Analysis,
-    pub meter: Meter,
     /// The model of each randomizer that the rule draws from.
     models: Vec<Box<dyn Model + 'a>>,
     kept_draws: RefCell<KeptDraws>,
@@ -106,16 +104,15 @@ impl<'a> Explorer<'a> {
         Explorer {
             program,
             analysis,
-            meter: Meter::default(),
             models,
             kept_draws: RefCell::default(),
         }
     }
 
     /// Runs a game as far as it goes without chance.
-    pub fn advance(&self, position: &mut Position, watch: &dyn Watch) -> Result<Stop> {
+    pub fn advance(&self, position: &mut Position, work: &Work) -> Result<Stop> {
         let machine = &mut position.machine;
-        Ok(match machine.run(self.program, &self.meter, watch)? {
+        Ok(match machine.run(self.program, work)? {
             Pause::Give(value) => Stop::Output(Output { value, drawn: None }),
             Pause::RoundEnd => Stop::RoundEnd,
             Pause::Experiment if self.demand(machine.address) == Demand::Output => {
@@ -143,21 +140,20 @@ impl<'a> Explorer<'a> {
     pub fn branch(
         &self,
         position: &Position,
-        watch: &dyn Watch,
+        work: &Work,
         mut visit: impl FnMut(RBig, Position) -> Result<()>,
     ) -> Result<()> {
         let address = position.machine.address;
         let resumed = |result: Constant| {
             let mut next = position.clone();
-            let work = BRANCH_WORK + next.machine.slots.len() / 4 + next.games.len();
-            self.meter.charge(work, watch)?;
-            next.machine
-                .resume(self.program, result, &self.meter, watch)?;
+            let units = BRANCH_WORK + next.machine.slots.len() / 4 + next.games.len();
+            work.spend(units)?;
+            next.machine.resume(self.program, result, work)?;
             Ok(next)
         };
 
         if let Instruction::Draw { game, .. } = self.program.instructions[address] {
-            for draw in self.draws(game, &position.games[game], watch)?.iter() {
+            for draw in self.draws(game, &position.games[game], work)?.iter() {
                 let mut next: Position = resumed(draw.value.clone())?;
                 next.games[game] = draw.next.clone();
                 visit(draw.chance.clone(), next)?;
@@ -180,7 +176,7 @@ impl<'a> Explorer<'a> {
                     Demand::Prefix(places) => (count.min(places), Order::Matters),
                     Demand::Output | Demand::Everything => (count, Order::Matters),
                 };
-                self.meter.charge(list.len(), watch)?;
+                work.spend(list.len())?;
                 arrangements::each(list, count, order, |chance, result| {
                     visit(chance, resumed(result)?)
                 })
@@ -189,14 +185,9 @@ impl<'a> Explorer<'a> {
     }
 
     /// Appends the encoding of a position to `words`.
-    pub fn encode(
-        &self,
-        position: &Position,
-        words: &mut Vec<u32>,
-        watch: &dyn Watch,
-    ) -> Result<()> {
+    pub fn encode(&self, position: &Position, words: &mut Vec<u32>, work: &Work) -> Result<()> {
         position.encode(&self.analysis.liveness, words);
-        self.meter.charge(words.len(), watch)
+        work.spend(words.len())
     }
 
     pub fn decode(&self, words: &[u32]) -> Result<Position> {
@@ -209,14 +200,14 @@ impl<'a> Explorer<'a> {
     }
 
     /// What a drawn game in some state can deal next.
-    fn draws(&self, game: usize, state: &State, watch: &dyn Watch) -> Result<Rc<[DrawOutcome]>> {
+    fn draws(&self, game: usize, state: &State, work: &Work) -> Result<Rc<[DrawOutcome]>> {
         let key = (game, state.clone());
         let kept = &mut *self.kept_draws.borrow_mut();
         if let Some(draws) = kept.by_game_and_state.get(&key) {
             return Ok(draws.clone());
         }
 
-        let transitions = self.models[game].transitions(state, watch)?;
+        let transitions = self.models[game].transitions(state, work)?;
         let total: UBig = transitions.iter().map(|found| &found.weight).sum();
         let values = &self.analysis.drawn_classes[game].values;
         let draw = |transition: Transition| DrawOutcome {

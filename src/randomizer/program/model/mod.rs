@@ -20,11 +20,10 @@ use smallvec::SmallVec;
 use self::queue::Queue;
 use super::explore::{Explorer, Numbering, Output, Position, Stop};
 use super::items::RuleItems;
-use super::meter::{Metered, WorkLimit};
 use super::survey::SurveyedProgram;
 use crate::base::error::{Error, Result, error};
 use crate::base::number::over_common_denominator;
-use crate::base::watch::Watch;
+use crate::base::work::{Work, unless_too_large};
 use crate::markov::{Budget, Flow, Solver};
 use crate::randomizer::model::{Class, Model, Partition, State, Transition, too_large};
 
@@ -33,8 +32,6 @@ const WORK_PER_STATE: u64 = 70_000_000;
 const WORK_IN_ALL: u64 = 120_000_000;
 /// Each state earns this much more, so that a cheap rule can be followed along a log of any length.
 const WORK_EARNED: u64 = 200;
-/// The work of one step of the solver.
-const SOLVER_WORK: usize = 32;
 /// The most edges in the graph of one state.
 const MOST_EDGES: usize = 1_500_000;
 
@@ -51,14 +48,15 @@ pub struct ProgramModel<'a> {
 type Ends = IndexMap<(Class, State), RBig, FxBuildHasher>;
 
 impl Model for ProgramModel<'_> {
-    fn transitions(&self, state: &[u32], watch: &dyn Watch) -> Result<Vec<Transition>> {
+    fn transitions(&self, state: &[u32], work: &Work) -> Result<Vec<Transition>> {
         let work_left = WORK_IN_ALL.min(self.work_left.get() + WORK_EARNED);
-        let work_limit = WorkLimit::new(work_left.min(WORK_PER_STATE), watch);
-        let ends = self.ends(state, &work_limit);
+        let before = work.spent();
+        let ends = self.ends(state, &work.limited(work_left.min(WORK_PER_STATE)));
         self.work_left
-            .set(work_left.saturating_sub(work_limit.spent()));
+            .set(work_left.saturating_sub(work.spent() - before));
+        let ends = unless_too_large(ends)?.ok_or_else(too_large)?;
 
-        let (ends, chances): (Vec<_>, Vec<RBig>) = ends?.into_iter().unzip();
+        let (ends, chances): (Vec<_>, Vec<RBig>) = ends.into_iter().unzip();
         let (weights, _) = over_common_denominator(&chances);
         let transition = |((class, next), weight)| Transition::new(class, weight, next);
         Ok(ends.into_iter().zip(weights).map(transition).collect())
@@ -88,33 +86,33 @@ impl<'a> ProgramModel<'a> {
 
     /// The state in which a game starts. If no chance goes into the remembered values, it is that
     /// of the first round's start, to which the game may well come back.
-    fn start(&self, watch: &dyn Watch) -> Result<&[u32]> {
+    fn start(&self, work: &Work) -> Result<&[u32]> {
         if let Some(start) = self.start.get() {
             return Ok(start);
         }
 
         let mut position = Position::start(self.explorer.program);
-        if let Stop::RoundEnd = self.explorer.advance(&mut position, watch)? {
+        if let Stop::RoundEnd = self.explorer.advance(&mut position, work)? {
             position.machine.start_round(self.explorer.program);
         }
         let mut words = vec![Queue::EMPTY];
-        self.explorer.encode(&position, &mut words, watch)?;
+        self.explorer.encode(&position, &mut words, work)?;
         Ok(self.start.get_or_init(|| words))
     }
 
-    fn ends(&self, state: &[u32], watch: &dyn Watch) -> Result<Ends> {
-        let start = self.start(watch)?;
+    fn ends(&self, state: &[u32], work: &Work) -> Result<Ends> {
+        let start = self.start(work)?;
         let state = if state.is_empty() { start } else { state };
         let mut ends = Ends::default();
         if state[0] != Queue::EMPTY {
-            self.deal_from_queue(state, &RBig::ONE, &mut ends, watch)?;
+            self.deal_from_queue(state, &RBig::ONE, &mut ends, work)?;
             return Ok(ends);
         }
 
-        let (nodes, flow) = self.graph(self.explorer.decode(&state[1..])?, watch)?;
-        for (number, chance) in self.visits(&nodes, &flow, watch)?.iter().enumerate() {
+        let (nodes, flow) = self.graph(self.explorer.decode(&state[1..])?, work)?;
+        for (number, chance) in self.visits(&nodes, &flow, work)?.iter().enumerate() {
             if flow.leak(number).is_some() {
-                self.deal_from_queue(&nodes[number], chance, &mut ends, watch)?;
+                self.deal_from_queue(&nodes[number], chance, &mut ends, work)?;
             }
         }
         Ok(ends)
@@ -126,17 +124,17 @@ impl<'a> ProgramModel<'a> {
         state: &[u32],
         chance: &RBig,
         ends: &mut Ends,
-        watch: &dyn Watch,
+        work: &Work,
     ) -> Result<()> {
         let (queue, position) = Queue::decode(state);
-        self.explorer.meter.charge(queue.work(), watch)?;
+        work.spend(queue.work())?;
 
         for (class, share, rest) in queue.draws() {
             let mut next = Vec::new();
             rest.encode(&mut next);
             next.extend(position);
-            self.explorer.meter.charge(4 * next.len(), watch)?;
-            if next == self.start(watch)? {
+            work.spend(4 * next.len())?;
+            if next == self.start(work)? {
                 next.clear();
             }
             *ends.entry((class, State::from_slice(&next))).or_default() += chance * share;
@@ -146,10 +144,10 @@ impl<'a> ProgramModel<'a> {
 
     /// Every way on from a position, which is node 0. The nodes are encoded like states, and those
     /// that leak are states.
-    fn graph(&self, start: Position, watch: &dyn Watch) -> Result<(Numbering, Flow<RBig>)> {
+    fn graph(&self, start: Position, work: &Work) -> Result<(Numbering, Flow<RBig>)> {
         let mut nodes = Numbering::default();
         let mut words = Vec::new();
-        self.settle(Queue::default(), start, &mut words, watch)?;
+        self.settle(Queue::default(), start, &mut words, work)?;
         nodes.number(&words)?;
 
         let mut flow = Flow::new();
@@ -158,13 +156,13 @@ impl<'a> ProgramModel<'a> {
         while let Some(node) = nodes.get(flow.states()) {
             let (queue, position) = Queue::decode(node);
             let position = self.explorer.decode(position)?;
-            if !queue.is_empty() && self.knows_if_round_ends(&position, watch)? {
+            if !queue.is_empty() && self.knows_if_round_ends(&position, work)? {
                 flow.push([], Some(RBig::ONE));
                 continue;
             }
 
-            self.explorer.branch(&position, watch, |chance, next| {
-                self.settle(queue.clone(), next, &mut words, watch)?;
+            self.explorer.branch(&position, work, |chance, next| {
+                self.settle(queue.clone(), next, &mut words, work)?;
                 edges.push((nodes.number(&words)?, chance));
                 Ok(())
             })?;
@@ -185,10 +183,10 @@ impl<'a> ProgramModel<'a> {
         mut queue: Queue,
         mut position: Position,
         words: &mut Vec<u32>,
-        watch: &dyn Watch,
+        work: &Work,
     ) -> Result<()> {
         loop {
-            match self.explorer.advance(&mut position, watch)? {
+            match self.explorer.advance(&mut position, work)? {
                 Stop::Output(output) if queue.is_empty() => {
                     queue = self.queue(&output, &position)?;
                     self.explorer.pass(&mut position, &output);
@@ -205,7 +203,7 @@ impl<'a> ProgramModel<'a> {
 
         words.clear();
         queue.encode(words);
-        self.explorer.encode(&position, words, watch)
+        self.explorer.encode(&position, words, work)
     }
 
     fn queue(&self, output: &Output, position: &Position) -> Result<Queue> {
@@ -223,46 +221,41 @@ impl<'a> ProgramModel<'a> {
     }
 
     /// Whether a game that has settled has ended its round, or is sure to give again in it.
-    fn knows_if_round_ends(&self, position: &Position, watch: &dyn Watch) -> Result<bool> {
+    fn knows_if_round_ends(&self, position: &Position, work: &Work) -> Result<bool> {
         let address = position.machine.address;
         if address == self.explorer.program.round_start
             || !self.explorer.analysis.may_end_round[address]
         {
             return Ok(true);
         }
-        let stop = self.explorer.advance(&mut position.clone(), watch)?;
+        let stop = self.explorer.advance(&mut position.clone(), work)?;
         Ok(matches!(stop, Stop::Output(_)))
     }
 
     /// How often each node is visited. For one that leaks, that is the chance of ending there.
-    fn visits(&self, nodes: &Numbering, flow: &Flow<RBig>, watch: &dyn Watch) -> Result<Vec<RBig>> {
-        let watch = &Metered {
-            meter: &self.explorer.meter,
-            work_per_poll: SOLVER_WORK,
-            watch,
-        };
+    fn visits(&self, nodes: &Numbering, flow: &Flow<RBig>, work: &Work) -> Result<Vec<RBig>> {
         let mut budget = Budget::exact();
-        let solver = Solver::new(flow, &mut budget, watch)?;
+        let solver = Solver::new(flow, &mut budget, work)?;
 
         if let Some(node) = solver.trapped_state() {
-            return Err(self.endless_loop(&nodes[node], watch)?);
+            return Err(self.endless_loop(&nodes[node], work)?);
         }
 
         let mut start = vec![RBig::ZERO; flow.states()];
         start[0] = RBig::ONE;
-        solver.visits(start, &mut budget, watch)
+        solver.visits(start, &mut budget, work)
     }
 
     /// The fault of a node from which no branch gets out.
-    fn endless_loop(&self, node: &[u32], watch: &dyn Watch) -> Result<Error> {
+    fn endless_loop(&self, node: &[u32], work: &Work) -> Result<Error> {
         let (_, position) = Queue::decode(node);
         let stuck = self.explorer.decode(position)?;
 
         // One more turn gives values to the variables that the node leaves out.
         let mut later = stuck.clone();
-        self.explorer.branch(&stuck, watch, |_, next| {
+        self.explorer.branch(&stuck, work, |_, next| {
             later = next;
-            self.explorer.advance(&mut later, watch).map(drop)
+            self.explorer.advance(&mut later, work).map(drop)
         })?;
 
         let error = error!("this loop can come to a point from which it never ends");

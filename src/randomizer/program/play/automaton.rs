@@ -8,13 +8,12 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::names::Item;
 use crate::base::random::Generator;
-use crate::base::watch::{Unwatched, Watch};
+use crate::base::work::Work;
 use crate::randomizer::experiment::{Lottery, Procedure, outcome};
 use crate::randomizer::model::too_large;
 use crate::randomizer::player::Player;
 use crate::randomizer::program::explore::{Numbering, Position};
 use crate::randomizer::program::machine::Pause;
-use crate::randomizer::program::meter::{Meter, WorkLimit};
 use crate::randomizer::program::survey::SurveyedProgram;
 
 /// The work that may go into a table: some 20 ms.
@@ -60,8 +59,7 @@ impl RuleAutomaton {
         let mut builder = AutomatonBuilder {
             rule,
             positions: Numbering::default(),
-            meter: Meter::default(),
-            work_limit: WorkLimit::new(MOST_WORK, &Unwatched),
+            work: Work::unwatched().limited(MOST_WORK),
         };
 
         let start = builder.link(Position::start(&rule.program)).ok()?;
@@ -84,7 +82,6 @@ impl RuleAutomaton {
             statements: self.start.statements.into(),
             dealt_of_output: 0,
             is_between_rounds: true,
-            meter: Meter::default(),
             first_generator: generator.clone(),
             generator,
             automaton: self,
@@ -94,10 +91,10 @@ impl RuleAutomaton {
     /// The fault of a game that runs too many statements. A table has no variables to show, so the
     /// instructions play the game again.
     #[cold]
-    fn overrun(&self, start: &Generator, watch: &dyn Watch) -> Error {
+    fn overrun(&self, start: &Generator, work: &Work) -> Error {
         let mut player = ProgramPlayer::new(self.rule.clone(), start.clone());
         loop {
-            if let Err(fault) = player.piece(watch) {
+            if let Err(fault) = player.piece(work) {
                 return fault;
             }
         }
@@ -107,21 +104,20 @@ impl RuleAutomaton {
 struct AutomatonBuilder<'a> {
     rule: &'a SurveyedProgram,
     positions: Numbering,
-    meter: Meter,
-    work_limit: WorkLimit<'a>,
+    work: Work<'a>,
 }
 
 impl AutomatonBuilder<'_> {
     /// Runs a game on to its next pause.
     fn link(&mut self, mut position: Position) -> Result<Link> {
         let machine = &mut position.machine;
-        machine.run(&self.rule.program, &self.meter, &self.work_limit)?;
+        machine.run(&self.rule.program, &self.work)?;
         let statements = machine.statements as u32;
 
         let mut words = Vec::new();
         position.encode(&self.rule.analysis.liveness, &mut words);
-        let work = LINK_WORK + words.len() + position.machine.slots.len() / 4;
-        self.meter.charge(work, &self.work_limit)?;
+        let units = LINK_WORK + words.len() + position.machine.slots.len() / 4;
+        self.work.spend(units)?;
 
         let to = self.positions.number(&words)? as u32;
         Ok(Link { to, statements })
@@ -130,9 +126,9 @@ impl AutomatonBuilder<'_> {
     fn pause(&mut self, mut position: Position) -> Result<TabledPause> {
         let SurveyedProgram { program, items, .. } = self.rule;
         let machine = &mut position.machine;
-        match machine.run(program, &self.meter, &self.work_limit)? {
+        match machine.run(program, &self.work)? {
             Pause::Give(output) => {
-                self.meter.charge(output.size(), &self.work_limit)?;
+                self.work.spend(output.size())?;
                 let mut given = Vec::new();
                 items.each(&output, &program.texts, |item| given.push(item))?;
                 machine.pass_output(program);
@@ -161,12 +157,11 @@ impl AutomatonBuilder<'_> {
 
         // The links of outcomes that cannot happen are never followed.
         let mut links = vec![Link::default(); lottery.count() as usize];
-        self.meter.charge(links.len(), &self.work_limit)?;
+        self.work.spend(links.len())?;
         for (number, _) in lottery.chances() {
             let mut next = position.clone();
             let result = outcome(&experiment, number);
-            next.machine
-                .resume(program, result, &self.meter, &self.work_limit)?;
+            next.machine.resume(program, result, &self.work)?;
             links[number as usize] = self.link(next)?;
         }
         let links = links.into();
@@ -179,7 +174,6 @@ struct AutomatonPlayer {
     automaton: Arc<RuleAutomaton>,
     first_generator: Generator,
     generator: Generator,
-    meter: Meter,
     at: usize,
     /// How many items have been dealt of the output at this position.
     dealt_of_output: usize,
@@ -191,15 +185,15 @@ struct AutomatonPlayer {
 impl AutomatonPlayer {
     /// Makes choices until it comes to an output, or has passed the end of a round.
     #[inline]
-    fn play_on(&mut self, watch: &dyn Watch) -> Result<()> {
+    fn play_on(&mut self, work: &Work) -> Result<()> {
         loop {
             if self.statements > limits::RULE_STATEMENTS {
-                return Err(self.automaton.overrun(&self.first_generator, watch));
+                return Err(self.automaton.overrun(&self.first_generator, work));
             }
             match &self.automaton.pauses[self.at] {
                 TabledPause::Choose { lottery, links } => {
                     let link = links[lottery.draw(&mut self.generator) as usize];
-                    self.meter.charge(1, watch)?;
+                    work.spend(1)?;
                     self.follow(link);
                 }
                 TabledPause::Give { .. } => return Ok(()),
@@ -219,9 +213,9 @@ impl AutomatonPlayer {
     }
 
     #[inline]
-    fn next_item(&mut self, watch: &dyn Watch) -> Result<Item> {
+    fn next_item(&mut self, work: &Work) -> Result<Item> {
         loop {
-            self.play_on(watch)?;
+            self.play_on(work)?;
             if let TabledPause::Give { items, link } = &self.automaton.pauses[self.at] {
                 let item = items[self.dealt_of_output];
                 self.is_between_rounds = false;
@@ -238,16 +232,16 @@ impl AutomatonPlayer {
 }
 
 impl Player for AutomatonPlayer {
-    fn deal(&mut self, out: &mut [Item], watch: &dyn Watch) -> Result<()> {
+    fn deal(&mut self, out: &mut [Item], work: &Work) -> Result<()> {
         for piece in out {
-            *piece = self.next_item(watch)?;
+            *piece = self.next_item(work)?;
         }
         Ok(())
     }
 
-    fn is_between_rounds(&mut self, watch: &dyn Watch) -> Result<bool> {
+    fn is_between_rounds(&mut self, work: &Work) -> Result<bool> {
         if !self.is_between_rounds {
-            self.play_on(watch)?;
+            self.play_on(work)?;
         }
         Ok(self.is_between_rounds)
     }

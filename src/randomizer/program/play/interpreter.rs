@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::random::Generator;
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::randomizer::player::Player;
 use crate::randomizer::program::machine::Run;
 use crate::randomizer::program::survey::SurveyedProgram;
@@ -29,9 +29,9 @@ impl ProgramPlayer {
     }
 
     /// Plays on to the next output, or else the end of the round.
-    fn play_on(&mut self, watch: &dyn Watch) -> Result<()> {
+    fn play_on(&mut self, work: &Work) -> Result<()> {
         let SurveyedProgram { program, items, .. } = &*self.rule;
-        if let Some(output) = self.run.next_output(program, watch)? {
+        if let Some(output) = self.run.next_output(program, work)? {
             items
                 .each(&output, &program.texts, |item| self.given.push_back(item))
                 .map_err(|error| self.run.machine.fault(program, error))?;
@@ -42,21 +42,21 @@ impl ProgramPlayer {
 }
 
 impl Player for ProgramPlayer {
-    fn deal(&mut self, out: &mut [Item], watch: &dyn Watch) -> Result<()> {
+    fn deal(&mut self, out: &mut [Item], work: &Work) -> Result<()> {
         for piece in out {
             *piece = loop {
                 match self.given.pop_front() {
                     Some(item) => break item,
-                    None => self.play_on(watch)?,
+                    None => self.play_on(work)?,
                 }
             };
         }
         Ok(())
     }
 
-    fn is_between_rounds(&mut self, watch: &dyn Watch) -> Result<bool> {
+    fn is_between_rounds(&mut self, work: &Work) -> Result<bool> {
         if self.given.is_empty() && !self.run.machine.is_between_rounds(&self.rule.program) {
-            self.play_on(watch)?;
+            self.play_on(work)?;
         }
         Ok(self.given.is_empty())
     }

@@ -5,7 +5,7 @@ use crate::base::error::Result;
 use crate::base::number::format;
 use crate::base::random::Generator;
 use crate::base::source::{Place, Span};
-use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::randomizer::program::code::{Address, Constant, Instruction, Slot};
 use crate::randomizer::program::machine::{Pause, Run};
 use crate::randomizer::program::survey::SurveyedProgram;
@@ -16,7 +16,7 @@ pub fn trace(
     rule: &SurveyedProgram,
     generator: Generator,
     length: TraceLength,
-    watch: &dyn Watch,
+    work: &Work,
 ) -> Result<RuleTrace> {
     let mut tracer = Tracer {
         rule,
@@ -26,7 +26,7 @@ pub fn trace(
         pieces: 0,
     };
     while tracer.pieces < length.pieces && tracer.lines <= length.lines {
-        tracer.step(watch)?;
+        tracer.step(work)?;
     }
 
     let mut rounds = tracer.rounds;
@@ -53,19 +53,19 @@ struct Tracer<'a> {
 }
 
 impl Tracer<'_> {
-    fn step(&mut self, watch: &dyn Watch) -> Result<()> {
+    fn step(&mut self, work: &Work) -> Result<()> {
         let program = &self.rule.program;
         let address = self.run.machine.address;
-        match self.run.machine.step(program, &self.run.meter, watch)? {
+        match self.run.machine.step(program, work)? {
             Some(Pause::Experiment) => {
                 let call = written_call(&self.run.machine.experiment(program)?, &program.texts);
                 let result = self.run.perform(program)?;
-                self.resume(call, result, watch)?;
+                self.resume(call, result, work)?;
             }
             Some(Pause::Draw(game)) => {
                 let call = format!("draw({})", program.drawn[game].randomizer.name);
-                let result = self.run.draw(program, game, watch)?;
-                self.resume(call, result, watch)?;
+                let result = self.run.draw(program, game, work)?;
+                self.resume(call, result, work)?;
             }
             Some(Pause::Give(output)) => return self.give(&output),
             Some(Pause::RoundEnd) => self.start_round(),
@@ -96,15 +96,13 @@ impl Tracer<'_> {
         Ok(())
     }
 
-    fn resume(&mut self, call: String, result: Constant, watch: &dyn Watch) -> Result<()> {
+    fn resume(&mut self, call: String, result: Constant, work: &Work) -> Result<()> {
         let program = &self.rule.program;
         self.note(Effect::Drew {
             call,
             result: result.brief(&*program.texts),
         });
-        self.run
-            .machine
-            .resume(program, result, &self.run.meter, watch)
+        self.run.machine.resume(program, result, work)
     }
 
     fn give(&mut self, output: &Constant) -> Result<()> {
