@@ -6,7 +6,7 @@ use dashu_base::{BitTest, Gcd};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use crate::base::number::{Number, float_ratio, ratio};
+use crate::base::number::Number;
 
 /// An exact fraction or a float.
 pub trait Scalar:
@@ -22,9 +22,6 @@ pub trait Scalar:
     const EXACT: bool;
 
     fn whole(number: impl Into<UBig>) -> Self;
-
-    /// `part / whole`, where `whole` is not zero.
-    fn ratio(part: &UBig, whole: &UBig) -> Self;
 
     /// A number that is known both ways.
     fn either(exact: impl FnOnce() -> RBig, float: f64) -> Self;
@@ -67,10 +64,6 @@ impl Scalar for RBig {
         number.into().into()
     }
 
-    fn ratio(part: &UBig, whole: &UBig) -> RBig {
-        ratio(part.clone(), whole.clone())
-    }
-
     fn either(exact: impl FnOnce() -> RBig, _: f64) -> RBig {
         exact()
     }
@@ -111,10 +104,6 @@ impl Scalar for f64 {
 
     fn whole(number: impl Into<UBig>) -> f64 {
         number.into().to_f64().value()
-    }
-
-    fn ratio(part: &UBig, whole: &UBig) -> f64 {
-        float_ratio(part, whole)
     }
 
     fn either(_: impl FnOnce() -> RBig, float: f64) -> f64 {

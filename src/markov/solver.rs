@@ -79,12 +79,7 @@ impl<'a, S: Scalar> Solver<'a, S> {
         Ok(Solver { flow, components })
     }
 
-    /// Whether there are states from which chance never leaks.
-    pub fn has_trap(&self) -> bool {
-        self.traps().next().is_some()
-    }
-
-    /// One such state, if there is any.
+    /// A state from which the chain can never leak, if there is one.
     pub fn trapped_state(&self) -> Option<usize> {
         self.traps().next().map(|trap| trap.states[0])
     }

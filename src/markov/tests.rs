@@ -86,7 +86,7 @@ fn traps_share_the_long_run_by_the_chance_of_entering_them() {
     flow.push([(2, RBig::ONE)], None);
 
     let solver = Solver::new(&flow, &mut Budget::exact(), &Work::unwatched()).unwrap();
-    assert!(solver.has_trap());
+    assert!(solver.trapped_state().is_some());
     assert_eq!(
         long_run(&flow),
         [RBig::ZERO, ratio(1u8, 3u8), ratio(2u8, 3u8)]

@@ -4,7 +4,7 @@
 use super::answer::{Distribution, Observations, Refusal, Reply, SequenceChance};
 use super::drawing::{Drawing, Goal, Moment};
 use super::formula::Formula;
-use super::machine::{QuestionMachine, Reductions};
+use super::machine::{Problem, Reductions};
 use super::reckoner::Reckoner;
 use super::short_cuts::collection;
 use super::simulate;
@@ -19,8 +19,9 @@ use crate::randomizer::Rule;
 pub fn chance(drawing: &Drawing, condition: &Formula, work: &Work) -> Reply<Number> {
     answer(
         drawing,
-        || reckoner(work).chance(drawing, condition),
+        || Reckoner::new(work).chance(drawing, condition),
         || simulate::chance(drawing, condition, work),
+        Number::no_better_than,
     )
 }
 
@@ -28,10 +29,11 @@ pub fn chance(drawing: &Drawing, condition: &Formula, work: &Work) -> Reply<Numb
 pub fn distribution(drawing: &Drawing, quantity: &Formula, work: &Work) -> Reply<Distribution> {
     let mut distribution = answer(
         drawing,
-        || reckoner(work).distribution(drawing, quantity),
+        || Reckoner::new(work).distribution(drawing, quantity),
         || simulate::distribution(drawing, Goal::Quantity(quantity), work),
+        Distribution::no_better_than,
     )?;
-    match reckoner(work).sharpen(drawing, quantity, &mut distribution) {
+    match Reckoner::new(work).sharpen(drawing, quantity, &mut distribution) {
         Err(refusal) if !refusal.is_too_large() => Err(refusal),
         _ => Ok(distribution.no_better_than(drawing.rule.precision())),
     }
@@ -41,8 +43,9 @@ pub fn distribution(drawing: &Drawing, quantity: &Formula, work: &Work) -> Reply
 pub fn wait(drawing: &Drawing, work: &Work) -> Reply<Distribution> {
     answer(
         drawing,
-        || reckoner(work).wait(drawing, WaitCount::Wait),
+        || Reckoner::new(work).wait(drawing, WaitCount::Wait),
         || simulate::distribution(drawing, Goal::Wait, work),
+        Distribution::no_better_than,
     )
 }
 
@@ -53,15 +56,11 @@ pub fn sequences(
     work: &Work,
 ) -> Reply<Vec<SequenceChance>> {
     check_seen(drawing)?;
-    let machine = QuestionMachine::new(
-        drawing,
-        Goal::Condition(condition),
-        Reductions::OF_MEMORY,
-        work,
-    )?;
-    let mut sequences = solve::sequences(drawing, &machine, work)?;
+    let goal = Goal::Condition(condition);
+    let problem = Problem::new(drawing, goal, Reductions::OF_MEMORY, work)?;
+    let mut sequences = solve::sequences(&problem)?;
 
-    let precision = machine.precision().max(drawing.rule.precision());
+    let precision = problem.machine.precision().max(drawing.rule.precision());
     for listed in &mut sequences {
         listed.chance = listed.chance.clone().no_better_than(precision);
     }
@@ -90,6 +89,10 @@ pub fn next_item(rule: &dyn Rule, start: &Moment, work: &Work) -> Reply<Vec<Numb
         drawing,
         || solve::next_item(drawing, work),
         || simulate::next_item(drawing, work),
+        |chances, source| {
+            let each = chances.into_iter();
+            each.map(|chance| chance.no_better_than(source)).collect()
+        },
     )
 }
 
@@ -100,8 +103,9 @@ pub fn drought(rule: &dyn Rule, item: Item, work: &Work) -> Reply<Distribution> 
     }
     answer(
         &Drawing::on(rule),
-        || reckoner(work).drought(rule, item),
+        || Reckoner::new(work).drought(rule, item),
         || simulate::drought(rule, item, work),
+        Distribution::no_better_than,
     )
 }
 
@@ -112,6 +116,7 @@ pub fn collect(rule: &dyn Rule, work: &Work) -> Reply<Number> {
         drawing,
         || collection::mean(rule, work),
         || simulate::mean_wait(drawing, work),
+        Number::no_better_than,
     )
 }
 
@@ -119,30 +124,25 @@ pub fn collect(rule: &dyn Rule, work: &Work) -> Reply<Number> {
 pub fn repeat_chance(rule: &dyn Rule, work: &Work) -> Reply<Number> {
     answer(
         &Drawing::on(rule),
-        || reckoner(work).repeat_chance(rule),
+        || Reckoner::new(work).repeat_chance(rule),
         || Ok(simulate::repeat_chance(rule, work)?),
+        Number::no_better_than,
     )
 }
 
-fn reckoner<'a>(work: &Work<'a>) -> Reckoner<'a> {
-    Reckoner {
-        reductions: Reductions::ALL,
-        work: work.clone(),
-    }
-}
-
 /// The answer that is worked out, or the simulated one if that is too large.
-fn answer<T: Derived>(
+fn answer<T>(
     drawing: &Drawing,
     worked_out: impl FnOnce() -> Reply<T>,
     simulated: impl FnOnce() -> Reply<T>,
+    no_better_than: fn(T, Precision) -> T,
 ) -> Reply<T> {
     check_seen(drawing)?;
     let found = match worked_out() {
         Err(refusal) if refusal.is_too_large() => simulated(),
         found => found,
     };
-    Ok(found?.derived_from(drawing.rule.precision()))
+    Ok(no_better_than(found?, drawing.rule.precision()))
 }
 
 /// Refuses pieces seen that can never come, which takes no model.
@@ -151,30 +151,5 @@ fn check_seen(drawing: &Drawing) -> Reply<()> {
     match seen.position(|&piece| !drawing.rule.can_deal(piece)) {
         Some(index) => Err(Refusal::ImpossibleAfter { index }),
         None => Ok(()),
-    }
-}
-
-/// An answer that is no better than what it is worked out from.
-trait Derived {
-    fn derived_from(self, source: Precision) -> Self;
-}
-
-impl Derived for Number {
-    fn derived_from(self, source: Precision) -> Number {
-        self.no_better_than(source)
-    }
-}
-
-impl Derived for Vec<Number> {
-    fn derived_from(self, source: Precision) -> Vec<Number> {
-        self.into_iter()
-            .map(|number| number.no_better_than(source))
-            .collect()
-    }
-}
-
-impl Derived for Distribution {
-    fn derived_from(self, source: Precision) -> Distribution {
-        self.no_better_than(source)
     }
 }

@@ -13,7 +13,6 @@ mod curve;
 mod drawing;
 mod formula;
 mod item_set;
-mod long_run;
 mod machine;
 mod margin;
 mod measure;
@@ -26,10 +25,10 @@ mod simulate;
 mod solve;
 
 pub use answer::{Distribution, Maximum, Observations, Refusal, SequenceChance, ValueChance};
+pub use belief::long_run;
 pub use drawing::{Drawing, Goal, Moment, Step};
 pub use formula::Formula;
 pub use item_set::ItemSet;
-pub use long_run::long_run;
 pub use measure::{ItemValues, Measure, Window};
 pub use pattern::Pattern;
 

@@ -15,6 +15,7 @@ use crate::randomizer::{Class, Model, Partition, Rule, Shape, State, Transition,
 
 /// Each class that it deals stands for a class of the question, and for how often the item has
 /// come before.
+#[derive(Clone)]
 pub struct Occupancy {
     pub cohorts: Vec<Cohort>,
     /// The pieces in a bag, or `None` for independent picks.
@@ -26,6 +27,7 @@ pub struct Occupancy {
 }
 
 /// Items of one class and one weight. Those that are not counted singly are lumped into one item.
+#[derive(Clone)]
 pub struct Cohort {
     class: Class,
     pub items: u32,
@@ -202,6 +204,15 @@ fn decoded(state: &[u32]) -> impl Iterator<Item = Occupants> {
 fn counted<'a>(measures: &[&'a Measure]) -> impl Iterator<Item = (&'a ItemSet, Window)> {
     measures.iter().filter_map(|measure| match measure {
         Measure::Distinct(items, window) | Measure::Alike(items, window) => Some((items, *window)),
-        _ => None,
+        Measure::Count(..)
+        | Measure::When(_)
+        | Measure::Streak(_)
+        | Measure::At(..)
+        | Measure::Hold(_)
+        | Measure::Sum(..)
+        | Measure::Highest(..)
+        | Measure::Lowest(..)
+        | Measure::Spells { .. }
+        | Measure::Draws => None,
     })
 }

@@ -6,13 +6,14 @@ use dashu_ratio::RBig;
 use super::answer::{Distribution, Maximum, Refusal, Reply, ValueChance};
 use super::drawing::{Drawing, Goal, Moment, Step};
 use super::formula::Formula;
-use super::machine::{Accumulator, QuestionMachine, Reductions};
+use super::machine::{Accumulator, Problem, Reductions};
 use super::measure::{Measure, Window};
 use super::pattern::Pattern;
 use super::short_cuts::bag_drought::BagDrought;
 use super::short_cuts::{counting, power};
 use super::solve::{self, GameEnds, WaitCount};
 use crate::arithmetic::{PureFunction, Real};
+use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::number::{Number, Precision, ratio};
 use crate::base::work::Work;
@@ -29,11 +30,18 @@ pub struct Reckoner<'a> {
     pub work: Work<'a>,
 }
 
-impl Reckoner<'_> {
+impl<'a> Reckoner<'a> {
+    pub fn new(work: &Work<'a>) -> Reckoner<'a> {
+        Reckoner {
+            reductions: Reductions::ALL,
+            work: work.clone(),
+        }
+    }
+
     pub fn chance(&self, drawing: &Drawing, condition: &Formula) -> Reply<Number> {
-        let machine = self.machine(drawing, Goal::Condition(condition))?;
-        let chance = self.ends(drawing, &machine)?.chance()?;
-        Ok(chance.no_better_than(machine.precision()))
+        let problem = self.problem(drawing, Goal::Condition(condition))?;
+        let chance = self.ends(&problem)?.chance()?;
+        Ok(chance.no_better_than(problem.machine.precision()))
     }
 
     pub fn distribution(&self, drawing: &Drawing, quantity: &Formula) -> Reply<Distribution> {
@@ -44,9 +52,9 @@ impl Reckoner<'_> {
             return self.wait(drawing, WaitCount::Steps);
         }
 
-        let machine = self.machine(drawing, Goal::Quantity(quantity))?;
-        let distribution = self.ends(drawing, &machine)?.distribution()?;
-        Ok(distribution.no_better_than(machine.precision()))
+        let problem = self.problem(drawing, Goal::Quantity(quantity))?;
+        let distribution = self.ends(&problem)?.distribution()?;
+        Ok(distribution.no_better_than(problem.machine.precision()))
     }
 
     /// Makes exact what it can of the distribution of a sum over an unknown number of draws.
@@ -62,11 +70,12 @@ impl Reckoner<'_> {
         let Some(accumulator) = Accumulator::of(drawing, quantity, &self.work)? else {
             return Ok(());
         };
-        let Some(found) = solve::accumulated(drawing, &accumulator, &self.work)? else {
+        let Some(found) = solve::accumulated(&accumulator)? else {
             return Ok(());
         };
 
-        let exact = |number| Number::Exact(number).no_better_than(accumulator.machine.precision());
+        let precision = accumulator.problem.machine.precision();
+        let exact = |number| Number::Exact(number).no_better_than(precision);
         rough.mean = Some(exact(found.mean));
         rough.variance = Some(exact(found.variance));
         if found.is_unbounded {
@@ -94,9 +103,9 @@ impl Reckoner<'_> {
     }
 
     pub fn wait(&self, drawing: &Drawing, count: WaitCount) -> Reply<Distribution> {
-        let machine = self.machine(drawing, Goal::Wait)?;
-        let wait = solve::wait(drawing, &machine, count, &self.work)?;
-        Ok(wait.no_better_than(machine.precision()))
+        let problem = self.problem(drawing, Goal::Wait)?;
+        let wait = solve::wait(&problem, count)?;
+        Ok(wait.no_better_than(problem.machine.precision()))
     }
 
     /// A drought is the wait for an item just after it has come, less the draw that brings it.
@@ -107,8 +116,7 @@ impl Reckoner<'_> {
         {
             let copies = bags.pool.copies()[item.index()].into();
             let others = bags.size() - copies;
-            let drought = BagDrought { copies, others }.distribution(&self.work)?;
-            return Ok(drought.ok_or_else(too_large)?);
+            return Ok(BagDrought { copies, others }.distribution(&self.work)?);
         }
 
         let drawing = Drawing {
@@ -153,23 +161,18 @@ impl Reckoner<'_> {
         Ok(Number::Exact(sum).no_better_than(precision))
     }
 
-    fn machine(&self, drawing: &Drawing, goal: Goal) -> Reply<QuestionMachine> {
-        Ok(QuestionMachine::new(
-            drawing,
-            goal,
-            self.reductions,
-            &self.work,
-        )?)
+    fn problem<'p>(&'p self, drawing: &'p Drawing, goal: Goal) -> Result<Problem<'p>> {
+        Problem::new(drawing, goal, self.reductions, &self.work)
     }
 
-    fn ends(&self, drawing: &Drawing, machine: &QuestionMachine) -> Reply<Box<dyn GameEnds>> {
+    fn ends(&self, problem: &Problem) -> Reply<Box<dyn GameEnds>> {
         if self.reductions.short_cuts {
             for short_cut in [power::ends, counting::ends] {
-                if let Some(ends) = short_cut(drawing, machine, &self.work)? {
+                if let Some(ends) = short_cut(problem)? {
                     return Ok(ends);
                 }
             }
         }
-        solve::ends(drawing, machine, &self.work)
+        solve::ends(problem)
     }
 }

@@ -8,7 +8,7 @@ use super::recipe::Bags;
 use super::rule::Randomizer;
 use super::seven_x::SevenX;
 use super::tgm3::Tgm3;
-use super::{classic, gameboy, nes};
+use super::{dice, nes};
 use crate::bag::Pool;
 use crate::base::names::Names;
 use crate::weights::Weights;
@@ -44,7 +44,7 @@ pub fn tetromino_randomizers() -> &'static [Randomizer] {
                 "every piece equally likely, every time",
                 Picks::new(Arc::new(uniform), None),
             ),
-            Randomizer::new("classic", "rolls once more after a repeat", classic::RULE),
+            Randomizer::new("classic", "rolls once more after a repeat", dice::CLASSIC),
             Randomizer::new(
                 "nes",
                 "NES Tetris: rolls once more after a repeat, a little unevenly",
@@ -53,7 +53,7 @@ pub fn tetromino_randomizers() -> &'static [Randomizer] {
             Randomizer::new(
                 "gameboy",
                 "Game Boy Tetris: up to three rolls, with a bitwise test",
-                gameboy::RULE,
+                dice::GAME_BOY,
             ),
             Randomizer::new(
                 "tgm1",

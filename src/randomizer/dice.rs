@@ -8,7 +8,7 @@ use super::model::{Model, Partition, State, Transition};
 use super::player::{self, Player};
 use super::rule::Rule;
 use crate::base::error::Result;
-use crate::base::names::Item;
+use crate::base::names::{Item, tetrominoes};
 use crate::base::random::{Generator, OneByOne};
 
 #[derive(Clone, Copy)]
@@ -23,6 +23,32 @@ pub struct DiceRule {
     /// and are fewer early in a game.
     pub choose: fn(last: &[u32], rolls: &[u32]) -> u32,
 }
+
+/// The NES rule as it is usually told: roll 0 to 7, and on 7 or a repeat roll again from 0 to 6.
+pub const CLASSIC: DiceRule = DiceRule {
+    order: tetrominoes(b"OISZLJT"),
+    sides: &[8, 7],
+    memory: 1,
+    choose: |last, rolls| {
+        let rolls_again = rolls[0] == 7 || last == [rolls[0]];
+        rolls[usize::from(rolls_again)]
+    },
+};
+
+/// Game Boy Tetris, with ideal dice. It tests a roll by ORing it with the last two pieces, which
+/// makes L rare.
+pub const GAME_BOY: DiceRule = DiceRule {
+    order: tetrominoes(b"LJIOZST"),
+    sides: &[7, 7, 7],
+    memory: 2,
+    choose: |last, rolls| {
+        let &[newer, older] = last else {
+            return rolls[0];
+        };
+        let passes = |roll: &u32| older | newer | roll != older;
+        rolls[..2].iter().copied().find(passes).unwrap_or(rolls[2])
+    },
+};
 
 impl DiceRule {
     fn outcomes(&self) -> u32 {

@@ -5,11 +5,9 @@
 
 mod bags;
 pub mod catalog;
-mod classic;
 mod dice;
 mod experiment;
 pub mod game;
-mod gameboy;
 mod history;
 mod model;
 pub mod nes;

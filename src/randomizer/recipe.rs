@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::bag::{Pool, checked_size};
 use crate::base::error::{Result, error};
+use crate::base::names::Item;
 
 /// Shuffled bags, which may have random extras and may avoid a repeat across the seam.
 #[derive(Clone)]
@@ -15,6 +16,14 @@ pub struct Bags {
     pub extras: u32,
     /// Whether a bag's first piece is drawn from those unlike the last one dealt.
     pub no_repeat: bool,
+    pub groups: Vec<ItemGroup>,
+}
+
+/// Some of a rule's items, under one name.
+#[derive(Clone, Debug)]
+pub struct ItemGroup {
+    pub name: Arc<str>,
+    pub items: Vec<Item>,
 }
 
 impl Bags {
@@ -24,6 +33,7 @@ impl Bags {
             pool,
             extras: 0,
             no_repeat: false,
+            groups: Vec::new(),
         }
     }
 
@@ -32,9 +42,8 @@ impl Bags {
         let pool = pool.repeated(times)?;
         checked_size(pool.size().saturating_add(extras))?;
         Ok(Bags {
-            pool: Arc::new(pool),
             extras: extras as u32,
-            no_repeat: false,
+            ..Bags::plain(Arc::new(pool))
         })
     }
 

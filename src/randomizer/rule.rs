@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::model::{Model, Partition};
 use super::player::Player;
-use super::recipe::Bags;
+use super::recipe::{Bags, ItemGroup};
 use super::trace::{RuleTrace, TraceLength};
 use crate::arithmetic::Datum;
 use crate::base::error::{Result, error};
@@ -92,6 +92,13 @@ pub trait Rule: Send + Sync {
     }
 }
 
+impl dyn Rule + '_ {
+    /// The items that it [can deal](Rule::can_deal).
+    pub fn possible_items(&self) -> impl Iterator<Item = Item> {
+        self.names().items().filter(|&item| self.can_deal(item))
+    }
+}
+
 /// A property of a rule that allows a short cut. Each short cut is tested against the model.
 pub enum Shape<'a> {
     /// Bags of one size, shuffled and dealt out.
@@ -133,13 +140,6 @@ impl Nesting {
         }
         whole
     }
-}
-
-/// Some of a rule's items, under one name.
-#[derive(Clone, Debug)]
-pub struct ItemGroup {
-    pub name: Arc<str>,
-    pub items: Vec<Item>,
 }
 
 /// A rule, under the name that users know it by.

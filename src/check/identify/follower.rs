@@ -12,6 +12,7 @@ use crate::base::watch::Watch;
 use crate::base::work::Work;
 use crate::check::allowance::unless_too_large;
 use crate::check::filter::{Filter, Prior};
+use crate::markov::Budget;
 use crate::odds::chain::{Chain, StateId};
 use crate::odds::long_run;
 use crate::randomizer::{Class, Partition, Rule, too_large};
@@ -177,7 +178,7 @@ fn spread(chain: &mut Chain) -> Result<StateSpread> {
 
     let share = 1.0 / states.len() as f64;
     Ok(StateSpread {
-        long_run: long_run::<f64>(chain)?.0,
+        long_run: long_run(chain, &mut Budget::estimate())?.0,
         even: states.iter().map(|&state| (state, share)).collect(),
     })
 }

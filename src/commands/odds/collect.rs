@@ -33,11 +33,7 @@ fn collect(call: &mut Call) -> Result<Report> {
     let mean = ask::collect(rule, &Work::new(call.host))
         .map_err(|it| refusal::error_of(it, &randomizer))?;
 
-    let items = rule
-        .names()
-        .items()
-        .filter(|&item| rule.can_deal(item))
-        .count();
+    let items = rule.possible_items().count();
     let columns = [
         Column::new("as", Form::Label),
         Column::new("mean", Form::Figure),

@@ -13,6 +13,7 @@ use super::speller;
 use crate::arithmetic::Real;
 use crate::base::error::Result;
 use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::odds::drawing::{Drawing, Goal};
 use crate::odds::formula::Formula;
 use crate::odds::measure::Measure;
@@ -45,24 +46,31 @@ impl Reductions {
     };
 }
 
-impl QuestionMachine {
+/// A question that is ready to be solved or simulated.
+pub struct Problem<'a> {
+    pub drawing: &'a Drawing<'a>,
+    pub machine: QuestionMachine,
+    pub work: &'a Work<'a>,
+}
+
+impl<'a> Problem<'a> {
     pub fn new(
-        drawing: &Drawing,
+        drawing: &'a Drawing,
         goal: Goal,
         reductions: Reductions,
-        watch: &dyn Watch,
-    ) -> Result<QuestionMachine> {
-        QuestionMachine::about(goal.formula(), drawing, goal, reductions, watch)
+        work: &'a Work,
+    ) -> Result<Problem<'a>> {
+        Problem::about(goal.formula(), drawing, goal, reductions, work)
     }
 
-    /// A machine that tells apart whatever `subject` does, even if its goal does not.
+    /// Compiles a machine that distinguishes the items that `subject` does, even if `goal` does not.
     fn about(
         subject: Option<&Formula>,
-        drawing: &Drawing,
+        drawing: &'a Drawing,
         goal: Goal,
         reductions: Reductions,
-        watch: &dyn Watch,
-    ) -> Result<QuestionMachine> {
+        work: &'a Work,
+    ) -> Result<Problem<'a>> {
         let formulas = subject
             .into_iter()
             .chain(&drawing.until)
@@ -72,19 +80,17 @@ impl QuestionMachine {
 
         let uses_occupancy = reductions.occupancy && Occupancy::suits(drawing, &measures);
         let partition = if reductions.memory {
-            partition(drawing, &measures, uses_occupancy, watch)?
+            partition(drawing, &measures, uses_occupancy, work)?
         } else {
             Partition::each(drawing.rule.names().count())
         };
 
         let mut compiler = QueryCompiler {
-            file: RegisterFile::new(drawing, &partition, watch),
+            file: RegisterFile::new(drawing, &partition, work),
             reduces: reductions.memory,
         };
-        let until = match &drawing.until {
-            Some(until) => Some(compiler.predicate(until)?),
-            None => None,
-        };
+        let until = drawing.until.as_ref();
+        let until = until.map(|until| compiler.predicate(until)).transpose()?;
         let given = match &drawing.given {
             Some(given) => compiler.predicate(given)?,
             None => Predicate::Always(true),
@@ -97,7 +103,7 @@ impl QuestionMachine {
 
         let file = compiler.file;
         let occupancy = || Occupancy::new(drawing.rule, &partition, &measures, file.most_earlier());
-        Ok(QuestionMachine {
+        let machine = QuestionMachine {
             occupancy: uses_occupancy.then(occupancy),
             clock_limit: file.clock_limit,
             registers: file.registers,
@@ -108,46 +114,42 @@ impl QuestionMachine {
             drops_settled: reductions.memory,
             precision: Cell::new(precision),
             partition,
+        };
+        Ok(Problem {
+            drawing,
+            machine,
+            work,
         })
     }
 }
 
 /// A quantity to which each draw adds something that depends only on its item, beside a machine
 /// that knows when to stop but does not remember the quantity.
-pub struct Accumulator {
-    pub machine: QuestionMachine,
+pub struct Accumulator<'a> {
+    pub problem: Problem<'a>,
     pub initial: RBig,
     /// What each class adds.
     pub steps: Vec<RBig>,
 }
 
-impl Accumulator {
+impl<'a> Accumulator<'a> {
     /// The quantity as an accumulator, if it is one.
-    pub fn of(
-        drawing: &Drawing,
-        quantity: &Formula,
-        watch: &dyn Watch,
-    ) -> Result<Option<Accumulator>> {
+    pub fn of(drawing: &'a Drawing, quantity: &Formula, work: &'a Work) -> Result<Option<Self>> {
         let Some(form) = LinearForm::of(quantity) else {
             return Ok(None);
         };
-        let mut machine = QuestionMachine::about(
-            Some(quantity),
-            drawing,
-            Goal::Wait,
-            Reductions::OF_MEMORY,
-            watch,
-        )?;
+        let reductions = Reductions::OF_MEMORY;
+        let mut problem = Problem::about(Some(quantity), drawing, Goal::Wait, reductions, work)?;
 
         // Its goal is settled from the start, but the quantity is not.
-        machine.drops_settled = false;
+        problem.machine.drops_settled = false;
 
-        let examples = machine.partition.examples();
+        let examples = problem.machine.partition.examples();
         let increments = Increments::of(&form.terms, &examples, drawing.last_draw());
         Ok(increments
             .and_then(Increments::of_every_draw)
             .map(|steps| Accumulator {
-                machine,
+                problem,
                 initial: form.constant.clone(),
                 steps,
             }))

@@ -4,7 +4,6 @@
 //! queries over the registers. The solvers and the simulation all run this one machine.
 
 mod compile;
-mod granularity;
 mod linear;
 mod matcher;
 mod query;
@@ -16,5 +15,5 @@ mod scaled;
 mod speller;
 mod tracker;
 
-pub use compile::{Accumulator, Reductions};
+pub use compile::{Accumulator, Problem, Reductions};
 pub use running::{GameEnd, MachineMemory, QuestionMachine, SumQuestion};

@@ -2,15 +2,15 @@
 
 use std::cell::Cell;
 use std::cmp::Ordering;
+use std::convert::Infallible;
 
 use dashu_ratio::RBig;
 
 use super::register::Holding;
 use super::scaled::ScaledRegister;
 use super::tracker::{LATER, MISSING};
-use crate::arithmetic::{Comparison, Datum, Operator, PureFunction, Real};
-use crate::base::error::Result;
-use crate::base::names::{Item, Names};
+use crate::arithmetic::{Comparison, Datum, Lexicon, Operator, PureFunction, Real};
+use crate::base::error::{Result, error};
 use crate::base::number::Precision;
 
 /// A condition over the registers.
@@ -69,8 +69,8 @@ impl Readout<'_> {
                 comparison.accepts(value(left).cmp(&value(right)))
             }
             Predicate::Not(part) => !self.holds(part)?,
-            Predicate::All(parts) => !self.any_is(parts, Truth::Fails)?,
-            Predicate::Any(parts) => self.any_is(parts, Truth::Holds)?,
+            Predicate::All(parts) => !self.any_is(parts, false)?,
+            Predicate::Any(parts) => self.any_is(parts, true)?,
             Predicate::Compare(left, comparison, right) => {
                 let order = self.figure(left)?.compare(&self.figure(right)?);
                 order.is_some_and(|order| comparison.accepts(order))
@@ -78,9 +78,9 @@ impl Readout<'_> {
         })
     }
 
-    fn any_is(&self, parts: &[Predicate], sought: Truth) -> Result<bool> {
+    fn any_is(&self, parts: &[Predicate], sought: bool) -> Result<bool> {
         for part in parts {
-            if self.holds(part)? == (sought == Truth::Holds) {
+            if self.holds(part)? == sought {
                 return Ok(true);
             }
         }
@@ -124,10 +124,10 @@ impl Readout<'_> {
             }
             Predicate::Not(part) => self.settled_truth(part, prospects).map(|truth| !truth),
             Predicate::All(parts) => {
-                let any_fails = self.settled_any_is(parts, Truth::Fails, prospects);
+                let any_fails = self.settled_any_is(parts, false, prospects);
                 any_fails.map(|fails| !fails)
             }
-            Predicate::Any(parts) => self.settled_any_is(parts, Truth::Holds, prospects),
+            Predicate::Any(parts) => self.settled_any_is(parts, true, prospects),
             Predicate::Compare(left, _, right) => {
                 let is_settled =
                     self.is_settled(left, prospects) && self.is_settled(right, prospects);
@@ -139,13 +139,13 @@ impl Readout<'_> {
     fn settled_any_is(
         &self,
         parts: &[Predicate],
-        sought: Truth,
+        sought: bool,
         prospects: Prospects,
     ) -> Option<bool> {
         let mut otherwise = Some(false);
         for part in parts {
             match self.settled_truth(part, prospects) {
-                Some(truth) if truth == (sought == Truth::Holds) => return Some(true),
+                Some(truth) if truth == sought => return Some(true),
                 Some(_) => {}
                 None => otherwise = None,
             }
@@ -168,12 +168,6 @@ impl Readout<'_> {
             Query::Call(_, parts) => parts.iter().all(|part| self.is_settled(part, prospects)),
         }
     }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Truth {
-    Holds,
-    Fails,
 }
 
 /// How many of the bounds are at most `value`.
@@ -202,7 +196,7 @@ impl Figure {
         }
     }
 
-    fn of(datum: &Datum<Item>) -> Figure {
+    fn of(datum: &Datum<Infallible>) -> Figure {
         datum.as_number().map_or(Figure::Missing, Figure::Finite)
     }
 }
@@ -220,7 +214,7 @@ fn operate(left: Figure, operator: Operator, right: Figure) -> Result<Figure> {
     Ok(match (left, operator, right) {
         (Finite(left), _, Finite(right)) => {
             let [left, right] = [left, right].map(Datum::Number);
-            Figure::of(&operator.apply(&left, &right, no_texts())?)
+            Figure::of(&operator.apply(&left, &right, &NumbersOnly)?)
         }
         (Beyond(side), Add | Subtract, Finite(_)) | (Finite(_), Add, Beyond(side)) => Beyond(side),
         (Finite(_), Subtract, Beyond(side)) => Beyond(side.reverse()),
@@ -239,7 +233,7 @@ fn call(function: PureFunction, arguments: Vec<Figure>) -> Result<Figure> {
         _ => None,
     };
     if let Some(numbers) = arguments.iter().map(number).collect::<Option<Vec<_>>>() {
-        return Ok(Figure::of(&function.apply(&numbers, no_texts())?));
+        return Ok(Figure::of(&function.apply(&numbers, &NumbersOnly)?));
     }
 
     let furthest = |side: Ordering| {
@@ -261,7 +255,17 @@ fn call(function: PureFunction, arguments: Vec<Figure>) -> Result<Figure> {
     Ok(figure.unwrap_or(Figure::Missing))
 }
 
-/// A lexicon for arithmetic that has only numbers, and so never consults it.
-fn no_texts() -> &'static Names {
-    Names::tetrominoes()
+/// The lexicon of a question, whose values are all numbers.
+struct NumbersOnly;
+
+impl Lexicon<Infallible> for NumbersOnly {
+    fn spelling<'a>(&'a self, text: &'a Infallible) -> &'a str {
+        match *text {}
+    }
+
+    fn text(&self, spelling: &str) -> Result<Infallible> {
+        Err(error!(
+            "a question works with numbers, and `{spelling}` is a text"
+        ))
+    }
 }

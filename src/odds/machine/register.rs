@@ -1,6 +1,7 @@
-//! A figure that the machine keeps, no more finely than the question needs it.
+//! A value that the machine tracks, stored no more finely than the question needs.
 
-use super::granularity::Granularity;
+use dashu_base::Gcd;
+
 use super::matcher::Notes;
 use super::tracker::{TrackedDraw, Tracker};
 use crate::base::error::Result;
@@ -76,5 +77,87 @@ impl Register {
                 true
             }
         }
+    }
+}
+
+/// It starts by telling no values apart, and grows finer with each use of the register.
+#[derive(Clone, Debug)]
+pub struct Granularity {
+    /// Each value below this is told from every other.
+    exact_below: i128,
+    /// In order. Each is told from the value before it.
+    cuts: Vec<i128>,
+    /// Values are told apart by their remainders on division by this, unless it is 1.
+    modulus: u64,
+}
+
+impl Granularity {
+    pub fn coarsest() -> Granularity {
+        Granularity {
+            exact_below: i128::MIN,
+            cuts: Vec::new(),
+            modulus: 1,
+        }
+    }
+
+    pub fn keep_all(&mut self) {
+        self.exact_below = i128::MAX;
+    }
+
+    pub fn keep_below(&mut self, limit: i128) {
+        self.exact_below = self.exact_below.max(limit);
+        self.cut_at(&[limit]);
+    }
+
+    pub fn cut_at(&mut self, cuts: &[i128]) {
+        self.cuts.extend(cuts);
+        self.cuts.sort_unstable();
+        self.cuts.dedup();
+    }
+
+    pub fn keep_remainders(&mut self, modulus: u64) {
+        match (self.modulus / self.modulus.gcd(modulus)).checked_mul(modulus) {
+            Some(multiple) => self.modulus = multiple,
+            None => self.keep_all(),
+        }
+    }
+
+    /// The modulus, if remainders are all that matters.
+    pub fn period(&self) -> Option<i128> {
+        let has_other_uses = self.exact_below > i128::MIN || !self.cuts.is_empty();
+        (self.modulus > 1 && !has_other_uses).then_some(self.modulus.into())
+    }
+
+    /// The value from which on all are alike, if there is one.
+    pub fn ceiling(&self) -> Option<i128> {
+        let has_one = self.exact_below < i128::MAX && self.modulus == 1;
+        has_one.then(|| self.cuts.last().copied().unwrap_or(i128::MIN))
+    }
+
+    /// The least value above `value` that is told from it, if there is one.
+    pub fn next_change(&self, value: i128) -> Option<i128> {
+        if self.is_exact_at(value) {
+            return value.checked_add(1);
+        }
+        self.cuts.get(self.cuts_up_to(value)).copied()
+    }
+
+    /// One value that stands for all those that are not told from this one.
+    pub fn representative(&self, value: i128) -> i128 {
+        if self.is_exact_at(value) {
+            return value;
+        }
+        match self.cuts_up_to(value) {
+            0 => self.cuts.first().map_or(0, |first| first - 1),
+            passed => self.cuts[passed - 1],
+        }
+    }
+
+    fn is_exact_at(&self, value: i128) -> bool {
+        value < self.exact_below || self.exact_below == i128::MAX || self.modulus > 1
+    }
+
+    fn cuts_up_to(&self, value: i128) -> usize {
+        self.cuts.partition_point(|&cut| cut <= value)
     }
 }

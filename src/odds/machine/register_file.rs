@@ -3,10 +3,9 @@
 use dashu_base::Abs;
 use dashu_ratio::RBig;
 
-use super::granularity::Granularity;
 use super::linear::{Increments, common_unit, in_units};
 use super::matcher::Matcher;
-use super::register::Register;
+use super::register::{Granularity, Register};
 use super::scaled::ScaledRegister;
 use super::speller::Speller;
 use super::tracker::{ItemCounter, MISSING, Tracker};
@@ -74,23 +73,16 @@ impl<'a> RegisterFile<'a> {
                 self.count_draws_for(measure.window());
                 Tracker::Hold(self.matcher(pattern))
             }
-            Measure::Streak(items) => Tracker::Streak(
-                self.examples
-                    .iter()
-                    .map(|&item| items.contains(item))
-                    .collect(),
-            ),
+            Measure::Streak(items) => {
+                let examples = self.examples.iter();
+                Tracker::Streak(examples.map(|&item| items.contains(item)).collect())
+            }
             Measure::Distinct(items, _) => Tracker::Distinct(self.counter(items, window)),
             Measure::Alike(items, _) => Tracker::Alike(self.counter(items, window)),
             Measure::Spells { word, flips } => {
                 let names = self.rule.names();
-                Tracker::Spells(Speller::new(
-                    word,
-                    flips,
-                    names,
-                    self.partition,
-                    self.watch,
-                )?)
+                let speller = Speller::new(word, flips, names, self.partition, self.watch)?;
+                Tracker::Spells(speller)
             }
             Measure::Count(..) | Measure::At(..) | Measure::Sum(..) | Measure::Draws => {
                 unreachable!("counts and sums have increments")
@@ -130,10 +122,10 @@ impl<'a> RegisterFile<'a> {
     fn counter(&self, items: &ItemSet, window: Window) -> ItemCounter {
         let mut places = 0..;
         let place = |&item: &Item| items.contains(item).then(|| places.next()).flatten();
-        let can_come = |&item: &Item| items.contains(item) && self.rule.can_deal(item);
+        let possible = self.rule.possible_items();
         ItemCounter {
             places: self.examples.iter().map(place).collect(),
-            items: self.rule.names().items().filter(can_come).count(),
+            items: possible.filter(|&item| items.contains(item)).count(),
             window,
         }
     }

@@ -4,9 +4,8 @@ use std::cell::Cell;
 
 use smallvec::SmallVec;
 
-use super::granularity::Granularity;
 use super::query::{Figure, Predicate, Query, Readout};
-use super::register::{Holding, Register};
+use super::register::{Granularity, Holding, Register};
 use super::tracker::{LATER, TrackedDraw, Tracker};
 use crate::arithmetic::Real;
 use crate::base::error::Result;
@@ -189,7 +188,10 @@ impl QuestionMachine {
         let ignores_order = |register: &Register| match &register.tracker {
             Tracker::Linear(linear) => linear.patterns.is_empty(),
             Tracker::When(_) | Tracker::Streak(_) | Tracker::Hold(_) => false,
-            _ => true,
+            Tracker::Distinct(_)
+            | Tracker::Alike(_)
+            | Tracker::Highest(..)
+            | Tracker::Spells(_) => true,
         };
         self.until.is_none() && self.clock_limit == 0 && self.registers.iter().all(ignores_order)
     }

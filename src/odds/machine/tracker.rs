@@ -86,7 +86,12 @@ impl Tracker {
         match self {
             Tracker::When(_) => LATER,
             Tracker::Highest(..) => MISSING,
-            _ => 0,
+            Tracker::Linear(_)
+            | Tracker::Streak(_)
+            | Tracker::Hold(_)
+            | Tracker::Distinct(_)
+            | Tracker::Alike(_)
+            | Tracker::Spells(_) => 0,
         }
     }
 

@@ -15,6 +15,7 @@ use crate::markov::{Budget, Scalar};
 use crate::odds::answer::{Distribution, Maximum, ValueChance};
 use crate::odds::curve::{Curve, sums_from_each};
 use crate::odds::rows::{self, MOST_ROWS, POINT_SHARES};
+use crate::randomizer::too_large;
 
 /// A gap whose chance is below this is left out of the floats.
 const NEGLIGIBLE_GAP: f64 = 1e-150;
@@ -32,13 +33,13 @@ pub struct BagDrought {
 
 impl BagDrought {
     /// Its distribution, unless the gaps are too many to hold.
-    pub fn distribution(self, work: &Work) -> Result<Option<Distribution>> {
+    pub fn distribution(self, work: &Work) -> Result<Distribution> {
         let gaps = self
             .gaps::<f64>()
             .take_while(|&chance| chance > NEGLIGIBLE_GAP);
         let gaps: Vec<f64> = gaps.take(MOST_GAPS + 1).collect();
         if gaps.len() > MOST_GAPS {
-            return Ok(None);
+            return Err(too_large());
         }
 
         let mut rows = Vec::new();
@@ -47,7 +48,7 @@ impl BagDrought {
         self.add_rows(&gaps, count, &mut rows, work)?;
 
         let curve = self.curve(gaps);
-        Ok(Some(Distribution {
+        Ok(Distribution {
             ever: Number::Exact(RBig::ONE),
             mean: Some(Number::Exact(ratio(self.others, self.copies))),
             variance: Some(Number::Exact(self.variance())),
@@ -56,16 +57,16 @@ impl BagDrought {
             max: Maximum::Is(Real::from(2 * self.others)),
             rows,
             curve,
-        }))
+        })
     }
 
     /// The chance of a gap of 0, 1, 2 and so on.
     fn gaps<S: Scalar>(self) -> impl Iterator<Item = S> {
         let size = self.copies + self.others;
-        let mut chance = S::ratio(&self.copies.into(), &size.into());
+        let mut chance = S::whole(self.copies) / &S::whole(size);
         (0..=self.others).map(move |gap| {
             if gap > 0 {
-                let factor = S::ratio(&(self.others - gap + 1).into(), &(size - gap).into());
+                let factor = S::whole(self.others - gap + 1) / &S::whole(size - gap);
                 chance = chance.times(&factor);
             }
             chance.clone()

@@ -12,7 +12,7 @@ use crate::odds::answer::{Refusal, Reply};
 use crate::odds::drawing::{Drawing, Goal};
 use crate::odds::formula::Formula;
 use crate::odds::item_set::ItemSet;
-use crate::odds::machine::{QuestionMachine, Reductions};
+use crate::odds::machine::{Problem, Reductions};
 use crate::odds::measure::{Measure, Window};
 use crate::odds::pattern::Pattern;
 use crate::odds::solve::{Calculation, Mass, exact_or_numeric, mean_wait};
@@ -28,11 +28,7 @@ const MOST_SETS: usize = 20_000;
 
 /// Drawing until every item that can come has come.
 pub fn drawing(rule: &dyn Rule) -> Drawing<'_> {
-    let wanted = rule
-        .names()
-        .items()
-        .filter(|&item| rule.can_deal(item))
-        .count();
+    let wanted = rule.possible_items().count();
     let distinct = Formula::from(Measure::Distinct(ItemSet::all_but([]), Window::ALL));
     Drawing {
         until: Some(distinct.compare(Comparison::AtLeast, Formula::whole(wanted as i64))),
@@ -90,26 +86,17 @@ fn solved_mean(rule: &dyn Rule, work: &Work) -> Reply<Number> {
 
 pub fn by_chain(rule: &dyn Rule, work: &Work) -> Reply<Number> {
     let drawing = drawing(rule);
-    exact_or_numeric(MeanWait { drawing, work }, work)
+    let problem = Problem::new(&drawing, Goal::Wait, Reductions::ALL, work)?;
+    exact_or_numeric(MeanWait(problem), work)
 }
 
-struct MeanWait<'a> {
-    drawing: Drawing<'a>,
-    work: &'a Work<'a>,
-}
-
-impl MeanWait<'_> {
-    fn solve<S: Scalar>(&self, budget: &mut Budget) -> Reply<S> {
-        let machine = QuestionMachine::new(&self.drawing, Goal::Wait, Reductions::ALL, self.work)?;
-        mean_wait(&self.drawing, &machine, budget, self.work)
-    }
-}
+struct MeanWait<'a>(Problem<'a>);
 
 impl Calculation for MeanWait<'_> {
     type Output = Number;
 
     fn run<M: Mass>(&mut self, budget: &mut Budget) -> Reply<Number> {
-        self.solve::<M::Scalar>(budget).map(Scalar::number)
+        mean_wait::<M::Scalar>(&self.0, budget).map(Scalar::number)
     }
 }
 
@@ -157,11 +144,8 @@ impl Calculation for InclusionExclusion<'_> {
                 until: Some(any.into()),
                 ..Drawing::on(self.rule)
             };
-            let first: M::Scalar = MeanWait {
-                drawing,
-                work: self.work,
-            }
-            .solve(budget)?;
+            let problem = Problem::new(&drawing, Goal::Wait, Reductions::ALL, self.work)?;
+            let first: M::Scalar = mean_wait(&problem, budget)?;
             *sum += &(first * &Scalar::whole(alike));
             budget.pay_for_fractions(1, sum)?;
         }

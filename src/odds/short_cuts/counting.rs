@@ -12,10 +12,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use crate::base::error::Result;
-use crate::base::work::Work;
 use crate::markov::Budget;
-use crate::odds::drawing::Drawing;
-use crate::odds::machine::{GameEnd, MachineMemory, QuestionMachine};
+use crate::odds::machine::{GameEnd, MachineMemory, Problem};
 use crate::odds::occupancy::{Cohort, Occupancy};
 use crate::odds::solve::{EndMasses, GameEnds};
 use crate::randomizer::Class;
@@ -39,11 +37,8 @@ enum GameProgress {
 type Ways = IndexMap<GameProgress, BTreeMap<u64, UBig>, FxBuildHasher>;
 
 /// How the games end, if this way applies and is affordable.
-pub fn ends(
-    drawing: &Drawing,
-    machine: &QuestionMachine,
-    work: &Work,
-) -> Result<Option<Box<dyn GameEnds>>> {
+pub fn ends(problem: &Problem) -> Result<Option<Box<dyn GameEnds>>> {
+    let (drawing, machine) = (problem.drawing, &problem.machine);
     let Some(draws) = drawing.most_draws() else {
         return Ok(None);
     };
@@ -51,14 +46,8 @@ pub fn ends(
         return Ok(None);
     }
 
-    let classes;
-    let occupancy = match &machine.occupancy {
-        Some(occupancy) => occupancy,
-        None => {
-            classes = Occupancy::new(drawing.rule, &machine.partition, &[], 0);
-            &classes
-        }
-    };
+    let by_class = || Occupancy::new(drawing.rule, &machine.partition, &[], 0);
+    let occupancy = &machine.occupancy.clone().unwrap_or_else(by_class);
     let counted = occupancy.cohorts.iter().filter(|cohort| cohort.is_counted);
     let applies = match occupancy.bag_size {
         Some(size) => draws <= size,
@@ -69,19 +58,17 @@ pub fn ends(
     }
 
     let counting = Counting {
-        machine,
+        problem,
         occupancy,
         draws,
-        work,
     };
     Ok(counting.ends()?.map(|ends| Box::new(ends) as _))
 }
 
 struct Counting<'a> {
-    machine: &'a QuestionMachine,
+    problem: &'a Problem<'a>,
     occupancy: &'a Occupancy,
     draws: u64,
-    work: &'a Work<'a>,
 }
 
 impl Counting<'_> {
@@ -93,7 +80,7 @@ impl Counting<'_> {
             .flat_map(|cohort| repeat_n(cohort, cohort.items as usize));
         let items: Vec<&Cohort> = items.collect();
 
-        let blank = GameProgress::Open(self.machine.blank());
+        let blank = GameProgress::Open(self.problem.machine.blank());
         let mut ways = Ways::from_iter([(blank, BTreeMap::from([(0, UBig::ONE)]))]);
         let mut room: u128 = items
             .iter()
@@ -112,7 +99,7 @@ impl Counting<'_> {
         let mut masses = Vec::new();
         for (progress, by_draws) in ways {
             let end = match progress {
-                GameProgress::Open(memory) => self.machine.judge(&memory)?,
+                GameProgress::Open(memory) => self.problem.machine.judge(&memory)?,
                 GameProgress::Settled(end) => end,
             };
             masses.push((end, by_draws.into_values().sum()));
@@ -176,7 +163,7 @@ impl Counting<'_> {
                     break;
                 }
                 if count > 0 {
-                    self.work.spend(ENTRY_WORK * running.len())?;
+                    self.problem.work.spend(ENTRY_WORK * running.len())?;
                     self.read(
                         &mut progress,
                         self.occupancy.encode(item, count as u32 - 1)?,
@@ -210,8 +197,8 @@ impl Counting<'_> {
 
     fn read(&self, progress: &mut GameProgress, class: Class) -> Result<()> {
         if let GameProgress::Open(memory) = progress {
-            self.machine.read(memory, class)?;
-            if let Some(end) = self.machine.settled(memory, u64::MAX) {
+            self.problem.machine.read(memory, class)?;
+            if let Some(end) = self.problem.machine.settled(memory, u64::MAX) {
                 *progress = GameProgress::Settled(end);
             }
         }

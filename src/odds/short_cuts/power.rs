@@ -13,10 +13,9 @@ use crate::base::number::float_ratio;
 use crate::base::watch::Watch;
 use crate::base::work::Work;
 use crate::markov::Budget;
-use crate::odds::drawing::Drawing;
-use crate::odds::machine::{GameEnd, QuestionMachine, SumQuestion};
+use crate::odds::machine::{GameEnd, Problem, SumQuestion};
 use crate::odds::solve::{EndMasses, GameEnds, bits_added_by};
-use crate::randomizer::{Partition, Rule, Shape};
+use crate::randomizer::Shape;
 
 /// A polynomial of higher degree is mostly gaps, and the chain is the better way.
 const MOST_DEGREE: u64 = 1_000;
@@ -28,15 +27,11 @@ const MOST_WALKED_DRAWS: u64 = 1_000;
 const MOST_ENDS: usize = 1_000_000;
 
 /// How the games end, if the question is about one sum of a fixed number of independent picks.
-pub fn ends(
-    drawing: &Drawing,
-    machine: &QuestionMachine,
-    work: &Work,
-) -> Result<Option<Box<dyn GameEnds>>> {
-    let Some((draws, question)) = drawing.most_draws().zip(machine.as_sum()) else {
+pub fn ends(problem: &Problem) -> Result<Option<Box<dyn GameEnds>>> {
+    let Some((draws, question)) = problem.drawing.most_draws().zip(problem.machine.as_sum()) else {
         return Ok(None);
     };
-    let Some(weights) = class_weights(drawing.rule, &machine.partition, draws, work)? else {
+    let Some(weights) = class_weights(problem, draws)? else {
         return Ok(None);
     };
 
@@ -53,37 +48,32 @@ pub fn ends(
         return Ok(None);
     };
 
-    if let Some(exact) = power.exactly(work)? {
+    if let Some(exact) = power.exactly(problem.work)? {
         return Ok(Some(Box::new(exact)));
     }
-    Ok(power.in_floats(work)?.map(|ends| Box::new(ends) as _))
+    Ok(power
+        .in_floats(problem.work)?
+        .map(|ends| Box::new(ends) as _))
 }
 
 /// The weight of each class, if each of so many draws is known to be independent of the others.
-fn class_weights(
-    rule: &dyn Rule,
-    partition: &Partition,
-    draws: u64,
-    work: &Work,
-) -> Result<Option<Vec<UBig>>> {
-    let mut of_classes = vec![UBig::ZERO; partition.count()];
+fn class_weights(problem: &Problem, draws: u64) -> Result<Option<Vec<UBig>>> {
+    let rule = problem.drawing.rule;
     match rule.shape() {
-        Shape::Independent(weights) => {
-            for (item, weight) in weights.names().items().zip(weights.whole()) {
-                of_classes[partition.class(item).index()] += weight;
-            }
-        }
-        Shape::Other if draws > MOST_WALKED_DRAWS => {
-            for transition in rule.model(partition)?.transitions(&[], work)? {
-                if !transition.next.is_empty() {
-                    return Ok(None);
-                }
-                of_classes[transition.class.index()] += transition.weight;
-            }
-        }
+        Shape::Independent(_) => {}
+        Shape::Other if draws > MOST_WALKED_DRAWS => {}
         _ => return Ok(None),
     }
-    Ok(Some(of_classes))
+
+    let partition = &problem.machine.partition;
+    let mut weights = vec![UBig::ZERO; partition.count()];
+    for transition in rule.model(partition)?.transitions(&[], problem.work)? {
+        if !transition.next.is_empty() {
+            return Ok(None);
+        }
+        weights[transition.class.index()] += transition.weight;
+    }
+    Ok(Some(weights))
 }
 
 /// The term of degree k stands for the sum `base + k * stride`.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::games::{self, OPENING, TRIALS};
+use super::games::{self, OPENING, Purpose, TRIALS};
 use super::trials::{TrialResult, Trials, begin};
 use crate::arithmetic::Real;
 use crate::base::error::{Error, Result};
@@ -14,7 +14,7 @@ use crate::odds::answer::{Distribution, Maximum, Refusal, Reply, ValueChance};
 use crate::odds::curve::Curve;
 use crate::odds::drawing::{Drawing, Goal};
 use crate::odds::formula::Formula;
-use crate::odds::machine::GameEnd;
+use crate::odds::machine::{GameEnd, Problem, Reductions};
 use crate::odds::{margin, rows};
 use crate::randomizer::{Partition, Player, Rule, too_large};
 
@@ -51,10 +51,9 @@ struct PlayedGames {
 
 impl PlayedGames {
     fn play(drawing: &Drawing, goal: Goal, work: &Work) -> Reply<PlayedGames> {
-        let machine = Trials::machine(drawing, goal, work)?;
+        let problem = Problem::new(drawing, goal, Reductions::OF_MEMORY, work)?;
         let generator = Generator::new(FIXED_SEED);
-        let source = games::for_estimate(drawing, &machine.partition, generator, work)?;
-        let mut trials = Trials::new(drawing, goal, &machine, source, work);
+        let mut trials = Trials::new(&problem, goal, generator, Purpose::Estimate)?;
 
         let mut sample = PlayedGames::default();
         let mut games = 0;
@@ -165,7 +164,8 @@ pub fn mean_wait(drawing: &Drawing, work: &Work) -> Reply<Number> {
 /// The chance that each item is the next. The drawing's stop does not matter.
 pub fn next_item(drawing: &Drawing, work: &Work) -> Reply<Vec<Number>> {
     let each = Partition::each(drawing.rule.names().count());
-    let mut games = games::for_estimate(drawing, &each, Generator::new(FIXED_SEED), work)?;
+    let generator = Generator::new(FIXED_SEED);
+    let mut games = games::source(drawing, &each, generator, Purpose::Estimate, work)?;
 
     let mut hits = vec![0; each.count()];
     let mut trials = 0;

@@ -32,49 +32,38 @@ pub trait GameSource {
     fn cost(&self) -> u64;
 }
 
-/// Games for an estimate. If they must follow some pieces, they come from the rule's model where
-/// there is one, since those pieces may take very long to come up by luck.
-pub fn for_estimate<'a>(
+/// Why games are played.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// To estimate an answer that is too large to solve.
+    Estimate,
+    /// Because the user asked for them with `--simulate`.
+    Experiment,
+}
+
+/// Chooses between dealing games and sampling them from the rule's model.
+///
+/// The model is preferred for games that must follow `--after`, since those pieces may take very
+/// long to come up by luck. An experiment also takes its random points from the model if long games
+/// can differ for good, since it may be too short to play many of them.
+pub fn source<'a>(
     drawing: &'a Drawing,
     partition: &'a Partition,
     generator: Generator,
+    purpose: Purpose,
     work: &'a Work<'a>,
 ) -> Reply<Box<dyn GameSource + 'a>> {
     let start = &drawing.start;
-    if !start.after.is_empty() && !start.is_like_start(drawing.rule) {
-        return modelled_or_dealt(drawing, partition, generator, work);
+    let follows_pieces = !start.after.is_empty() && !start.is_like_start(drawing.rule);
+    let long_games_differ = start.anywhere && drawing.rule.keeps_variables();
+    if follows_pieces || (long_games_differ && purpose == Purpose::Experiment) {
+        match ModelledGames::new(drawing, partition, generator.clone(), work) {
+            Err(refusal) if refusal.is_too_large() => {}
+            modelled => return Ok(Box::new(modelled?)),
+        }
     }
     let games = DealtGames::new(drawing, partition, generator, work)?;
     Ok(Box::new(games))
-}
-
-/// The same for an experiment, which may be too short to get through many long games. Where those
-/// may differ for good, its random points come from the model too.
-pub fn for_experiment<'a>(
-    drawing: &'a Drawing,
-    partition: &'a Partition,
-    generator: Generator,
-    work: &'a Work<'a>,
-) -> Reply<Box<dyn GameSource + 'a>> {
-    if drawing.start.anywhere && drawing.rule.keeps_variables() {
-        return modelled_or_dealt(drawing, partition, generator, work);
-    }
-    for_estimate(drawing, partition, generator, work)
-}
-
-fn modelled_or_dealt<'a>(
-    drawing: &'a Drawing,
-    partition: &'a Partition,
-    generator: Generator,
-    work: &'a Work<'a>,
-) -> Reply<Box<dyn GameSource + 'a>> {
-    match ModelledGames::new(drawing, partition, generator.clone(), work) {
-        Err(refusal) if refusal.is_too_large() => {
-            let games = DealtGames::new(drawing, partition, generator, work)?;
-            Ok(Box::new(games))
-        }
-        modelled => Ok(Box::new(modelled?)),
-    }
 }
 
 struct DealtGames<'a> {

@@ -1,14 +1,13 @@
 //! Playing games through a question's machine.
 
-use super::games::{self, GameSource};
+use super::games::{self, GameSource, Purpose};
 use crate::arithmetic::Real;
-use crate::base::error::Result;
 use crate::base::random::Generator;
 use crate::base::watch::Watch;
 use crate::base::work::Work;
 use crate::odds::answer::{Observations, Refusal, Reply};
 use crate::odds::drawing::{Drawing, Goal, Step};
-use crate::odds::machine::{GameEnd, QuestionMachine, Reductions};
+use crate::odds::machine::{GameEnd, Problem, Reductions};
 use crate::randomizer::too_large;
 
 /// A game with no last step is given up after this many times the draws of a typical game, within
@@ -31,38 +30,30 @@ pub enum TrialResult {
 
 /// Plays the games of one question.
 pub struct Trials<'a> {
-    drawing: &'a Drawing<'a>,
-    machine: &'a QuestionMachine,
+    problem: &'a Problem<'a>,
     counts_steps: bool,
     games: Box<dyn GameSource + 'a>,
     /// The games that have ended, and the sum of the logarithms of their lengths.
     ended: u64,
     log_lengths: f64,
-    work: &'a Work<'a>,
 }
 
 impl<'a> Trials<'a> {
-    /// The machine that trials need: one that reads actual items.
-    pub fn machine(drawing: &Drawing, goal: Goal, work: &Work) -> Result<QuestionMachine> {
-        QuestionMachine::new(drawing, goal, Reductions::OF_MEMORY, work)
-    }
-
+    /// The problem's machine must read actual items: see [`Reductions::OF_MEMORY`].
     pub fn new(
-        drawing: &'a Drawing,
+        problem: &'a Problem,
         goal: Goal,
-        machine: &'a QuestionMachine,
-        games: Box<dyn GameSource + 'a>,
-        work: &'a Work<'a>,
-    ) -> Trials<'a> {
-        Trials {
-            drawing,
-            machine,
+        generator: Generator,
+        purpose: Purpose,
+    ) -> Reply<Trials<'a>> {
+        let partition = &problem.machine.partition;
+        Ok(Trials {
+            problem,
             counts_steps: matches!(goal, Goal::Wait),
-            games,
+            games: games::source(problem.drawing, partition, generator, purpose, problem.work)?,
             ended: 0,
             log_lengths: 0.0,
-            work,
-        }
+        })
     }
 
     pub fn cost(&self) -> u64 {
@@ -70,26 +61,27 @@ impl<'a> Trials<'a> {
     }
 
     pub fn play(&mut self) -> Reply<TrialResult> {
-        begin(&mut *self.games, self.work)?;
+        begin(&mut *self.games, self.problem.work)?;
+        let machine = &self.problem.machine;
         let allowed = self.draws_allowed();
-        let counts_rounds = self.drawing.step() == Step::Round;
-        let mut memory = self.machine.blank();
+        let counts_rounds = self.problem.drawing.step() == Step::Round;
+        let mut memory = machine.blank();
 
         let mut steps = 0;
         for draws in 1..=allowed {
-            self.machine.read(&mut memory, self.games.draw()?)?;
+            machine.read(&mut memory, self.games.draw()?)?;
 
             let mut end = None;
             if !counts_rounds || self.games.is_between_rounds()? {
                 steps += 1;
-                if Some(steps) == self.drawing.within || self.machine.stops(&memory)? {
-                    end = Some(self.machine.judge(&memory)?);
+                if Some(steps) == self.problem.drawing.within || machine.stops(&memory)? {
+                    end = Some(machine.judge(&memory)?);
                 }
             }
             if end.is_none() && draws.is_multiple_of(32) {
-                end = self.machine.foregone(&memory);
+                end = machine.foregone(&memory);
             }
-            self.work.spend(DRAW_WORK)?;
+            self.problem.work.spend(DRAW_WORK)?;
 
             if let Some(end) = end {
                 self.ended += 1;
@@ -101,7 +93,7 @@ impl<'a> Trials<'a> {
             }
         }
 
-        match self.drawing.within {
+        match self.problem.drawing.within {
             Some(_) => Err(too_large()
                 .help("its games are too long to simulate as well")
                 .into()),
@@ -110,7 +102,7 @@ impl<'a> Trials<'a> {
     }
 
     fn draws_allowed(&self) -> u64 {
-        if self.ended == 0 || self.drawing.within.is_some() {
+        if self.ended == 0 || self.problem.drawing.within.is_some() {
             return MOST_DRAWS_ALLOWED;
         }
         let typical = libm::exp(self.log_lengths / self.ended as f64);
@@ -140,9 +132,8 @@ pub fn observe(
     generator: Generator,
     work: &Work,
 ) -> Reply<Observations> {
-    let machine = Trials::machine(drawing, goal, work)?;
-    let source = games::for_experiment(drawing, &machine.partition, generator, work)?;
-    let mut trials = Trials::new(drawing, goal, &machine, source, work);
+    let problem = Problem::new(drawing, goal, Reductions::OF_MEMORY, work)?;
+    let mut trials = Trials::new(&problem, goal, generator, Purpose::Experiment)?;
 
     let mut observations = Observations::default();
     for game in 0..games {

@@ -9,11 +9,9 @@ use dashu_ratio::RBig;
 use super::absorption::Absorption;
 use super::product::{LinkTarget, Product};
 use crate::base::error::Result;
-use crate::base::work::Work;
 use crate::markov::{Budget, Solver};
 use crate::odds::answer::Reply;
-use crate::odds::drawing::Drawing;
-use crate::odds::machine::{Accumulator, GameEnd};
+use crate::odds::machine::{Accumulator, GameEnd, Problem};
 use crate::randomizer::too_large;
 
 /// The moments may take this part of a budget.
@@ -28,20 +26,20 @@ pub struct Accumulated {
 }
 
 /// The figures of a sum, unless some games never stop or none counts.
-pub fn accumulated(
-    drawing: &Drawing,
-    accumulator: &Accumulator,
-    work: &Work,
-) -> Reply<Option<Accumulated>> {
+pub fn accumulated(accumulator: &Accumulator) -> Reply<Option<Accumulated>> {
+    let Problem { drawing, work, .. } = accumulator.problem;
     let budget = &mut Budget::part(BUDGET_PARTS);
-    let product = &mut Product::new(drawing, &accumulator.machine, work)?;
+    let product = &mut Product::new(&accumulator.problem)?;
     product.round_limit = drawing.within;
     let start = product.start::<RBig>(budget)?;
     let absorption = Absorption::explore(product, budget)?.ok_or_else(too_large)?;
     let solver = Solver::new(&absorption.flow, budget, work)?;
 
     let may_never_stop = absorption.can_end(product, |end| *end == GameEnd::Never);
-    if may_never_stop || solver.has_trap() || !absorption.can_end(product, GameEnd::has_value) {
+    if may_never_stop
+        || solver.trapped_state().is_some()
+        || !absorption.can_end(product, GameEnd::has_value)
+    {
         return Ok(None);
     }
 

@@ -8,12 +8,11 @@ use super::start;
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::names::Item;
-use crate::base::work::Work;
 use crate::markov::{Budget, Scalar};
 use crate::odds::answer::{Refusal, Reply, SequenceChance};
 use crate::odds::chain::{Chain, StateId};
 use crate::odds::drawing::{Drawing, Step};
-use crate::odds::machine::{GameEnd, MachineMemory, QuestionMachine};
+use crate::odds::machine::{GameEnd, MachineMemory, Problem, QuestionMachine};
 use crate::randomizer::{Class, Partition};
 
 /// The most beginnings of sequences that are tried, and the most pieces in all the sequences.
@@ -24,11 +23,12 @@ const PREFIX_WORK: usize = 100;
 
 /// The sequences for which the machine's goal holds, in the order of the items. The machine reads
 /// actual items.
-pub fn sequences(
-    drawing: &Drawing,
-    machine: &QuestionMachine,
-    work: &Work,
-) -> Reply<Vec<SequenceChance>> {
+pub fn sequences(problem: &Problem) -> Reply<Vec<SequenceChance>> {
+    let Problem {
+        drawing,
+        ref machine,
+        work,
+    } = *problem;
     let (Some(steps), None) = (drawing.within, &drawing.until) else {
         return Err(Refusal::LengthNotFixed);
     };

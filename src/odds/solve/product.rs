@@ -13,7 +13,7 @@ use crate::markov::{Budget, Scalar};
 use crate::odds::answer::Reply;
 use crate::odds::chain::{Chain, Row, StateId};
 use crate::odds::drawing::{Drawing, Step};
-use crate::odds::machine::{GameEnd, MachineMemory, QuestionMachine};
+use crate::odds::machine::{GameEnd, MachineMemory, Problem, QuestionMachine};
 use crate::randomizer::{Class, too_large};
 
 const MIB: usize = 1 << 20;
@@ -88,11 +88,12 @@ pub struct Product<'a> {
 }
 
 impl<'a> Product<'a> {
-    pub fn new(
-        drawing: &'a Drawing,
-        machine: &'a QuestionMachine,
-        work: &'a Work<'a>,
-    ) -> Result<Product<'a>> {
+    pub fn new(problem: &'a Problem) -> Result<Product<'a>> {
+        let Problem {
+            drawing,
+            ref machine,
+            work,
+        } = *problem;
         let chain = match &machine.occupancy {
             Some(occupancy) => Chain::of(Box::new(occupancy), work),
             None => Chain::new(drawing.rule, &machine.partition, work)?,
@@ -118,12 +119,8 @@ impl<'a> Product<'a> {
 
     /// The vertices at which games start, with their chances.
     pub fn start<S: Scalar>(&mut self, budget: &mut Budget) -> Reply<Vec<(VertexId, S)>> {
-        let belief = start::belief(
-            self.drawing,
-            &self.machine.partition,
-            &mut self.chain,
-            budget,
-        )?;
+        let partition = &self.machine.partition;
+        let belief = start::belief(self.drawing, partition, &mut self.chain, budget)?;
         let memory = self.number_memory(self.machine.blank())?;
 
         let place = |(state, chance)| {

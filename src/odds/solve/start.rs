@@ -8,10 +8,9 @@ use crate::base::watch::Watch;
 use crate::base::work::Work;
 use crate::markov::{Budget, Scalar};
 use crate::odds::answer::{Refusal, Reply};
-use crate::odds::belief::Belief;
+use crate::odds::belief::{Belief, long_run, long_run_of_nearest};
 use crate::odds::chain::Chain;
 use crate::odds::drawing::{Drawing, Step};
-use crate::odds::long_run::{long_run_of_nearest, long_run_on};
 use crate::randomizer::{Class, Partition, Rule};
 
 /// The states in which drawing may start. The partition tells apart the pieces seen.
@@ -68,7 +67,7 @@ fn random_point<S: Scalar>(
         budget.rule_out_exactness()?;
         return Ok(belief);
     }
-    long_run_on(budget, chain)
+    long_run(chain, budget)
 }
 
 /// Whether a class can come in every state, and always leads to the same one, as the item of a pity

@@ -10,19 +10,19 @@ use super::product::{EndId, Product, VertexId};
 use super::walk::{ForwardWalk, MOST_OPEN_LINKS, NEGLIGIBLE};
 use crate::base::error::Result;
 use crate::base::watch::Watch;
-use crate::base::work::{Work, too_much_work};
+use crate::base::work::too_much_work;
 use crate::markov::{Budget, Scalar, Solver};
 use crate::odds::answer::Reply;
-use crate::odds::drawing::{Drawing, Step};
-use crate::odds::machine::{GameEnd, QuestionMachine};
+use crate::odds::drawing::Step;
+use crate::odds::machine::{GameEnd, Problem};
 
 /// A walk in floats looks this often at whether what is left still matters.
 const STEPS_BETWEEN_LOOKS: u64 = 16;
 /// The most rounds for which a linear solve is tried, where a walk could not be exact.
 const MOST_SOLVED_ROUNDS: u64 = 1_000;
 
-pub fn ends(drawing: &Drawing, machine: &QuestionMachine, work: &Work) -> Reply<Box<dyn GameEnds>> {
-    let found = exact_or_numeric(Stopping(Product::new(drawing, machine, work)?), work);
+pub fn ends(problem: &Problem) -> Reply<Box<dyn GameEnds>> {
+    let found = exact_or_numeric(Stopping(Product::new(problem)?), problem.work);
     let is_final = match &found {
         Ok(ends) => ends.is_exact(),
         Err(refusal) => !refusal.is_too_large(),
@@ -30,12 +30,12 @@ pub fn ends(drawing: &Drawing, machine: &QuestionMachine, work: &Work) -> Reply<
 
     // A walk never sees the last of a round that can go on for any number of draws.
     if !is_final
-        && drawing.step() == Step::Round
-        && let Some(rounds @ ..=MOST_SOLVED_ROUNDS) = drawing.within
+        && problem.drawing.step() == Step::Round
+        && let Some(rounds @ ..=MOST_SOLVED_ROUNDS) = problem.drawing.within
     {
-        let mut product = Product::new(drawing, machine, work)?;
+        let mut product = Product::new(problem)?;
         product.round_limit = Some(rounds);
-        match exact_or_numeric(Stopping(product), work) {
+        match exact_or_numeric(Stopping(product), problem.work) {
             Err(refusal) if refusal.is_too_large() => {}
             solved => return solved,
         }
@@ -138,7 +138,7 @@ fn solved<M: Mass>(
 
     let mut ends: Vec<GameEnd> = by_end.keys().map(|&end| product.end(end).clone()).collect();
     let mut chances: Vec<M::Scalar> = by_end.into_values().collect();
-    if solver.has_trap() {
+    if solver.trapped_state().is_some() {
         ends.push(GameEnd::Never);
         chances.push(solver.trapped(&visits));
     }

@@ -9,11 +9,9 @@ use super::product::{Product, VertexId};
 use crate::arithmetic::Real;
 use crate::base::error::Result;
 use crate::base::number::Number;
-use crate::base::work::Work;
 use crate::markov::{Budget, Scalar, Solver};
 use crate::odds::answer::{Distribution, Maximum, Refusal, Reply};
-use crate::odds::drawing::Drawing;
-use crate::odds::machine::{GameEnd, QuestionMachine};
+use crate::odds::machine::{GameEnd, Problem};
 use crate::odds::rows;
 use crate::randomizer::too_large;
 
@@ -43,28 +41,18 @@ impl WaitCount {
     }
 }
 
-pub fn wait(
-    drawing: &Drawing,
-    machine: &QuestionMachine,
-    count: WaitCount,
-    work: &Work,
-) -> Reply<Distribution> {
+pub fn wait(problem: &Problem, count: WaitCount) -> Reply<Distribution> {
     let calculation = Waiting {
-        product: Product::new(drawing, machine, work)?,
+        product: Product::new(problem)?,
         count,
         lengths: None,
     };
-    exact_or_numeric(calculation, work)
+    exact_or_numeric(calculation, problem.work)
 }
 
 /// The mean number of steps until `until` holds, which it must.
-pub fn mean_wait<S: Scalar>(
-    drawing: &Drawing,
-    machine: &QuestionMachine,
-    budget: &mut Budget,
-    work: &Work,
-) -> Reply<S> {
-    let product = &mut Product::new(drawing, machine, work)?;
+pub fn mean_wait<S: Scalar>(problem: &Problem, budget: &mut Budget) -> Reply<S> {
+    let product = &mut Product::new(problem)?;
     let start = product.start::<S>(budget)?;
     let absorption = Absorption::explore(product, budget)?.ok_or_else(too_large)?;
 
@@ -92,16 +80,6 @@ struct WaitSummary<S> {
     extent: Extent,
 }
 
-impl<S> WaitSummary<S> {
-    /// How long any game can be.
-    fn extent_of_all(&self) -> Extent {
-        match self.moments {
-            Some(_) => self.extent,
-            None => Extent::Unbounded,
-        }
-    }
-}
-
 impl Calculation for Waiting<'_> {
     type Output = Distribution;
 
@@ -112,7 +90,10 @@ impl Calculation for Waiting<'_> {
             return self.by_walking(&start);
         };
         let summary = self.summary(&absorption, &start, budget)?;
-        let extent = summary.extent_of_all();
+        let extent = match summary.moments {
+            Some(_) => summary.extent,
+            None => Extent::Unbounded,
+        };
         drop(absorption);
 
         let (ever, counted) = match self.count {
@@ -170,29 +151,16 @@ impl Waiting<'_> {
         }
 
         let valued = passes.valued(budget)?;
-        if passes.may_never_stop {
-            drop(passes);
-            return Ok(WaitSummary {
-                valued,
-                moments: None,
-                extent: Extent::of(&self.product, absorption, start),
-            });
-        }
-
-        // A game of W steps passes W places between steps. From those, W(W+1)/2 steps are to come.
-        let mean = passes.sum_over_steps(budget)? / &valued;
-        let triangle = passes.sum_over_steps(budget)? / &valued;
-        let variance = triangle * &S::whole(2u8) - &mean - &mean.times(&mean);
-        let variance = match finite(variance)? {
-            Number::Numeric(rounded) => Number::Numeric(rounded.max(0.0)),
-            exact => exact,
+        let moments = if passes.may_never_stop {
+            None
+        } else {
+            Some(passes.moments(&valued, self.count, budget)?)
         };
-        let mean = finite(mean - &S::whole(1 - self.count.first()))?;
         drop(passes);
 
         Ok(WaitSummary {
             valued,
-            moments: Some((mean, variance)),
+            moments,
             extent: Extent::of(&self.product, absorption, start),
         })
     }
@@ -262,7 +230,7 @@ impl<'a, S: Scalar> Passes<'a, S> {
     ) -> Result<Passes<'a, S>> {
         let solver = Solver::new(&absorption.flow, budget, product.work)?;
         let can_end = |sought: GameEnd| absorption.can_end(product, |end| *end == sought);
-        let may_never_stop = solver.has_trap() || can_end(GameEnd::Never);
+        let may_never_stop = solver.trapped_state().is_some() || can_end(GameEnd::Never);
         Ok(Passes {
             product,
             absorption,
@@ -311,6 +279,25 @@ impl<'a, S: Scalar> Passes<'a, S> {
         }
         self.is_solved = false;
         self.valued(budget)
+    }
+
+    /// The mean and the variance of the games that end with a value, whose chance is `valued`.
+    fn moments(
+        &mut self,
+        valued: &S,
+        count: WaitCount,
+        budget: &mut Budget,
+    ) -> Result<(Number, Number)> {
+        // A game of W steps passes W places between steps. From those, W(W+1)/2 steps are to come.
+        let mean = self.sum_over_steps(budget)? / valued;
+        let triangle = self.sum_over_steps(budget)? / valued;
+        let variance = triangle * &S::whole(2u8) - &mean - &mean.times(&mean);
+        let variance = match finite(variance)? {
+            Number::Numeric(rounded) => Number::Numeric(rounded.max(0.0)),
+            exact => exact,
+        };
+        let mean = finite(mean - &S::whole(1 - count.first()))?;
+        Ok((mean, variance))
     }
 
     /// The refusal for games that may never stop.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use self::model::BagModel;
 use super::model::{Model, Partition};
 use super::player::{self, Player};
-use super::recipe::Bags;
+use super::recipe::{Bags, ItemGroup};
 use super::rule::{Rounds, Rule, Shape};
 use crate::base::error::Result;
 use crate::base::names::{Item, Names};
@@ -47,6 +47,10 @@ impl Rule for Bags {
 
     fn rounds(&self) -> Rounds {
         Rounds::Batches
+    }
+
+    fn groups(&self) -> &[ItemGroup] {
+        &self.groups
     }
 }
 

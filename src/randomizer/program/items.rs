@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::code::{Constant, Program};
+use super::machine::Machine;
 use super::texts::Texts;
 use crate::arithmetic::{Datum, Lexicon, Real};
 use crate::base::error::{Result, error};
@@ -64,14 +65,17 @@ impl RuleItems {
     pub fn each(
         &self,
         output: &Constant,
-        texts: &Texts,
+        program: &Program,
+        machine: &Machine,
         mut visit: impl FnMut(Item),
     ) -> Result<()> {
-        each_entry(output, texts, |value| {
+        let texts = &*program.texts;
+        let visited = each_entry(output, texts, |value| {
             let unlisted = || error!("{} is not among its items", value.described(texts));
             visit(*self.by_value.get(value).ok_or_else(unlisted)?);
             Ok(())
-        })
+        });
+        visited.map_err(|error| machine.fault(program, error))
     }
 }
 

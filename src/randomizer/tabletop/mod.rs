@@ -1,15 +1,13 @@
 //! The randomizers of table games: a coin, dice, cards, letter tiles and letter blocks.
 
-mod cards;
 mod faces;
 
 use std::sync::Arc;
 
-use cards::{CardDeck, RANKS};
 use faces::RolledBlocks;
 
 use super::picks::Picks;
-use super::recipe::Bags;
+use super::recipe::{Bags, ItemGroup};
 use super::rule::Randomizer;
 use crate::bag::PoolBuilder;
 use crate::base::error::Result;
@@ -22,6 +20,23 @@ use crate::weights::Weights;
 const TILES: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ?";
 const TILE_COPIES: [u64; 27] = [
     9, 2, 2, 4, 12, 2, 3, 2, 9, 1, 1, 4, 2, 6, 8, 2, 1, 6, 4, 6, 4, 2, 2, 1, 2, 1, 2,
+];
+
+const RANKS: [&str; 13] = [
+    "A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K",
+];
+const SUITS: [&str; 4] = ["S", "H", "D", "C"];
+
+/// Each group's name, ranks and suits.
+const GROUPS: [(&str, &[&str], &[&str]); 8] = [
+    ("spades", &RANKS, &["S"]),
+    ("hearts", &RANKS, &["H"]),
+    ("diamonds", &RANKS, &["D"]),
+    ("clubs", &RANKS, &["C"]),
+    ("red", &RANKS, &["H", "D"]),
+    ("black", &RANKS, &["S", "C"]),
+    ("aces", &["A"], &SUITS),
+    ("faces", &["J", "Q", "K"], &SUITS),
 ];
 
 /// The names that lists show. Two dice stand for them all.
@@ -37,7 +52,7 @@ pub fn listed(blocks: &Blocks) -> Vec<Randomizer> {
 pub fn find(name: &str, blocks: &Blocks) -> Result<Option<Randomizer>> {
     let randomizer = match name {
         "coin" => Randomizer::new(name, "H or T, evenly", even(["H", "T"])?),
-        "cards" => Randomizer::new(name, "a shuffled deck of 52, AS to KC", CardDeck::new()?),
+        "cards" => Randomizer::new(name, "a shuffled deck of 52, AS to KC", deck()?),
         "ranks" => {
             let deck = bag(RANKS.map(|rank| (rank, 4)))?;
             Randomizer::new(name, "a shuffled deck of 52 without suits, A to K", deck)
@@ -65,6 +80,24 @@ fn die(sides: &str) -> Result<Option<Randomizer>> {
     let faces = even((1..=sides).map(|face| face.to_string()))?;
     let summary = format!("a fair die, 1 to {}", text::grouped(sides));
     Ok(Some(Randomizer::new(&format!("d{sides}"), &summary, faces)))
+}
+
+/// Bags of the 52 cards, with their groups.
+fn deck() -> Result<Bags> {
+    let mut deck = bag(cards(&RANKS, &SUITS).map(|card| (card, 1)))?;
+    let item = |card: String| deck.pool.names().find(&card);
+    let groups = GROUPS.map(|(name, ranks, suits)| ItemGroup {
+        name: name.into(),
+        items: cards(ranks, suits).filter_map(item).collect(),
+    });
+    deck.groups = groups.into();
+    Ok(deck)
+}
+
+/// The names of the cards of these ranks in these suits, suit by suit.
+fn cards(ranks: &[&str], suits: &[&str]) -> impl Iterator<Item = String> {
+    let of_suit = move |suit| ranks.iter().map(move |rank| format!("{rank}{suit}"));
+    suits.iter().flat_map(of_suit)
 }
 
 /// Independent picks, with every item equally likely.

@@ -42,15 +42,19 @@ fn partition(program: &Program, game: usize, watch: &dyn Watch) -> Result<Partit
     let mut partition = Partition::by(items, |item| drawn.randomizer.rule.can_deal(item));
     for (slot, reader) in readers(program, game) {
         watch.poll()?;
-        let Some(test) = ItemTest::of(reader, slot, items) else {
+        let Some((operation, operands)) = as_test(reader, slot, items) else {
             return Ok(Partition::each(items));
         };
-        // An item on which the test fails stays alone, so that the fault names it.
-        let result = |item: Item| {
-            test.result(&drawn.values[item.index()], program)
-                .ok_or(item)
-        };
-        partition = partition.split(result);
+        partition = partition.split(|item| {
+            let value = |operand: &Operand| match operand {
+                Operand::Constant(value) => value.clone(),
+                Operand::Slot(_) => drawn.values[item.index()].clone(),
+            };
+            let operands: Vec<Constant> = operands.iter().map(value).collect();
+            let result = operation.apply(&operands, &*program.texts, &Unwatched);
+            // An item on which the test fails gets its own class, so that the error names it.
+            result.map_err(|_| item)
+        });
     }
     Ok(partition)
 }
@@ -71,48 +75,27 @@ fn readers(program: &Program, game: usize) -> impl Iterator<Item = (Slot, &Instr
     })
 }
 
-/// An operation on a drawn item and some constants, which many items may answer alike.
-struct ItemTest<'a> {
-    operation: Operation,
-    operands: &'a [Operand],
-}
+/// The instruction's operation and operands, if it tests `slot` against constants and is cheap
+/// enough to try on all `items`.
+fn as_test(instruction: &Instruction, slot: Slot, items: usize) -> Option<(Operation, &[Operand])> {
+    let Instruction::Compute {
+        operation:
+            operation @ (Operation::Compare(_)
+            | Operation::InRange
+            | Operation::Index
+            | Operation::Binary(Operator::Modulo)
+            | Operation::Call(PureFunction::Count | PureFunction::Find)),
+        operands,
+        ..
+    } = instruction
+    else {
+        return None;
+    };
 
-impl<'a> ItemTest<'a> {
-    /// The instruction as a test of `slot`, if it is one and is cheap to try on so many items.
-    fn of(instruction: &'a Instruction, slot: Slot, items: usize) -> Option<ItemTest<'a>> {
-        let Instruction::Compute {
-            operation:
-                operation @ (Operation::Compare(_)
-                | Operation::InRange
-                | Operation::Index
-                | Operation::Binary(Operator::Modulo)
-                | Operation::Call(PureFunction::Count | PureFunction::Find)),
-            operands,
-            ..
-        } = instruction
-        else {
-            return None;
-        };
-
-        let size = |operand: &Operand| match operand {
-            Operand::Constant(value) => Some(value.size()),
-            Operand::Slot(read) => (*read == slot).then_some(1),
-        };
-        let size: usize = operands.iter().map(size).sum::<Option<_>>()?;
-        (size.saturating_mul(items) <= MOST_WORK).then_some(ItemTest {
-            operation: *operation,
-            operands,
-        })
-    }
-
-    /// Its result for a drawn value, unless it fails.
-    fn result(&self, drawn: &Constant, program: &Program) -> Option<Constant> {
-        let value = |operand: &Operand| match operand {
-            Operand::Constant(value) => value.clone(),
-            Operand::Slot(_) => drawn.clone(),
-        };
-        let operands: Vec<Constant> = self.operands.iter().map(value).collect();
-        let result = self.operation.apply(&operands, &program.texts, &Unwatched);
-        result.ok()
-    }
+    let size = |operand: &Operand| match operand {
+        Operand::Constant(value) => Some(value.size()),
+        Operand::Slot(read) => (*read == slot).then_some(1),
+    };
+    let size: usize = operands.iter().map(size).sum::<Option<_>>()?;
+    (size.saturating_mul(items) <= MOST_WORK).then_some((*operation, operands))
 }

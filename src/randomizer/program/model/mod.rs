@@ -211,8 +211,7 @@ impl<'a> ProgramModel<'a> {
         let mut classes = SmallVec::new();
         let note = |item| classes.push(self.partition.class(item));
         self.items
-            .each(&output.value, &program.texts, note)
-            .map_err(|error| position.machine.fault(program, error))?;
+            .each(&output.value, program, &position.machine, note)?;
 
         Ok(match output.drawn {
             Some(draws) => Queue::shuffled(classes, draws),

@@ -130,7 +130,7 @@ impl AutomatonBuilder<'_> {
             Pause::Give(output) => {
                 self.work.spend(output.size())?;
                 let mut given = Vec::new();
-                items.each(&output, &program.texts, |item| given.push(item))?;
+                items.each(&output, program, machine, |item| given.push(item))?;
                 machine.pass_output(program);
                 Ok(TabledPause::Give {
                     items: given.into(),

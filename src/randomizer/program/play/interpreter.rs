@@ -32,9 +32,8 @@ impl ProgramPlayer {
     fn play_on(&mut self, work: &Work) -> Result<()> {
         let SurveyedProgram { program, items, .. } = &*self.rule;
         if let Some(output) = self.run.next_output(program, work)? {
-            items
-                .each(&output, &program.texts, |item| self.given.push_back(item))
-                .map_err(|error| self.run.machine.fault(program, error))?;
+            let enqueue = |item| self.given.push_back(item);
+            items.each(&output, program, &self.run.machine, enqueue)?;
             self.run.machine.pass_output(program);
         }
         Ok(())

@@ -108,9 +108,7 @@ impl Tracer<'_> {
     fn give(&mut self, output: &Constant) -> Result<()> {
         let SurveyedProgram { program, items, .. } = self.rule;
         let mut given = Vec::new();
-        items
-            .each(output, &program.texts, |item| given.push(item))
-            .map_err(|error| self.run.machine.fault(program, error))?;
+        items.each(output, program, &self.run.machine, |item| given.push(item))?;
         self.pieces += given.len() as u64;
 
         let address = self.run.machine.address;
