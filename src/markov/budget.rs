@@ -21,7 +21,7 @@ const RECENT: u64 = 64;
 /// A solver is run in floats first, on an [estimate](Self::estimate), which learns how many
 /// operations there are. The exact run then stops as soon as the rest of them, at the present size
 /// of its numbers, would cost too much.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Budget {
     limit: u64,
     spent: u64,
@@ -36,21 +36,14 @@ pub struct Budget {
 impl Budget {
     /// The budget of one exact answer.
     pub fn exact() -> Budget {
-        Budget {
-            limit: FULL,
-            spent: 0,
-            is_estimate: false,
-            operations: 0,
-            foreseen: 0,
-            recent_cost: 0,
-        }
+        Budget::part(1)
     }
 
-    /// One of so many equal parts of that, for what is good to have exact but need not be.
-    pub fn part(parts: u64) -> Budget {
+    /// 1/n of the budget, for optional exact work.
+    pub fn part(n: u64) -> Budget {
         Budget {
-            limit: FULL / parts,
-            ..Budget::exact()
+            limit: FULL / n,
+            ..Budget::default()
         }
     }
 

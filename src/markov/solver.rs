@@ -18,34 +18,32 @@ pub struct Solver<'a, S: Clone> {
     flow: &'a Flow<S>,
     /// Each comes before those that it leads to.
     components: Vec<Component<'a, S>>,
+    work: &'a Work<'a>,
 }
 
 enum Component<'a, S: Clone> {
     /// One state, with no edge to itself.
     Passage(usize),
-    Cycle(Box<Cycle<S>>),
+    /// A transient class: states that all lead to each other, and to others.
+    Cycle(Box<[usize]>, Box<CycleMethod<S>>),
     Trap(Box<Trap<'a, S>>),
 }
 
-/// States that chance never leaves. Its flow numbers them by their places in `states`.
+/// A closed class: states that the chain never leaves. `flow` numbers them by their indices in
+/// `states`.
 struct Trap<'a, S: Clone> {
     states: Vec<usize>,
     flow: Cow<'a, Flow<S>>,
 }
 
-/// States that all lead to each other, and onward. Its method numbers them as a trap's flow does.
-struct Cycle<S> {
-    states: Vec<usize>,
-    method: CycleMethod<S>,
-}
-
+/// How the visits to a transient class are found.
 enum CycleMethod<S> {
     Eliminated(Elimination<S>),
     Iterated(Flow<S>),
 }
 
 impl<'a, S: Scalar> Solver<'a, S> {
-    pub fn new(flow: &'a Flow<S>, budget: &mut Budget, work: &Work) -> Result<Solver<'a, S>> {
+    pub fn new(flow: &'a Flow<S>, budget: &mut Budget, work: &'a Work) -> Result<Solver<'a, S>> {
         if flow.states() > MOST_EXACT_STATES {
             budget.rule_out_exactness()?;
         }
@@ -73,10 +71,14 @@ impl<'a, S: Scalar> Solver<'a, S> {
                     CycleMethod::Iterated(inner.into_owned())
                 }
             };
-            components.push(Component::Cycle(Box::new(Cycle { states, method })));
+            components.push(Component::Cycle(states.into(), Box::new(method)));
         }
 
-        Ok(Solver { flow, components })
+        Ok(Solver {
+            flow,
+            components,
+            work,
+        })
     }
 
     /// A state from which the chain can never leak, if there is one.
@@ -93,23 +95,26 @@ impl<'a, S: Scalar> Solver<'a, S> {
     /// How often each state is expected to be visited, if chance starts in these amounts.
     ///
     /// A state in a trap would be visited for ever. It gets the amount that enters the trap there.
-    pub fn visits(&self, start: Vec<S>, budget: &mut Budget, work: &Work) -> Result<Vec<S>> {
+    pub fn visits(&self, start: Vec<S>, budget: &mut Budget) -> Result<Vec<S>> {
         let mut amounts = start;
         for component in &self.components {
-            work.spend(STATE_WORK)?;
+            self.work.spend(STATE_WORK)?;
             match component {
                 Component::Passage(state) => self.pass_on(&[*state], &mut amounts, budget)?,
                 Component::Trap(_) => {}
-                Component::Cycle(cycle) => {
-                    let entering = take_from(&mut amounts, &cycle.states);
-                    let visits = match &cycle.method {
+                Component::Cycle(states, method) => {
+                    let take = |&state: &usize| std::mem::take(&mut amounts[state]);
+                    let entering = states.iter().map(take).collect();
+                    let visits = match &**method {
                         CycleMethod::Eliminated(solved) => solved.visits(entering, budget)?,
-                        CycleMethod::Iterated(flow) => iteration::visits(flow, entering, work)?,
+                        CycleMethod::Iterated(flow) => {
+                            iteration::visits(flow, entering, self.work)?
+                        }
                     };
-                    for (&state, visits) in cycle.states.iter().zip(visits) {
+                    for (&state, visits) in states.iter().zip(visits) {
                         amounts[state] = visits;
                     }
-                    self.pass_on(&cycle.states, &mut amounts, budget)?;
+                    self.pass_on(states, &mut amounts, budget)?;
                 }
             }
         }
@@ -117,13 +122,13 @@ impl<'a, S: Scalar> Solver<'a, S> {
     }
 
     /// The share of a long run that is spent in each state, if the flow does not leak.
-    pub fn long_run(&self, start: Vec<S>, budget: &mut Budget, work: &Work) -> Result<Vec<S>> {
-        let entered = self.visits(start, budget, work)?;
+    pub fn long_run(&self, start: Vec<S>, budget: &mut Budget) -> Result<Vec<S>> {
+        let entered = self.visits(start, budget)?;
         let mut shares = vec![S::default(); self.flow.states()];
 
         for trap in self.traps() {
             let caught = S::sum(trap.states.iter().map(|&state| &entered[state]));
-            let proportions = trap.proportions(budget, work)?;
+            let proportions = trap.proportions(budget, self.work)?;
 
             let mut total = S::default();
             for proportion in &proportions {
@@ -188,11 +193,6 @@ impl<S: Scalar> Trap<'_, S> {
             None => iteration::proportions(&self.flow, work),
         }
     }
-}
-
-fn take_from<S: Scalar>(amounts: &mut [S], states: &[usize]) -> Vec<S> {
-    let take = |&state: &usize| std::mem::take(&mut amounts[state]);
-    states.iter().map(take).collect()
 }
 
 /// The flow among some states, which are in order. An edge to any other state leaks.

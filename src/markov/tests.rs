@@ -1,6 +1,5 @@
 //! The solver against the equations that it solves, and against known results.
 
-use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::*;
@@ -18,8 +17,8 @@ fn random_flow<S: Scalar>(seed: u64, states: usize, leak_weight: Option<u64>) ->
             .map(|_| (generator.index(states), 1 + generator.below(5)))
             .collect();
         let weights = edges.iter().map(|&(_, weight)| weight).chain(leak_weight);
-        let total = UBig::from(weights.sum::<u64>());
-        let chance = |weight: u64| S::ratio(&weight.into(), &total);
+        let total = S::whole(weights.sum::<u64>());
+        let chance = |weight: u64| S::whole(weight) / &total;
         let edges = edges.iter().map(|&(to, weight)| (to, chance(weight)));
         flow.push(edges, leak_weight.map(chance));
     }
@@ -43,19 +42,14 @@ fn stepped(flow: &Flow<RBig>, amounts: &[RBig], mut start: Vec<RBig>) -> Vec<RBi
 }
 
 fn visits<S: Scalar>(flow: &Flow<S>, budget: &mut Budget) -> crate::base::error::Result<Vec<S>> {
-    Solver::new(flow, budget, &Work::unwatched())?.visits(
-        from_first_state(flow),
-        budget,
-        &Work::unwatched(),
-    )
+    Solver::new(flow, budget, &Work::unwatched())?.visits(from_first_state(flow), budget)
 }
 
 fn long_run<S: Scalar>(flow: &Flow<S>) -> Vec<S> {
     let budget = &mut Budget::exact();
-    let solver = Solver::new(flow, budget, &Work::unwatched()).unwrap();
-    solver
-        .long_run(from_first_state(flow), budget, &Work::unwatched())
-        .unwrap()
+    let work = Work::unwatched();
+    let solver = Solver::new(flow, budget, &work).unwrap();
+    solver.long_run(from_first_state(flow), budget).unwrap()
 }
 
 #[test]
@@ -85,7 +79,8 @@ fn traps_share_the_long_run_by_the_chance_of_entering_them() {
     flow.push([(1, RBig::ONE)], None);
     flow.push([(2, RBig::ONE)], None);
 
-    let solver = Solver::new(&flow, &mut Budget::exact(), &Work::unwatched()).unwrap();
+    let work = Work::unwatched();
+    let solver = Solver::new(&flow, &mut Budget::exact(), &work).unwrap();
     assert!(solver.trapped_state().is_some());
     assert_eq!(
         long_run(&flow),
@@ -129,8 +124,9 @@ fn a_slow_seepage_between_two_tangles_decides_their_shares() {
     }
 
     let budget = &mut Budget::estimate();
-    let solver = Solver::new(&flow, budget, &Work::unwatched()).unwrap();
-    let shares = solver.long_run(from_first_state(&flow), budget, &Work::unwatched());
+    let work = Work::unwatched();
+    let solver = Solver::new(&flow, budget, &work).unwrap();
+    let shares = solver.long_run(from_first_state(&flow), budget);
     let first_share: f64 = shares.unwrap()[..TANGLE].iter().sum();
     assert!((first_share - 0.75).abs() < 1e-9, "{first_share}");
 }
@@ -138,11 +134,10 @@ fn a_slow_seepage_between_two_tangles_decides_their_shares() {
 #[test]
 fn an_exact_run_stops_once_its_numbers_show_that_it_cannot_finish() {
     fn pity<S: Scalar>() -> Flow<S> {
-        let total = UBig::from(1_000_000_007u32);
+        let hit = S::one() / &S::whole(1_000_000_007u32);
         let mut flow = Flow::new();
         for state in 1..20_000 {
-            let miss = S::ratio(&(&total - 1u8), &total);
-            flow.push([(state, miss)], Some(S::ratio(&UBig::ONE, &total)));
+            flow.push([(state, S::one() - &hit)], Some(hit.clone()));
         }
         flow.push([], Some(S::one()));
         flow

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::curve::Curve;
 use super::margin;
+use super::rows::Curve;
 use crate::arithmetic::Real;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::names::Item;

@@ -10,30 +10,26 @@ use super::short_cuts::collection;
 use super::simulate;
 use super::solve::{self, WaitCount};
 use crate::base::names::Item;
-use crate::base::number::{Number, Precision};
+use crate::base::number::Number;
 use crate::base::random::Generator;
 use crate::base::work::Work;
 use crate::randomizer::Rule;
 
 /// The chance that a condition holds when drawing stops.
 pub fn chance(drawing: &Drawing, condition: &Formula, work: &Work) -> Reply<Number> {
-    answer(
-        drawing,
-        || Reckoner::new(work).chance(drawing, condition),
-        || simulate::chance(drawing, condition, work),
-        Number::no_better_than,
-    )
+    check_seen(drawing)?;
+    let solved = Reckoner::new(work).chance(drawing, condition);
+    let chance = or_simulated(solved, || simulate::chance(drawing, condition, work))?;
+    Ok(chance.no_better_than(drawing.rule.precision()))
 }
 
 /// How a quantity is distributed when drawing stops.
 pub fn distribution(drawing: &Drawing, quantity: &Formula, work: &Work) -> Reply<Distribution> {
-    let mut distribution = answer(
-        drawing,
-        || Reckoner::new(work).distribution(drawing, quantity),
-        || simulate::distribution(drawing, Goal::Quantity(quantity), work),
-        Distribution::no_better_than,
-    )?;
-    match Reckoner::new(work).sharpen(drawing, quantity, &mut distribution) {
+    check_seen(drawing)?;
+    let solver = Reckoner::new(work);
+    let simulate = || simulate::distribution(drawing, Goal::Quantity(quantity), work);
+    let mut distribution = or_simulated(solver.distribution(drawing, quantity), simulate)?;
+    match solver.sharpen(drawing, quantity, &mut distribution) {
         Err(refusal) if !refusal.is_too_large() => Err(refusal),
         _ => Ok(distribution.no_better_than(drawing.rule.precision())),
     }
@@ -41,12 +37,10 @@ pub fn distribution(drawing: &Drawing, quantity: &Formula, work: &Work) -> Reply
 
 /// How many steps it takes for `until` to hold, which it need not. There is no `within` or `given`.
 pub fn wait(drawing: &Drawing, work: &Work) -> Reply<Distribution> {
-    answer(
-        drawing,
-        || Reckoner::new(work).wait(drawing, WaitCount::Wait),
-        || simulate::distribution(drawing, Goal::Wait, work),
-        Distribution::no_better_than,
-    )
+    check_seen(drawing)?;
+    let solved = Reckoner::new(work).wait(drawing, WaitCount::Wait);
+    let wait = or_simulated(solved, || simulate::distribution(drawing, Goal::Wait, work))?;
+    Ok(wait.no_better_than(drawing.rule.precision()))
 }
 
 /// The sequences for which a condition holds, in the order of the items.
@@ -85,15 +79,11 @@ pub fn next_item(rule: &dyn Rule, start: &Moment, work: &Work) -> Reply<Vec<Numb
         start: start.clone(),
         ..Drawing::on(rule)
     };
-    answer(
-        drawing,
-        || solve::next_item(drawing, work),
-        || simulate::next_item(drawing, work),
-        |chances, source| {
-            let each = chances.into_iter();
-            each.map(|chance| chance.no_better_than(source)).collect()
-        },
-    )
+    check_seen(drawing)?;
+    let solved = solve::next_item(drawing, work);
+    let chances = or_simulated(solved, || simulate::next_item(drawing, work))?;
+    let limited = |chance: Number| chance.no_better_than(rule.precision());
+    Ok(chances.into_iter().map(limited).collect())
 }
 
 /// How many other pieces come between two of an item, over a long game.
@@ -101,48 +91,31 @@ pub fn drought(rule: &dyn Rule, item: Item, work: &Work) -> Reply<Distribution> 
     if !rule.can_deal(item) {
         return Err(Refusal::NeverComes);
     }
-    answer(
-        &Drawing::on(rule),
-        || Reckoner::new(work).drought(rule, item),
-        || simulate::drought(rule, item, work),
-        Distribution::no_better_than,
-    )
+    let solved = Reckoner::new(work).drought(rule, item);
+    let drought = or_simulated(solved, || simulate::drought(rule, item, work))?;
+    Ok(drought.no_better_than(rule.precision()))
 }
 
 /// The mean number of draws, from a game's start, until every item that can come has come.
 pub fn collect(rule: &dyn Rule, work: &Work) -> Reply<Number> {
-    let drawing = &collection::drawing(rule);
-    answer(
-        drawing,
-        || collection::mean(rule, work),
-        || simulate::mean_wait(drawing, work),
-        Number::no_better_than,
-    )
+    let simulate = || simulate::mean_wait(&collection::drawing(rule), work);
+    let mean = or_simulated(collection::mean(rule, work), simulate)?;
+    Ok(mean.no_better_than(rule.precision()))
 }
 
 /// The chance that a piece of a long game is the same as the one before it.
 pub fn repeat_chance(rule: &dyn Rule, work: &Work) -> Reply<Number> {
-    answer(
-        &Drawing::on(rule),
-        || Reckoner::new(work).repeat_chance(rule),
-        || Ok(simulate::repeat_chance(rule, work)?),
-        Number::no_better_than,
-    )
+    let solved = Reckoner::new(work).repeat_chance(rule);
+    let chance = or_simulated(solved, || Ok(simulate::repeat_chance(rule, work)?))?;
+    Ok(chance.no_better_than(rule.precision()))
 }
 
-/// The answer that is worked out, or the simulated one if that is too large.
-fn answer<T>(
-    drawing: &Drawing,
-    worked_out: impl FnOnce() -> Reply<T>,
-    simulated: impl FnOnce() -> Reply<T>,
-    no_better_than: fn(T, Precision) -> T,
-) -> Reply<T> {
-    check_seen(drawing)?;
-    let found = match worked_out() {
-        Err(refusal) if refusal.is_too_large() => simulated(),
-        found => found,
-    };
-    Ok(no_better_than(found?, drawing.rule.precision()))
+/// Falls back on a simulation if the problem was too large to solve.
+fn or_simulated<T>(solved: Reply<T>, simulate: impl FnOnce() -> Reply<T>) -> Reply<T> {
+    match solved {
+        Err(refusal) if refusal.is_too_large() => simulate(),
+        solved => solved,
+    }
 }
 
 /// Refuses pieces seen that can never come, which takes no model.

@@ -117,7 +117,7 @@ fn among<S: Scalar>(
 
     let mut start = vec![S::default(); states.len()];
     start[0] = S::one();
-    let shares = Solver::new(&flow, budget, &chain.work)?.long_run(start, budget, &chain.work)?;
+    let shares = Solver::new(&flow, budget, &chain.work)?.long_run(start, budget)?;
 
     let shares = states.iter().copied().zip(shares);
     Ok(Belief(

@@ -1,7 +1,7 @@
 //! The setting of a question: whose draws, from where, and until when.
 
 use super::formula::Formula;
-use super::item_set::ItemSet;
+use super::pattern::ItemSet;
 use crate::base::names::Item;
 use crate::randomizer::{Partition, Rounds, Rule, Shape};
 

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
-use super::item_set::ItemSet;
-use super::pattern::Pattern;
+use super::pattern::{ItemSet, Pattern};
 use crate::blocks::Flip;
 
 /// A figure of the draws so far. One that is true or false is 1 or 0.

@@ -9,10 +9,8 @@ mod answer;
 pub mod ask;
 mod belief;
 pub mod chain;
-mod curve;
 mod drawing;
 mod formula;
-mod item_set;
 mod machine;
 mod margin;
 mod measure;
@@ -28,9 +26,8 @@ pub use answer::{Distribution, Maximum, Observations, Refusal, SequenceChance, V
 pub use belief::long_run;
 pub use drawing::{Drawing, Goal, Moment, Step};
 pub use formula::Formula;
-pub use item_set::ItemSet;
 pub use measure::{ItemValues, Measure, Window};
-pub use pattern::Pattern;
+pub use pattern::{ItemSet, Pattern};
 
 #[cfg(test)]
 mod tests;

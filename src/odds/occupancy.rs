@@ -6,8 +6,8 @@ use dashu_int::UBig;
 use smallvec::SmallVec;
 
 use super::drawing::Drawing;
-use super::item_set::ItemSet;
 use super::measure::{Measure, Window};
+use super::pattern::ItemSet;
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::work::Work;

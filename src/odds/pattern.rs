@@ -1,4 +1,4 @@
-//! Patterns of pieces in solution-finder's notation: `T,*,[SZ]p2,[^TI]`.
+//! Sets of items, and patterns of them in solution-finder's notation: `T,*,[SZ]p2,[^TI]`.
 
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, take_while};
@@ -8,7 +8,6 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 use rustc_hash::FxHashSet;
 
-use super::item_set::ItemSet;
 use crate::base::error::{Error, Result, error};
 use crate::base::names::{Item, Names};
 use crate::base::text;
@@ -36,15 +35,7 @@ impl PatternTerm {
     }
 }
 
-/// A piece of a written pattern.
-#[derive(Clone)]
-enum PatternToken<'a> {
-    /// Some items, one after another.
-    Names(&'a str),
-    Set(WrittenSet<'a>),
-}
-
-#[derive(Clone)]
+/// A term such as `*`, `[^TI]` or `[SZ]p2`, before its names are looked up.
 struct WrittenSet<'a> {
     is_negated: bool,
     names: &'a str,
@@ -52,7 +43,7 @@ struct WrittenSet<'a> {
     count: Option<&'a str>,
 }
 
-fn token(input: &str) -> IResult<&str, PatternToken<'_>, ()> {
+fn written_set(input: &str) -> IResult<&str, WrittenSet<'_>, ()> {
     let negation = opt(char('^')).map(|caret| caret.is_some());
     let names = take_while(|c| c != ']' && c != '[');
     let bracketed = delimited(char('['), (negation, names), char(']'));
@@ -63,16 +54,12 @@ fn token(input: &str) -> IResult<&str, PatternToken<'_>, ()> {
         success(Some("1")),
     ));
 
-    let set = (alt((star, bracketed)), count).map(|((is_negated, names), count)| WrittenSet {
+    let mut set = (alt((star, bracketed)), count).map(|((is_negated, names), count)| WrittenSet {
         is_negated,
         names,
         count,
     });
-    alt((
-        set.map(PatternToken::Set),
-        is_not(",[]*").map(PatternToken::Names),
-    ))
-    .parse(input)
+    set.parse(input)
 }
 
 /// The items in a run of names: one whole name, names parted by spaces or commas, or single
@@ -133,22 +120,18 @@ impl Pattern {
         let mut terms = Vec::new();
         let mut rest = pattern.trim();
         loop {
-            let parsed = consumed(token).parse(rest);
-            let (after, (written, token)) = parsed.map_err(|_| malformed(pattern, rest))?;
-            match token {
-                PatternToken::Names(run) => {
-                    terms.extend(items(run, names, owner)?.into_iter().map(PatternTerm::one));
-                }
-                PatternToken::Set(set) => {
-                    let place = format!("in `{}`", text::excerpt(written));
-                    terms.push(
-                        set.term(names, owner)
-                            .map_err(|error| error.within(place))?,
-                    );
-                }
+            if let Ok((after, (written, set))) = consumed(written_set).parse(rest) {
+                let place = format!("in `{}`", text::excerpt(written));
+                let term = set.term(names, owner);
+                terms.push(term.map_err(|error| error.within(place))?);
+                rest = after.trim_start();
+            } else {
+                let parsed: IResult<_, _, ()> = is_not(",[]*").parse(rest);
+                let (after, run) = parsed.map_err(|_| malformed(pattern, rest))?;
+                terms.extend(items(run, names, owner)?.into_iter().map(PatternTerm::one));
+                rest = after.trim_start();
             }
 
-            rest = after.trim_start();
             match rest {
                 "" if terms.is_empty() => return Err(malformed(pattern, rest)),
                 "" => return Ok(Pattern { terms }),
@@ -171,18 +154,12 @@ impl Pattern {
 
     /// `partition`, split by the terms that allow an item. One that must differ from others in its
     /// term gets a class of its own.
-    pub(super) fn refine(&self, partition: Partition) -> Partition {
-        let distinct_terms: FxHashSet<&PatternTerm> = self.terms.iter().collect();
-        distinct_terms
-            .into_iter()
-            .fold(partition, |partition, term| {
-                let must_differ = term.count > 1;
-                partition.split(|item| {
-                    term.items
-                        .contains(item)
-                        .then_some(must_differ.then_some(item))
-                })
-            })
+    pub(super) fn refine(&self, mut partition: Partition) -> Partition {
+        for term in self.terms.iter().collect::<FxHashSet<_>>() {
+            let own_class = |item| (term.count > 1).then_some(item);
+            partition = partition.split(|item| term.items.contains(item).then(|| own_class(item)));
+        }
+        partition
     }
 }
 
@@ -204,10 +181,8 @@ impl WrittenSet<'_> {
         }
 
         let Some(digits) = self.count else {
-            return Ok(PatternTerm {
-                items,
-                count: choices,
-            });
+            let count = choices;
+            return Ok(PatternTerm { items, count });
         };
         match digits.parse() {
             Ok(count) if (1..=choices).contains(&count) => Ok(PatternTerm { items, count }),
@@ -232,4 +207,47 @@ fn malformed(pattern: &str, rest: &str) -> Error {
         text::excerpt(pattern)
     )
     .help("join terms such as T, *, [SZ], [^TI], [SZ]p2, *p4 and [SZLJ]! with commas")
+}
+
+/// A set of items. One that leaves out only a few is as small as one that holds only a few.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ItemSet {
+    /// In order, each once.
+    listed: Vec<Item>,
+    is_complement: bool,
+}
+
+impl ItemSet {
+    /// Just these items.
+    pub fn of(items: impl IntoIterator<Item = Item>) -> ItemSet {
+        let mut listed: Vec<Item> = items.into_iter().collect();
+        listed.sort_unstable();
+        listed.dedup();
+
+        ItemSet {
+            listed,
+            is_complement: false,
+        }
+    }
+
+    /// Every item other than these.
+    pub fn all_but(items: impl IntoIterator<Item = Item>) -> ItemSet {
+        ItemSet {
+            is_complement: true,
+            ..ItemSet::of(items)
+        }
+    }
+
+    pub fn contains(&self, item: Item) -> bool {
+        self.listed.binary_search(&item).is_ok() != self.is_complement
+    }
+
+    /// The items that it holds by name, which is none if it names only those that it leaves out.
+    pub fn named(&self) -> &[Item] {
+        if self.is_complement {
+            &[]
+        } else {
+            &self.listed
+        }
+    }
 }

@@ -3,6 +3,7 @@
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::random::Dealer;
+use crate::base::work::Work;
 
 /// Plays one game of a rule. How the game is cut into calls never changes its pieces.
 ///
@@ -75,12 +76,7 @@ impl RoundLengths {
 
 /// The player of a game in which each draw is a round.
 pub fn by_draws(dealer: Box<dyn Dealer>) -> Box<dyn Player> {
-    in_rounds_of(1, dealer)
-}
-
-/// The player of a game in which every round has `length` pieces.
-pub fn in_rounds_of(length: u64, dealer: Box<dyn Dealer>) -> Box<dyn Player> {
-    in_rounds(RoundLengths::all(length), dealer)
+    in_rounds(RoundLengths::all(1), dealer)
 }
 
 /// The player of a game whose rounds have these lengths.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
-use statrs::distribution::ChiSquared;
+use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 use super::*;
 use crate::bag::tests::pool;

@@ -12,7 +12,7 @@ use super::shares::{ShareSums, Shares};
 use super::successors::Successors;
 use crate::base::error::Result;
 use crate::base::watch::Watch;
-use crate::base::work::Work;
+
 use crate::check::allowance::Allowance;
 use crate::odds::chain::{Chain, StateId};
 use crate::randomizer::Class;
@@ -217,6 +217,7 @@ impl<'a> Filter<'a> {
 mod tests {
     use super::*;
     use crate::base::watch::Unwatched;
+    use crate::base::work::Work;
     use crate::randomizer::Partition;
     use crate::randomizer::tests::{openings, small_rules};
 

@@ -12,6 +12,7 @@ use super::findings::{Impossibility, Outlook, Shortlist};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::names::Item;
+use crate::base::watch::Watch;
 use crate::check::allowance::{Allowance, unless_too_large};
 use crate::odds::chain::{Chain, StateId};
 use crate::randomizer::{Class, Partition, Rule, too_large};

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::checker::Checker;
 use super::model::ModelChecker;
 use super::{VerifyOptions, verify};
 use crate::base::limits;

@@ -4,7 +4,7 @@ use crate::arithmetic::{Datum, List, Real};
 use crate::base::error::Result;
 use crate::base::number::{Number, format};
 use crate::base::text;
-use crate::base::work::Work;
+
 use crate::commands::framework::{AnswerKind, Call, Command, Handler, Param, WordKind};
 use crate::language::{Phrase, Verbatim};
 use crate::output::report::{Line, Report, Style, line};

@@ -192,10 +192,7 @@ impl ChanceAnswer<'_> {
             && let Some(share) = observed.chance()
         {
             columns.push(Column::new("observed", Form::Chance));
-            series.push((
-                "observed",
-                format!("in {}", text::counted(observed.games, "game")),
-            ));
+            series.push(summary::observed_series(observed));
             shares.push(share.value());
         }
 

@@ -85,19 +85,15 @@ fn item(call: &Call, randomizer: &Randomizer, first: Option<&str>) -> Result<Ite
     }
 
     let rule = &*randomizer.rule;
-    let mut usual = first
-        .into_iter()
-        .chain(["I"])
-        .filter_map(|name| rule.names().find(name));
+    let usual = first.into_iter().chain(["I"]);
+    let mut usual = usual.filter_map(|name| rule.names().find(name));
     if let Some(item) = usual.find(|&item| rule.can_deal(item)) {
         return Ok(item);
     }
 
     let shares = dealt::shares(rule, &Work::new(call.host))?;
-    let recurring = rule
-        .names()
-        .items()
-        .filter(|item| shares[item.index()] > 0.0);
+    let items = rule.names().items();
+    let recurring = items.filter(|item| shares[item.index()] > 0.0);
     let rarest = recurring.min_by(|a, b| shares[a.index()].total_cmp(&shares[b.index()]));
     Ok(rarest.unwrap_or_default())
 }
@@ -105,18 +101,15 @@ fn item(call: &Call, randomizer: &Randomizer, first: Option<&str>) -> Result<Ite
 fn report(profiles: &[Profile]) -> Report {
     let items: IndexSet<&String> = profiles.iter().map(|profile| &profile.item).collect();
     let items = text::listed(items, "or");
-    let reaches = profiles
-        .iter()
-        .map(|profile| histogram::extent(&profile.drought).1);
-    let reach = reaches.fold(0.0, f64::max);
+    let reach_of = |profile: &Profile| histogram::extent(&profile.drought).1;
+    let reach = profiles.iter().map(reach_of).fold(0.0, f64::max);
 
     let is_simulated = |profile: &&Profile| profile.drought.max == Maximum::Unknown;
-    let simulated = text::listed(
-        profiles.iter().filter(is_simulated).map(|it| &it.name),
-        "and",
-    );
+    let simulated = profiles.iter().filter(is_simulated);
+    let simulated = text::listed(simulated.map(|profile| &profile.name), "and");
     let note = format!("Simulated, with margins that hold 99 times in 100: {simulated}.");
 
+    let curves = profiles.iter().map(|profile| profile.curve(reach));
     let table = table(profiles, reach);
     Report::default()
         .rows_field("rows", table.clone())
@@ -130,12 +123,7 @@ fn report(profiles: &[Profile]) -> Report {
             x_label: format!("other pieces between one {items} and the next"),
             y_label: "chance",
             in_percent: true,
-            plot: Plot::Curves(
-                profiles
-                    .iter()
-                    .map(|profile| profile.curve(reach))
-                    .collect(),
-            ),
+            plot: Plot::Curves(curves.collect()),
         })
 }
 
@@ -216,10 +204,6 @@ fn spark(heights: &[f64], tallest: f64) -> String {
         let eighths = (8.0 * share).ceil() as usize;
         SPARK_LEVELS[eighths.min(SPARK_LEVELS.len()) - 1]
     };
-    heights
-        .iter()
-        .map(level)
-        .collect::<String>()
-        .trim_end()
-        .to_owned()
+    let bars: String = heights.iter().map(level).collect();
+    bars.trim_end().to_owned()
 }

@@ -130,12 +130,7 @@ fn request(call: &Call, kind: QuestionKind) -> Result<QuestionRequest> {
 
 impl DistributionAnswer<'_> {
     fn report(&self) -> Report {
-        let DistributionAnswer {
-            distribution,
-            setting,
-            noun,
-            ..
-        } = self;
+        let (distribution, setting, noun) = (&self.distribution, &self.setting, &self.noun);
         let report = Report::default().field("as", &*self.request.start.randomizer.name);
         let mut report = summary::with_fields(report, distribution)
             .field("min", distribution.min.as_ref().map(summary::plain))
@@ -195,11 +190,9 @@ impl DistributionAnswer<'_> {
                 row.chance.clone().into(),
                 row.at_most.clone().into(),
             ];
-            cells.extend(
-                observed
-                    .iter()
-                    .map(|observed| observed.share(&row.value).into()),
-            );
+            if let Some(observed) = &observed {
+                cells.push(observed.share(&row.value).into());
+            }
             cells
         })
     }
@@ -217,30 +210,22 @@ fn range(min: &Real, max: &Maximum) -> String {
 
 /// What the simulated games came to.
 fn observation(observed: &Observations) -> String {
-    let Observations {
-        counts,
-        games,
-        unfinished,
-    } = observed;
-    if *games == 0 {
+    let (games, unfinished) = (observed.games, observed.unfinished);
+    if games == 0 {
         return "none of the simulated games met the `given`".to_owned();
     }
     let played = text::counted(games, "simulated game");
-    if *unfinished > 0 {
+    if unfinished > 0 {
         return format!(
             "it did not happen in {} of {played}",
             text::grouped(unfinished)
         );
     }
 
-    let total: f64 = counts
-        .iter()
-        .map(|(value, &times)| value.to_f64() * times as f64)
-        .sum();
-    format!(
-        "a mean of {} in {played}",
-        format::rounded(total / *games as f64, 4)
-    )
+    let counts = observed.counts.iter();
+    let totals = counts.map(|(value, &times)| value.to_f64() * times as f64);
+    let mean = format::rounded(totals.sum::<f64>() / games as f64, 4);
+    format!("a mean of {mean} in {played}")
 }
 
 fn capitalized(noun: &str) -> String {

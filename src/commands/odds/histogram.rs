@@ -2,6 +2,7 @@
 
 use dashu_base::Gcd;
 
+use super::summary;
 use crate::arithmetic::Real;
 use crate::base::number::{Number, format};
 use crate::base::text;
@@ -47,12 +48,7 @@ impl Histogram<'_> {
 
     pub fn chart(&self, title: String, x_label: String) -> Chart {
         let mut series = vec![("chance", "chance".to_owned())];
-        if let Some(observed) = self.observed {
-            series.push((
-                "observed",
-                format!("in {}", text::counted(observed.games, "game")),
-            ));
-        }
+        series.extend(self.observed.map(summary::observed_series));
 
         Chart {
             title,
@@ -97,17 +93,15 @@ impl Histogram<'_> {
         // Sums of floats fall a little to either side of 1.
         let at_most = if at_most > 1.0 - 1e-12 { 1.0 } else { at_most };
 
-        let observed = self
-            .observed
-            .filter(|observed| observed.games > 0)
-            .map(|observed| {
-                let is_inside = |value: &Real| match &bin.row {
-                    Some(row) => value.compare(&row.value).is_eq(),
-                    None => (bin.from..bin.to).contains(&value.to_f64()),
-                };
-                let inside = observed.counts.iter().filter(|(value, _)| is_inside(value));
-                inside.map(|(_, games)| games).sum::<u64>() as f64 / observed.games as f64
-            });
+        let is_inside = |value: &Real| match &bin.row {
+            Some(row) => value.compare(&row.value).is_eq(),
+            None => (bin.from..bin.to).contains(&value.to_f64()),
+        };
+        let observed = self.observed.filter(|observed| observed.games > 0);
+        let observed = observed.map(|observed| {
+            let inside = observed.counts.iter().filter(|(value, _)| is_inside(value));
+            inside.map(|(_, games)| games).sum::<u64>() as f64 / observed.games as f64
+        });
         vec![
             bin.label.into(),
             chance.into(),
@@ -152,14 +146,11 @@ impl Histogram<'_> {
         let min = min.as_ref().map_or(0.0, Real::to_f64);
 
         if let Some(&Bin { from, .. }) = bins.first().filter(|first| first.from > min) {
-            bins.insert(
-                0,
-                Bin::of_run(format!("under {}", edge(from)), f64::NEG_INFINITY, from),
-            );
+            let label = format!("under {}", edge(from));
+            bins.insert(0, Bin::of_run(label, f64::NEG_INFINITY, from));
         }
-        if let Some(last) = bins
-            .last()
-            .filter(|last| curve.between(last.to, f64::INFINITY) > 0.0)
+        if let Some(last) = bins.last()
+            && curve.between(last.to, f64::INFINITY) > 0.0
         {
             let label = match &last.row {
                 Some(row) => format!("over {}", figure(&row.value)),
@@ -229,14 +220,7 @@ impl Bin {
 /// The least and the greatest value that a chart should show. An end that is not far beyond the
 /// usual values is shown too.
 pub fn extent(distribution: &Distribution) -> (f64, f64) {
-    let Distribution {
-        rows,
-        points,
-        ever,
-        min,
-        max,
-        ..
-    } = distribution;
+    let Distribution { rows, ever, .. } = distribution;
     let first_beyond = |share: f64| {
         let row = rows
             .iter()
@@ -244,9 +228,9 @@ pub fn extent(distribution: &Distribution) -> (f64, f64) {
         row.map(|row| row.value.to_f64())
     };
 
-    let min = min.as_ref().map_or(0.0, Real::to_f64);
+    let min = distribution.min.as_ref().map_or(0.0, Real::to_f64);
     let low = first_beyond(LOW_TAIL).unwrap_or(min);
-    let high = match &points[2] {
+    let high = match &distribution.points[2] {
         Some(p99) => p99.to_f64().min(f64::MAX / 1e3),
         None => first_beyond(0.99)
             .or(rows.last().map(|row| row.value.to_f64()))
@@ -254,7 +238,7 @@ pub fn extent(distribution: &Distribution) -> (f64, f64) {
     };
 
     let near = 0.5 * (high - low) + 10.0;
-    let high = match max {
+    let high = match &distribution.max {
         Maximum::Is(max) if max.to_f64() - high <= near => max.to_f64(),
         _ => high,
     };

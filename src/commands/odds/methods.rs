@@ -36,13 +36,8 @@ const TRIAL: Duration = Duration::from_millis(20);
 struct Cost {
     method: Method,
     bytes: UBig,
-    /// Or why the method cannot be used.
-    timing: Result<Timing>,
-}
-
-struct Timing {
-    setup_seconds: f64,
-    pick_seconds: f64,
+    /// The seconds to set up and the seconds per pick, or the reason why the method cannot be used.
+    timing: Result<(f64, f64)>,
 }
 
 fn methods(call: &mut Call) -> Result<Report> {
@@ -71,27 +66,20 @@ fn methods(call: &mut Call) -> Result<Report> {
 
 fn measure(method: Method, weights: &Weights, host: &dyn Host) -> Result<Cost> {
     let start = host.clock()?;
-    let picker = match weights.build_picker(method) {
-        Ok(picker) => picker,
-        Err(refusal) => {
-            return Ok(Cost {
-                method,
-                bytes: weights.table_bytes(),
-                timing: Err(refusal),
-            });
-        }
-    };
-
+    let picker = weights.build_picker(method);
     let setup_seconds = (host.clock()? - start).as_secs_f64();
-    let bytes = picker.bytes().into();
-    let pick_seconds = seconds_a_pick(picker.dealer(Generator::new(FIXED_SEED)), host)?;
+    let (bytes, timing) = match picker {
+        Ok(picker) => {
+            let bytes = picker.bytes().into();
+            let pick_seconds = seconds_a_pick(picker.dealer(Generator::new(FIXED_SEED)), host)?;
+            (bytes, Ok((setup_seconds, pick_seconds)))
+        }
+        Err(refusal) => (weights.table_bytes(), Err(refusal)),
+    };
     Ok(Cost {
         method,
         bytes,
-        timing: Ok(Timing {
-            setup_seconds,
-            pick_seconds,
-        }),
+        timing,
     })
 }
 
@@ -129,9 +117,7 @@ fn row(cost: &Cost) -> Vec<Value> {
         Method::Cumulative => ("O(items)", "O(log items)"),
         Method::Alias => ("O(items)", "O(1)"),
     };
-    let timing = cost.timing.as_ref().ok();
-    let setup = timing.map(|timing| timing.setup_seconds);
-    let pick = timing.map(|timing| timing.pick_seconds);
+    let (setup, pick) = cost.timing.as_ref().ok().copied().unzip();
 
     vec![
         cost.method.name().into(),

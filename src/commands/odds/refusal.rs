@@ -45,33 +45,23 @@ impl Spots {
 
 /// The error, with its spot and what to do about it.
 pub fn of_question(refusal: Refusal, randomizer: &Randomizer, spots: &Spots) -> Error {
-    let limit_it = format!("set a limit: `{}`", spots.bounded);
-    let (span, help) = match &refusal {
-        Refusal::ImpossibleAfter { .. } | Refusal::AfterNeedsModel => (spots.after, None),
-        Refusal::ImpossibleGiven => {
-            let help = "`given` is judged when drawing stops; `at(K, X)` is about one draw";
-            (spots.given, Some(help.to_owned()))
-        }
-        Refusal::GivenNotSeen { .. } => (spots.given, None),
-        Refusal::MayNeverStop { .. } | Refusal::Unfinished { .. } => (spots.until, Some(limit_it)),
-        Refusal::NoValue => {
-            let help = "`when(X)` has none until X comes, nor has `highest` or `lowest` of no \
-                        numbers: add `given X`, or cap it as in `min(when(X), 99)`";
-            (spots.subject, Some(help.to_owned()))
-        }
-        Refusal::LengthNotFixed => {
-            let help = "ask with `within N`, and without `until`";
-            (spots.list, Some(help.to_owned()))
-        }
-        Refusal::TooManySequences => (spots.list, None),
-        Refusal::NeverComes | Refusal::Failed(_) => (spots.subject, None),
+    let is_endless = matches!(
+        refusal,
+        Refusal::MayNeverStop { .. } | Refusal::Unfinished { .. }
+    );
+    let span = match &refusal {
+        Refusal::ImpossibleAfter { .. } | Refusal::AfterNeedsModel => spots.after,
+        Refusal::ImpossibleGiven | Refusal::GivenNotSeen { .. } => spots.given,
+        Refusal::MayNeverStop { .. } | Refusal::Unfinished { .. } => spots.until,
+        Refusal::LengthNotFixed | Refusal::TooManySequences => spots.list,
+        Refusal::NoValue | Refusal::NeverComes | Refusal::Failed(_) => spots.subject,
     };
 
     let error = error_of(refusal, randomizer).at(span);
-    match help {
-        Some(help) => error.help(help),
-        None => error,
+    if is_endless {
+        return error.help(format!("set a limit: `{}`", spots.bounded));
     }
+    error
 }
 
 /// The error alone.
@@ -79,15 +69,14 @@ pub fn error_of(refusal: Refusal, randomizer: &Randomizer) -> Error {
     let title = randomizer.title();
     match refusal {
         Refusal::ImpossibleAfter { index } => {
-            error!(
-                "{title} could not have dealt piece {} of `--after`",
-                index + 1
-            )
+            let piece = index + 1;
+            error!("{title} could not have dealt piece {piece} of `--after`")
         }
         Refusal::AfterNeedsModel => {
             error!("{title} has too many states to follow through so long an `--after`")
         }
-        Refusal::ImpossibleGiven => error!("with {title}, what is given can never be so"),
+        Refusal::ImpossibleGiven => error!("with {title}, what is given can never be so")
+            .help("`given` is judged when drawing stops; `at(K, X)` is about one draw"),
         Refusal::GivenNotSeen { games } => error!(
             "this is too large to work out, and none of {} met the `given`",
             text::counted(games, "simulated game")
@@ -99,7 +88,10 @@ pub fn error_of(refusal: Refusal, randomizer: &Randomizer) -> Error {
             "drawing might never stop: the chance that this is ever so is only {}",
             format::percent(ever.value())
         ),
-        Refusal::NoValue => error!("in some games this has no value when drawing stops"),
+        Refusal::NoValue => error!("in some games this has no value when drawing stops").help(
+            "`when(X)` has none until X comes, nor has `highest` or `lowest` of no numbers: \
+             add `given X`, or cap it as in `min(when(X), 99)`",
+        ),
         Refusal::Unfinished {
             unfinished,
             games,
@@ -111,7 +103,8 @@ pub fn error_of(refusal: Refusal, randomizer: &Randomizer) -> Error {
             text::counted(draws, "draw")
         ),
         Refusal::NeverComes => error!("this item does not keep coming in a long game of {title}"),
-        Refusal::LengthNotFixed => error!("`--list` needs sequences that all have one length"),
+        Refusal::LengthNotFixed => error!("`--list` needs sequences that all have one length")
+            .help("ask with `within N`, and without `until`"),
         Refusal::TooManySequences => error!(
             "`--list` would give more than the limit of {} sequences",
             text::grouped(limits::LISTED_SEQUENCES)

@@ -5,7 +5,7 @@ use crate::base::number::{Number, format};
 use crate::base::text;
 use crate::language::Value;
 use crate::language::question::figure;
-use crate::odds::{Distribution, Maximum};
+use crate::odds::{Distribution, Maximum, Observations};
 use crate::output::report::{Report, Style, line};
 
 const SCREEN_WIDTH: usize = 80;
@@ -53,6 +53,12 @@ pub fn method_note(number: &Number) -> Option<String> {
 pub fn simulation_note(distribution: &Distribution) -> Option<String> {
     let number = distribution.mean.as_ref().unwrap_or(&distribution.ever);
     method_note(number).filter(|_| matches!(number, Number::Simulated { .. }))
+}
+
+/// The column and the legend of a chart's series of simulated games.
+pub fn observed_series(observed: &Observations) -> (&'static str, String) {
+    let games = text::counted(observed.games, "game");
+    ("observed", format!("in {games}"))
 }
 
 /// A line with a name before it.

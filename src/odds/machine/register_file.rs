@@ -13,9 +13,8 @@ use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::watch::Watch;
 use crate::odds::drawing::Drawing;
-use crate::odds::item_set::ItemSet;
 use crate::odds::measure::{ItemValues, Measure, Window};
-use crate::odds::pattern::Pattern;
+use crate::odds::pattern::{ItemSet, Pattern};
 use crate::randomizer::{Partition, Rule};
 
 /// The registers so far. Equal measures share one.

@@ -13,8 +13,7 @@ use crate::base::number::{Number, ratio};
 use crate::base::work::Work;
 use crate::markov::{Budget, Scalar};
 use crate::odds::answer::{Distribution, Maximum, ValueChance};
-use crate::odds::curve::{Curve, sums_from_each};
-use crate::odds::rows::{self, MOST_ROWS, POINT_SHARES};
+use crate::odds::rows::{self, Curve, MOST_ROWS, POINT_SHARES, sums_from_each};
 use crate::randomizer::too_large;
 
 /// A gap whose chance is below this is left out of the floats.

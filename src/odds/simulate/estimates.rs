@@ -11,11 +11,11 @@ use crate::base::number::Number;
 use crate::base::random::{FIXED_SEED, Generator};
 use crate::base::work::Work;
 use crate::odds::answer::{Distribution, Maximum, Refusal, Reply, ValueChance};
-use crate::odds::curve::Curve;
 use crate::odds::drawing::{Drawing, Goal};
 use crate::odds::formula::Formula;
 use crate::odds::machine::{GameEnd, Problem, Reductions};
-use crate::odds::{margin, rows};
+use crate::odds::margin;
+use crate::odds::rows::{self, Curve};
 use crate::randomizer::{Partition, Player, Rule, too_large};
 
 /// A simulation stops short of [`TRIALS`] after `ENOUGH_DRAWS` draws, once it has the fewest.

@@ -14,18 +14,14 @@ pub struct Absorption<S> {
     pub flow: Flow<S>,
     /// The links at which games end, with their chances.
     pub exits: Vec<(VertexId, EndId, S)>,
+    ends: Vec<GameEnd>,
 }
 
 impl<S: Scalar> Absorption<S> {
     /// The whole product from the vertices met so far, unless it seems to be endless.
     pub fn explore(product: &mut Product, budget: &mut Budget) -> Result<Option<Absorption<S>>> {
         let is_finite = product.machine.is_finite() && product.round_limit.is_none();
-        let limit = if is_finite {
-            usize::MAX
-        } else {
-            FIRST_LOOK_BYTES
-        };
-        if !product.explore(limit)? {
+        if !product.explore((!is_finite).then_some(FIRST_LOOK_BYTES))? {
             return Ok(None);
         }
 
@@ -48,7 +44,8 @@ impl<S: Scalar> Absorption<S> {
             }
             flow.push(edges.drain(..), leak);
         }
-        Ok(Some(Absorption { flow, exits }))
+        let ends = product.ends.iter().cloned().collect();
+        Ok(Some(Absorption { flow, exits, ends }))
     }
 
     /// An amount for each vertex, from the amounts of some.
@@ -63,14 +60,13 @@ impl<S: Scalar> Absorption<S> {
     /// How much leaves by the ends that `counts` picks, given the visits to each vertex.
     pub fn leaving(
         &self,
-        product: &Product,
         visits: &[S],
         counts: impl Fn(&GameEnd) -> bool,
         budget: &mut Budget,
     ) -> Result<S> {
         let mut total = S::default();
         for (vertex, end, chance) in &self.exits {
-            if counts(product.end(*end)) {
+            if counts(&self.ends[*end]) {
                 total += &visits[*vertex].times(chance);
                 budget.pay_for_fractions(1, &total)?;
             }
@@ -79,9 +75,9 @@ impl<S: Scalar> Absorption<S> {
     }
 
     /// Whether any game comes to an end that `counts` picks.
-    pub fn can_end(&self, product: &Product, counts: impl Fn(&GameEnd) -> bool) -> bool {
+    pub fn can_end(&self, counts: impl Fn(&GameEnd) -> bool) -> bool {
         self.exits
             .iter()
-            .any(|(_, end, _)| counts(product.end(*end)))
+            .any(|(_, end, _)| counts(&self.ends[*end]))
     }
 }

@@ -35,10 +35,8 @@ pub fn accumulated(accumulator: &Accumulator) -> Reply<Option<Accumulated>> {
     let absorption = Absorption::explore(product, budget)?.ok_or_else(too_large)?;
     let solver = Solver::new(&absorption.flow, budget, work)?;
 
-    let may_never_stop = absorption.can_end(product, |end| *end == GameEnd::Never);
-    if may_never_stop
-        || solver.trapped_state().is_some()
-        || !absorption.can_end(product, GameEnd::has_value)
+    let may_never_stop = absorption.can_end(|end| *end == GameEnd::Never);
+    if may_never_stop || solver.trapped_state().is_some() || !absorption.can_end(GameEnd::has_value)
     {
         return Ok(None);
     }
@@ -50,8 +48,8 @@ pub fn accumulated(accumulator: &Accumulator) -> Reply<Option<Accumulated>> {
             0 => (absorption.spread(&start), RBig::ZERO),
             _ => gains(product, &accumulator.steps, &visits, budget)?,
         };
-        visits.push(solver.visits(arriving, budget, work)?);
-        let carried = absorption.leaving(product, &visits[power], GameEnd::has_value, budget)?;
+        visits.push(solver.visits(arriving, budget)?);
+        let carried = absorption.leaving(&visits[power], GameEnd::has_value, budget)?;
         at_stop.push(leaving + carried);
     }
 
@@ -113,7 +111,7 @@ fn gains(
             let gain = gain * row.chance::<RBig>(edge);
             match link.to {
                 LinkTarget::Vertex(to) => arriving[to as usize] += gain,
-                LinkTarget::End(end) if product.end(end as usize).has_value() => leaving += gain,
+                LinkTarget::End(end) if product.ends[end as usize].has_value() => leaving += gain,
                 LinkTarget::End(_) => {}
             }
         }

@@ -5,16 +5,14 @@ use std::collections::BTreeMap;
 use dashu_base::Sign;
 use dashu_ratio::RBig;
 
-use super::calculation::{finite, probability};
-use super::mass::Mass;
+use super::calculation::{Mass, finite, probability};
 use crate::arithmetic::Real;
 use crate::base::error::Result;
 use crate::base::number::{Number, over_common_denominator};
 use crate::markov::{Budget, Scalar};
 use crate::odds::answer::{Distribution, Maximum, Refusal, Reply, ValueChance};
-use crate::odds::curve::Curve;
 use crate::odds::machine::GameEnd;
-use crate::odds::rows;
+use crate::odds::rows::{self, Curve};
 
 /// The rows are exact for as long as this part of a budget lasts.
 const ROWS_BUDGET_PARTS: u64 = 8;

@@ -1,8 +1,7 @@
 //! The chance of each length of wait, and the longest.
 
 use super::absorption::Absorption;
-use super::calculation::probability;
-use super::mass::Mass;
+use super::calculation::{Mass, probability};
 use super::product::{Product, VertexId};
 use super::walk::{ForwardWalk, MOST_OPEN_LINKS, NEGLIGIBLE};
 use crate::arithmetic::Real;
@@ -11,9 +10,8 @@ use crate::base::number::Number;
 use crate::base::work::{too_much_work, unless_too_large};
 use crate::markov::{Budget, Scalar};
 use crate::odds::answer::{Distribution, Maximum, ValueChance};
-use crate::odds::curve::Curve;
 use crate::odds::machine::GameEnd;
-use crate::odds::rows::{self, MOST_ROWS, POINT_SHARES, TAIL};
+use crate::odds::rows::{self, Curve, MOST_ROWS, POINT_SHARES, TAIL};
 
 /// An endless tail is followed for this many steps, unless it falls at a steady rate before.
 const MOST_STEPS: usize = 1 << 18;
@@ -40,7 +38,7 @@ impl Extent {
         // The most steps that can end from each vertex on, if a value can be reached from it.
         let mut onward: Vec<Option<Extent>> = vec![None; flow.states()];
         for (vertex, end, _) in &absorption.exits {
-            if product.end(*end).has_value() {
+            if product.ends[*end].has_value() {
                 onward[*vertex] = Some(Extent::Steps(1));
             }
         }
@@ -128,7 +126,7 @@ impl WaitLengths {
             walk.step(product, budget)?;
             let mut chance = None;
             for (end, mass) in walk.ended.drain() {
-                match product.end(end) {
+                match &product.ends[end] {
                     GameEnd::Value(_) => *chance.get_or_insert(0.0) += mass,
                     GameEnd::Never => *lengths.never.get_or_insert(0.0) += mass,
                     GameEnd::NoValue | GameEnd::Rejected => {}
@@ -186,7 +184,7 @@ impl WaitLengths {
         hazards
     }
 
-    /// The rows, points, least value and curve, for games whose first step has the value `first`.
+    /// The rows, points, range and curve, for games whose first step has the value `first`.
     /// Each chance is taken as a share of `counted`.
     pub fn distribution(&self, first: u64, counted: f64, extent: Extent) -> Result<Distribution> {
         let chances: Vec<f64> = self.chances().map(|chance| chance / counted).collect();
@@ -225,7 +223,11 @@ impl WaitLengths {
             variance: None,
             points: POINT_SHARES.map(point),
             min: rows.first().map(|row| row.value.clone()),
-            max: Maximum::Unknown,
+            max: match extent {
+                Extent::Steps(steps) => Maximum::Is(Real::from(steps - 1 + first)),
+                Extent::Unbounded => Maximum::Unbounded,
+                Extent::Unknown => Maximum::Unknown,
+            },
             rows,
             curve,
         })
@@ -267,7 +269,7 @@ fn next_valued<M: Mass>(
         let valued = walk
             .ended
             .drain()
-            .filter(|(end, _)| product.end(*end).has_value());
+            .filter(|(end, _)| product.ends[*end].has_value());
         let masses: Vec<M> = valued.map(|(_, mass)| mass).collect();
         if !masses.is_empty() {
             budget.pay_for_reducing(2, 2 * walk.bits())?;

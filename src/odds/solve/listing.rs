@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::calculation::{Calculation, exact_or_numeric, probability};
-use super::mass::Mass;
+use super::calculation::{Calculation, Mass, exact_or_numeric, probability};
 use super::start;
 use crate::base::error::Result;
 use crate::base::limits;

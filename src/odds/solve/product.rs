@@ -82,7 +82,7 @@ pub struct Product<'a> {
     /// Where each vertex's links are. It is empty until they are made.
     spans: Vec<Range<u32>>,
     links: Vec<VertexLink>,
-    ends: IndexSet<GameEnd, FxBuildHasher>,
+    pub ends: IndexSet<GameEnd, FxBuildHasher>,
     bytes: usize,
     bytes_forgotten: usize,
 }
@@ -139,10 +139,6 @@ impl<'a> Product<'a> {
         self.vertices.len()
     }
 
-    pub fn end(&self, end: EndId) -> &GameEnd {
-        &self.ends[end]
-    }
-
     /// The model's transitions from a vertex.
     pub fn row(&mut self, vertex: VertexId) -> Result<Rc<Row>> {
         self.chain.row(self.vertices[vertex].state)
@@ -167,10 +163,10 @@ impl<'a> Product<'a> {
     }
 
     /// Finds every vertex that games can reach, and says whether they took at most so much room.
-    pub fn explore(&mut self, most_bytes: usize) -> Result<bool> {
+    pub fn explore(&mut self, most_bytes: Option<usize>) -> Result<bool> {
         let mut vertex = 0;
         while vertex < self.vertices() {
-            if self.bytes > most_bytes {
+            if most_bytes.is_some_and(|most| self.bytes > most) {
                 return Ok(false);
             }
             self.links(vertex)?;

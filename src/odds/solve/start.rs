@@ -1,7 +1,6 @@
 //! Where a game is when a question starts, and what it deals next.
 
-use super::calculation::{Calculation, exact_or_numeric, probability};
-use super::mass::Mass;
+use super::calculation::{Calculation, Mass, exact_or_numeric, probability};
 use crate::base::error::{Result, error};
 use crate::base::number::Number;
 use crate::base::watch::Watch;

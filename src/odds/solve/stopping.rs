@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::absorption::Absorption;
-use super::calculation::{Calculation, exact_or_numeric};
+use super::calculation::{Calculation, Mass, exact_or_numeric};
 use super::ends::{EndMasses, GameEnds};
-use super::mass::Mass;
 use super::product::{EndId, Product, VertexId};
 use super::walk::{ForwardWalk, MOST_OPEN_LINKS, NEGLIGIBLE};
 use crate::base::error::Result;
@@ -104,7 +103,7 @@ fn walked<M: Mass>(
     let masses = walk
         .ended
         .drain()
-        .map(|(end, mass)| (product.end(end).clone(), mass));
+        .map(|(end, mass)| (product.ends[end].clone(), mass));
     Ok(EndMasses {
         masses: masses.collect(),
         is_complete: !walk.is_cut,
@@ -116,7 +115,7 @@ fn significant<M: Mass>(walk: &ForwardWalk<M>, product: &Product) -> f64 {
     let masses = walk
         .ended
         .iter()
-        .filter(|(end, _)| product.end(*end).holds());
+        .filter(|(end, _)| product.ends[*end].holds());
     M::total(masses.map(|(_, mass)| mass)).float_over(&walk.denominator)
 }
 
@@ -127,7 +126,7 @@ fn solved<M: Mass>(
     budget: &mut Budget,
 ) -> Result<EndMasses<M>> {
     let solver = Solver::new(&absorption.flow, budget, product.work)?;
-    let visits = solver.visits(absorption.spread(start), budget, product.work)?;
+    let visits = solver.visits(absorption.spread(start), budget)?;
 
     let mut by_end = BTreeMap::<EndId, M::Scalar>::new();
     for (vertex, end, chance) in &absorption.exits {
@@ -136,7 +135,10 @@ fn solved<M: Mass>(
         budget.pay_for_fractions(1, total)?;
     }
 
-    let mut ends: Vec<GameEnd> = by_end.keys().map(|&end| product.end(end).clone()).collect();
+    let mut ends: Vec<GameEnd> = by_end
+        .keys()
+        .map(|&end| product.ends[end].clone())
+        .collect();
     let mut chances: Vec<M::Scalar> = by_end.into_values().collect();
     if solver.trapped_state().is_some() {
         ends.push(GameEnd::Never);

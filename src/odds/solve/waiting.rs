@@ -1,18 +1,16 @@
 //! How long games last: the moments by a linear solve, and the rows by a walk.
 
 use super::absorption::Absorption;
-use super::calculation::{Calculation, exact_or_numeric, finite, probability};
+use super::calculation::{Calculation, Mass, exact_or_numeric, finite, probability};
 use super::ends::float_moments;
 use super::lengths::{Extent, WaitLengths, make_exact};
-use super::mass::Mass;
 use super::product::{Product, VertexId};
-use crate::arithmetic::Real;
 use crate::base::error::Result;
 use crate::base::number::Number;
 use crate::markov::{Budget, Scalar, Solver};
-use crate::odds::answer::{Distribution, Maximum, Refusal, Reply};
+use crate::odds::answer::{Distribution, Refusal, Reply};
 use crate::odds::machine::{GameEnd, Problem};
-use crate::odds::rows;
+use crate::odds::rows::{self};
 use crate::randomizer::too_large;
 
 /// What is counted of a game that stops by `until`.
@@ -58,9 +56,9 @@ pub fn mean_wait<S: Scalar>(problem: &Problem, budget: &mut Budget) -> Reply<S> 
 
     let mut passes = Passes::new(product, &absorption, &start, budget)?;
     if passes.may_never_stop {
-        return Err(passes.never_stopping(budget)?);
+        return Err(passes.never_stopping()?);
     }
-    Ok(passes.sum_over_steps(budget)?)
+    Ok(passes.sum_over_steps()?)
 }
 
 struct Waiting<'a> {
@@ -125,11 +123,6 @@ impl Calculation for Waiting<'_> {
             ever: probability(ever)?,
             mean,
             variance,
-            max: match extent {
-                Extent::Steps(steps) => Maximum::Is(Real::from(steps - 1 + first)),
-                Extent::Unbounded => Maximum::Unbounded,
-                Extent::Unknown => Maximum::Unknown,
-            },
             ..distribution
         })
     }
@@ -144,17 +137,17 @@ impl Waiting<'_> {
     ) -> Reply<WaitSummary<S>> {
         let mut passes = Passes::new(&self.product, absorption, start, budget)?;
         if passes.may_never_stop && self.count != WaitCount::Wait {
-            return Err(passes.never_stopping(budget)?);
+            return Err(passes.never_stopping()?);
         }
-        if !passes.may_never_stop && !absorption.can_end(&self.product, GameEnd::has_value) {
+        if !passes.may_never_stop && !absorption.can_end(GameEnd::has_value) {
             return Err(Refusal::ImpossibleGiven);
         }
 
-        let valued = passes.valued(budget)?;
+        let valued = passes.valued()?;
         let moments = if passes.may_never_stop {
             None
         } else {
-            Some(passes.moments(&valued, self.count, budget)?)
+            Some(passes.moments(&valued, self.count)?)
         };
         drop(passes);
 
@@ -177,21 +170,16 @@ impl Waiting<'_> {
             if self.count != WaitCount::Wait {
                 return Err(Refusal::MayNeverStop { ever });
             }
-            return Ok(Distribution {
-                ever,
-                max: Maximum::Unbounded,
-                ..lengths.distribution(first, 1.0, Extent::Unbounded)?
-            });
+            let rest = lengths.distribution(first, 1.0, Extent::Unbounded)?;
+            return Ok(Distribution { ever, ..rest });
         }
         if valued == 0.0 {
             return Err(Refusal::ImpossibleGiven);
         }
 
         let chances: Vec<f64> = lengths.chances().map(|chance| chance / valued).collect();
-        let values: Vec<f64> = (first..)
-            .take(chances.len())
-            .map(|value| value as f64)
-            .collect();
+        let steps = (first..).take(chances.len());
+        let values: Vec<f64> = steps.map(|value| value as f64).collect();
         let (mean, variance) = float_moments(&values, &chances)?;
         Ok(Distribution {
             mean: Some(mean),
@@ -213,6 +201,7 @@ struct Passes<'a, S: Scalar> {
     product: &'a Product<'a>,
     absorption: &'a Absorption<S>,
     solver: Solver<'a, S>,
+    budget: &'a mut Budget,
     may_never_stop: bool,
     /// Whether every game ends with a value, so that whatever starts is known to end with one.
     is_always_valued: bool,
@@ -226,15 +215,16 @@ impl<'a, S: Scalar> Passes<'a, S> {
         product: &'a Product,
         absorption: &'a Absorption<S>,
         start: &[(VertexId, S)],
-        budget: &mut Budget,
+        budget: &'a mut Budget,
     ) -> Result<Passes<'a, S>> {
         let solver = Solver::new(&absorption.flow, budget, product.work)?;
-        let can_end = |sought: GameEnd| absorption.can_end(product, |end| *end == sought);
+        let can_end = |sought: GameEnd| absorption.can_end(|end| *end == sought);
         let may_never_stop = solver.trapped_state().is_some() || can_end(GameEnd::Never);
         Ok(Passes {
             product,
             absorption,
             solver,
+            budget,
             may_never_stop,
             is_always_valued: !may_never_stop && !can_end(GameEnd::Rejected),
             amounts: absorption.spread(start),
@@ -242,55 +232,48 @@ impl<'a, S: Scalar> Passes<'a, S> {
         })
     }
 
-    fn solve(&mut self, budget: &mut Budget) -> Result<()> {
+    fn solve(&mut self) -> Result<()> {
         if !self.is_solved {
             let start = std::mem::take(&mut self.amounts);
-            self.amounts = self.solver.visits(start, budget, self.product.work)?;
+            self.amounts = self.solver.visits(start, self.budget)?;
             self.is_solved = true;
         }
         Ok(())
     }
 
     /// How much of what the latest pass starts with ends with a value.
-    fn valued(&mut self, budget: &mut Budget) -> Result<S> {
+    fn valued(&mut self) -> Result<S> {
         if !self.is_always_valued {
-            self.solve(budget)?;
-            return self.absorption.leaving(
-                self.product,
-                &self.amounts,
-                GameEnd::has_value,
-                budget,
-            );
+            self.solve()?;
+            let visits = &self.amounts;
+            return self
+                .absorption
+                .leaving(visits, GameEnd::has_value, self.budget);
         }
 
         for amount in &self.amounts {
-            budget.pay_for_fractions(1, amount)?;
+            self.budget.pay_for_fractions(1, amount)?;
         }
         Ok(S::sum(&self.amounts))
     }
 
     /// Starts the next pass, and gives how much of it ends with a value.
-    fn sum_over_steps(&mut self, budget: &mut Budget) -> Result<S> {
-        self.solve(budget)?;
+    fn sum_over_steps(&mut self) -> Result<S> {
+        self.solve()?;
         for (vertex, visits) in self.amounts.iter_mut().enumerate() {
             if !self.product.is_between_steps(vertex) {
                 *visits = S::default();
             }
         }
         self.is_solved = false;
-        self.valued(budget)
+        self.valued()
     }
 
     /// The mean and the variance of the games that end with a value, whose chance is `valued`.
-    fn moments(
-        &mut self,
-        valued: &S,
-        count: WaitCount,
-        budget: &mut Budget,
-    ) -> Result<(Number, Number)> {
+    fn moments(&mut self, valued: &S, count: WaitCount) -> Result<(Number, Number)> {
         // A game of W steps passes W places between steps. From those, W(W+1)/2 steps are to come.
-        let mean = self.sum_over_steps(budget)? / valued;
-        let triangle = self.sum_over_steps(budget)? / valued;
+        let mean = self.sum_over_steps()? / valued;
+        let triangle = self.sum_over_steps()? / valued;
         let variance = triangle * &S::whole(2u8) - &mean - &mean.times(&mean);
         let variance = match finite(variance)? {
             Number::Numeric(rounded) => Number::Numeric(rounded.max(0.0)),
@@ -301,12 +284,10 @@ impl<'a, S: Scalar> Passes<'a, S> {
     }
 
     /// The refusal for games that may never stop.
-    fn never_stopping(&mut self, budget: &mut Budget) -> Result<Refusal> {
-        self.solve(budget)?;
+    fn never_stopping(&mut self) -> Result<Refusal> {
+        self.solve()?;
         let stops = |end: &GameEnd| *end != GameEnd::Never;
-        let ever = self
-            .absorption
-            .leaving(self.product, &self.amounts, stops, budget)?;
+        let ever = self.absorption.leaving(&self.amounts, stops, self.budget)?;
         Ok(Refusal::MayNeverStop {
             ever: probability(ever)?,
         })

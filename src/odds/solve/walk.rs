@@ -3,7 +3,7 @@
 use dashu_base::BitTest;
 use dashu_int::UBig;
 
-use super::mass::{Mass, bits_added_by};
+use super::calculation::{Mass, bits_added_by};
 use super::product::{EndId, LinkTarget, Product, VertexId};
 use crate::base::error::Result;
 use crate::base::number::include_factor;

@@ -51,14 +51,14 @@ fn a_chance_within_endless_rounds_is_exact() {
     let odd = count(&[0]).operate(Operator::Modulo, Formula::whole(2));
     // A round is odd two times in three, and just one of the two must be.
     assert_eq!(
-        ask::chance(&two_rounds(), &odd, &Work::unwatched()).unwrap(),
+        ask::chance(&two_rounds(), &odd, &work()).unwrap(),
         exact("4/9")
     );
 }
 
 #[test]
 fn a_count_within_endless_rounds_is_negative_binomial() {
-    let given = ask::distribution(&two_rounds(), &count(&[0]), &Work::unwatched()).unwrap();
+    let given = ask::distribution(&two_rounds(), &count(&[0]), &work()).unwrap();
     assert_eq!(
         (given.mean, given.variance),
         (Some(exact("4")), Some(exact("4")))

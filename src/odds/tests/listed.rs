@@ -67,7 +67,7 @@ fn a_chance_is_that_of_the_sequences_for_which_it_holds() {
             match solver(reductions).chance(&drawing, &condition) {
                 Err(Refusal::ImpossibleGiven) if !is_possible => {}
                 Ok(Number::Exact(found)) if is_possible && found == truth => {}
-                other => panic!("seed {seed}, {:?}: {other:?}, not {truth}", reductions),
+                other => panic!("seed {seed}, {reductions:?}: {other:?}, not {truth}"),
             }
         }
     }

@@ -35,6 +35,10 @@ const WITHOUT_SHORT_CUTS: Reductions = Reductions {
     ..Reductions::ALL
 };
 
+fn work() -> Work<'static> {
+    Work::unwatched()
+}
+
 fn solver(reductions: Reductions) -> Reckoner<'static> {
     Reckoner {
         reductions,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use self::model::BagModel;
 use super::model::{Model, Partition};
-use super::player::{self, Player};
+use super::player::{self, Player, RoundLengths};
 use super::recipe::{Bags, ItemGroup};
 use super::rule::{Rounds, Rule, Shape};
 use crate::base::error::Result;
@@ -24,7 +24,7 @@ impl Rule for Bags {
         } else {
             urn_dealer(self, generator)
         };
-        player::in_rounds_of(self.size(), dealer)
+        player::in_rounds(RoundLengths::all(self.size()), dealer)
     }
 
     fn model<'a>(&'a self, partition: &'a Partition) -> Result<Box<dyn Model + 'a>> {

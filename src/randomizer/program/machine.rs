@@ -8,6 +8,7 @@ use crate::arithmetic::{Datum, Experiment};
 use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::base::random::Generator;
 use crate::base::source::Span;
+use crate::base::work::Work;
 use crate::base::{limits, text};
 use crate::randomizer::experiment::perform;
 use crate::randomizer::player::Player;

@@ -53,11 +53,11 @@ impl WrittenRule {
         let Some(slot) = program.instructions[address].target() else {
             return false;
         };
-        let ends_round = |reached: &&Instruction| matches!(reached, Instruction::EndRound);
+        let mut reached = reached_by_result(program, address).into_iter();
 
         !program.remembers(slot)
             && !analysis.liveness.is_read_after(address, slot)
-            && reached_by_result(program, address).iter().any(ends_round)
+            && reached.any(|instruction| matches!(instruction, Instruction::EndRound))
     }
 
     /// A player that takes no short cut.
@@ -121,10 +121,8 @@ impl Rule for WrittenRule {
     ) -> Result<Option<Arc<dyn Rule>>> {
         let mut program = self.surveyed.program.clone();
         for (place, wish) in overrides.iter().enumerate() {
-            if overrides[..place]
-                .iter()
-                .any(|other| other.name == wish.name)
-            {
+            let earlier = &overrides[..place];
+            if earlier.iter().any(|other| other.name == wish.name) {
                 return Err(error!("`{}` is set twice", wish.name).at(wish.span));
             }
             set_first_value(&mut program, wish).map_err(|error| error.at(wish.span))?;

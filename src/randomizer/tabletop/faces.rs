@@ -9,7 +9,7 @@ use crate::base::random::{Generator, OneByOne};
 use crate::base::work::Work;
 use crate::blocks::Blocks;
 use crate::randomizer::model::{Class, Model, Partition, State, Transition};
-use crate::randomizer::player::{self, Player};
+use crate::randomizer::player::{self, Player, RoundLengths};
 use crate::randomizer::rule::{Rounds, Rule};
 
 /// Deals a face of each block in turn. A round is one roll of them all.
@@ -48,7 +48,7 @@ impl Rule for RolledBlocks {
             place = (place + 1) % blocks.len();
             faces[generator.index(faces.len())]
         });
-        player::in_rounds_of(self.blocks.len() as u64, dealer)
+        player::in_rounds(RoundLengths::all(self.blocks.len() as u64), dealer)
     }
 
     fn rounds(&self) -> Rounds {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
-use statrs::distribution::ChiSquared;
+use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 use super::sketch::{Luck, SMALL_BAG, Sketch};
 use super::{Opening, compiled, modelled_openings};

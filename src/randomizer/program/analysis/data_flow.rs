@@ -77,6 +77,16 @@ pub fn reached_by_result(program: &Program, address: Address) -> Vec<&Instructio
     reached
 }
 
+/// The instructions that may read the value which the one at `address` stores in `slot`.
+pub fn readers(
+    program: &Program,
+    address: Address,
+    slot: Slot,
+) -> impl Iterator<Item = &Instruction> {
+    let reached = reached_by_result(program, address).into_iter();
+    reached.filter(move |instruction| instruction.reads().any(|read| read == slot))
+}
+
 /// How much of the order of a shuffle or a sample the rest of the rule can tell.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Demand {
@@ -103,9 +113,7 @@ impl Demand {
             return Demand::Output;
         }
 
-        let reached = reached_by_result(program, address).into_iter();
-        reached
-            .filter(|instruction| instruction.reads().any(|read| read == slot))
+        readers(program, address, slot)
             .map(|reader| Demand::of_reader(reader, slot))
             .reduce(Demand::together_with)
             .unwrap_or(Demand::Prefix(0))

@@ -3,7 +3,9 @@
 //! A rule that only asks whether `draw(cards)` is an ace needs a deck of two classes, which has far
 //! fewer states than one of 52.
 
-use super::data_flow::reached_by_result;
+use std::iter::repeat;
+
+use super::data_flow::readers;
 use crate::arithmetic::{Operator, PureFunction};
 use crate::base::error::Result;
 use crate::base::names::Item;
@@ -40,7 +42,7 @@ fn partition(program: &Program, game: usize, watch: &dyn Watch) -> Result<Partit
 
     // An item that cannot come must not stand for one that can.
     let mut partition = Partition::by(items, |item| drawn.randomizer.rule.can_deal(item));
-    for (slot, reader) in readers(program, game) {
+    for (slot, reader) in draw_readers(program, game) {
         watch.poll()?;
         let Some((operation, operands)) = as_test(reader, slot, items) else {
             return Ok(Partition::each(items));
@@ -60,19 +62,14 @@ fn partition(program: &Program, game: usize, watch: &dyn Watch) -> Result<Partit
 }
 
 /// The instructions that may read a draw from this game, each with the slot that holds the draw.
-fn readers(program: &Program, game: usize) -> impl Iterator<Item = (Slot, &Instruction)> {
+fn draw_readers(program: &Program, game: usize) -> impl Iterator<Item = (Slot, &Instruction)> {
     let instructions = program.instructions.iter().enumerate();
     let draws = instructions.filter_map(move |(address, instruction)| match *instruction {
         Instruction::Draw { target, game: own } if own == game => Some((address, target)),
         _ => None,
     });
 
-    draws.flat_map(|(address, slot)| {
-        let reached = reached_by_result(program, address).into_iter();
-        reached
-            .filter(move |instruction| instruction.reads().any(|read| read == slot))
-            .map(move |reader| (slot, reader))
-    })
+    draws.flat_map(|(address, slot)| repeat(slot).zip(readers(program, address, slot)))
 }
 
 /// The instruction's operation and operands, if it tests `slot` against constants and is cheap

@@ -4,7 +4,6 @@ mod arrangements;
 mod position;
 
 use std::cell::RefCell;
-use std::ops::Index;
 use std::rc::Rc;
 
 use dashu_int::UBig;
@@ -73,8 +72,12 @@ impl<'a> Explorer<'a> {
     pub fn new(program: &'a Program, analysis: &'a Analysis) -> Result<Explorer<'a>> {
         let drawn = program.drawn.iter().zip(&analysis.drawn_classes);
         let models = drawn.map(|(drawn, classes)| drawn.randomizer.rule.model(&classes.partition));
-        let models = models.collect::<Result<_>>()?;
-        Ok(Explorer::with_models(program, analysis, models))
+        Ok(Explorer {
+            program,
+            analysis,
+            models: models.collect::<Result<_>>()?,
+            kept_draws: RefCell::default(),
+        })
     }
 
     /// One for which a draw may give any of its randomizer's items, whatever came before. It
@@ -93,18 +96,10 @@ impl<'a> Explorer<'a> {
             Box::new(transitions) as Box<dyn Model + 'a>
         };
         let drawn = program.drawn.iter().zip(&analysis.drawn_classes);
-        Explorer::with_models(program, analysis, drawn.map(model).collect())
-    }
-
-    fn with_models(
-        program: &'a Program,
-        analysis: &'a Analysis,
-        models: Vec<Box<dyn Model + 'a>>,
-    ) -> Explorer<'a> {
         Explorer {
             program,
             analysis,
-            models,
+            models: drawn.map(model).collect(),
             kept_draws: RefCell::default(),
         }
     }
@@ -220,10 +215,8 @@ impl<'a> Explorer<'a> {
         if kept.outcomes > MOST_KEPT_DRAWS {
             *kept = KeptDraws::default();
         }
-        kept.outcomes += draws
-            .iter()
-            .map(|draw| 1 + draw.next.len() / 16)
-            .sum::<usize>();
+        let sizes = draws.iter().map(|draw| 1 + draw.next.len() / 16);
+        kept.outcomes += sizes.sum::<usize>();
         kept.by_game_and_state.insert(key, draws.clone());
         Ok(draws)
     }
@@ -232,7 +225,7 @@ impl<'a> Explorer<'a> {
 /// Encoded positions, numbered as they are met.
 #[derive(Default)]
 pub struct Numbering {
-    encodings: IndexSet<Box<[u32]>, FxBuildHasher>,
+    pub encodings: IndexSet<Box<[u32]>, FxBuildHasher>,
     words: usize,
 }
 
@@ -244,25 +237,13 @@ impl Numbering {
         }
 
         self.words += encoding.len();
-        if self.count() == MOST_POSITIONS || self.words > MOST_WORDS {
+        if self.encodings.len() == MOST_POSITIONS || self.words > MOST_WORDS {
             return Err(too_large());
         }
         Ok(self.encodings.insert_full(encoding.into()).0)
     }
 
-    pub fn count(&self) -> usize {
-        self.encodings.len()
-    }
-
     pub fn get(&self, number: usize) -> Option<&[u32]> {
         self.encodings.get_index(number).map(|words| &**words)
-    }
-}
-
-impl Index<usize> for Numbering {
-    type Output = [u32];
-
-    fn index(&self, number: usize) -> &[u32] {
-        &self.encodings[number]
     }
 }

@@ -112,7 +112,7 @@ impl<'a> ProgramModel<'a> {
         let (nodes, flow) = self.graph(self.explorer.decode(&state[1..])?, work)?;
         for (number, chance) in self.visits(&nodes, &flow, work)?.iter().enumerate() {
             if flow.leak(number).is_some() {
-                self.deal_from_queue(&nodes[number], chance, &mut ends, work)?;
+                self.deal_from_queue(&nodes.encodings[number], chance, &mut ends, work)?;
             }
         }
         Ok(ends)
@@ -237,12 +237,12 @@ impl<'a> ProgramModel<'a> {
         let solver = Solver::new(flow, &mut budget, work)?;
 
         if let Some(node) = solver.trapped_state() {
-            return Err(self.endless_loop(&nodes[node], work)?);
+            return Err(self.endless_loop(&nodes.encodings[node], work)?);
         }
 
         let mut start = vec![RBig::ZERO; flow.states()];
         start[0] = RBig::ONE;
-        solver.visits(start, &mut budget, work)
+        solver.visits(start, &mut budget)
     }
 
     /// The fault of a node from which no branch gets out.
