@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::base::error::{Result, error};
-use crate::base::{limits, text};
+use crate::base::limits;
 
 /// The offset of a place, counted from 1, among `length` entries.
 #[inline]
@@ -30,19 +30,10 @@ pub fn slice_offsets(first: i64, last: i64, length: u64) -> Result<Range<u64>> {
 
 /// Fails if a list may not be so large.
 pub fn checked_size(size: u64) -> Result<usize> {
-    if size > limits::ITEMS as u64 {
-        let limit = text::grouped(limits::ITEMS);
-        return Err(error!("this list is past the limit of {limit} entries"));
-    }
+    limits::check("this list", size, limits::ITEMS as u64, "entries")?;
     Ok(size as usize)
 }
 
 pub fn check_depth(depth: usize) -> Result<()> {
-    if depth > limits::NESTING {
-        return Err(error!(
-            "lists nest deeper than the limit of {}",
-            limits::NESTING
-        ));
-    }
-    Ok(())
+    limits::check("this list", depth, limits::NESTING, "levels of nesting")
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::base::error::{Result, error};
+use crate::base::limits;
 use crate::base::names::{Item, Names};
-use crate::base::{limits, text};
 
 /// What is in a full bag: at least one piece, and some number of copies of each item.
 #[derive(Clone, Debug)]
@@ -47,12 +47,7 @@ impl PoolBuilder {
 
 /// The size of a bag, if it is within the limit.
 pub fn checked_size(pieces: u64) -> Result<u64> {
-    if pieces > limits::BAG_PIECES {
-        return Err(error!(
-            "a bag would hold more than the limit of {} copies",
-            text::grouped(limits::BAG_PIECES)
-        ));
-    }
+    limits::check("this bag", pieces, limits::BAG_PIECES, "pieces")?;
     Ok(pieces)
 }
 

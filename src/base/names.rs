@@ -189,10 +189,7 @@ fn is_lone_character(name: &str) -> bool {
 
 /// The error for a list past [`limits::ITEMS`].
 pub fn too_many_items() -> Error {
-    error!(
-        "more than the limit of {} items",
-        text::grouped(limits::ITEMS)
-    )
+    limits::exceeded("this list", limits::ITEMS, "items")
 }
 
 #[cfg(test)]

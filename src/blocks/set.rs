@@ -18,7 +18,7 @@ impl Blocks {
     /// A set of these blocks, each with at least one face.
     pub fn new(blocks: Vec<Block>, flips: Vec<Flip>) -> Result<Blocks> {
         check_size(blocks.len(), blocks.iter().map(Vec::len).sum())?;
-        check_limit(flips.len(), limits::FLIPS, "flips")?;
+        limits::check("this set", flips.len(), limits::FLIPS, "flips")?;
         if flips.as_flattened().iter().any(|face| face == BLANK) {
             return Err(error!("a blank cannot be flipped"));
         }
@@ -38,12 +38,8 @@ impl Blocks {
             .collect();
         long_face_lengths.sort_unstable();
         long_face_lengths.dedup();
-        if long_face_lengths.last() > Some(&limits::FACE) {
-            return Err(error!(
-                "a face has more than the limit of {} characters",
-                limits::FACE
-            ));
-        }
+        let longest_face = long_face_lengths.last().copied().unwrap_or(1);
+        limits::check("a face", longest_face, limits::FACE, "characters")?;
 
         Ok(Blocks {
             blocks,
@@ -83,16 +79,6 @@ impl Blocks {
 
 /// Fails if a set would have too many blocks or faces.
 pub fn check_size(blocks: usize, faces: usize) -> Result<()> {
-    check_limit(blocks, limits::BLOCKS, "blocks")?;
-    check_limit(faces, limits::FACES, "faces")
-}
-
-fn check_limit(count: usize, limit: usize, what: &str) -> Result<()> {
-    if count > limit {
-        return Err(error!(
-            "more than the limit of {} {what}",
-            text::grouped(limit)
-        ));
-    }
-    Ok(())
+    limits::check("this set", blocks, limits::BLOCKS, "blocks")?;
+    limits::check("this set", faces, limits::FACES, "faces")
 }

@@ -149,11 +149,8 @@ impl Blocks {
 /// The characters of a folded phrase, in its words. A space needs no block.
 pub fn characters_by_word(phrase: &str) -> Result<Vec<Vec<&str>>> {
     if text::characters(phrase).nth(limits::PHRASE).is_some() {
-        return Err(error!(
-            "`{}` has more than the limit of {} characters",
-            text::excerpt(phrase),
-            text::grouped(limits::PHRASE)
-        ));
+        let subject = format!("`{}`", text::excerpt(phrase));
+        return Err(limits::exceeded(&subject, limits::PHRASE, "characters"));
     }
     let words = phrase.split_whitespace();
     Ok(words.map(|word| text::characters(word).collect()).collect())

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::matching::{Matching, Need, Reassignment, Shortage};
-use crate::base::error::{Result, error};
+use crate::base::error::Result;
+use crate::base::limits;
 use crate::base::random::Generator;
 use crate::base::watch::Watch;
-use crate::base::{limits, text};
 
 /// What trying one more split costs, in the steps that a matching counts.
 const STEPS_A_SPLIT: u64 = 250;
@@ -125,11 +125,8 @@ fn backtrack(
 
 fn check_work(matching: &Matching, watch: &dyn Watch) -> Result<()> {
     if matching.steps > limits::SPELLING_STEPS {
-        let limit = text::grouped(limits::SPELLING_STEPS);
-        return Err(
-            error!("the search for a spelling passed the limit of {limit} steps")
-                .help("try a shorter phrase, or fewer faces of several letters"),
-        );
+        let error = limits::exceeded("the search for a spelling", limits::SPELLING_STEPS, "steps");
+        return Err(error.help("try a shorter phrase, or fewer faces of several letters"));
     }
     if matching.steps > STEPS_BEFORE_POLLING {
         watch.poll()?;

@@ -38,10 +38,8 @@ pub trait Sink {
 /// Gathers a sequence that has to be held whole.
 impl Sink for Vec<Item> {
     fn take(&mut self, pieces: &[Item]) -> Result<()> {
-        if self.len() + pieces.len() > limits::ITEMS {
-            let limit = text::grouped(limits::ITEMS);
-            return Err(error!("more than the limit of {limit} pieces"));
-        }
+        let length = self.len() + pieces.len();
+        limits::check("this sequence", length, limits::ITEMS, "pieces")?;
 
         self.extend(pieces);
         Ok(())

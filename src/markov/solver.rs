@@ -8,10 +8,8 @@ use super::flow::Flow;
 use super::iteration;
 use super::scalar::Scalar;
 use crate::base::error::Result;
+use crate::base::limits;
 use crate::base::work::Work;
-
-/// The fractions of more states would take too much room, however short they were.
-const MOST_EXACT_STATES: usize = 500_000;
 
 /// A flow that is ready to be solved for any start.
 pub struct Solver<'a, S: Clone> {
@@ -44,7 +42,7 @@ enum CycleMethod<S> {
 
 impl<'a, S: Scalar> Solver<'a, S> {
     pub fn new(flow: &'a Flow<S>, budget: &mut Budget, work: &'a Work) -> Result<Solver<'a, S>> {
-        if flow.states() > MOST_EXACT_STATES {
+        if flow.states() > limits::EXACT_STATES {
             budget.rule_out_exactness()?;
         }
 

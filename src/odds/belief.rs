@@ -2,6 +2,7 @@
 
 use super::chain::{Chain, Edge, StateId};
 use crate::base::error::Result;
+use crate::base::limits;
 use crate::base::work::unless_too_large;
 use crate::markov::{Budget, Flow, Scalar, Solver};
 use crate::randomizer::Class;
@@ -63,9 +64,7 @@ impl<S: Scalar> Belief<S> {
     }
 }
 
-/// A chain that may have no end is first cut off at this many states. That will do if a long game
-/// spends no more than [`NEGLIGIBLE_SHARE`] at the cut.
-const NEAREST_STATES: usize = 10_000;
+/// A chain that was cut off will do if a long game spends no more than this share at the cut.
 const NEGLIGIBLE_SHARE: f64 = 1e-30;
 
 /// The share of a long game that is spent in each state.
@@ -77,8 +76,8 @@ pub fn long_run<S: Scalar>(chain: &mut Chain, budget: &mut Budget) -> Result<Bel
 /// The same in floats, for a chain that has many states and all but never leaves the nearest, as
 /// with a counter that has no cap and is nearly always reset in time.
 pub(super) fn long_run_of_nearest<S: Scalar>(chain: &mut Chain) -> Result<Option<Belief<S>>> {
-    let states = chain.nearest(NEAREST_STATES)?;
-    if S::EXACT || chain.state(NEAREST_STATES).is_none() {
+    let states = chain.nearest(limits::LONG_RUN_STATES)?;
+    if S::EXACT || chain.state(limits::LONG_RUN_STATES).is_none() {
         return Ok(None);
     }
     let belief = among::<S>(&states, &mut Budget::estimate(), chain);
@@ -88,7 +87,7 @@ pub(super) fn long_run_of_nearest<S: Scalar>(chain: &mut Chain) -> Result<Option
 
     let mut at_cut = 0.0;
     for (state, share) in &belief.0 {
-        let is_cut = |edge: &Edge| edge.to.index() >= NEAREST_STATES;
+        let is_cut = |edge: &Edge| edge.to.index() >= limits::LONG_RUN_STATES;
         if !share.float().is_finite() {
             return Ok(None);
         } else if chain.row(*state)?.edges.iter().any(is_cut) {

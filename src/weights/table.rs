@@ -157,7 +157,7 @@ impl Weights {
 
 /// The error for weights past [`limits::WEIGHT_BYTES`].
 pub fn too_heavy() -> Error {
-    error!("these weights would take more than the limit of 256 MiB")
+    limits::exceeded_bytes("the size of these weights", limits::WEIGHT_BYTES)
         .help("round them to fewer digits, or to a shared denominator")
 }
 

@@ -8,8 +8,8 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 use crate::base::error::{Error, Result, error};
+use crate::base::limits;
 use crate::base::number::{Number, Precision, shortest_decimal};
-use crate::base::{limits, text};
 
 /// The bits of the smallest number that has too many digits.
 pub const MOST_BITS: usize =
@@ -233,8 +233,7 @@ fn is_too_long(magnitude: &UBig) -> bool {
 }
 
 pub fn too_many_digits() -> Error {
-    let limit = text::grouped(limits::COMPUTED_DIGITS);
-    error!("this number is past the limit of {limit} digits")
+    limits::exceeded("this number", limits::COMPUTED_DIGITS, "digits")
 }
 
 /// By value, and then by precision.

@@ -144,10 +144,7 @@ impl<'a> Decimal<'a> {
             _ if digits.clone().count() <= limits::DIGITS => {
                 digits.fold(UBig::ZERO, |sum, digit| sum * 10u8 + digit)
             }
-            _ => {
-                let limit = text::grouped(limits::DIGITS);
-                return Err(error!("a number has more than the limit of {limit} digits"));
-            }
+            _ => return Err(limits::exceeded("this number", limits::DIGITS, "digits")),
         })
     }
 

@@ -42,9 +42,6 @@ const STEP: WordOption = WordOption::new(
     "Go through a range in steps of S; its ends may then be any numbers",
 );
 
-/// The answers of all the rows together.
-const MOST_ANSWERS: usize = 2_000_000;
-
 /// One value of the variable.
 struct SweepPoint {
     value: Value,
@@ -77,10 +74,7 @@ fn sweep(call: &mut Call) -> Result<Report> {
         let answers = columns.arrange(&search::answers(call, value, &shown)?)?;
 
         answer_count += answers.len();
-        if answer_count > MOST_ANSWERS {
-            let limit = text::grouped(MOST_ANSWERS);
-            return Err(error!("this sweep is past the limit of {limit} answers"));
-        }
+        limits::check("this sweep", answer_count, limits::SWEEP_ANSWERS, "answers")?;
         rows.push(SweepRow {
             at: shown,
             across,
@@ -189,6 +183,5 @@ fn count_points(bounds: &SearchRange, step: &Real, most: usize) -> Result<usize>
 }
 
 fn too_many_rows() -> Error {
-    let limit = text::grouped(limits::SWEEP_ROWS);
-    error!("this sweep is past the limit of {limit} rows").help("take a larger `--step`")
+    limits::exceeded("this sweep", limits::SWEEP_ROWS, "rows").help("take a larger `--step`")
 }

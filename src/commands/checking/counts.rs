@@ -2,7 +2,7 @@
 
 use super::subject::{COLUMN, EACH, Subject};
 use crate::base::error::{Result, error};
-use crate::base::{limits, text};
+use crate::base::limits;
 use crate::commands::framework::option::Flag;
 use crate::commands::framework::setting::{self, ANYWHERE};
 use crate::commands::framework::{Arg, Call, document};
@@ -76,10 +76,7 @@ impl CheckInput {
                     source,
                 }));
             }
-            _ => error!(
-                "the counts add up to more than the limit of {}",
-                text::grouped(limits::COUNT)
-            ),
+            _ => limits::exceeded("the sum of the counts", limits::COUNT, "pieces"),
         };
         Err(call.blame_args()(refusal))
     }

@@ -9,7 +9,6 @@ use crate::commands::framework::document::{self, ENCODING, SHEET};
 use crate::commands::framework::option::{Flag, WordOption};
 use crate::commands::framework::{Arg, Call, Param, WordKind, arg, setting};
 use crate::input::sequence::Games;
-use crate::language::Value;
 use crate::randomizer::Randomizer;
 use crate::session::recording::{Location, Pass, Recording};
 

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::dealt::{self, LINES, TALLY};
-use crate::base::error::{Result, error};
+use crate::base::error::Result;
+use crate::base::limits;
 use crate::base::work::Work;
-use crate::base::{limits, text};
 use crate::commands::framework::Call;
 use crate::language::{Column, Form, Table};
 use crate::output::report::{Part, Report};
@@ -21,8 +21,7 @@ pub fn report(call: &mut Call, asked: Segment) -> Result<(u64, Report)> {
     )?;
     let is_tallied = call.get(TALLY);
     if !is_tallied && asked.count > limits::ITEMS as u64 {
-        let limit = text::grouped(limits::ITEMS);
-        let error = error!("`--rounds` lists no more than the limit of {limit} rounds");
+        let error = limits::exceeded("this list", limits::ITEMS, "rounds");
         return Err(call.blame_args()(error.help("`--tally` counts any number")));
     }
     // A game that ends has one piece a round.
@@ -58,10 +57,7 @@ fn end_of_round(player: &mut dyn Player, start: u64, work: &Work) -> Result<u64>
             return Ok(count);
         }
     }
-    let limit = text::grouped(limits::BAG_PIECES);
-    Err(error!(
-        "a round has not ended within the limit of {limit} pieces"
-    ))
+    Err(limits::exceeded("a round", limits::BAG_PIECES, "pieces"))
 }
 
 fn lengths(ends: Rc<[u64]>) -> Table {

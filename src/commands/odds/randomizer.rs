@@ -277,6 +277,6 @@ fn pity(weights: &Weights, written: &str) -> Result<Pity> {
     };
     Ok(Pity {
         item: weights.names().require(item, "the table")?,
-        misses: parse::whole(draws, "a pity count", 1..=1_000_000_000)? as u32 - 1,
+        misses: parse::whole(draws, "a pity count", 1..=limits::PITY)? as u32 - 1,
     })
 }

@@ -16,8 +16,12 @@ use crate::commands::settings::blocks::{self, FLIP};
 use crate::language::{Column, Form, Table, Value};
 use crate::output::report::{BlockSheet, Report, Style};
 
-const FACES: WholeOption =
-    WholeOption::new("faces", "K", 1..=1_000, "The faces of each new block (6)");
+const FACES: WholeOption = WholeOption::new(
+    "faces",
+    "K",
+    1..=limits::DESIGNED_FACES,
+    "The faces of each new block (6)",
+);
 const MAX: WholeOption = WholeOption::new(
     "max",
     "N",

@@ -1,9 +1,9 @@
 //! The words and phrases that a command is given.
 
 use crate::base::error::{Result, error};
+use crate::base::limits;
 use crate::base::names::too_many_items;
 use crate::base::text::TextList;
-use crate::base::{limits, text};
 use crate::commands::framework::document::{NamedFile, forbid_decoding};
 use crate::commands::framework::{Arg, Call, Param, WordKind};
 
@@ -57,10 +57,7 @@ pub fn keep(phrases: &mut TextList, phrase: &str) -> Result<()> {
         return Err(too_many_items());
     }
     if phrases.bytes() + phrase.len() > limits::TEXT_BYTES {
-        let limit = text::grouped(limits::TEXT_BYTES >> 20);
-        return Err(error!(
-            "these words are past the limit of {limit} MiB of text"
-        ));
+        return Err(limits::exceeded_bytes("this list", limits::TEXT_BYTES));
     }
     phrases.push(phrase);
     Ok(())

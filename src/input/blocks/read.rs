@@ -14,12 +14,11 @@ use crate::input::tree::{Tree, TreeNotation};
 
 /// Each face may be a word, and each block may have a number and a count beside its faces.
 pub const CAPACITY: Capacity = Capacity {
-    bytes: 16 << 20,
+    bytes: limits::MARKUP_BYTES,
     entries: limits::FACES + 2 * limits::BLOCKS,
     too_many: || {
-        let blocks = text::grouped(limits::BLOCKS);
-        let faces = text::grouped(limits::FACES);
-        error!("more than the limit of {blocks} blocks, or of {faces} faces")
+        let unit = format!("blocks, or {} faces", text::grouped(limits::FACES));
+        limits::exceeded("this set", limits::BLOCKS, &unit)
     },
 };
 

@@ -5,8 +5,9 @@ use std::io::{self, BufReader, Read, Seek};
 use zip::ZipArchive;
 
 use super::repeats;
-use super::sheet::{WORKBOOK_BYTES, damaged, too_large};
+use super::sheet::{damaged, too_large};
 use crate::base::error::{Result, error};
+use crate::base::limits;
 
 /// The kinds of workbook that are ZIP archives.
 pub enum Packed {
@@ -43,7 +44,7 @@ pub fn inspect(bytes: impl Read + Seek) -> Result<Packed> {
 
 /// The sizes that an archive declares may be false, so every file is unpacked to count its bytes.
 fn check_unpacked_size(archive: &mut ZipArchive<impl Read + Seek>) -> Result<()> {
-    let mut room = WORKBOOK_BYTES as u64;
+    let mut room = limits::WORKBOOK_BYTES as u64;
     if archive.decompressed_size() > Some(room.into()) {
         return Err(too_large());
     }

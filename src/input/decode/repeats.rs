@@ -5,8 +5,9 @@ use std::io::BufRead;
 
 use quick_xml::events::{BytesStart, Event};
 
-use super::sheet::{SHEET_CELLS, WORKBOOK_BYTES, damaged, too_large, too_many_cells};
+use super::sheet::{damaged, too_large, too_many_cells};
 use crate::base::error::Result;
+use crate::base::limits;
 
 /// Fails if the sheets in an `.ods` file's `content.xml` would pass the limits, all together.
 pub fn check(content: impl BufRead) -> Result<()> {
@@ -24,10 +25,10 @@ pub fn check(content: impl BufRead) -> Result<()> {
             _ => continue,
         }
 
-        if extent.cells() > SHEET_CELLS {
+        if extent.cells() > limits::SHEET_CELLS {
             return Err(too_many_cells());
         }
-        if extent.text_bytes > WORKBOOK_BYTES as u64 {
+        if extent.text_bytes > limits::WORKBOOK_BYTES as u64 {
             return Err(too_large());
         }
     }

@@ -3,24 +3,17 @@
 use calamine::Data;
 
 use crate::base::error::{Error, Result, error};
+use crate::base::limits;
 use crate::base::quoting::unguarded;
-use crate::base::text;
 use crate::input::cells::is_fence;
 
-/// The bytes of a workbook once it is unpacked, and of a sheet's CSV.
-pub const WORKBOOK_BYTES: usize = 256 << 20;
-/// The cells of the rectangle round all that a sheet holds.
-pub const SHEET_CELLS: u64 = 8_000_000;
-
 pub fn too_large() -> Error {
-    let mebibytes = WORKBOOK_BYTES >> 20;
-    error!("unpacked, this workbook is larger than the limit of {mebibytes} MiB")
+    limits::exceeded_bytes("unpacked, this workbook", limits::WORKBOOK_BYTES)
         .help("save the sheet as CSV")
 }
 
 pub fn too_many_cells() -> Error {
-    let most = text::grouped(SHEET_CELLS);
-    error!("a sheet spans more than the limit of {most} cells").help("save the sheet as CSV")
+    limits::exceeded("a sheet", limits::SHEET_CELLS, "cells").help("save the sheet as CSV")
 }
 
 pub fn damaged(cause: impl std::fmt::Display) -> Error {
@@ -69,10 +62,10 @@ impl SheetCells {
             self.text += &shown;
         }
         // One shared string may be the value of a million cells.
-        if self.text.len() > WORKBOOK_BYTES {
+        if self.text.len() > limits::WORKBOOK_BYTES {
             return Err(too_large());
         }
-        if self.cells.len() as u64 == SHEET_CELLS {
+        if self.cells.len() as u64 == limits::SHEET_CELLS {
             return Err(too_many_cells());
         }
 
@@ -94,7 +87,7 @@ impl SheetCells {
             return Ok(String::new());
         };
         let height = self.cells.last().map_or(0, |last| u64::from(last.row) + 1);
-        if height * (u64::from(right - left) + 1) > SHEET_CELLS {
+        if height * (u64::from(right - left) + 1) > limits::SHEET_CELLS {
             return Err(too_many_cells());
         }
 

@@ -8,15 +8,13 @@ use super::stream::TextStream;
 use super::unicode::{CHUNK, binary, unreadable};
 use crate::base::error::{Error, Result, error};
 use crate::base::host::Host;
+use crate::base::limits;
 use crate::base::names::too_many_items;
 use crate::base::watch::Watch;
-use crate::base::{limits, text};
 use crate::input::origin::Origin;
 
 /// The lines that a file may have beside its entries, for titles, headers and notes.
 const SPARE_LINES: usize = 1_000;
-/// The bytes of one line, unless it is JSON.
-const LINE_BYTES: usize = 128 << 20;
 
 /// How much a reader can take.
 #[derive(Clone, Copy)]
@@ -46,10 +44,7 @@ pub fn read_all(
     watch: &dyn Watch,
 ) -> Result<String> {
     let blame = |error| origin.blame_whole(error);
-    let too_large = || {
-        let mebibytes = text::grouped(capacity.bytes >> 20);
-        blame(error!("it is larger than the limit of {mebibytes} MiB"))
-    };
+    let too_large = || blame(limits::exceeded_bytes("it", capacity.bytes));
     if size.is_some_and(|size| size > capacity.bytes as u64) {
         return Err(too_large());
     }
@@ -165,8 +160,8 @@ impl Census {
         }
         self.counted = text.len();
 
-        if self.is_json != Some(true) && self.counted - self.line_start > LINE_BYTES {
-            return Err(error!("a line is longer than the limit of 128 MiB"));
+        if self.is_json != Some(true) && self.counted - self.line_start > limits::LINE_BYTES {
+            return Err(limits::exceeded_bytes("a line", limits::LINE_BYTES));
         }
         Ok(())
     }

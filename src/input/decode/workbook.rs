@@ -5,11 +5,11 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use calamine::{Ods, Reader, SheetType, SheetVisible, Sheets, Xls, Xlsb, Xlsx};
 
 use super::archive::{self, Packed};
-use super::sheet::{NumberStyle, SheetCells, WORKBOOK_BYTES, damaged, too_large};
+use super::sheet::{NumberStyle, SheetCells, damaged, too_large};
 use super::unicode::{CHUNK, OFFICE_SIGNATURE, ZIP_SIGNATURE, unreadable};
 use crate::base::error::{Result, error};
 use crate::base::watch::Watch;
-use crate::base::{quoting, text};
+use crate::base::{limits, quoting, text};
 
 pub struct SheetText {
     pub name: String,
@@ -29,7 +29,7 @@ pub fn read(mut reader: impl Read, wanted: Option<&str>, watch: &dyn Watch) -> R
         if read.map_err(|cause| unreadable(&cause))? == 0 {
             break;
         }
-        if bytes.len() > WORKBOOK_BYTES {
+        if bytes.len() > limits::WORKBOOK_BYTES {
             return Err(too_large());
         }
     }

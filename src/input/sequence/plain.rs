@@ -5,10 +5,10 @@ use std::io::Read;
 
 use super::feed::{Feed, SequenceContext};
 use super::letters::Letters;
-use super::separators::{Beyond, LONGEST_TOKEN, is_aside, is_separator};
+use super::separators::{Beyond, is_aside, is_separator};
 use super::tokens::Tokens;
-use crate::base::error::{Result, error};
-use crate::base::text;
+use crate::base::error::Result;
+use crate::base::{limits, text};
 use crate::input::decode::{self, CHUNK};
 
 /// A fumen quiz lists the hold, the current piece and the rest, in the order dealt. What follows
@@ -105,9 +105,9 @@ impl Scanner {
         let scanned = self.scan(whole_characters(&bytes[skimmed..]), Beyond::More, feed)?;
         self.carried.extend(&bytes[skimmed + scanned..]);
 
-        if self.carried.len() > LONGEST_TOKEN {
+        if self.carried.len() > limits::TOKEN_BYTES {
             let name = text::excerpt(whole_characters(&self.carried));
-            let error = error!("`{name}` runs on past the limit of 1 MiB for one name");
+            let error = limits::exceeded_bytes(&format!("the name `{name}`"), limits::TOKEN_BYTES);
             return Err(feed.blame(error));
         }
         Ok(())

@@ -1,8 +1,5 @@
 //! What may stand between pieces, and how long a piece may be.
 
-/// The longest stretch that may have to be seen whole, such as one name.
-pub const LONGEST_TOKEN: usize = 1 << 20;
-
 /// Whether a character may stand between pieces, unless it is one itself.
 pub fn is_separator(c: char) -> bool {
     c.is_whitespace() || ",;|[]()\"'“”‘’→\u{feff}\u{200b}\u{1a}".contains(c)

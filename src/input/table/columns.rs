@@ -10,10 +10,10 @@ use super::grid::{Grid, GridRow};
 use super::headings;
 use super::request::{TableFormat, TablePurpose, TableRequest};
 use crate::base::error::{Error, Result, error};
-use crate::base::{quoting, text};
+use crate::base::{limits, quoting, text};
 use crate::input::cells::{is_headed, is_heading, is_index_heading};
 
-/// The rows by which a column's kind is judged, and the columns that are looked at.
+/// The rows by which a column's kind is judged.
 const SAMPLE: usize = 1_000;
 /// How tetro's own tables begin. In each, the second column is the one to read back.
 const OWN_HEADERS: [[&str; 3]; 3] = [
@@ -144,7 +144,9 @@ impl<'a> GridColumns<'a> {
         GridColumns {
             grid,
             rows,
-            all: (0..widest.min(SAMPLE)).filter_map(survey).collect(),
+            all: (0..widest.min(limits::COLUMNS))
+                .filter_map(survey)
+                .collect(),
             width: header.map(|_| headings.len()),
             is_own: OWN_HEADERS.iter().any(|own| headings.starts_with(own)),
             request,

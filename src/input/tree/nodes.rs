@@ -1,10 +1,7 @@
 //! A tree laid out flat, each value before those inside it, so that millions of values fit.
 
-use crate::base::error::{Result, error};
+use crate::base::error::Result;
 use crate::base::limits;
-
-/// The bytes of a YAML or TOML text, whose parsers take many times that in memory.
-pub const MARKUP_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NodeKind {
@@ -80,10 +77,8 @@ impl Tree {
 
     /// Starts an array or an object, which takes all that is added until it is closed.
     pub(super) fn open(&mut self, kind: NodeKind, key: &str, line: usize) -> Result<()> {
-        if self.open.len() == limits::NESTING {
-            let most = limits::NESTING;
-            return Err(error!("values nest deeper than the limit of {most}"));
-        }
+        let depth = self.open.len() + 1;
+        limits::check("this value", depth, limits::NESTING, "levels of nesting")?;
         self.open.push(self.slots.len());
         self.push(kind, key, "", line);
         Ok(())

@@ -3,14 +3,15 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::nodes::{MARKUP_BYTES, NodeKind, Tree};
+use super::nodes::{NodeKind, Tree};
 use crate::base::error::{ErrorKind, Result, error};
+use crate::base::limits;
 use crate::input::origin::Origin;
 use crate::input::passage::Passage;
 
 pub fn parse(passage: Passage, origin: Origin) -> Result<Tree> {
-    if passage.text.len() > MARKUP_BYTES {
-        let error = error!("it is larger than the limit of 16 MiB for TOML");
+    if passage.text.len() > limits::MARKUP_BYTES {
+        let error = limits::exceeded_bytes("this TOML", limits::MARKUP_BYTES);
         return Err(origin.blame_whole(error.of_kind(ErrorKind::TooLarge)));
     }
 

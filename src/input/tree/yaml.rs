@@ -3,18 +3,16 @@
 use rustc_hash::FxHashMap;
 use yaml_rust2::parser::{Event, Parser};
 
-use super::nodes::{MARKUP_BYTES, NodeKind, Tree};
+use super::nodes::{NodeKind, Tree};
 use crate::base::error::{ErrorKind, Result, error};
+use crate::base::limits;
 use crate::base::watch::Watch;
 use crate::input::origin::Origin;
 use crate::input::passage::Passage;
 
-/// The memory that the copies made by aliases may take. A few lines can ask for billions of them.
-const ALIAS_BYTES: usize = 16 << 20;
-
 pub fn parse(passage: Passage, origin: Origin, watch: &dyn Watch) -> Result<Tree> {
-    if passage.text.len() > MARKUP_BYTES {
-        let error = error!("it is larger than the limit of 16 MiB for YAML");
+    if passage.text.len() > limits::MARKUP_BYTES {
+        let error = limits::exceeded_bytes("this YAML", limits::MARKUP_BYTES);
         return Err(origin.blame_whole(error.of_kind(ErrorKind::TooLarge)));
     }
 
@@ -95,8 +93,8 @@ impl YamlBuilder {
         }
 
         self.copied_bytes += self.tree.bytes() - bytes_before;
-        if self.copied_bytes > ALIAS_BYTES {
-            let error = error!("its aliases would expand past the limit of 16 MiB");
+        if self.copied_bytes > limits::MARKUP_BYTES {
+            let error = limits::exceeded_bytes("what its aliases add", limits::MARKUP_BYTES);
             return Err(error.of_kind(ErrorKind::TooLarge));
         }
         Ok(())

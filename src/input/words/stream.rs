@@ -4,7 +4,8 @@ use std::io::{Cursor, Read};
 
 use super::layout::WordLayout;
 use super::nested;
-use crate::base::error::{Result, error};
+use crate::base::error::Result;
+use crate::base::limits;
 use crate::base::watch::Watch;
 use crate::input::cells::{MOST_COMMENTS, comment_warning, is_doubtful_comment};
 use crate::input::decode::{self, CHUNK, Capacity, TextStream, UnixLines};
@@ -12,9 +13,6 @@ use crate::input::foreign;
 use crate::input::origin::{Origin, Warn};
 use crate::input::passage::Passage;
 use crate::input::tree::{self, TreeNotation};
-
-/// The bytes of one line of a list.
-const LINE_BYTES: usize = 1 << 20;
 
 /// Gives `visit` each entry of a list in turn, none of them blank. `size` is its file's length, if
 /// that is known.
@@ -104,8 +102,8 @@ fn each_line(
         if read == 0 {
             return Ok(());
         }
-        if buffer.len() > LINE_BYTES {
-            let error = error!("this line is longer than the limit of 1 MiB");
+        if buffer.len() > limits::TOKEN_BYTES {
+            let error = limits::exceeded_bytes("this line", limits::TOKEN_BYTES);
             return Err(origin.blame(line, error.help("put each word on a line of its own")));
         }
     }

@@ -2,7 +2,7 @@
 
 use super::kinds::{ReportValue, Value, row_is_not_single};
 use crate::arithmetic::Datum;
-use crate::base::error::{Error, Result, error};
+use crate::base::error::{Error, Result};
 use crate::base::number::{Number, format};
 use crate::base::watch::Watch;
 use crate::base::{limits, quoting};
@@ -34,7 +34,7 @@ impl Value {
 }
 
 pub fn too_much_text() -> Error {
-    error!("as text, this value is past the limit of 256 MiB")
+    limits::exceeded_bytes("as text, this value", limits::TEXT_BYTES)
 }
 
 struct TextWriter<'a> {

@@ -2,6 +2,7 @@
 
 use super::games::{self, GameSource, Purpose};
 use crate::arithmetic::Real;
+use crate::base::limits;
 use crate::base::random::Generator;
 use crate::base::watch::Watch;
 use crate::base::work::Work;
@@ -11,12 +12,8 @@ use crate::odds::machine::{GameEnd, Problem, Reductions};
 use crate::randomizer::too_large;
 
 /// A game with no last step is given up after this many times the draws of a typical game, within
-/// these bounds. The first may take the most.
+/// the limits on a simulated game. The first game may take the most.
 const PATIENCE: f64 = 100.0;
-const LEAST_DRAWS_ALLOWED: u64 = 1_000_000;
-const MOST_DRAWS_ALLOWED: u64 = 30_000_000;
-/// The most work that goes into finding one game that begins with the pieces seen.
-const MOST_DRAWS_TO_BEGIN: u64 = 10_000_000;
 /// The work of starting a game, and of reading one draw.
 const GAME_WORK: usize = 50;
 const DRAW_WORK: usize = 4;
@@ -103,16 +100,16 @@ impl<'a> Trials<'a> {
 
     fn draws_allowed(&self) -> u64 {
         if self.ended == 0 || self.problem.drawing.within.is_some() {
-            return MOST_DRAWS_ALLOWED;
+            return limits::LONG_GAME_DRAWS;
         }
         let typical = libm::exp(self.log_lengths / self.ended as f64);
-        ((PATIENCE * typical) as u64).clamp(LEAST_DRAWS_ALLOWED, MOST_DRAWS_ALLOWED)
+        ((PATIENCE * typical) as u64).clamp(limits::SHORT_GAME_DRAWS, limits::LONG_GAME_DRAWS)
     }
 }
 
 /// Starts games until one deals the pieces seen.
 pub fn begin(games: &mut dyn GameSource, work: &Work) -> Reply<()> {
-    let limit = games.cost() + MOST_DRAWS_TO_BEGIN;
+    let limit = games.cost() + limits::DRAWS_TO_MATCH_AFTER;
     loop {
         work.spend(GAME_WORK)?;
         if games.begin()? {

@@ -2,11 +2,9 @@
 
 use super::product::{EndId, LinkTarget, Product, VertexId};
 use crate::base::error::Result;
+use crate::base::limits;
 use crate::markov::{Budget, Flow, Scalar};
 use crate::odds::machine::GameEnd;
-
-/// The room that is explored before a product that may be endless is taken to be so.
-const FIRST_LOOK_BYTES: usize = 12 << 20;
 
 /// A product that has been explored to its end.
 pub struct Absorption<S> {
@@ -21,7 +19,7 @@ impl<S: Scalar> Absorption<S> {
     /// The whole product from the vertices met so far, unless it seems to be endless.
     pub fn explore(product: &mut Product, budget: &mut Budget) -> Result<Option<Absorption<S>>> {
         let is_finite = product.machine.is_finite() && product.round_limit.is_none();
-        if !product.explore((!is_finite).then_some(FIRST_LOOK_BYTES))? {
+        if !product.explore((!is_finite).then_some(limits::ENDLESS_CHAIN_BYTES))? {
             return Ok(None);
         }
 

@@ -3,9 +3,10 @@
 use super::absorption::Absorption;
 use super::calculation::{Mass, probability};
 use super::product::{Product, VertexId};
-use super::walk::{ForwardWalk, MOST_OPEN_LINKS, NEGLIGIBLE};
+use super::walk::{ForwardWalk, NEGLIGIBLE};
 use crate::arithmetic::Real;
 use crate::base::error::Result;
+use crate::base::limits;
 use crate::base::number::Number;
 use crate::base::work::{too_much_work, unless_too_large};
 use crate::markov::{Budget, Scalar};
@@ -110,7 +111,8 @@ impl WaitLengths {
         let mut total = 0.0;
         while !walk.going.is_empty() {
             let steps = lengths.chances.len();
-            let is_worn_out = walk.links_followed > MOST_OPEN_LINKS || steps == MOST_STEPS_OF_ALL;
+            let is_worn_out =
+                walk.links_followed > limits::OPEN_WALK_STEPS || steps == MOST_STEPS_OF_ALL;
             let is_done = match (valued, extent) {
                 (None, _) if is_worn_out => return Err(too_much_work()),
                 (None, _) => walk.chance_going() <= NEGLIGIBLE * total,

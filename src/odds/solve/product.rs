@@ -8,6 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::start;
 use crate::base::error::Result;
+use crate::base::limits;
 use crate::base::work::Work;
 use crate::markov::{Budget, Scalar};
 use crate::odds::answer::Reply;
@@ -17,9 +18,8 @@ use crate::odds::machine::{GameEnd, MachineMemory, Problem, QuestionMachine};
 use crate::randomizer::{Class, too_large};
 
 const MIB: usize = 1 << 20;
-/// The room that the chain may take, as near as it is counted. A walk forgets what it has left
-/// behind at the second size, and gives up once it has made the third in all.
-const MOST_BYTES: usize = 128 * MIB;
+/// A walk drops the states that it has left behind once the chain reaches the first size, and gives
+/// up once it has built the second in all.
 const CROWDED_BYTES: usize = 48 * MIB;
 const MOST_BYTES_MADE: usize = 512 * MIB;
 const VERTEX_BYTES: usize = 40;
@@ -303,7 +303,7 @@ impl<'a> Product<'a> {
 
     fn take_room(&mut self, bytes: usize) -> Result<()> {
         self.bytes += bytes;
-        if self.bytes > MOST_BYTES || self.bytes + self.bytes_forgotten > MOST_BYTES_MADE {
+        if self.bytes > limits::CHAIN_BYTES || self.bytes + self.bytes_forgotten > MOST_BYTES_MADE {
             return Err(too_large());
         }
         Ok(())

@@ -6,8 +6,9 @@ use super::absorption::Absorption;
 use super::calculation::{Calculation, Mass, exact_or_numeric};
 use super::ends::{EndMasses, GameEnds};
 use super::product::{EndId, Product, VertexId};
-use super::walk::{ForwardWalk, MOST_OPEN_LINKS, NEGLIGIBLE};
+use super::walk::{ForwardWalk, NEGLIGIBLE};
 use crate::base::error::Result;
+use crate::base::limits;
 use crate::base::watch::Watch;
 use crate::base::work::too_much_work;
 use crate::markov::{Budget, Scalar, Solver};
@@ -93,7 +94,7 @@ fn walked<M: Mass>(
             walk.is_cut = true;
             break;
         }
-        if drawing.within.is_none() && walk.links_followed > MOST_OPEN_LINKS {
+        if drawing.within.is_none() && walk.links_followed > limits::OPEN_WALK_STEPS {
             return Err(too_much_work());
         }
     }

@@ -6,6 +6,7 @@ use dashu_int::UBig;
 use super::calculation::{Mass, bits_added_by};
 use super::product::{EndId, LinkTarget, Product, VertexId};
 use crate::base::error::Result;
+use crate::base::limits;
 use crate::base::number::include_factor;
 use crate::base::work::too_much_work;
 use crate::markov::{Budget, Scalar};
@@ -15,10 +16,6 @@ use crate::odds::drawing::Step;
 pub const NEGLIGIBLE: f64 = 1e-17;
 /// A round that has gone on for this many draws is taken to have no longest length.
 const LONG_ROUND: u64 = 256;
-/// The most links that a walk may follow: a few seconds' worth.
-const MOST_LINKS: u64 = 1_000_000_000;
-/// The same, for a walk with no last step.
-pub const MOST_OPEN_LINKS: u64 = 100_000_000;
 /// The room that the exact masses of one time may take: 64 MiB.
 const MOST_BITS_HELD: u64 = 1 << 29;
 
@@ -183,7 +180,7 @@ impl<M: Mass> ForwardWalk<M> {
 
         product.work.spend_on_floats(links_followed as usize)?;
         self.links_followed += links_followed;
-        if self.links_followed > MOST_LINKS {
+        if self.links_followed > limits::WALK_STEPS {
             return Err(too_much_work());
         }
         let operations = links_followed + self.ended.places.len() as u64 / 2;

@@ -6,13 +6,9 @@ use super::format::Format;
 use super::grid::{SEQUENCE_HEADINGS, SheetCell, Spreadsheet};
 use super::page::Page;
 use crate::base::error::{Error, Result, error};
-use crate::base::text;
+use crate::base::{limits, text};
 use crate::language::{ReportValue, Value};
 
-/// The rows that a sheet has room for under its headings.
-const MOST_ROWS: u64 = (1 << 20) - 1;
-/// The cells that are written. A workbook is held in memory, at about 200 bytes a cell.
-const MOST_CELLS: u64 = 2 * MOST_ROWS;
 /// A spreadsheet rounds a whole number with more digits, so that is stored as text.
 const EXACT_DIGITS: usize = 15;
 /// The width of the widest column, in pixels.
@@ -67,15 +63,11 @@ struct SheetWriter<'a> {
 impl SheetWriter<'_> {
     /// Writes the headings, if there is room for so many rows under them.
     fn begin(&mut self, headings: &[String], rows: u64) -> Result<()> {
-        let room = MOST_ROWS.min(MOST_CELLS / headings.len().max(1) as u64);
+        let room = limits::WORKBOOK_ROWS.min(limits::WORKBOOK_CELLS / headings.len().max(1) as u64);
         if rows > room {
-            return Err(error!(
-                "these {} are past the limit of {} for a workbook of {}",
-                text::counted(rows, "row"),
-                text::grouped(room),
-                text::counted(headings.len(), "column"),
-            )
-            .help("write a .csv file, which has no limit"));
+            let columns = text::counted(headings.len(), "column");
+            let error = limits::exceeded(&format!("a workbook of {columns}"), room, "rows");
+            return Err(error.help("write a .csv file, which has no limit"));
         }
 
         let bold = xlsx::Format::new().set_bold();

@@ -8,11 +8,11 @@ use crate::arithmetic::{
     Comparison, Datum, Experiment, Lexicon, List, Operator, PureFunction, RandomFunction, Real,
     WholeRange,
 };
-use crate::base::error::{Error, Result, error};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
 use crate::base::number::parse;
 use crate::base::source::{Source, Span};
 use crate::base::watch::Watch;
-use crate::base::{limits, text};
 use crate::randomizer::rule::Randomizer;
 
 /// A value in a rule.
@@ -265,10 +265,7 @@ fn joined(parts: &[Constant], texts: &Texts) -> Result<Symbol> {
             Datum::Bool(truth) => spelling.push_str(&truth.to_string()),
             Datum::List(_) => return Err(part.unfit("${ }", "a name or a number", texts)),
         }
-        if spelling.len() > limits::PHRASE {
-            let limit = text::grouped(limits::PHRASE);
-            return Err(error!("this text is past the limit of {limit} bytes"));
-        }
+        limits::check("this text", spelling.len(), limits::PHRASE, "bytes")?;
     }
     texts.text(&spelling)
 }

@@ -6,15 +6,13 @@ use super::code::{Address, Constant, Instruction, Operand, Operation, Program, S
 use super::texts::Symbol;
 use crate::arithmetic::{Datum, Experiment};
 use crate::base::error::{Error, ErrorKind, Result, error};
+use crate::base::limits;
 use crate::base::random::Generator;
 use crate::base::source::Span;
 use crate::base::work::Work;
-use crate::base::{limits, text};
 use crate::randomizer::experiment::perform;
 use crate::randomizer::player::Player;
 
-/// The entries of all the lists that a machine holds.
-const MOST_ENTRIES: usize = limits::ITEMS * 3 / 2;
 /// A list counts as one instruction for each so many entries.
 const ENTRIES_PER_INSTRUCTION: usize = 8;
 
@@ -156,11 +154,9 @@ impl Machine {
         if entries < ENTRIES_PER_INSTRUCTION {
             return Ok(());
         }
-        if entries > MOST_ENTRIES / self.slots.len() && self.entries() > MOST_ENTRIES {
-            let limit = text::grouped(MOST_ENTRIES);
-            return Err(error!(
-                "its lists are past the limit of {limit} entries in all"
-            ));
+        if entries > limits::RULE_ENTRIES / self.slots.len() {
+            let total = self.entries();
+            limits::check("this game", total, limits::RULE_ENTRIES, "list entries")?;
         }
         work.spend(entries / ENTRIES_PER_INSTRUCTION)
     }
@@ -243,8 +239,8 @@ impl Machine {
     /// The fault of running too many statements.
     #[cold]
     fn overrun(&self, program: &Program) -> Error {
-        let limit = text::grouped(limits::RULE_STATEMENTS);
-        let error = error!("this loop does not end within the limit of {limit} statements");
+        let error = limits::exceeded("this loop", limits::RULE_STATEMENTS, "statements");
+
         self.fault_in_loop(program, error)
     }
 

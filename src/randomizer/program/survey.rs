@@ -6,13 +6,14 @@
 
 use std::collections::BTreeSet;
 
-use super::analysis::{Analysis, Bounds, MOST_CANDIDATES};
+use super::analysis::{Analysis, Bounds};
 use super::code::{Constant, Instruction, Operand, Program, RandomOperation};
-use super::explore::{Explorer, MOST_POSITIONS, Numbering, Position, Stop};
+use super::explore::{Explorer, Numbering, Position, Stop};
 use super::items::{RuleItems, check_output, each_entry};
 use super::machine::{Machine, Run};
 use crate::arithmetic::Datum;
 use crate::base::error::{Error, ErrorKind, Result, error};
+use crate::base::limits;
 use crate::base::random::{FIXED_SEED, Generator};
 use crate::base::work::{Work, unless_too_large};
 
@@ -59,7 +60,7 @@ fn possible_outputs(
 /// Those of the values within the bounds that can be items, if they can be listed.
 fn candidates(program: &Program, bounds: &Bounds) -> Option<BTreeSet<Constant>> {
     let mut candidates = BTreeSet::new();
-    for value in bounds.listed(MOST_CANDIDATES)? {
+    for value in bounds.listed(limits::RULE_NUMBERS)? {
         // Giving any other value is a fault, which it is for a game to report.
         let _ = each_entry(&value, &program.texts, |value| {
             candidates.insert(value.clone());
@@ -156,7 +157,7 @@ impl<'a> Survey<'a> {
         explorer.encode(&Position::start(self.program), &mut words, work)?;
         positions.number(&words)?;
 
-        for number in 0..MOST_POSITIONS {
+        for number in 0..limits::RULE_POSITIONS {
             let Some(encoding) = positions.get(number).filter(|_| !self.is_complete()) else {
                 break;
             };

@@ -5,11 +5,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use rustc_hash::FxHashMap;
 
 use crate::arithmetic::Lexicon;
-use crate::base::error::{Result, error};
+use crate::base::error::Result;
 use crate::base::{limits, text};
 
-/// The bytes of all the texts of a rule, each counted with [`OVERHEAD`].
-const MOST_BYTES: usize = limits::TEXT_BYTES / 2;
+/// The bytes that each text counts for, besides its own.
 const OVERHEAD: usize = 64;
 
 /// A text, by its number. Texts that are written in the rule are numbered in that order.
@@ -62,9 +61,8 @@ impl Lexicon<Symbol> for Texts {
         }
 
         let bytes = index.bytes + spelling.len() + OVERHEAD;
-        if bytes > MOST_BYTES {
-            let limit = MOST_BYTES >> 20;
-            return Err(error!("the rule's texts are past the limit of {limit} MiB"));
+        if bytes > limits::RULE_TEXT_BYTES {
+            return Err(limits::exceeded_bytes("its text", limits::RULE_TEXT_BYTES));
         }
         index.bytes = bytes;
 

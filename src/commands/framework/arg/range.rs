@@ -31,7 +31,7 @@ pub fn names(from: &str, to: &str) -> Result<Option<Spread>> {
 
     let count = first.abs_diff(last).min(limits::ITEMS as u64);
     if count * stem.len() as u64 > limits::TEXT_BYTES as u64 {
-        return Err(error!("this range is past the limit of 256 MiB of text"));
+        return Err(limits::exceeded_bytes("this range", limits::TEXT_BYTES));
     }
 
     let padded = ends.iter().filter(|digits| digits.starts_with('0'));

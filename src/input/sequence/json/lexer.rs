@@ -4,9 +4,10 @@
 use std::io::{BufRead, BufReader, Read};
 
 use crate::base::error::{Error, Result, error};
+use crate::base::limits;
 use crate::input::decode::{self, UnixLines};
 use crate::input::origin::Origin;
-use crate::input::sequence::separators::{Beyond, LONGEST_TOKEN};
+use crate::input::sequence::separators::Beyond;
 
 pub struct JsonLexer<'a, R> {
     stream: BufReader<UnixLines<R>>,
@@ -56,7 +57,7 @@ impl<'a, R: Read> JsonLexer<'a, R> {
         let mut literal = String::new();
         while let Some(byte) = self.peek()?
             && (byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))
-            && literal.len() < LONGEST_TOKEN
+            && literal.len() < limits::TOKEN_BYTES
         {
             literal.push(self.take()?.into());
         }
@@ -72,7 +73,7 @@ impl<'a, R: Read> JsonLexer<'a, R> {
     /// string that is longer than any name comes in several parts.
     pub fn string_part(&mut self, part: &mut Vec<u8>) -> Result<Beyond> {
         part.clear();
-        while part.len() <= LONGEST_TOKEN {
+        while part.len() <= limits::TOKEN_BYTES {
             let buffer = self.buffer()?;
             let special = memchr::memchr3(b'"', b'\\', b'\n', buffer);
             let plain = special.unwrap_or(buffer.len());

@@ -11,8 +11,6 @@ use crate::input::sequence::separators::Beyond;
 
 /// The keys under which a whole sequence is looked for.
 const SEQUENCE_KEYS: [&str; 3] = ["sequence", "pieces", "queue"];
-/// The most fields of a record that are kept as perhaps holding its piece.
-const MOST_FIELDS: usize = 100;
 
 /// Reads values that follow one another, as in JSON Lines.
 pub fn read(stream: impl Read, feed: &mut Feed) -> Result<()> {
@@ -114,7 +112,7 @@ impl<R: Read> Walker<'_, '_, R> {
             }
 
             let name = walker.string()?;
-            if walker.feed.context.names.find(&name).is_some() && found.len() < MOST_FIELDS {
+            if walker.feed.context.names.find(&name).is_some() && found.len() < limits::JSON_KEYS {
                 found.push(PieceField { key, name });
             }
             Ok(())

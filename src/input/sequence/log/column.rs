@@ -5,15 +5,14 @@ use rustc_hash::FxHashSet;
 use super::rows::NO_DELIMITER;
 use crate::base::error::{Error, Result, error};
 use crate::base::names::Item;
-use crate::base::{quoting, text};
+use crate::base::{limits, quoting, text};
 use crate::input::cells::is_heading;
 use crate::input::origin::Origin;
 use crate::input::sequence::feed::{Feed, SequenceContext};
 use crate::input::sequence::plain::Scanner;
 
-/// The most rows that may come before the first piece, and the most columns that are looked at.
+/// The most rows that may come before the first piece.
 const LONGEST_PREAMBLE: usize = 10;
-const MOST_COLUMNS: usize = 1_000;
 
 pub struct PieceColumn {
     pub index: usize,
@@ -86,7 +85,10 @@ fn may_be_counts(rows: &[LogRow], item_column: usize) -> bool {
     };
 
     let others = (0..rows[0].cells.len()).filter(|&column| column != item_column);
-    let columns: Vec<Vec<f64>> = others.take(MOST_COLUMNS).filter_map(numbers_in).collect();
+    let columns: Vec<Vec<f64>> = others
+        .take(limits::COLUMNS)
+        .filter_map(numbers_in)
+        .collect();
     let has_times = columns.iter().any(|numbers| numbers.is_sorted());
     items.len() == rows.len() && !columns.is_empty() && !has_times
 }
@@ -124,7 +126,7 @@ impl LogSample<'_> {
     fn column_of_items(&self) -> Result<Option<PieceColumn>> {
         let width = self.rows.iter().map(|row| row.cells.len()).max();
         let (columns, first_items): (Vec<usize>, Vec<usize>) = (0..width.unwrap_or(0))
-            .take(MOST_COLUMNS)
+            .take(limits::COLUMNS)
             .filter_map(|column| Some((column, self.first_item(column)?)))
             .unzip();
         let Some(&first_item) = first_items.iter().min() else {
@@ -177,7 +179,7 @@ impl LogSample<'_> {
             return None;
         }
 
-        let columns: Vec<usize> = (0..width.min(MOST_COLUMNS))
+        let columns: Vec<usize> = (0..width.min(limits::COLUMNS))
             .filter(|&column| body.iter().all(|row| self.has_queue(row, column)))
             .collect();
         match columns[..] {

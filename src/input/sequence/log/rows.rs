@@ -5,13 +5,14 @@ use std::ops::ControlFlow;
 
 use csv::StringRecord;
 
-use crate::base::error::{Error, Result, error};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
 use crate::base::names::Names;
 use crate::base::quoting::unguarded;
 use crate::input::cells::{delimited, is_formula_error};
 use crate::input::decode::{self, UnixLines};
 use crate::input::origin::Origin;
-use crate::input::sequence::separators::{LONGEST_TOKEN, is_aside};
+use crate::input::sequence::separators::is_aside;
 
 /// The delimiter of a log of one column, whose names may have any other in them.
 pub const NO_DELIMITER: u8 = 0x1f;
@@ -23,7 +24,7 @@ pub fn each_row(
     origin: Origin,
     mut see: impl FnMut(usize, &StringRecord) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    let longest_row = LONGEST_TOKEN as u64;
+    let longest_row = limits::TOKEN_BYTES as u64;
     let stream = UnixLines::new(stream).chain(&b"\n"[..]).take(longest_row);
     let mut reader = delimited(stream, delimiter);
     let mut record = StringRecord::new();
@@ -32,7 +33,7 @@ pub fn each_row(
         let first_line = reader.position().line() as usize;
         let read = reader.read_record(&mut record);
         if reader.get_ref().limit() == 0 {
-            let error = error!("a row runs on past the limit of 1 MiB");
+            let error = limits::exceeded_bytes("this row", limits::TOKEN_BYTES);
             let error = error.help("look for a quote that is never closed");
             return Err(origin.blame(first_line, error));
         }

@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 
 use super::paths::{self, SAMPLE, TableShape};
 use crate::base::error::{Result, error};
+use crate::base::limits;
 use crate::input::passage::Passage;
 use crate::input::table::amount::is_number;
 use crate::input::table::grid::Grid;
@@ -103,10 +104,10 @@ fn rows<'a>(
         .take(SAMPLE)
         .filter(|value| value.kind() == NodeKind::Object);
     let mut keys: IndexSet<&str> = records
-        .flat_map(|record| record.children().take(SAMPLE))
+        .flat_map(|record| record.children().take(limits::JSON_KEYS))
         .map(TreeNode::key)
         .collect();
-    keys.truncate(SAMPLE);
+    keys.truncate(limits::JSON_KEYS);
     let name_columns = usize::from(shape == TableShape::NamedRows);
 
     let mut grid = Grid::default();

@@ -10,9 +10,9 @@ use unicode_width::UnicodeWidthStr;
 use super::shapes::{
     Anchor, INK, PAPER, Point, clipped, label, point_list, rectangle, short, stroke,
 };
-use crate::base::error::{Result, error};
-use crate::base::text;
+use crate::base::error::Result;
 use crate::base::watch::Watch;
+use crate::base::{limits, text};
 use crate::output::render::wrap::wrapped;
 use crate::output::report::{BlockSheet, PrintedFace};
 
@@ -22,7 +22,6 @@ const PAGE_HEIGHT: f64 = 279.0;
 const MARGIN: f64 = 12.0;
 /// Where a page's contents start, under its heading.
 const CONTENTS_TOP: f64 = 24.0;
-const MOST_PAGES: usize = 500;
 
 const CUBE_EDGE: f64 = 36.0;
 const TAB_DEPTH: f64 = 7.0;
@@ -137,11 +136,9 @@ impl Pages {
     }
 
     fn add_page(&mut self) -> Result<()> {
-        if self.count == MOST_PAGES {
-            return Err(
-                error!("this would be more than the limit of {MOST_PAGES} pages to print")
-                    .help("a .csv or .xlsx file holds a list of any length"),
-            );
+        if self.count == limits::PRINTED_PAGES {
+            let error = limits::exceeded("this printout", limits::PRINTED_PAGES, "pages");
+            return Err(error.help("a .csv or .xlsx file holds a list of any length"));
         }
         let top = self.count as f64 * PAGE_HEIGHT;
         self.count += 1;

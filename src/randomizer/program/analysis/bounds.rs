@@ -9,8 +9,6 @@ use crate::base::watch::Unwatched;
 use crate::randomizer::program::code::{Constant, Operation, RandomOperation};
 use crate::randomizer::program::texts::Texts;
 
-/// The most numbers that a rule's items may include without having been seen.
-pub const MOST_CANDIDATES: usize = 1_000_000;
 /// An operation is tried on every combination of its operands, if there are at most so many.
 const MOST_COMBINATIONS: usize = 1_024;
 /// The bit of [`Bounds::depths`] for a value that is no list.

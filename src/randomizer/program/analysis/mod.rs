@@ -8,13 +8,14 @@ mod propagation;
 
 use rustc_hash::FxHashMap;
 
-pub use self::bounds::{Bounds, MOST_CANDIDATES};
+pub use self::bounds::Bounds;
 pub use self::data_flow::{Demand, Liveness, reached_by_result};
 pub use self::drawn_classes::DrawnClasses;
 use self::propagation::operand_bounds;
 use super::code::{Address, Constant, Instruction, Operand, Operation, Program, RandomOperation};
 use crate::arithmetic::{Datum, Operator, PureFunction, RandomFunction};
 use crate::base::error::Result;
+use crate::base::limits;
 use crate::base::number::Precision;
 use crate::base::watch::Watch;
 use crate::base::work::Work;
@@ -49,7 +50,7 @@ impl Analysis {
             match instruction {
                 Instruction::Give(_) => {
                     outputs = outputs.union(&operands[address][0]);
-                    if !outputs.is_listable(MOST_CANDIDATES) {
+                    if !outputs.is_listable(limits::RULE_NUMBERS) {
                         widest_output.get_or_insert(address);
                     }
                 }

@@ -10,9 +10,10 @@
 
 use std::collections::BTreeMap;
 
-use super::bounds::{Bounds, MOST_CANDIDATES};
+use super::bounds::Bounds;
 use super::data_flow::Liveness;
 use crate::base::error::Result;
+use crate::base::limits;
 use crate::base::work::{Work, unless_too_large};
 use crate::randomizer::program::code::{
     Address, DrawnRandomizer, Instruction, Loop, Operand, Program, Slot,
@@ -45,7 +46,7 @@ pub fn operand_bounds(
     let mut outputs =
         (program.instructions.iter().zip(&rough)).filter(|(found, _)| is_output(found));
     let turns = most_turns(program, &rough);
-    if turns.is_empty() || outputs.all(|(_, output)| output[0].is_listable(MOST_CANDIDATES)) {
+    if turns.is_empty() || outputs.all(|(_, output)| output[0].is_listable(limits::RULE_NUMBERS)) {
         return Ok(rough);
     }
 

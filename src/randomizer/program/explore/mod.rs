@@ -18,13 +18,13 @@ use super::code::{Address, Constant, DrawnRandomizer, Instruction, Program};
 use super::machine::Pause;
 use crate::arithmetic::Datum;
 use crate::base::error::Result;
+use crate::base::limits;
 use crate::base::number::ratio;
 use crate::base::work::Work;
 use crate::randomizer::experiment::{Procedure, outcome};
 use crate::randomizer::model::{Model, State, Transition, too_large};
 
-/// The most positions that are held at once, and the most words in their encodings.
-pub const MOST_POSITIONS: usize = 400_000;
+/// The most words in the encodings of the positions that are held at once.
 const MOST_WORDS: usize = 16_000_000;
 /// The most outcomes of one random call.
 const MOST_OUTCOMES: u64 = 1_000_000;
@@ -237,7 +237,7 @@ impl Numbering {
         }
 
         self.words += encoding.len();
-        if self.encodings.len() == MOST_POSITIONS || self.words > MOST_WORDS {
+        if self.encodings.len() == limits::RULE_POSITIONS || self.words > MOST_WORDS {
             return Err(too_large());
         }
         Ok(self.encodings.insert_full(encoding.into()).0)
