@@ -1,13 +1,13 @@
 //! One script being run: how it was called, and how it ends.
 
-use std::cell::RefCell;
-use std::collections::HashSet;
 use std::iter;
 use std::ops::ControlFlow;
+use std::rc::Rc;
 
 use super::script::Script;
 use crate::base::source::Span;
 use crate::output::render::Format;
+use crate::session::saved::Caller;
 
 /// What to show of a run.
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,21 +48,16 @@ pub enum Ending {
 /// Whether to go on, or to leave because a statement said `quit`.
 pub type StatementFlow = ControlFlow<()>;
 
-/// The options of the `run`s that led to a script, which bear on each of its statements.
-#[derive(Clone, Copy, Default)]
-pub struct Imposed {
-    pub quiet: bool,
-    pub json: bool,
-}
-
 pub struct Frame<'a> {
     pub script: &'a Script,
     pub arguments: &'a [String],
-    pub imposed: Imposed,
     pub caller: Option<&'a Frame<'a>>,
-    /// Where those of its commands start whose results only confirmed a setting. They are noted
-    /// only while JSON is imposed.
-    pub confirming: RefCell<HashSet<usize>>,
+    /// What a saved session notes of the script, its arguments and the `run`s that led to it.
+    pub called_as: Rc<Caller>,
+    /// Whether each of its top-level statements goes into the journal.
+    pub is_recorded: bool,
+    /// Whether its statements are those of a saved session.
+    pub is_replayed: bool,
 }
 
 impl<'a> Frame<'a> {
@@ -70,9 +65,14 @@ impl<'a> Frame<'a> {
         Frame {
             script,
             arguments,
-            imposed: Imposed::default(),
             caller: None,
-            confirming: RefCell::default(),
+            called_as: Rc::new(Caller {
+                script: script.path(),
+                arguments: arguments.to_vec(),
+                ..Caller::default()
+            }),
+            is_recorded: true,
+            is_replayed: false,
         }
     }
 

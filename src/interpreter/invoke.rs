@@ -5,7 +5,6 @@ use super::frame::StatementFlow;
 use super::runner::Runner;
 use super::script::Script;
 use super::search::PendingBlock;
-use super::transcript;
 use crate::base::error::{ErrorKind, Result, error};
 use crate::base::text;
 use crate::commands::framework::option::HELP;
@@ -25,6 +24,9 @@ impl Runner<'_> {
     pub fn perform(&mut self, invocation: &Invocation) -> Result<StatementFlow> {
         let (command, action, delivery) = self.invoke(invocation)?;
         let options = delivery.added_to(self.options);
+        if let Handler::Acts(_) = command.handler {
+            self.leave_out_of_journal();
+        }
 
         match action {
             Action::Quit => Ok(StatementFlow::Break(())),
@@ -36,6 +38,11 @@ impl Runner<'_> {
             Action::Show(report) => {
                 self.note(invocation, command, &report)?;
                 let report = named(*report, command);
+                self.show(report, options, &delivery)
+                    .map(StatementFlow::Continue)
+            }
+            Action::Save { path, existing } => {
+                let report = named(self.save(&path, existing)?, command);
                 self.show(report, options, &delivery)
                     .map(StatementFlow::Continue)
             }
@@ -145,19 +152,12 @@ impl Runner<'_> {
         values.collect()
     }
 
-    /// Keeps what the exit code, the journal and a search need to know of a statement's result.
+    /// Keeps what the exit code and a search need to know of a statement's result.
     fn note(&self, invocation: &Invocation, command: &Command, report: &Report) -> Result<()> {
         let is_answer = matches!(command.handler, Handler::Answers(_));
         self.state
             .answered_no
             .set(is_answer && report.answer() == Some(false));
-
-        if report.confirms && self.frame.imposed.json {
-            self.frame
-                .confirming
-                .borrow_mut()
-                .insert(invocation.span.start);
-        }
 
         if let (Some(answers), Handler::Computes(kind, _)) = (self.answers, command.handler) {
             let mut answers = answers.borrow_mut();
@@ -168,7 +168,7 @@ impl Runner<'_> {
                 ));
             }
             answers.push(Answer {
-                label: transcript::label(self.frame.written(invocation.span)),
+                label: self.frame.written(invocation.span).to_owned(),
                 value: report.value.clone().unwrap_or(Value::NULL),
                 kind,
                 span: invocation.span,

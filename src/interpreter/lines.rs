@@ -8,6 +8,7 @@ use crate::base::limits;
 use crate::base::source::Source;
 use crate::base::watch::{Unwatched, Watch};
 use crate::language::syntax;
+use crate::session::saved;
 
 /// Gathers lines as they arrive, until their blocks are closed.
 pub struct Lines {
@@ -19,6 +20,8 @@ pub struct Lines {
     next: usize,
     /// The blocks that are open.
     depth: isize,
+    /// Whether the lines are those of a file, which may be a saved session.
+    is_file: bool,
 }
 
 impl Lines {
@@ -30,6 +33,15 @@ impl Lines {
             first: 1,
             next: 1,
             depth: 0,
+            is_file: false,
+        }
+    }
+
+    /// As [`new`](Self::new), for the lines of a file. A saved session is gathered to its end.
+    pub fn of_file(name: &'static str) -> Lines {
+        Lines {
+            is_file: true,
+            ..Lines::new(name)
         }
     }
 
@@ -59,7 +71,8 @@ impl Lines {
 
         // Past a limit there is no use in waiting for more.
         let is_in_block = (1..=limits::NESTING as isize).contains(&self.depth);
-        if is_in_block && self.text.len() <= limits::SCRIPT_BYTES {
+        let is_in_session = self.is_file && saved::format_of(&self.text).is_some();
+        if (is_in_block || is_in_session) && self.text.len() <= limits::SCRIPT_BYTES {
             return None;
         }
         Some(self.take(watch))

@@ -13,10 +13,10 @@ mod lone_words;
 mod loops;
 mod nested;
 mod runner;
+mod saving;
 mod script;
 mod search;
 mod statements;
-mod transcript;
 mod turns;
 mod viewer;
 mod vocabulary;
@@ -30,6 +30,7 @@ pub use frame::{Ending, RunOptions};
 pub use highlight::highlight;
 pub use lines::Lines;
 use runner::{RunState, Runner};
+use saving::RecordingHost;
 pub use script::Script;
 pub use viewer::{CONTINUATION, PROMPT, Viewer};
 
@@ -80,12 +81,14 @@ impl Interpreter {
         viewer: &mut dyn Viewer,
         host: &dyn Host,
     ) -> Result<Ending> {
+        let state = &RunState::default();
+        let recorder = &state.recorder;
         let mut runner = Runner {
             session: &mut self.session,
             viewer,
-            host,
+            host: &RecordingHost { host, recorder },
             frame: &Frame::outermost(script, arguments),
-            state: &RunState::default(),
+            state,
             options,
             depth: 0,
             answers: None,

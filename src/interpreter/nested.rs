@@ -1,7 +1,9 @@
 //! Running one script within another: `run` and `demo`.
 
+use std::rc::Rc;
+
 use super::delivery::{Delivery, OutFile, to_file};
-use super::frame::{Ending, Frame, Imposed, RunOptions, StatementFlow};
+use super::frame::{Ending, Frame, RunOptions, StatementFlow};
 use super::runner::Runner;
 use super::script::Script;
 use super::viewer::Viewer;
@@ -79,14 +81,15 @@ impl Runner<'_> {
     }
 
     fn nested(&mut self, mut nested: Nested, delivery: &Delivery) -> Result<StatementFlow> {
-        let frame = &Frame {
-            imposed: Imposed {
-                quiet: self.frame.imposed.quiet || delivery.quiet || delivery.out.is_some(),
-                json: self.frame.imposed.json || delivery.json,
-            },
+        let mut frame = Frame {
             caller: Some(self.frame),
+            is_recorded: nested.session.is_none() && self.is_left_out_of_journal(),
             ..Frame::outermost(nested.script, nested.arguments)
         };
+        let (called_as, outer) = (Rc::make_mut(&mut frame.called_as), &self.frame.called_as);
+        called_as.quiet = outer.quiet || delivery.quiet || delivery.out.is_some();
+        called_as.json = outer.json || delivery.json;
+
         if let Some(out) = &delivery.out {
             self.warn_if_rewritten(&out.path);
         }
@@ -98,7 +101,7 @@ impl Runner<'_> {
                 session,
                 viewer,
                 host: self.host,
-                frame,
+                frame: &frame,
                 state: self.state,
                 options,
                 depth,

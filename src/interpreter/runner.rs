@@ -5,9 +5,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::frame::{Frame, RunOptions};
 use super::lone_words::{self, Ambiguity};
-use super::transcript::Transcript;
+use super::saving::Recorder;
 use super::viewer::Viewer;
-use super::walk::Subtree;
 use crate::base::error::{ErrorKind, Result, error};
 use crate::base::host::Host;
 use crate::base::number::parse;
@@ -46,6 +45,7 @@ pub struct RunState {
     pub files_written: RefCell<HashMap<(String, usize), String>>,
     /// Whether the last result that was to be shown is a no.
     pub answered_no: Cell<bool>,
+    pub recorder: Recorder,
 }
 
 impl Runner<'_> {
@@ -79,20 +79,6 @@ impl Runner<'_> {
             self.host.warn(&warning);
             given.insert(warning);
         }
-    }
-
-    /// Puts part of the script, which has just run, in the journal. `wrap` makes a statement of it.
-    pub fn record(
-        &mut self,
-        part: Subtree,
-        span: Span,
-        wrap: impl FnOnce(String) -> String,
-    ) -> Result<()> {
-        if !self.session.journal.is_full() {
-            let text = Transcript::new(self.frame, self.session).text(part, span, self.host)?;
-            self.session.journal.record(wrap(text));
-        }
-        Ok(())
     }
 
     pub fn value(&mut self, source: &ValueSource) -> Result<Value> {

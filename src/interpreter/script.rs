@@ -4,15 +4,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::check;
+use super::saving;
 use super::vocabulary::CommandTable;
 use super::walk::Subtree;
-use crate::base::error::{Result, error};
+use crate::base::error::{Error, Result, error};
 use crate::base::host::Host;
 use crate::base::limits;
 use crate::base::source::Source;
 use crate::base::watch::{Unwatched, Watch};
 use crate::input::decode;
 use crate::language::syntax::{self, Statements};
+use crate::session::saved;
 
 /// Statements that are ready to run.
 pub struct Script {
@@ -31,6 +33,11 @@ impl Script {
     /// A script from its text. `name` is what errors call it.
     pub fn parse(name: &str, text: &str) -> Result<Script> {
         Script::from_source(Source::new(name, text), &Unwatched)
+    }
+
+    /// A session that the page stored, in this release or an earlier one.
+    pub fn stored(name: &str, text: &str) -> Result<Script> {
+        Script::parse(name, &saving::with_header(text))
     }
 
     /// A script from a file.
@@ -73,6 +80,12 @@ impl Script {
             return Err(error!("the script is larger than the limit of 64 MiB"));
         }
 
+        match saved::format_of(&source.text) {
+            Some(..saved::FORMAT) => return Script::new(source, Ok(Vec::new().into())),
+            Some(format) if format > saved::FORMAT => return Err(later_format(&source, format)),
+            _ => {}
+        }
+
         // A mistake of syntax is told first, wherever it stands.
         let mut checked = Ok(());
         let parsed = syntax::parse_script(&source, &CommandTable, watch, |statement| {
@@ -92,6 +105,20 @@ impl Script {
         })
     }
 
+    /// The path that it was loaded by.
+    pub(super) fn path(&self) -> Option<String> {
+        Some(self.file.as_ref()?.given.to_string_lossy().into_owned())
+    }
+
+    /// Marks statements of a saved session as having come from the file at `path`.
+    pub(super) fn once_in(self, path: Option<&str>) -> Script {
+        let file = path.map(|path| ScriptFile {
+            given: path.into(),
+            real: path.into(),
+        });
+        Script { file, ..self }
+    }
+
     /// The script that a `run` in this one names. It is found from this one's folder.
     pub(super) fn neighbour(&self, path: &str, host: &dyn Host) -> Result<Script> {
         let folder = self.file.as_ref().and_then(|file| file.given.parent());
@@ -104,4 +131,10 @@ impl Script {
             _ => false,
         }
     }
+}
+
+fn later_format(source: &Source, format: u32) -> Error {
+    let (name, known) = (&source.name, saved::FORMAT);
+    error!("`{name}` is a saved session in format {format}, and this tetro reads up to {known}")
+        .help("open it with a later release")
 }

@@ -5,7 +5,6 @@ use std::ops::ControlFlow;
 
 use super::frame::{Frame, RunOptions};
 use super::runner::{RunState, Runner};
-use super::transcript::Journaling;
 use super::turns::Turns;
 use super::viewer::Nobody;
 use super::walk::{Leaf, Subtree};
@@ -85,7 +84,7 @@ impl SearchBlock for PendingBlock<'_> {
         };
 
         // A `quit` leaves only the copy.
-        _ = runner.block(self.body, Journaling::Covered)?;
+        _ = runner.block(self.body)?;
         Ok(answers.take())
     }
 }

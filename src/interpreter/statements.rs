@@ -4,8 +4,6 @@ use std::ops::ControlFlow;
 
 use super::frame::{Ending, StatementFlow};
 use super::runner::Runner;
-use super::transcript::{self, Journaling};
-use super::walk::{Leaf, ResultUse, Subtree};
 use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::base::source::Span;
 use crate::language::Value;
@@ -13,11 +11,16 @@ use crate::language::syntax::{
     Branch, Condition, Expression, Identifier, LazyList, Statement, StatementKind, Statements,
     ValueSource,
 };
+use crate::session::saved;
 
 impl Runner<'_> {
     /// Runs the frame's script.
     pub fn script(&mut self) -> Result<Ending> {
         let script = self.frame.script;
+        if let Some(format) = saved::format_of(&script.source.text) {
+            return self.open_saved(format);
+        }
+
         let mut ending = Ending::Done;
         let mut echoed_to = 0;
         let mut closed_pipe: Option<Error> = None;
@@ -71,7 +74,7 @@ impl Runner<'_> {
         }
 
         let before = self.session.clone();
-        let ran = self.statement(statement, Journaling::StepByStep);
+        let ran = self.recorded(statement.span, |runner| runner.statement(statement));
         if statement.has_block() && ran.as_ref().is_err_and(is_closed_pipe) {
             script.may_skip(statement, self.host)?;
         }
@@ -109,38 +112,24 @@ impl Runner<'_> {
         Ok(())
     }
 
-    /// Runs a block of a statement that goes into the journal as `journaling` says.
-    pub fn block(&mut self, body: &Statements, journaling: Journaling) -> Result<StatementFlow> {
+    pub fn block(&mut self, body: &Statements) -> Result<StatementFlow> {
         let outside = self.depth;
         self.depth = self.deeper()?;
-        let flow = body.until(self.host, |statement| self.statement(statement, journaling));
+        let flow = body.until(self.host, |statement| self.statement(statement));
         self.depth = outside;
         flow
     }
 
-    /// `around` is how the statement that it is in goes into the journal.
-    fn statement(&mut self, statement: &Statement, around: Journaling) -> Result<StatementFlow> {
+    fn statement(&mut self, statement: &Statement) -> Result<StatementFlow> {
         self.host.poll()?;
-        let journaling = match around {
-            Journaling::StepByStep => Journaling::of(statement, self.host)?,
-            Journaling::Whole | Journaling::Covered => Journaling::Covered,
-        };
-
-        let flow = self.execute(statement, journaling);
-        let flow = flow.map_err(|error| error.at(statement.span))?;
-        if journaling == Journaling::Whole {
-            self.record(Subtree::Statement(statement), statement.span, |text| text)?;
-        }
-        Ok(flow)
+        self.execute(statement)
+            .map_err(|error| error.at(statement.span))
     }
 
-    fn execute(&mut self, statement: &Statement, journaling: Journaling) -> Result<StatementFlow> {
+    fn execute(&mut self, statement: &Statement) -> Result<StatementFlow> {
         match &statement.kind {
             StatementKind::Comment => Ok(StatementFlow::Continue(())),
-            StatementKind::Invoke(invocation) => {
-                self.record_draws(Leaf::Invocation(invocation, ResultUse::Showing), journaling)?;
-                self.perform(invocation)
-            }
+            StatementKind::Invoke(invocation) => self.perform(invocation),
             StatementKind::Let {
                 name,
                 indices,
@@ -156,25 +145,11 @@ impl Runner<'_> {
                 first,
                 others,
                 otherwise,
-            } => self.choose(first, others, otherwise, journaling),
-            StatementKind::For { name, values, body } => self.each(name, values, body, journaling),
-            StatementKind::Repeat { count, body } => self.repeat(count, body, journaling),
-            StatementKind::While(branch) => self.until_false(branch, journaling),
+            } => self.choose(first, others, otherwise),
+            StatementKind::For { name, values, body } => self.each(name, values, body),
+            StatementKind::Repeat { count, body } => self.repeat(count, body),
+            StatementKind::While(branch) => self.until_false(branch),
         }
-    }
-
-    /// Words that the journal leaves out may still draw, and then a replay has to as well.
-    pub fn record_draws(&mut self, words: Leaf, journaling: Journaling) -> Result<()> {
-        if journaling != Journaling::StepByStep {
-            return Ok(());
-        }
-        for expression in words.expressions() {
-            let leaf = Leaf::Expression(expression);
-            if leaf.may_draw() {
-                self.record(Subtree::Leaf(leaf), expression.span, transcript::discarding)?;
-            }
-        }
-        Ok(())
     }
 
     fn assign(&mut self, name: &Identifier, value: &ValueSource) -> Result<()> {
@@ -232,14 +207,13 @@ impl Runner<'_> {
         first: &Branch,
         others: &LazyList<Branch>,
         otherwise: &Statements,
-        journaling: Journaling,
     ) -> Result<StatementFlow> {
         let host = self.host;
         let mut try_branch = |branch: &Branch| {
-            if !self.holds(&branch.condition, journaling)? {
+            if !self.judge(&branch.condition)?.holds {
                 return Ok(ControlFlow::Continue(()));
             }
-            self.block(&branch.body, journaling).map(ControlFlow::Break)
+            self.block(&branch.body).map(ControlFlow::Break)
         };
 
         if let ControlFlow::Break(flow) = try_branch(first)? {
@@ -247,26 +221,7 @@ impl Runner<'_> {
         }
         match others.until(host, try_branch)? {
             ControlFlow::Break(flow) => Ok(flow),
-            ControlFlow::Continue(()) => self.block(otherwise, journaling),
+            ControlFlow::Continue(()) => self.block(otherwise),
         }
-    }
-
-    /// Whether the condition of a block holds.
-    pub fn holds(&mut self, condition: &Condition, journaling: Journaling) -> Result<bool> {
-        let holds = self.judge(condition)?.holds;
-
-        let part = Subtree::Condition(condition);
-        if journaling == Journaling::StepByStep && self.leaves_trace(part)? {
-            self.record(part, condition.span, |text| format!("if {text} {{ }}"))?;
-        }
-        Ok(holds)
-    }
-
-    /// Whether the head of a block may change the session: it draws, or has a command, which at
-    /// least becomes the last one to have dealt or checked.
-    pub fn leaves_trace(&self, head: Subtree) -> Result<bool> {
-        head.any(self.host, &mut |leaf| {
-            Ok(matches!(leaf, Leaf::Invocation(..)) || leaf.may_draw())
-        })
     }
 }

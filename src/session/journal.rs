@@ -1,17 +1,12 @@
-//! The statements that would make a session again.
+//! The statements and notes that would make a session again.
 
-use rpds::Vector;
+use std::rc::Rc;
 
-use crate::base::error::{Result, error};
+use rpds::{RedBlackTreeMap, Vector};
+
+use super::saved::{self, Caller, Input, Note};
+use crate::base::error::{Error, Result, error};
 use crate::base::limits;
-
-/// The first line of a saved session. The number would change if a later tetro had to read it
-/// differently.
-const HEADER: &str = "# A saved tetro session, format 1.\n";
-
-/// How the names begin that a saved session gives to what had no name: a script's arguments, and
-/// the values of a loop.
-pub const INTERNAL_PREFIX: &str = "_script_";
 
 /// The bytes that a clone copies, at most. All earlier text is shared.
 const PAGE: usize = 1 << 10;
@@ -21,42 +16,82 @@ pub struct Journal {
     full_pages: Vector<Box<str>>,
     last_page: String,
     bytes: usize,
-}
-
-/// Whether a variable is one that only a saved session makes, and so is not to be listed.
-pub fn is_internal(variable: &str) -> bool {
-    variable.starts_with(INTERNAL_PREFIX)
+    /// Whether any statement follows the first seed.
+    has_statements: bool,
+    /// The caller and the inputs that the notes so far leave in force.
+    caller: Rc<Caller>,
+    inputs: RedBlackTreeMap<String, Input>,
+    /// Why the session can no longer be saved.
+    failure: Option<Error>,
 }
 
 impl Journal {
-    pub fn record(&mut self, statement: impl AsRef<str>) {
-        let statement = statement.as_ref();
-        self.bytes = self.bytes.saturating_add(statement.len() + 1);
-        if self.is_full() {
+    pub fn new(seed: u64) -> Journal {
+        let mut journal = Journal::default();
+        journal.write(&saved::header(saved::FORMAT));
+        journal.write(&format!("seed {seed}\n"));
+        journal
+    }
+
+    pub fn record(&mut self, statement: &str) {
+        // A session that begins by choosing its seed has no use for the one that it was given.
+        if !self.has_statements
+            && let Some(Ok(seed)) = statement.strip_prefix("seed ").map(str::parse)
+        {
+            *self = Journal::new(seed);
             return;
         }
 
-        self.last_page.extend([statement, "\n"]);
-        if self.last_page.len() > PAGE {
-            let page = std::mem::take(&mut self.last_page);
-            self.full_pages.push_back_mut(page.into());
+        self.has_statements = true;
+        if statement.contains('\n') {
+            self.write(&saved::without_notes(statement));
+        } else {
+            self.write(statement);
         }
+        self.write("\n");
     }
 
-    /// Whether it has outgrown what a script may be, and so keeps no more.
-    pub fn is_full(&self) -> bool {
-        self.bytes > limits::SCRIPT_BYTES - HEADER.len()
+    /// Adds a note, unless it only repeats what is in force.
+    pub fn note(&mut self, note: Note) {
+        match &note {
+            _ if self.failure.is_some() => return,
+            Note::From(caller) if *caller == self.caller => return,
+            Note::From(caller) => self.caller = caller.clone(),
+            Note::Input { path, input, .. } if self.inputs.get(path) == Some(input) => return,
+            Note::Input { path, input, .. } => self.inputs.insert_mut(path.clone(), input.clone()),
+            _ => {}
+        }
+        self.write(&note.to_string());
+    }
+
+    /// Stops recording, and makes `save` fail with this error.
+    pub fn give_up(&mut self, failure: Error) {
+        self.failure.get_or_insert(failure);
     }
 
     pub fn script(&self) -> Result<String> {
-        if self.is_full() {
-            return Err(error!(
+        if let Some(failure) = &self.failure {
+            return Err(failure.clone());
+        }
+        let pages: String = self.full_pages.iter().map(|page| &**page).collect();
+        Ok(pages + &self.last_page)
+    }
+
+    fn write(&mut self, text: &str) {
+        if self.failure.is_some() {
+            return;
+        }
+        self.bytes += text.len();
+        if self.bytes > limits::SCRIPT_BYTES {
+            return self.give_up(error!(
                 "this session would be a script past the limit of 64 MiB"
             ));
         }
 
-        let mut script = HEADER.to_owned();
-        script.extend(self.full_pages.iter().map(|page| &**page));
-        Ok(script + &self.last_page)
+        self.last_page.push_str(text);
+        if self.last_page.len() > PAGE {
+            let page = std::mem::take(&mut self.last_page);
+            self.full_pages.push_back_mut(page.into());
+        }
     }
 }

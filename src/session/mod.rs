@@ -5,6 +5,7 @@
 
 pub mod journal;
 pub mod recording;
+pub mod saved;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -63,8 +64,6 @@ fn simulations(seed: u64) -> Generator {
 
 impl Session {
     pub fn new(seed: u64) -> Session {
-        let mut journal = Journal::default();
-        journal.record(format!("seed {seed}"));
         Session {
             seed,
             generator: Generator::new(seed),
@@ -78,7 +77,7 @@ impl Session {
             variables: RedBlackTreeMap::new(),
             game: None,
             recording: None,
-            journal,
+            journal: Journal::new(seed),
         }
     }
 

@@ -84,6 +84,15 @@ impl Location {
         };
         Ok(Location::Pipe(Rc::new(pipe)))
     }
+
+    /// The contents of a file, which need no longer exist.
+    pub fn in_memory(name: &str, bytes: Vec<u8>) -> Location {
+        Location::Pipe(Rc::new(Pipe {
+            name: name.to_owned(),
+            head: bytes,
+            rest: None,
+        }))
+    }
 }
 
 impl Pipe {

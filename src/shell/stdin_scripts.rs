@@ -25,7 +25,7 @@ impl<'a> StdinScripts<'a> {
         let bytes = internal::as_utf8(terminal.raw_stdin()).map_err(|error| error.within(NAME))?;
         Ok(StdinScripts {
             stdin: Some(Box::new(BufReader::new(UnixLines::new(bytes)))),
-            lines: Lines::new(NAME),
+            lines: Lines::of_file(NAME),
             terminal,
         })
     }

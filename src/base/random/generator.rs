@@ -8,7 +8,7 @@ use rand::{Rng, SeedableRng};
 pub const FIXED_SEED: u64 = 0x7e720;
 
 /// The source of every random word.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Generator(Xoshiro256PlusPlus);
 
 impl Generator {

@@ -5,6 +5,7 @@ use super::call::{AnswerKind, Call};
 use super::option::{COMMON_OPTIONS, OptionSpec};
 use super::param::{Param, WordKind};
 use crate::base::error::Result;
+use crate::base::host::Existing;
 use crate::output::report::Report;
 
 /// One entry of the table.
@@ -44,6 +45,11 @@ pub enum Action {
     Run {
         path: String,
         arguments: Vec<String>,
+    },
+    /// Write this session to a file.
+    Save {
+        path: String,
+        existing: Existing,
     },
     /// Play a lesson in a session of its own.
     Demo {

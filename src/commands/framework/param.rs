@@ -11,7 +11,7 @@ pub struct Param {
     pub most_words: Option<usize>,
 }
 
-/// What sort of thing an argument is. The grammar, completion and the journal go by it.
+/// What sort of thing an argument is. The grammar and completion go by it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum WordKind {
     /// Nothing can be offered.

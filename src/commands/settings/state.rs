@@ -12,7 +12,7 @@ use crate::commands::framework::{Call, Command, Handler, Param, WordKind};
 use crate::language::Value;
 use crate::language::question::Groups;
 use crate::output::report::{Report, Style, line};
-use crate::session::{Session, journal};
+use crate::session::Session;
 
 pub static SEED: Command = Command {
     name: "seed",
@@ -94,10 +94,7 @@ fn seed(call: &mut Call) -> Result<Report> {
 fn state(call: &mut Call) -> Result<Report> {
     let session = &*call.session;
     let randomizers: Vec<&str> = session.user_randomizers().map(|own| &*own.name).collect();
-    let variables = session.variables.keys().map(String::as_str);
-    let variables: Vec<&str> = variables
-        .filter(|name| !journal::is_internal(name))
-        .collect();
+    let variables: Vec<&str> = session.variables.keys().map(String::as_str).collect();
     let groups = session.groups.iter().map(|group| &group.name);
 
     let report = Report::default()

@@ -1,9 +1,6 @@
 //! `help`, `echo`, `run`, `save` and `quit`.
 
-use std::io::Write;
-use std::path::Path;
-
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::host::Existing;
 use crate::commands::framework::option::Flag;
 use crate::commands::framework::{Action, Call, Command, Handler, Param, WordKind, arg};
@@ -53,9 +50,10 @@ pub static SAVE: Command = Command {
     params: &[Param::required("FILE", WordKind::Destination)],
     options: &[FORCE.spec],
     details: &[
-        "The script has the statements that succeeded, with every seed fixed to its value, and \
-         without `save`, `help` and `demo`. It gives the same results for as long as the files \
-         that it reads are unchanged.",
+        "The script has the statements that succeeded, each seed that was drawn, and what was read \
+         from each file and from standard input, up to 1 MiB each. A larger file must stay \
+         unchanged. Open it with `run FILE` or `tetro -i FILE`, from any folder. Opening it writes \
+         no file.",
     ],
     examples: &["bag 7; save \"my class.tetro\" --force"],
     handler: Handler::Acts(save),
@@ -93,28 +91,13 @@ fn run(call: &mut Call) -> Result<Action> {
 }
 
 fn save(call: &mut Call) -> Result<Action> {
-    let path = path(call);
-    let script = call.session.journal.script()?;
     let existing = if call.get(FORCE) {
         Existing::Replace
     } else {
         Existing::Keep
     };
-
-    let mut write = |out: &mut dyn Write| {
-        out.write_all(script.as_bytes())
-            .map_err(|cause| Error::writing(&format!("`{path}`"), &cause))
-    };
-    call.host
-        .write_file(Path::new(path), existing, &mut write)
-        .map_err(call.blame_args())?;
-
-    let report = Report {
-        confirms: true,
-        ..Report::default()
-    };
-    Ok(report
-        .field("file", path)
-        .line(format!("saved {path}"))
-        .into())
+    Ok(Action::Save {
+        path: path(call).to_owned(),
+        existing,
+    })
 }

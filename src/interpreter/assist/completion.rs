@@ -7,7 +7,7 @@ use crate::commands::{self, Command, LESSONS, WordKind};
 use crate::language::question::MEASURES;
 use crate::language::syntax::{Dialect, KEYWORDS, Role, Token};
 use crate::randomizer::replay::TITLES;
-use crate::session::{Session, journal};
+use crate::session::Session;
 
 /// The most words that are offered.
 const MOST_WORDS: usize = 500;
@@ -81,8 +81,7 @@ impl Assistant {
             Some((owner, _)) => self.fields(owner).unwrap_or_default(),
             None => {
                 let held = self.session.variables.keys().map(String::as_str);
-                let listed = held.filter(|name| !journal::is_internal(name));
-                owned(listed.chain(typed.new_variables()))
+                owned(held.chain(typed.new_variables()))
             }
         };
         if written.starts_with("${") || token.role != Role::Reference {
