@@ -1,11 +1,10 @@
 //! Going through the words, expressions and commands of some statements, without running them.
 
-use crate::arithmetic::Function;
 use crate::base::error::Result;
 use crate::base::watch::Watch;
 use crate::language::syntax::{
-    Branch, Complement, Condition, ConditionKind, Expression, ExpressionKind, Invocation, LoneWord,
-    Reference, Statement, StatementKind, Statements, ValueSource, Word,
+    Branch, Complement, Condition, ConditionKind, Expression, Invocation, LoneWord, Reference,
+    Statement, StatementKind, Statements, ValueSource, Word,
 };
 
 /// Any part of a script.
@@ -13,9 +12,6 @@ use crate::language::syntax::{
 pub enum Subtree<'a> {
     Block(&'a Statements),
     Statement(&'a Statement),
-    Condition(&'a Condition),
-    Value(&'a ValueSource, ResultUse),
-    Leaf(Leaf<'a>),
 }
 
 #[derive(Clone, Copy)]
@@ -61,9 +57,6 @@ impl LeafFinder<'_, '_> {
         match subtree {
             Subtree::Block(block) => self.block(block),
             Subtree::Statement(statement) => self.statement(statement),
-            Subtree::Condition(condition) => self.condition(condition),
-            Subtree::Value(source, result_use) => self.value(source, result_use),
-            Subtree::Leaf(leaf) => (self.test)(leaf),
         }
     }
 
@@ -190,21 +183,5 @@ impl<'a> Leaf<'a> {
         let mut found = false;
         self.each_reference(&mut |reference| found |= test(reference));
         found
-    }
-
-    /// Whether working it out may take a word from the session's generator.
-    pub fn may_draw(self) -> bool {
-        let calculation = match self {
-            Leaf::LoneWord(lone) => lone.calculation.as_deref(),
-            _ => None,
-        };
-        let is_random = |inner: &Expression| match &inner.kind {
-            ExpressionKind::Call(call) => {
-                matches!(Function::named(&call.name), Some(Function::Random(_)))
-            }
-            _ => false,
-        };
-        let mut expressions = self.expressions().chain(calculation);
-        expressions.any(|expression| expression.any(&is_random))
     }
 }

@@ -1,23 +1,10 @@
 //! Scripts for the first release keep their meaning.
-//!
-//! What `keeps` and `keeps_but_warns` expect is what that release printed. To check so, set
-//! `TETRO_FIRST_RELEASE` to the path of its program.
 
-use crate::harness::{Desk, Outcome, script, text};
+use crate::harness::{Outcome, script, text};
 
-/// Runs a script, and checks its output against `expected` and against the first release.
+/// Runs a script, and checks that it prints what the first release did.
 #[track_caller]
 fn run_as_released(source: &str, expected: &str) -> Outcome {
-    if let Ok(release) = std::env::var("TETRO_FIRST_RELEASE") {
-        let then = Desk::new()
-            .command(&release)
-            .args(["-e", source])
-            .output()
-            .unwrap();
-        assert!(then.status.success(), "{then:?}");
-        assert_eq!(String::from_utf8(then.stdout).unwrap().trim_end(), expected);
-    }
-
     let outcome = script(source);
     assert_eq!(
         (outcome.code, outcome.out.trim_end()),

@@ -1,5 +1,7 @@
 //! A saved session replays to the same output.
 
+mod format_1;
+
 use crate::harness::Desk;
 
 /// Runs a script, saves the session, and checks that the saved script prints the same. Gives that
@@ -23,7 +25,7 @@ fn every_seed_is_fixed() {
         let how = 'random'; let s = seed $how; echo $s
         next 0 --help --quiet; deal nes";
     let saved = assert_replays(Desk::new(), script, &[]);
-    assert!(!saved.to_lowercase().contains("seed random"), "{saved}");
+    assert_eq!(saved.matches("#: seed ").count(), 5, "{saved}");
 }
 
 #[test]
@@ -72,7 +74,7 @@ fn random_calls_and_simulations_come_out_the_same() {
 }
 
 #[test]
-fn random_calls_come_out_the_same_in_blocks_that_are_saved_a_step_at_a_time() {
+fn random_calls_come_out_the_same_in_blocks_that_run_scripts() {
     let script = "
         while chance(70%) { run f ${roll(100)} }
         if chance(50%) { run f a } else if roll(2) == 1 { run f b }
@@ -84,7 +86,7 @@ fn random_calls_come_out_the_same_in_blocks_that_are_saved_a_step_at_a_time() {
 }
 
 #[test]
-fn rows_and_lists_come_back_in_a_loop_that_is_saved_a_step_at_a_time() {
+fn rows_and_lists_come_back_in_a_loop_that_runs_a_script() {
     let script = "
         let s = stats IOI; let a = [[1, 2], [sqrt(2)]]
         for row in $s.items {
@@ -114,7 +116,7 @@ fn only_what_succeeded_is_saved() {
     session.run(&save, std::io::sink()).unwrap();
     assert_eq!(
         desk.read("s.tetro"),
-        "# A saved tetro session, format 1.\nseed 5\nbag 3\n"
+        "# A saved tetro session, format 2.\nseed 5\nbag 3\n"
     );
 }
 
@@ -126,14 +128,4 @@ fn a_file_is_replaced_only_by_force() {
 
     desk.script("save s.tetro --force").text();
     assert!(desk.read("s.tetro").starts_with("# A saved tetro session"));
-}
-
-/// The file was written by `save` in format 1, and must open in every later release.
-#[test]
-fn format_1_still_opens() {
-    let desk = Desk::new().with("old.tetro", include_str!("../data/format-1.tetro"));
-    assert_eq!(
-        desk.run(&["old.tetro"]).out,
-        include_str!("../data/format-1.out")
-    );
 }

@@ -1,0 +1,77 @@
+//! Sessions that the first release saved open whole. `tests/data/README.md` describes the cases.
+
+use std::fs;
+use std::path::Path;
+
+use crate::harness::Desk;
+
+/// A saved session, and what the first release made of it.
+struct Case<'a> {
+    title: &'a str,
+    session: &'a str,
+    printed: &'a str,
+    /// Statements that show the session's state, and what they printed once it was open.
+    probe: &'a str,
+    probed: &'a str,
+}
+
+fn cases() -> Vec<Case<'static>> {
+    let cases = include_str!("../../data/format-1/sessions.txt").split("=== ");
+    let case = |text: &'static str| {
+        let (title, text) = text.split_once('\n')?;
+        let (session, text) = text.split_once("--- prints\n")?;
+        let (printed, text) = text.split_once("--- then\n")?;
+        let (probe, probed) = text.split_once("--- prints\n")?;
+        Some(Case {
+            title,
+            session,
+            printed,
+            probe,
+            probed,
+        })
+    };
+    cases.skip(1).map(|text| case(text).unwrap()).collect()
+}
+
+fn desk_with_inputs() -> Desk {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-1/inputs");
+    let inputs = folder.read_dir().unwrap().map(Result::unwrap);
+    inputs.fold(Desk::new(), |desk, input| {
+        let name = input.file_name().into_string().unwrap();
+        desk.with(&name, fs::read(input.path()).unwrap())
+    })
+}
+
+/// Each is also saved again, and that file is opened in a folder that has none of the inputs.
+#[test]
+fn each_session_opens_as_it_did_in_the_first_release() {
+    let mut failures = Vec::new();
+    for case in cases() {
+        let expected = [case.printed, case.probed].concat();
+        let desk = desk_with_inputs().with("old", case.session);
+        let files = desk.files().len();
+
+        let old = desk.script(&format!("run old; save new\n{}", case.probe));
+        if old.code != 0 || old.out != expected {
+            failures.push(format!("{}:\n{expected}{old:#?}", case.title));
+            continue;
+        }
+        assert_eq!(desk.files().len(), files + 1, "{}", case.title);
+
+        let elsewhere = Desk::new().with("new", desk.read("new"));
+        let new = elsewhere.script(&format!("run new\n{}", case.probe));
+        if new.code != 0 || new.out != expected {
+            failures.push(format!("{}, saved again:\n{expected}{new:#?}", case.title));
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}
+
+#[test]
+fn a_session_with_arguments_and_loops_prints_what_it_did() {
+    let desk = Desk::new().with("old.tetro", include_str!("../../data/format-1.tetro"));
+    assert_eq!(
+        desk.run(&["old.tetro"]).out,
+        include_str!("../../data/format-1.out")
+    );
+}
