@@ -82,6 +82,9 @@ impl Runner<'_> {
 
     /// Warns if this very `--out` wrote the same file the last time round.
     pub fn warn_if_rewritten(&self, path: &Arg) {
+        if self.state.recorder.is_replaying() {
+            return;
+        }
         let place = (self.frame.script.source.name.clone(), path.span.start);
         let mut written = self.state.files_written.borrow_mut();
         let previous = written.insert(place, path.text.clone());

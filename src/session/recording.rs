@@ -47,6 +47,7 @@ pub struct Pipe {
     head: Vec<u8>,
     /// What follows `head`, until it is read. It is absent if `head` is all.
     rest: Option<Cell<Option<PipeEnd>>>,
+    readings: Cell<u64>,
 }
 
 enum PipeEnd {
@@ -91,11 +92,21 @@ impl Location {
             name: name.to_owned(),
             head: bytes,
             rest: None,
+            readings: Cell::default(),
         }))
     }
 }
 
 impl Pipe {
+    /// How many times it has been read, in whole or in part.
+    pub fn readings(&self) -> u64 {
+        self.readings.get()
+    }
+
+    pub fn is_longer_than(&self, bytes: u64) -> bool {
+        self.head.len() as u64 > bytes
+    }
+
     fn new(name: &str, mut end: PipeEnd, host: &dyn Host) -> Result<Pipe> {
         let mut head = Vec::new();
         let read = match &mut end {
@@ -109,10 +120,12 @@ impl Pipe {
             name: name.to_owned(),
             head,
             rest: may_have_more.then(|| Cell::new(Some(end))),
+            readings: Cell::default(),
         })
     }
 
     fn bytes<'a>(&'a self, pass: Pass, host: &'a dyn Host) -> Result<Box<dyn Read + 'a>> {
+        self.readings.update(|readings| readings + 1);
         let head = &self.head[..];
         let (Some(rest), Pass::Main) = (&self.rest, pass) else {
             return Ok(Box::new(head));

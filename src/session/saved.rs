@@ -98,6 +98,8 @@ pub enum Note {
     Stop(u64),
     /// The sequence last checked no longer follows its file, because a saved session supplied it.
     Detach,
+    /// The sequence last checked was not saved, so there is none.
+    Discard,
     /// Removes a variable.
     Forget(String),
 }
@@ -141,6 +143,7 @@ impl fmt::Display for Note {
             }
             Note::Stop(save) => ("stop", json!(save)),
             Note::Detach => ("detach", json!({})),
+            Note::Discard => ("discard", json!({})),
             Note::Forget(variable) => ("forget", json!(variable)),
         };
 
@@ -190,6 +193,7 @@ impl Note {
             }),
             "stop" => Note::Stop(details.as_u64()?),
             "detach" => Note::Detach,
+            "discard" => Note::Discard,
             "forget" => Note::Forget(string(&details)?),
             _ => return None,
         })

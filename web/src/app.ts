@@ -3,7 +3,7 @@
 import { announcer, element } from "./dom";
 import { Engine } from "./engine/engine";
 import { Lessons } from "./lessons/lessons";
-import { routeOf, type Route } from "./links";
+import { routeOf, withoutFiles, type Route } from "./links";
 import { notices, notify } from "./notices";
 import { Runner } from "./runner";
 import { Console } from "./views/console";
@@ -54,8 +54,8 @@ export async function start(module: WebAssembly.Module): Promise<void> {
     } else if (!scriptPane.element.hidden) {
       share("your script", work.script.value);
     } else {
-      const { seed, statements } = work.transcript.value.session;
-      share("your session so far, with the same seed", `seed ${seed}\n${statements}`);
+      const { session } = work.transcript.value;
+      share("your session so far, with the same seed", withoutFiles(session));
     }
   }
   const header = await createHeader(() => files.showModal(), shareView);

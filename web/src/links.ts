@@ -1,5 +1,7 @@
 // The addresses within the page.
 
+import { firstReleaseScript } from "./upgrade";
+
 export type Route =
   | { view: "prompt" | "script" | "lessons" }
   | { view: "lesson"; name: string }
@@ -14,20 +16,29 @@ export function routeOf(hash: string): Route {
       return { view: key };
     case "lesson":
       return { view: "lesson", name: value };
+    case "code":
+      return sharedRoute(value, (script) => script);
     case "run":
-      return sharedRoute(value);
+      return sharedRoute(value, firstReleaseScript);
     case undefined:
     default:
       return { view: "prompt" };
   }
 }
 
-function sharedRoute(encoded: string): Route {
+function sharedRoute(encoded: string, upgrade: (script: string) => string): Route {
   try {
-    return { view: "shared", script: decodeURIComponent(encoded).replace(/\r\n?/g, "\n") };
+    const script = decodeURIComponent(encoded).replace(/\r\n?/g, "\n");
+    return { view: "shared", script: upgrade(script) };
   } catch {
     return { view: "broken" };
   }
+}
+
+/** A saved session without the notes that carry its files, which must not leave the device. */
+export function withoutFiles(session: string): string {
+  const lines = session.split("\n");
+  return lines.filter((line) => !/^#(\||: (file|pipe|fingerprint) )/.test(line)).join("\n");
 }
 
 /** The link that runs a script. */
@@ -39,5 +50,5 @@ export function shareLink(script: string): string {
     /[!'()*]|\.$/g,
     (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`,
   );
-  return new URL(`#run=${encoded}`, location.href).href;
+  return new URL(`#code=${encoded}`, location.href).href;
 }

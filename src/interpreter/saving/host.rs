@@ -14,9 +14,10 @@ use crate::base::host::{Existing, Fill, Host, OpenFile, Screen};
 use crate::base::random::Generator;
 use crate::base::source::{Source, Span};
 use crate::base::watch::Watch;
-use crate::input::{STDIN, decode};
+use crate::input::decode;
 use crate::session::Session;
 use crate::session::journal::Journal;
+use crate::session::recording::{Location, Pipe};
 use crate::session::saved::{CARRIED_BYTES, Fingerprint, Input, Note, STDIN_PATH};
 
 /// What a run is recording and replaying.
@@ -26,6 +27,13 @@ pub struct Recorder {
     pub(super) replay: RefCell<Option<Replay>>,
 }
 
+impl Recorder {
+    /// Whether a saved session is being opened.
+    pub fn is_replaying(&self) -> bool {
+        self.replay.borrow().is_some()
+    }
+}
+
 type Fingerprints = Rc<RefCell<BTreeSet<Fingerprint>>>;
 
 /// The journal as it will be if the statement that is running succeeds.
@@ -33,9 +41,12 @@ type Fingerprints = Rc<RefCell<BTreeSet<Fingerprint>>>;
 pub(super) struct Draft {
     pub journal: Journal,
     pub is_left_out: bool,
-    /// The depth of the statement, and the generator before it.
     pub depth: usize,
-    pub generator: Generator,
+    generators: [Generator; 2],
+    /// Whether the statement opened a pipe that is too long to carry.
+    opened_long_pipe: bool,
+    /// Such a pipe that an earlier statement checked, and how often it had been read.
+    earlier_long_pipe: Option<(Rc<Pipe>, u64)>,
     source: Arc<Source>,
     span: Span,
     openings: HashMap<String, u64>,
@@ -45,17 +56,36 @@ pub(super) struct Draft {
 
 impl Draft {
     pub fn new(session: &Session, source: &Arc<Source>, span: Span, depth: usize) -> Draft {
+        let earlier_long_pipe = match session.recording.as_ref().map(|it| &it.location) {
+            Some(Location::Pipe(pipe)) if pipe.is_longer_than(CARRIED_BYTES) => {
+                Some((pipe.clone(), pipe.readings()))
+            }
+            _ => None,
+        };
         Draft {
             journal: session.journal.clone(),
             is_left_out: false,
             depth,
-            generator: session.generator.clone(),
+            generators: [session.generator.clone(), session.simulations.clone()],
+            opened_long_pipe: false,
+            earlier_long_pipe,
             source: source.clone(),
             span,
             openings: HashMap::new(),
             fingerprints: Fingerprints::default(),
             saves: 0,
         }
+    }
+
+    /// Whether the statement has drawn anything, given the session as it is now.
+    pub fn has_drawn(&self, session: &Session) -> bool {
+        self.generators.each_ref() != [&session.generator, &session.simulations]
+    }
+
+    /// Whether the statement has read a pipe that is too long to carry.
+    pub fn has_read_long_pipe(&self) -> bool {
+        let earlier = self.earlier_long_pipe.as_ref();
+        self.opened_long_pipe || earlier.is_some_and(|(pipe, before)| pipe.readings() > *before)
     }
 
     /// Counts a `save`, and gives a copy in which the statement goes no further than that.
@@ -67,6 +97,13 @@ impl Draft {
     }
 
     pub fn finish(mut self) -> Journal {
+        if self.has_read_long_pipe() {
+            let error = error!(
+                "this session depends on more than the 1 MiB of piped input that it can carry"
+            );
+            self.journal
+                .give_up(error.help("write the data to a file, and read that with @FILE"));
+        }
         for fingerprint in self.fingerprints.borrow().iter() {
             self.journal.note(Note::Fingerprint(fingerprint.clone()));
         }
@@ -99,10 +136,7 @@ impl Draft {
             self.note_input(path, input(head[..].into()));
             return Ok(Box::new(Cursor::new(head)));
         }
-        let name = if path == STDIN_PATH { STDIN } else { path };
-        let error = error!("this session read more from {name} than the 1 MiB that it can carry");
-        self.journal
-            .give_up(error.help("write the data to a file, and read that with @FILE"));
+        self.opened_long_pipe = true;
         Ok(Box::new(Cursor::new(head).chain(stream)))
     }
 }
@@ -136,10 +170,6 @@ pub struct RecordingHost<'a> {
 }
 
 impl RecordingHost<'_> {
-    fn is_replaying(&self) -> bool {
-        self.recorder.replay.borrow().is_some()
-    }
-
     /// The answer of the saved session that is being opened, if there is one and it has an answer.
     fn replayed<T>(&self, ask: impl FnOnce(&mut Replay) -> Option<T>) -> Option<T> {
         self.recorder.replay.borrow_mut().as_mut().and_then(ask)
@@ -222,13 +252,13 @@ impl Host for RecordingHost<'_> {
     }
 
     fn notify(&self, message: &str) {
-        if !self.is_replaying() {
+        if !self.recorder.is_replaying() {
             self.host.notify(message);
         }
     }
 
     fn is_attended(&self) -> bool {
-        !self.is_replaying() && self.host.is_attended()
+        !self.recorder.is_replaying() && self.host.is_attended()
     }
 
     fn screen(&self) -> Screen {

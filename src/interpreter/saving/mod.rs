@@ -21,8 +21,24 @@ use super::runner::Runner;
 use crate::base::error::{Error, Result};
 use crate::base::host::Existing;
 use crate::base::source::Span;
+use crate::commands::{self, Handler};
 use crate::output::report::Report;
 use crate::session::saved::Note;
+
+/// The commands that make their sequence the session's last.
+const CHECKS: [&str; 4] = ["verify", "stats", "audit", "identify"];
+
+/// Whether a word names a command that deals nothing and changes no setting.
+fn only_prints(word: &str) -> bool {
+    const REPORTS: [&str; 7] = [
+        "compare", "methods", "sweep", "solve", "words", "state", "echo",
+    ];
+    commands::find(word).is_some_and(|command| {
+        matches!(command.handler, Handler::Computes(..) | Handler::Answers(_))
+            || CHECKS.contains(&command.name)
+            || REPORTS.contains(&command.name)
+    })
+}
 
 impl Runner<'_> {
     /// Runs the top-level statement at `span`, and records it if it succeeds.
@@ -45,7 +61,15 @@ impl Runner<'_> {
             && ran.is_ok()
             && !draft.is_left_out
         {
-            self.session.journal = draft.finish();
+            let command = frame.written(span).split_whitespace().next();
+            if draft.has_read_long_pipe()
+                && command.is_some_and(only_prints)
+                && !draft.has_drawn(self.session)
+            {
+                self.session.journal.note(Note::Discard);
+            } else {
+                self.session.journal = draft.finish();
+            }
         }
         ran
     }
@@ -75,7 +99,7 @@ impl Runner<'_> {
         if let Some(draft) = &mut *self.state.recorder.draft.borrow_mut()
             && draft.depth == self.depth
         {
-            draft.is_left_out = draft.generator == self.session.generator;
+            draft.is_left_out = !draft.has_drawn(self.session);
         }
     }
 

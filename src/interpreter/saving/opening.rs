@@ -34,7 +34,7 @@ impl Runner<'_> {
             caller: Rc::default(),
         };
         let opened = if format == saved::FORMAT {
-            opening.run_sections()
+            opening.run_sections().map(|()| Ending::Done)
         } else {
             upgrade::open(&mut opening)
         };
@@ -42,7 +42,7 @@ impl Runner<'_> {
 
         recorder.replay.replace(outer_replay);
         recorder.draft.replace(outer_draft);
-        opened.map(|()| Ending::Done)
+        opened
     }
 }
 
@@ -87,6 +87,10 @@ impl Opening<'_, '_> {
             Note::Fingerprint(fingerprint) => self.replay().fingerprints.push(fingerprint),
             Note::Stop(save) => self.replay().saves_to_go = Some(save),
             Note::Detach => self.detach_last_sequence(),
+            Note::Discard => {
+                self.runner.session.recording = None;
+                self.runner.session.journal.note(note);
+            }
             Note::Forget(ref variable) => {
                 let session = &mut *self.runner.session;
                 session.variables.remove_mut(variable.as_str());
@@ -113,7 +117,7 @@ impl Opening<'_, '_> {
     }
 
     /// Runs statements that start on this line of the saved session.
-    pub fn run(&mut self, statements: &str, line: usize) -> Result<()> {
+    pub fn run(&mut self, statements: &str, line: usize) -> Result<Ending> {
         let (runner, caller) = (&mut *self.runner, &self.caller);
         let source = Source::starting_at(line, &*runner.frame.script.source.name, statements);
         let script = Script::from_source(source, runner.host)?.once_in(caller.script.as_deref());
@@ -126,7 +130,7 @@ impl Opening<'_, '_> {
                 ..Caller::clone(caller)
             }),
             is_recorded: runner.frame.is_recorded,
-            is_replayed: true,
+            is_replayed: runner.state.recorder.is_replaying(),
             ..Frame::outermost(&script, &caller.arguments)
         };
         let options = RunOptions {
@@ -141,6 +145,6 @@ impl Opening<'_, '_> {
             options,
             ..*runner
         };
-        inner.script().map(drop)
+        inner.script()
     }
 }

@@ -75,3 +75,45 @@ fn a_session_with_arguments_and_loops_prints_what_it_did() {
         include_str!("../../data/format-1.out")
     );
 }
+
+const HEADER: &str = "# A saved tetro session, format 1.\n";
+
+#[test]
+fn a_statement_that_only_printed_and_now_fails_becomes_a_comment() {
+    let session = "seed 1\nbag 3\nverify @gone.txt\nlet x = 5\n";
+    let desk = Desk::new().with("old", [HEADER, session].concat());
+
+    let opened = desk.script("run old --quiet; save new; echo $x");
+    assert_eq!((opened.code, &*opened.out), (0, "5\n"));
+    assert!(
+        opened.err.contains("old:4") && opened.err.contains("gone.txt"),
+        "{opened:?}"
+    );
+    assert!(desk.read("new").contains("\n# verify @gone.txt\n"));
+    // The game is not checked in place of the missing file.
+    desk.script("run new; verify")
+        .fails_with(&["<stdin>", "empty"]);
+}
+
+#[test]
+fn a_statement_that_did_more_than_print_is_never_skipped() {
+    for statement in [
+        "let v = verify @gone.txt",
+        "weights @gone.txt",
+        "verify @gone.txt; let x = 1",
+        "verify @gone.txt --column ${roll(2)}",
+    ] {
+        let desk = Desk::new().with("old", [HEADER, statement].concat());
+        desk.run(&["old"]).fails_with(&["old:2", "gone.txt"]);
+    }
+}
+
+#[test]
+fn a_script_that_the_page_has_marked_is_upgraded_and_may_write_and_quit() {
+    let mark = "# This script is in the language of the first release.\n";
+    let script = "let r = 7+1; echo $r --out r.txt\nquit\necho more\n";
+    let desk = Desk::new().with("old", [HEADER, mark, script].concat());
+
+    assert_eq!(desk.run(&["old"]).text(), "");
+    assert_eq!(desk.read("r.txt"), "7+1\n");
+}

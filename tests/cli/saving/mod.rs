@@ -1,6 +1,7 @@
 //! A saved session replays to the same output.
 
 mod format_1;
+mod standing_alone;
 
 use crate::harness::Desk;
 

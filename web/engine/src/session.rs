@@ -88,11 +88,9 @@ impl Session {
         })
     }
 
-    /// The script that would make this session from a new one, unless it is too long.
-    pub fn statements(&self) -> Option<String> {
-        // A saved session opens with a comment and its first seed.
-        let saved = self.0.saved().ok()?;
-        saved.splitn(3, '\n').nth(2).map(str::to_owned)
+    /// The script that `save` would write, unless it is too long.
+    pub fn saved(&self) -> Option<String> {
+        self.0.saved().ok()
     }
 
     /// The ways to finish the word with which `before` ends.

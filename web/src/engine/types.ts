@@ -85,11 +85,8 @@ export interface Browser {
   randomSeed(): bigint;
 }
 
-/** A session as plain data: replaying the statements from the seed makes it again. */
-export interface SavedSession {
-  seed: string;
-  statements: string;
-}
+/** A session as plain data: the script that makes it again, as `save` writes it. */
+export type SavedSession = string;
 
 export function randomSeed(): bigint {
   return new DataView(crypto.getRandomValues(new Uint8Array(8)).buffer).getBigUint64(0);

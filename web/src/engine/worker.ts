@@ -20,20 +20,15 @@ const PULSE = 100;
 const ASSIST_PATIENCE = 300;
 
 /** The live sessions, the last used last. */
-const live = new Map<string, Session>();
+const live = new Map<SavedSession, Session>();
 /** The session that could not be replayed in time for a completion. */
-let tooSlow: string | undefined;
+let tooSlow: SavedSession | undefined;
 
 function send(message: Message): void {
   postMessage(message);
 }
 
-function keyOf({ seed, statements }: SavedSession): string {
-  return `${seed}\n${statements}`;
-}
-
-function keep(saved: SavedSession, session: Session): void {
-  const key = keyOf(saved);
+function keep(key: SavedSession, session: Session): void {
   live.get(key)?.free();
   live.delete(key);
   live.set(key, session);
@@ -101,12 +96,12 @@ function watch(lease: string, phase: "restoring" | "running"): Browser["mayGoOn"
 /** A live session for the caller to free, or the way in which its replay ended early. */
 function revive(context: Context, mayGoOn: Browser["mayGoOn"]): Session | Ending {
   const saved = context.session;
-  let session = live.get(keyOf(saved))?.copy();
+  let session = live.get(saved)?.copy();
 
   if (!session) {
-    session = new Session(BigInt(saved.seed));
+    session = new Session(0n);
     const browser = silentBrowser(context, mayGoOn);
-    const replayed = session.run("earlier work", saved.statements, Showing.Nothing, browser);
+    const replayed = session.run("earlier work", saved, Showing.Nothing, browser);
     const ending = JSON.parse(replayed) as Ending;
     if (ending.kind !== "done") {
       session.free();
@@ -132,20 +127,19 @@ function run(context: Context, script: Script, lease: string): Outcome {
   const browser = shownBrowser(context, watch(lease, "running"));
   const ending = JSON.parse(session.run(script.name, script.text, showing, browser)) as Ending;
 
-  const statements = session.statements();
-  if (statements === undefined) {
+  const saved = session.saved();
+  if (saved === undefined) {
     session.free();
     const tooLong = failure("the session is too long to keep", "choose Start over");
     return { ending: tooLong, session: context.session };
   }
 
-  const saved = { seed: context.session.seed, statements };
   keep(saved, session);
   return { ending, session: saved };
 }
 
 function assist(context: Context, before: string): Assistance {
-  const key = keyOf(context.session);
+  const key = context.session;
   const deadline = performance.now() + (key === tooSlow ? 0 : ASSIST_PATIENCE);
   let session = revive(context, () => performance.now() < deadline);
   if (!(session instanceof Session)) {

@@ -11,7 +11,7 @@ import type { Outline } from "./outline";
 import { StepView } from "./step";
 
 /** `demo` starts from this too, so that a lesson deals the same in both. */
-const START: SavedSession = { seed: "0", statements: "" };
+const START: SavedSession = "seed 0";
 
 export interface LessonProgress {
   /** The number of steps that have been run. */
@@ -75,7 +75,7 @@ export class LessonView {
   get script(): string {
     const shown = this.#steps.filter((step) => !step.element.hidden);
     const code = shown.map((step) => step.code).join("\n");
-    return code.startsWith("seed ") ? code : `seed ${START.seed}\n${code}`;
+    return code.startsWith("seed ") ? code : `${START}\n${code}`;
   }
 
   /** Runs the steps that the learner had run before. */

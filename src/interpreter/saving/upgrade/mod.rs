@@ -17,14 +17,21 @@ use rewrite::Rewriter;
 use values::{Guesses, Values};
 
 use super::opening::Opening;
-use crate::base::error::Result;
+use super::{CHECKS, only_prints};
+use crate::arithmetic::Function;
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
+use crate::interpreter::frame::Ending;
 use crate::session::saved::{self, Caller, Note};
 
 /// How the names begin that format 1 gave to values that had none.
 const HIDDEN_VARIABLE: &str = "_script_";
 /// Each argument that a statement used was put in such a variable just before it.
 const ARGUMENT_VARIABLE: &str = "_script_argument_";
+
+/// How the second line starts where the page has put the header on a script that it stored, or on
+/// a link. Such a script is upgraded in the same way, but may write files and quit.
+const SCRIPT_MARK: &str = "# This script is in the language of the first release.";
 
 /// A session that the page stored, with the header that the page of format 1 left out.
 pub fn with_header(stored: &str) -> Cow<'_, str> {
@@ -34,12 +41,16 @@ pub fn with_header(stored: &str) -> Cow<'_, str> {
     }
 }
 
-pub fn open(opening: &mut Opening) -> Result<()> {
-    // Format 1 carries no files, so it may read back one that it wrote.
-    opening.replay().kept_bytes = limits::SCRIPT_BYTES;
-
+pub fn open(opening: &mut Opening) -> Result<Ending> {
     let source = &opening.runner.frame.script.source;
     let (_, mut rest) = source.text.split_once('\n').unwrap_or_default();
+    if rest.starts_with(SCRIPT_MARK) {
+        opening.runner.state.recorder.replay.take();
+    } else {
+        // Format 1 carries no files, so it may read back one that it wrote.
+        opening.replay().kept_bytes = limits::SCRIPT_BYTES;
+    }
+
     let mut line = source.first_line + 1;
     let mut guesses = Guesses::default();
     let mut arguments = Vec::new();
@@ -62,7 +73,11 @@ pub fn open(opening: &mut Opening) -> Result<()> {
                 arguments: mem::take(&mut arguments),
                 ..Caller::default()
             });
-            opening.run(&upgraded, line)?;
+            match opening.run(&upgraded, line) {
+                Ok(Ending::Quit) => return Ok(Ending::Quit),
+                Ok(_) => {}
+                Err(error) => comment_out(written, line, error, opening)?,
+            }
         }
         line += written.matches('\n').count();
         rest = after;
@@ -74,6 +89,39 @@ pub fn open(opening: &mut Opening) -> Result<()> {
             opening.apply(Note::Forget(name.clone()));
         }
     }
+    Ok(Ending::Done)
+}
+
+/// Keeps a statement that has failed as a comment, if it only printed. Otherwise gives its error.
+fn comment_out(written: &str, line: usize, error: Error, opening: &mut Opening) -> Result<()> {
+    let (mut clauses, _) = words::first_statement(written);
+    let mut commands = clauses.iter().filter_map(|clause| clause.words.first());
+    let draws = written.split(|c| !words::is_in_name(c)).any(|name| {
+        name == "simulate" || matches!(Function::named(name), Some(Function::Random(_)))
+    });
+    let is_mistake = matches!(error.kind(), ErrorKind::Failure | ErrorKind::TooLarge);
+    if !is_mistake || draws || !commands.all(|command| only_prints(&command.text)) {
+        return Err(error);
+    }
+    // If it was the output that failed, this fails too.
+    opening.runner.viewer.flush()?;
+
+    for clause in &mut clauses {
+        if let [command, words @ ..] = &mut clause.words[..]
+            && let command = command.text.to_lowercase()
+            && CHECKS.contains(&&*command)
+            && !rewrite::arguments(&command, words).is_empty()
+        {
+            opening.apply(Note::Discard);
+        }
+    }
+    for text in written.lines() {
+        opening.runner.session.journal.record(&format!("# {text}"));
+    }
+    let (name, cause) = (&opening.runner.frame.script.source.name, error.message());
+    opening.runner.host.warn(&format!(
+        "{name}:{line} only printed, and is now a comment because it fails: {cause}"
+    ));
     Ok(())
 }
 

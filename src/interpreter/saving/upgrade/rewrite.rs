@@ -508,7 +508,7 @@ fn option(word: &Word) -> Option<String> {
 }
 
 /// Those of a command's words that are no option and no option's value.
-fn arguments<'w, 'a>(command: &str, words: &'w mut [Word<'a>]) -> Vec<&'w mut Word<'a>> {
+pub fn arguments<'w, 'a>(command: &str, words: &'w mut [Word<'a>]) -> Vec<&'w mut Word<'a>> {
     let takes_value = |name: String| commands::find(command)?.option(&name)?.value;
     let mut arguments = Vec::new();
     let mut words = words.iter_mut();
