@@ -1,5 +1,7 @@
 //! Pearson's chi-squared test.
 
+use statrs::distribution::{self, ContinuousCDF};
+
 use super::bisection::boundary;
 use super::frequency::Frequency;
 
@@ -25,7 +27,10 @@ impl ChiSquared {
 
     /// The chance of a statistic at least this large.
     pub fn p(self) -> f64 {
-        upper_gamma(self.freedom as f64 / 2.0, self.statistic / 2.0)
+        let distribution = distribution::ChiSquared::new(self.freedom as f64);
+        distribution
+            .expect("there is a degree of freedom")
+            .sf(self.statistic)
     }
 
     /// By what share a count with this mean must be too high for a test at `level` to fail 9 times
@@ -47,56 +52,21 @@ impl ChiSquared {
     }
 }
 
-/// The regularised upper incomplete gamma function, where `a` is a multiple of one half.
-///
-/// It rises by `x^a e^-x / a!` from `a` to `a + 1`. Those steps are summed on the side of `a` on
-/// which they shrink.
-fn upper_gamma(a: f64, x: f64) -> f64 {
-    if x <= 0.0 {
-        return 1.0;
-    }
-
-    let mut order = a;
-    let mut step = libm::exp(a * libm::log(x) - x - libm::lgamma(a + 1.0));
-    let mut sum = 0.0;
-
-    if x < a {
-        while step > sum * f64::EPSILON {
-            sum += step;
-            order += 1.0;
-            step *= x / order;
-        }
-        return 1.0 - sum;
-    }
-
-    while order >= 1.0 {
-        step *= order / x;
-        sum += step;
-        order -= 1.0;
-    }
-    if order > 0.0 {
-        sum += libm::erfc(x.sqrt());
-    }
-    sum
-}
-
 #[cfg(test)]
 mod tests {
-    use statrs::distribution::ContinuousCDF;
-
     use super::*;
 
+    /// The NIST/SEMATECH e-Handbook of Statistical Methods, section 1.3.6.7.4.
     #[test]
-    fn p_values_agree_with_statrs() {
-        for freedom in [1, 2, 3, 13, 36, 2601] {
-            let peer = statrs::distribution::ChiSquared::new(freedom as f64).unwrap();
-            for deviations in [-0.7, 0.0, 1.0, 4.0, 12.0] {
-                let statistic = freedom as f64 + deviations * (2.0 * freedom as f64).sqrt();
-
-                let p = ChiSquared { statistic, freedom }.p();
-                let error = p / peer.sf(statistic) - 1.0;
-                assert!(error.abs() < 1e-9, "{statistic} on {freedom}: {p}");
-            }
+    fn p_values_agree_with_published_critical_values() {
+        for (freedom, statistic, level) in
+            [(1, 3.841, 0.05), (10, 23.209, 0.01), (100, 149.449, 0.001)]
+        {
+            let p = ChiSquared { statistic, freedom }.p();
+            assert!(
+                (p / level - 1.0).abs() < 1e-3,
+                "{statistic} on {freedom}: {p}"
+            );
         }
     }
 }

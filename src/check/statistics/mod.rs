@@ -1,4 +1,4 @@
-//! The statistics that the checks need. They use `libm`, so a verdict is the same on any platform.
+//! The statistics that the checks need.
 
 mod binomial;
 mod bisection;
