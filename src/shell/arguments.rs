@@ -1,7 +1,6 @@
 //! The command line.
 
 use std::ffi::OsString;
-use std::path::Path;
 
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ArgMatches, ColorChoice, Command, value_parser};
@@ -23,11 +22,10 @@ Examples:
 
 `tetro help` lists the commands, and `tetro demo tour` shows you round.";
 
-/// The commands that came after the first release. A script that has such a name still runs by it.
-const LATER_COMMANDS: [&str; 6] = ["calc", "distribution", "group", "solve", "sweep", "wait"];
-
 pub struct Arguments {
     pub task: Task,
+    /// The words of the command, or what the script has as `$1`, `$2` and so on.
+    pub words: Vec<String>,
     pub seed: Option<u64>,
     pub color: ColorChoice,
     pub run_options: RunOptions,
@@ -35,29 +33,13 @@ pub struct Arguments {
     pub check: bool,
 }
 
+/// What to run, or what to print about tetro itself.
 pub enum Task {
-    Run {
-        input: ScriptInput,
-        /// What the script has as `$1`, `$2` and so on.
-        arguments: Vec<String>,
-    },
-    Describe(Description),
-}
-
-/// Where the statements come from.
-pub enum ScriptInput {
-    Command {
-        name: String,
-        words: Vec<String>,
-    },
+    Command(String),
     File(String),
     Inline(String),
     /// The prompt, if standard input is a terminal.
     Stdin,
-}
-
-/// Something to print about tetro itself.
-pub enum Description {
     Completions(Shell),
     ManualPage,
     Licenses,
@@ -135,7 +117,10 @@ impl Arguments {
 
         let mut words = strings(&matches, "words");
         let is_inline = matches.contains_id("script");
-        let is_command = !is_inline && words.first().is_some_and(|first| names_a_command(first));
+        let command = words
+            .first()
+            .and_then(|first| internal::find_command(first));
+        let is_command = !is_inline && command.is_some();
         if is_command {
             let before = given[..given.len() - words.len()]
                 .iter()
@@ -146,52 +131,33 @@ impl Arguments {
             }
         }
 
-        let task = if let Some(description) = description(&matches) {
-            Task::Describe(description)
+        let task = if let Some(&shell) = matches.get_one("completions") {
+            Task::Completions(shell)
+        } else if matches.get_flag("man") {
+            Task::ManualPage
+        } else if matches.get_flag("licenses") {
+            Task::Licenses
+        } else if is_inline {
+            Task::Inline(strings(&matches, "script").join("\n"))
+        } else if words.is_empty() {
+            Task::Stdin
         } else {
-            let input = if is_inline {
-                ScriptInput::Inline(strings(&matches, "script").join("\n"))
-            } else if is_command {
-                ScriptInput::Command {
-                    name: words.remove(0),
-                    words: std::mem::take(&mut words),
-                }
-            } else {
-                take_script(&mut words)
-            };
-            Task::Run {
-                input,
-                arguments: words,
+            match words.remove(0) {
+                name if is_command => Task::Command(name),
+                path if path == "-" => Task::Stdin,
+                path => Task::File(path),
             }
         };
 
         Ok(Arguments {
             task,
+            words,
             seed: matches.get_one("seed").copied(),
             color: matches.get_one("color").copied().unwrap_or_default(),
             run_options: run_options(&matches),
             interactive: matches.get_flag("interactive"),
             check: matches.get_flag("check"),
         })
-    }
-}
-
-fn names_a_command(word: &str) -> bool {
-    let gives_way = LATER_COMMANDS
-        .iter()
-        .any(|name| name.eq_ignore_ascii_case(word));
-    internal::find_command(word).is_some() && !(gives_way && Path::new(word).is_file())
-}
-
-fn description(matches: &ArgMatches) -> Option<Description> {
-    if let Some(&shell) = matches.get_one("completions") {
-        Some(Description::Completions(shell))
-    } else if matches.get_flag("man") {
-        Some(Description::ManualPage)
-    } else if matches.get_flag("licenses") {
-        Some(Description::Licenses)
-    } else {
-        None
     }
 }
 
@@ -213,17 +179,6 @@ fn strings(matches: &ArgMatches, id: &str) -> Vec<String> {
         .flatten()
         .cloned()
         .collect()
-}
-
-/// Takes a script's name from before its arguments.
-fn take_script(words: &mut Vec<String>) -> ScriptInput {
-    if words.is_empty() {
-        return ScriptInput::Stdin;
-    }
-    match words.remove(0) {
-        path if path == "-" => ScriptInput::Stdin,
-        path => ScriptInput::File(path),
-    }
 }
 
 /// Takes `--seed` and `--color`, with their values, out of a command's words.

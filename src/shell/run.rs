@@ -1,58 +1,51 @@
 //! Doing what the arguments ask: a command, a script, standard input or the prompt.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
 use tetro::Error;
 use tetro::internal::{self, Ending, ErrorKind, Host, Interpreter, Result, RunOptions, Script};
 
-use crate::arguments::{Arguments, Description, ScriptInput, Task};
+use crate::arguments::{Arguments, Task};
 use crate::stdin_scripts::StdinScripts;
 use crate::terminal::{StdinUse, Terminal};
 use crate::{completions, manual, prompt};
 
 pub fn run(arguments: &Arguments, terminal: &Terminal) -> Result<ExitCode> {
     let mut out = terminal.output();
-    let (input, script_arguments) = match &arguments.task {
-        Task::Describe(description) => return describe(description, &mut out),
-        Task::Run { input, arguments } => (input, arguments),
+    let script = match &arguments.task {
+        Task::Completions(shell) => {
+            return print(&mut out, |out| completions::write_script(*shell, out));
+        }
+        Task::ManualPage => return print(&mut out, manual::write_page),
+        Task::Licenses => return print(&mut out, manual::write_licenses),
+        Task::Command(name) => Some(Script::from_words(name, &arguments.words)?),
+        Task::Inline(text) => Some(Script::parse("<-e>", text)?),
+        Task::File(path) => Some(load_file(path, &arguments.words, terminal)?),
+        Task::Stdin => None,
     };
 
-    let script = load(input, script_arguments, terminal)?;
     let seed = arguments.seed.map_or_else(|| terminal.random_seed(), Ok)?;
     let shell = Shell {
         interpreter: Interpreter::new(seed),
         arguments,
-        script_arguments,
         out: &mut out,
         terminal,
     };
     match script {
-        Some(script) => shell.run_script(&script, input),
+        Some(script) => shell.run_script(&script),
         None => shell.run_stdin_or_prompt(Some(prompt::WELCOME)),
     }
 }
 
-fn describe(description: &Description, out: &mut dyn Write) -> Result<ExitCode> {
-    let written = match description {
-        Description::Completions(shell) => completions::write_script(*shell, out),
-        Description::ManualPage => manual::write_page(out),
-        Description::Licenses => manual::write_licenses(out),
-    };
-    let flushed = written.and_then(|()| out.flush());
+fn print(
+    out: &mut dyn Write,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<ExitCode> {
+    let flushed = write(out).and_then(|()| out.flush());
     flushed.map_err(|cause| Error::writing("the output", &cause))?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// The script to run first. There is none if it is still to come on standard input.
-fn load(input: &ScriptInput, arguments: &[String], terminal: &Terminal) -> Result<Option<Script>> {
-    Ok(Some(match input {
-        ScriptInput::Command { name, words } => Script::from_words(name, words)?,
-        ScriptInput::Inline(text) => Script::parse("<-e>", text)?,
-        ScriptInput::File(path) => load_file(path, arguments, terminal)?,
-        ScriptInput::Stdin => return Ok(None),
-    }))
 }
 
 fn load_file(path: &str, arguments: &[String], terminal: &Terminal) -> Result<Script> {
@@ -84,15 +77,16 @@ fn load_file(path: &str, arguments: &[String], terminal: &Terminal) -> Result<Sc
 struct Shell<'a> {
     interpreter: Interpreter,
     arguments: &'a Arguments,
-    script_arguments: &'a [String],
+
     out: &'a mut dyn Write,
     terminal: &'a Terminal,
 }
 
 impl Shell<'_> {
-    fn run_script(mut self, script: &Script, input: &ScriptInput) -> Result<ExitCode> {
+    fn run_script(mut self, script: &Script) -> Result<ExitCode> {
+        let task = &self.arguments.task;
         let goes_on = self.arguments.interactive && !self.arguments.check;
-        let is_command = matches!(input, ScriptInput::Command { .. });
+        let is_command = matches!(task, Task::Command(_));
         if is_command || !goes_on {
             self.terminal.use_stdin_as(StdinUse::ImpliedData);
         }
@@ -105,9 +99,7 @@ impl Shell<'_> {
             Ok(Ending::Quit) => Ok(ExitCode::SUCCESS),
             Ok(_) if goes_on => self.run_stdin_or_prompt(None),
             // In a script file, a no is only an answer.
-            Ok(Ending::AnsweredNo) if !matches!(input, ScriptInput::File(_)) => {
-                Ok(ExitCode::FAILURE)
-            }
+            Ok(Ending::AnsweredNo) if !matches!(task, Task::File(_)) => Ok(ExitCode::FAILURE),
             Ok(_) => Ok(ExitCode::SUCCESS),
             Err(error) if goes_on && self.can_recover_from(&error) => {
                 self.terminal.report(&error);
@@ -160,12 +152,11 @@ impl Shell<'_> {
         if self.arguments.check {
             return Ok(Ending::Done);
         }
-        self.interpreter.run(
-            script,
-            self.script_arguments,
-            options,
-            self.out,
-            self.terminal,
-        )
+        let words = match self.arguments.task {
+            Task::Command(_) => &[][..],
+            _ => &self.arguments.words,
+        };
+        self.interpreter
+            .run(script, words, options, self.out, self.terminal)
     }
 }

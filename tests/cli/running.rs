@@ -71,12 +71,10 @@ fn a_missing_script_is_an_error() {
 }
 
 #[test]
-fn a_script_wins_over_a_later_command_of_its_name_but_not_over_a_first_one() {
-    let desk = Desk::new()
-        .with("group", "echo mine")
-        .with("echo", "echo mine");
-    assert_eq!(desk.run(&["group"]).text(), "mine");
-    assert_eq!(desk.run(&["echo", "built-in"]).text(), "built-in");
+fn a_command_wins_over_a_file_of_its_name() {
+    let desk = Desk::new().with("calc", "echo mine");
+    assert_eq!(desk.run(&["calc", "1+1"]).text(), "2");
+    assert_eq!(desk.run(&["./calc"]).text(), "mine");
 }
 
 #[test]
