@@ -11,6 +11,7 @@ mod expressions;
 mod fuzz;
 mod harness;
 mod inputs;
+mod layers;
 mod lessons;
 #[cfg(target_os = "linux")]
 mod limits;
