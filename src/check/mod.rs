@@ -1,11 +1,11 @@
 //! What can be said about a recorded sequence: whether it is legal, fair, and whose it is.
 //!
 //! Each check is a [`Sink`] that sees the pieces once, in runs, and keeps a bounded amount of
-//! state. Its entry point takes a `feed`, which passes the recording to that sink.
+//! state.
 
-mod allowance;
 pub mod audit;
-mod filter;
+mod automaton;
+mod forward;
 pub mod identify;
 pub mod legality;
 mod sink;

@@ -51,9 +51,9 @@ impl<S: Scalar> Belief<S> {
         Ok(chance)
     }
 
-    /// The chance that each of `classes` classes comes next.
-    pub fn forecast(&self, chain: &mut Chain, classes: usize) -> Result<Vec<S>> {
-        let mut chances = vec![S::default(); classes];
+    /// The chance that each class comes next.
+    pub fn forecast(&self, chain: &mut Chain) -> Result<Vec<S>> {
+        let mut chances = vec![S::default(); chain.partition.count()];
         for (state, held) in &self.0 {
             let row = chain.row(*state)?;
             for edge in &row.edges {

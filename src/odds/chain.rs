@@ -68,6 +68,8 @@ impl Row {
 /// The part of a model that a question has touched so far.
 pub struct Chain<'a> {
     model: Box<dyn Model + 'a>,
+    /// The items that the model tells apart.
+    pub partition: Partition,
     states: IndexSet<State, FxBuildHasher>,
     rows: Vec<Option<Rc<Row>>>,
     /// The states and edges held, with long states and weights counted as several.
@@ -76,13 +78,19 @@ pub struct Chain<'a> {
 }
 
 impl<'a> Chain<'a> {
-    pub fn new(rule: &'a dyn Rule, partition: &'a Partition, work: &Work<'a>) -> Result<Chain<'a>> {
-        Ok(Chain::of(rule.model(partition)?, work))
+    pub fn new(rule: &'a dyn Rule, partition: Partition, work: &Work<'a>) -> Result<Chain<'a>> {
+        Ok(Chain::of(rule.model(partition.clone())?, partition, work))
     }
 
-    pub fn of(model: Box<dyn Model + 'a>, work: &Work<'a>) -> Chain<'a> {
+    /// The chain of a rule with every item in a class of its own.
+    pub fn of_items(rule: &'a dyn Rule, work: &Work<'a>) -> Result<Chain<'a>> {
+        Chain::new(rule, Partition::each(rule.names().count()), work)
+    }
+
+    pub fn of(model: Box<dyn Model + 'a>, partition: Partition, work: &Work<'a>) -> Chain<'a> {
         Chain {
             model,
+            partition,
             states: IndexSet::from_iter([State::new()]),
             rows: vec![None],
             size: 0,

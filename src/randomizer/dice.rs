@@ -97,7 +97,9 @@ impl Rule for DiceRule {
         }))
     }
 
-    fn model<'a>(&'a self, partition: &'a Partition) -> Result<Box<dyn Model + 'a>> {
-        Ok(Box::new(|last: &[u32]| self.transitions(partition, last)))
+    fn model(&self, partition: Partition) -> Result<Box<dyn Model + '_>> {
+        Ok(Box::new(move |last: &[u32]| {
+            self.transitions(&partition, last)
+        }))
     }
 }

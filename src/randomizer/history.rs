@@ -120,7 +120,7 @@ impl Rule for History {
         }))
     }
 
-    fn model<'a>(&'a self, partition: &'a Partition) -> Result<Box<dyn Model + 'a>> {
+    fn model(&self, partition: Partition) -> Result<Box<dyn Model + '_>> {
         let groups = partition.split(|item| self.copies(item));
         Ok(Box::new(HistoryModel {
             rule: self,
@@ -157,7 +157,7 @@ impl Rule for History {
 /// appearance. Merging them would be wrong: it matters whether two in the history are the same.
 struct HistoryModel<'a> {
     rule: &'a History,
-    partition: &'a Partition,
+    partition: Partition,
     /// The items that can swap names.
     groups: Partition,
     members: Vec<Vec<Item>>,

@@ -2,6 +2,7 @@
 //! leads.
 
 use std::hash::Hash;
+use std::sync::Arc;
 
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
@@ -63,10 +64,11 @@ impl Class {
     }
 }
 
-/// A sorting of all the items into classes, numbered in order of first appearance.
+/// A sorting of all the items into classes, numbered in order of first appearance. It is cheap to
+/// clone.
 #[derive(Clone, Debug)]
 pub struct Partition {
-    classes: Vec<Class>,
+    classes: Arc<[Class]>,
     count: usize,
 }
 

@@ -83,13 +83,13 @@ impl Rule for Picks {
         })
     }
 
-    fn model<'a>(&'a self, partition: &'a Partition) -> Result<Box<dyn Model + 'a>> {
+    fn model(&self, partition: Partition) -> Result<Box<dyn Model + '_>> {
         let mut missing = vec![UBig::ZERO; partition.count()];
         for item in self.names().items().filter(|&item| !self.pities(item)) {
             missing[partition.class(item).index()] += self.weight(item);
         }
         Ok(Box::new(move |state: &[u32]| {
-            self.transitions(partition, &missing, state)
+            self.transitions(&partition, &missing, state)
         }))
     }
 

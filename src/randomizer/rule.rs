@@ -26,7 +26,7 @@ pub trait Rule: Send + Sync {
     fn play(&self, generator: Generator) -> Box<dyn Player>;
 
     /// Its model, with states shrunk as far as telling the classes of `partition` apart allows.
-    fn model<'a>(&'a self, partition: &'a Partition) -> Result<Box<dyn Model + 'a>>;
+    fn model(&self, partition: Partition) -> Result<Box<dyn Model + '_>>;
 
     /// The items, with those that the rule treats alike in one class.
     fn symmetry(&self) -> Partition {

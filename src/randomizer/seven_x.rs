@@ -37,7 +37,7 @@ impl Rule for SevenX {
         player::in_rounds(SIZES, dealer)
     }
 
-    fn model<'a>(&'a self, partition: &'a Partition) -> Result<Box<dyn Model + 'a>> {
+    fn model(&self, partition: Partition) -> Result<Box<dyn Model + '_>> {
         let ones = (0..7).map(|item| PackedCounts::one(partition.class(Item(item))));
         Ok(Box::new(SevenXModel {
             classes: partition.count() as u32,

@@ -60,7 +60,7 @@ pub fn openings(
     partition: &Partition,
     length: usize,
 ) -> BTreeMap<Vec<Class>, RBig> {
-    let model = rule.model(partition).unwrap();
+    let model = rule.model(partition.clone()).unwrap();
     let mut paths = BTreeMap::from([((Vec::new(), State::new()), RBig::ONE)]);
     for _ in 0..length {
         for ((seen, state), chance) in std::mem::take(&mut paths) {
@@ -180,7 +180,7 @@ fn each_player_follows_its_model() {
 fn each_player_and_its_model_agree_on_where_rounds_end() {
     for Randomizer { name, rule, .. } in modelled_rules() {
         let all_alike = Partition::by(rule.names().count(), |_| ());
-        let model = rule.model(&all_alike).unwrap();
+        let model = rule.model(all_alike.clone()).unwrap();
         let mut player = rule.play(Generator::new(1));
 
         let mut state = State::new();

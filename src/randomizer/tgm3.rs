@@ -19,7 +19,7 @@ impl Rule for Tgm3 {
         player::by_draws(dealer(first, move || generator.index(35)))
     }
 
-    fn model<'a>(&'a self, _: &'a Partition) -> Result<Box<dyn Model + 'a>> {
+    fn model(&self, _: Partition) -> Result<Box<dyn Model + '_>> {
         Err(too_large())
     }
 

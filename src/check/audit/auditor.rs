@@ -12,47 +12,10 @@ use crate::check::legality::{Verdict, Verifier, VerifyOptions};
 use crate::check::sink::Sink;
 use crate::randomizer::{Partition, Rule, Shape};
 
-/// What a recording came to.
-pub struct Audit {
-    pub verdict: Verdict,
-    /// The tests, if it was legal.
-    pub examination: Option<Examination>,
-}
-
-/// Audits a recording against a rule that has a model. `options` has no hold slot.
-pub fn audit(
-    rule: &dyn Rule,
-    options: VerifyOptions,
-    watch: &dyn Watch,
-    feed: impl FnOnce(&mut dyn Sink) -> Result<()>,
-) -> Result<Audit> {
-    let legality = rule.legality();
-    let bands = bands(rule, &legality);
-    let examiner: Box<dyn Examiner> = match rule.shape() {
-        Shape::Bags(bags) if bags.is_plain() => Box::new(ShuffleExaminer::new(&bags.pool, &bands)),
-        Shape::Independent(weights) => Box::new(PickExaminer::new(weights)),
-        _ => Box::new(ForecastExaminer::new(rule, &bands, options, watch)?),
-    };
-
-    let mut auditor = Auditor {
-        verifier: Verifier::new(rule, &legality, options, watch)?,
-        examiner,
-        options,
-        held: Some(Vec::new()),
-        first_opening: Vec::new(),
-    };
-    feed(&mut auditor)?;
-
-    let is_legal = auditor.verifier.is_legal();
-    Ok(Audit {
-        examination: is_legal.then(|| auditor.examiner.examine(&auditor.first_opening)),
-        verdict: auditor.verifier.into_verdict(),
-    })
-}
-
 /// The items in runs of neighbours, few enough for a table. An item that the rule singles out, as
 /// a pity timer does, stays apart from its run.
-fn bands(rule: &dyn Rule, legality: &Partition) -> Partition {
+fn bands(rule: &dyn Rule) -> Partition {
+    let legality = rule.legality();
     let items = rule.names().count();
     let bands = items.min(MOST_BANDS);
     let runs = Partition::by(items, |item| item.index() * bands / items);
@@ -64,7 +27,8 @@ fn bands(rule: &dyn Rule, legality: &Partition) -> Partition {
     }
 }
 
-struct Auditor<'a> {
+/// Audits a recording against a rule that has a model.
+pub struct Auditor<'a> {
     verifier: Verifier<'a>,
     examiner: Box<dyn Examiner + 'a>,
     options: VerifyOptions,
@@ -73,7 +37,37 @@ struct Auditor<'a> {
     first_opening: Vec<Item>,
 }
 
-impl Auditor<'_> {
+impl<'a> Auditor<'a> {
+    /// `options` has no hold slot.
+    pub fn new(
+        rule: &'a dyn Rule,
+        options: VerifyOptions,
+        watch: &'a dyn Watch,
+    ) -> Result<Auditor<'a>> {
+        let examiner: Box<dyn Examiner> = match rule.shape() {
+            Shape::Bags(bags) if bags.is_plain() => {
+                Box::new(ShuffleExaminer::new(&bags.pool, bands(rule)))
+            }
+            Shape::Independent(weights) => Box::new(PickExaminer::new(weights)),
+            _ => Box::new(ForecastExaminer::new(rule, bands(rule), options, watch)?),
+        };
+
+        Ok(Auditor {
+            verifier: Verifier::new(rule, options, watch)?,
+            examiner,
+            options,
+            held: Some(Vec::new()),
+            first_opening: Vec::new(),
+        })
+    }
+
+    /// The verdict on legality and, if the recording was legal, the tests of fairness.
+    pub fn finish(self) -> (Verdict, Option<Examination>) {
+        let is_legal = self.verifier.is_legal();
+        let examination = is_legal.then(|| self.examiner.examine(&self.first_opening));
+        (self.verifier.verdict, examination)
+    }
+
     fn release_held(&mut self) -> Result<()> {
         let Some(mut held) = self.held.take() else {
             return Ok(());

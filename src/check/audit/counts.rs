@@ -9,8 +9,8 @@ use crate::base::names::Item;
 use crate::base::watch::Watch;
 use crate::base::work::Work;
 use crate::check::statistics::{BinomialCount, ChiSquared, Frequency};
-use crate::odds::chain::{Chain, StateId};
-use crate::randomizer::{Partition, Rule, Shape};
+use crate::odds::chain::Chain;
+use crate::randomizer::{Rule, Shape};
 
 /// The least mean of a count in Pearson's test.
 pub const LEAST_MEAN: f64 = 30.0;
@@ -23,22 +23,17 @@ pub fn independent_chances(rule: &dyn Rule, watch: &dyn Watch) -> Result<Option<
         return Ok(Some(weights.float_chances().collect()));
     }
 
-    let each = Partition::each(rule.names().count());
-    let mut chain = Chain::new(rule, &each, &Work::new(watch))?;
-    let mut states = vec![StateId::START];
+    let mut chain = Chain::of_items(rule, &Work::new(watch))?;
     let mut common: Option<Vec<f64>> = None;
 
-    for visited in 0..MOST_STATES {
-        let Some(&state) = states.get(visited) else {
+    for number in 0..MOST_STATES {
+        let Some(state) = chain.state(number) else {
             return Ok(common);
         };
 
-        let mut chances = vec![0.0; each.count()];
+        let mut chances = vec![0.0; rule.names().count()];
         for edge in &chain.row(state)?.edges {
             chances[edge.class.index()] += edge.chance;
-            if states.len() < MOST_STATES && !states.contains(&edge.to) {
-                states.push(edge.to);
-            }
         }
 
         let common = common.get_or_insert_with(|| chances.clone());

@@ -16,7 +16,8 @@ use crate::base::names::Item;
 use crate::base::random::{FIXED_SEED, Generator};
 use crate::base::watch::Watch;
 use crate::base::work::Work;
-use crate::check::filter::{Filter, Prior};
+use crate::check::automaton::Start;
+use crate::check::forward::Filter;
 use crate::check::legality::VerifyOptions;
 use crate::check::statistics::{ChiSquared, CrossTable, Frequency, NINE_IN_TEN, boundary};
 use crate::odds::chain::Chain;
@@ -31,9 +32,9 @@ const LEAST_CELL_MEAN: f64 = 15.0;
 const SETTLING: u64 = 100;
 
 pub struct ForecastExaminer<'a> {
-    bands: &'a Partition,
+    bands: Partition,
     filter: Filter<'a>,
-    prior: Prior,
+    prior: Start,
     /// The pieces of each game that are not scored.
     unscored: u64,
     /// The size of the rule's bags, if it has bags.
@@ -75,21 +76,19 @@ struct ClassScore {
 impl<'a> ForecastExaminer<'a> {
     pub fn new(
         rule: &'a dyn Rule,
-        bands: &'a Partition,
+        bands: Partition,
         options: VerifyOptions,
         watch: &'a dyn Watch,
     ) -> Result<ForecastExaminer<'a>> {
-        let mut chain = Chain::new(rule, bands, &Work::new(watch))?;
-        let starts = options.anywhere.then(|| chain.reachable()).transpose()?;
-
-        let mut filter = Filter::new(chain, bands.count(), watch);
-        let prior = match starts {
-            Some(states) => filter.add_prior(states.iter().map(|&state| (state, 1.0)).collect()),
-            None => Prior::NEW_GAME,
-        };
+        let mut filter = Filter::of(Chain::new(rule, bands.clone(), &Work::new(watch))?);
+        let mut prior = Start::NEW_GAME;
+        if options.anywhere {
+            let states = filter.chain.reachable()?;
+            let even: Vec<_> = states.into_iter().map(|state| (state, 1.0)).collect();
+            prior = filter.add_prior(&even);
+        }
 
         Ok(ForecastExaminer {
-            bands,
             filter,
             prior,
             unscored: if options.anywhere { SETTLING } else { 0 },
@@ -102,6 +101,7 @@ impl<'a> ForecastExaminer<'a> {
             previous: Class(0),
             opening_chances: Vec::new(),
             scores: Scores::new(bands.count()),
+            bands,
         })
     }
 
@@ -116,7 +116,7 @@ impl<'a> ForecastExaminer<'a> {
 
     fn uneven(&self, class: usize) -> Diagnosis {
         Diagnosis::Uneven {
-            item: band(self.bands, class),
+            item: band(&self.bands, class),
             frequency: self.scores.classes[class].frequency,
         }
     }
@@ -155,7 +155,7 @@ impl<'a> ForecastExaminer<'a> {
         findings
     }
 
-    /// The classes whose coming was ever in doubt, the rarest first.
+    /// The classes whose chance was ever between 0 and 1, the rarest first.
     fn uncertain_classes(&self) -> Vec<usize> {
         let classes = &self.scores.classes;
         let expected = |class: usize| classes[class].frequency.expected;
@@ -194,7 +194,7 @@ impl<'a> ForecastExaminer<'a> {
         let &rarest = uncertain.first().ok_or(Untestable::NoChance)?;
         let level = LEVEL / (2 * uncertain.len()) as f64;
         Ok(BlindSpot::Odds {
-            item: band(self.bands, rarest),
+            item: band(&self.bands, rarest),
             bias: self.scores.classes[rarest].noticeable_bias(level),
         })
     }
@@ -215,7 +215,7 @@ impl Examiner for ForecastExaminer<'_> {
                 self.scores.add(self.filter.forecast()?, class, context);
             }
 
-            let chance = self.filter.observe(class)?;
+            let chance = self.filter.observe(piece)?;
             if self.games == 1 && self.opening_chances.len() < OPENING {
                 self.opening_chances.push(chance);
             }
@@ -243,7 +243,7 @@ impl Examiner for ForecastExaminer<'_> {
             })
         };
 
-        let waits_of = |&class: &usize| (band(self.bands, class), &self.scores.waits[class]);
+        let waits_of = |&class: &usize| (band(&self.bands, class), &self.scores.waits[class]);
         findings.extend(self.test_furthest_count(&uncertain));
         findings.extend(waits::test(uncertain.iter().map(waits_of)));
 

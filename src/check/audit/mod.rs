@@ -11,7 +11,7 @@ mod picks;
 mod shuffles;
 mod waits;
 
-pub use auditor::{Audit, audit};
+pub use auditor::Auditor;
 pub use counts::{audit_counts, independent_chances};
 pub use findings::{
     Band, BlindSpot, Diagnosis, Examination, FairnessTest, Finding, ShuffleBug, UnnoticedRates,

@@ -21,7 +21,7 @@ const LARGEST_FOLLOWED: usize = 1 << 20;
 pub struct ShuffleExaminer<'a> {
     pool: &'a Pool,
     size: usize,
-    item_bands: &'a Partition,
+    item_bands: Partition,
     /// The band of each place, once a whole bag has come.
     place_bands: Vec<u8>,
     /// Item against place, and place in the last bag against place in this one.
@@ -47,16 +47,16 @@ enum LastBag {
 }
 
 impl<'a> ShuffleExaminer<'a> {
-    pub fn new(pool: &'a Pool, item_bands: &'a Partition) -> ShuffleExaminer<'a> {
+    pub fn new(pool: &'a Pool, item_bands: Partition) -> ShuffleExaminer<'a> {
         let size = pool.size() as usize;
         let bands = MOST_BANDS.min(size);
         ShuffleExaminer {
             pool,
             size,
-            item_bands,
             place_bands: Vec::new(),
             places: CrossTable::new(item_bands.count(), bands),
             moves: CrossTable::new(bands, bands),
+            item_bands,
             lead: 0,
             unfinished: Vec::new(),
             bags: 0,
@@ -149,7 +149,7 @@ impl<'a> ShuffleExaminer<'a> {
             test: FairnessTest::ItemByPlace,
             p: places.p(),
             diagnosis: Diagnosis::Place {
-                item: band(self.item_bands, worst.row),
+                item: band(&self.item_bands, worst.row),
                 place: self.place(worst.column),
                 frequency: worst.frequency,
                 bug: likely_bug(&self.places),
@@ -216,7 +216,7 @@ impl<'a> ShuffleExaminer<'a> {
 
         let cell_mean = main_test.merged_mean.unwrap_or(mean(rarest));
         BlindSpot::Place {
-            item: band(self.item_bands, rarest),
+            item: band(&self.item_bands, rarest),
             bias: main_test
                 .test
                 .noticeable_bias(LEVEL, mean(rarest), cell_mean),

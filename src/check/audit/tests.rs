@@ -3,10 +3,11 @@
 
 use std::sync::Arc;
 
-use super::{BlindSpot, Examination, audit, audit_counts};
+use super::{Auditor, BlindSpot, Examination, audit_counts};
 use crate::base::names::Item;
 use crate::base::random::Generator;
 use crate::base::watch::Unwatched;
+use crate::check::Sink;
 use crate::check::legality::VerifyOptions;
 use crate::check::testing::deal;
 use crate::randomizer::{Picks, Pity, Rule, catalog};
@@ -15,11 +16,10 @@ use crate::weights::Weights;
 const AUDITS: usize = 200;
 
 fn examine(rule: &dyn Rule, pieces: &[Item]) -> Examination {
-    let audit = audit(rule, VerifyOptions::default(), &Unwatched, |sink| {
-        sink.take(pieces)?;
-        sink.end_game(1)
-    });
-    audit.unwrap().examination.unwrap()
+    let mut auditor = Auditor::new(rule, VerifyOptions::default(), &Unwatched).unwrap();
+    auditor.take(pieces).unwrap();
+    auditor.end_game(1).unwrap();
+    auditor.finish().1.unwrap()
 }
 
 /// The share of audits that fail.

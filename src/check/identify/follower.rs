@@ -2,20 +2,17 @@
 
 use std::borrow::Cow;
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
-
 use super::recency::RankPredictor;
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::watch::Watch;
-use crate::base::work::Work;
-use crate::check::allowance::unless_too_large;
-use crate::check::filter::{Filter, Prior};
+use crate::base::work::{Work, unless_too_large};
+use crate::check::automaton::Start;
+use crate::check::forward::Filter;
 use crate::markov::Budget;
 use crate::odds::chain::{Chain, StateId};
 use crate::odds::long_run;
-use crate::randomizer::{Class, Partition, Rule, too_large};
+use crate::randomizer::{Rule, too_large};
 
 /// A rule with more states than this is followed only from the start of a game.
 const MOST_LISTED_STATES: usize = 50_000;
@@ -35,10 +32,10 @@ pub enum Beginning {
 pub struct Follower<'a> {
     rule: &'a dyn Rule,
     watch: &'a dyn Watch,
-    means: Means<'a>,
+    predictor: Predictor<'a>,
 }
 
-enum Means<'a> {
+enum Predictor<'a> {
     /// Without `inside`, every recording is taken to begin with its game.
     Model {
         filter: Box<Filter<'a>>,
@@ -49,58 +46,61 @@ enum Means<'a> {
 
 #[derive(Clone, Copy)]
 struct InsidePriors {
-    unknown: Prior,
-    inside: Prior,
-    deep_inside: Prior,
+    unknown: Start,
+    inside: Start,
+    deep_inside: Start,
 }
 
 impl<'a> Follower<'a> {
-    /// `each` has every item of the rule in a class of its own.
     pub fn new(
         rule: &'a dyn Rule,
-        each: &'a Partition,
+
         beginning: Beginning,
         watch: &'a dyn Watch,
     ) -> Result<Follower<'a>> {
-        let means = match unless_too_large(model(rule, each, beginning, watch))? {
+        let predictor = match unless_too_large(model(rule, beginning, watch))? {
             Some(model) => model,
-            None => Means::Ranks(RankPredictor::new(rule, watch)?),
+            None => Predictor::Ranks(RankPredictor::new(rule, watch)?),
         };
 
-        let mut follower = Follower { rule, watch, means };
+        let mut follower = Follower {
+            rule,
+            watch,
+            predictor,
+        };
         follower.restart(beginning);
         Ok(follower)
     }
 
     /// Whether its chances are a stand-in for the rule's own.
     pub fn is_approximate(&self) -> bool {
-        matches!(self.means, Means::Ranks(_))
+        matches!(self.predictor, Predictor::Ranks(_))
     }
 
     /// Whether it has to take a recording to begin with its game.
     pub fn needs_the_start(&self) -> bool {
-        matches!(self.means, Means::Model { inside: None, .. })
+        matches!(self.predictor, Predictor::Model { inside: None, .. })
     }
 
     /// Begins another game.
     pub fn restart(&mut self, beginning: Beginning) {
-        match &mut self.means {
-            Means::Model { filter, inside } => filter.restart(match (beginning, *inside) {
-                (Beginning::WithTheGame, _) | (_, None) => Prior::NEW_GAME,
+        match &mut self.predictor {
+            Predictor::Model { filter, inside } => filter.restart(match (beginning, *inside) {
+                (Beginning::WithTheGame, _) | (_, None) => Start::NEW_GAME,
                 (Beginning::Unknown, Some(priors)) => priors.unknown,
                 (Beginning::Inside, Some(priors)) => priors.inside,
                 (Beginning::DeepInside, Some(priors)) => priors.deep_inside,
             }),
-            Means::Ranks(predictor) => predictor.restart(),
+            Predictor::Ranks(ranks) => ranks.restart(),
         }
     }
 
     /// Takes in a piece, and gives the chance that it had.
     #[inline]
     pub fn observe(&mut self, piece: Item) -> Result<f64> {
-        let chance = match &mut self.means {
-            Means::Model { filter, .. } => unless_too_large(filter.observe(Class(piece.0)))?,
-            Means::Ranks(predictor) => Some(predictor.observe(piece)),
+        let chance = match &mut self.predictor {
+            Predictor::Model { filter, .. } => unless_too_large(filter.observe(piece))?,
+            Predictor::Ranks(ranks) => Some(ranks.observe(piece)),
         };
         match chance {
             Some(chance) => Ok(chance),
@@ -110,75 +110,55 @@ impl<'a> Follower<'a> {
 
     /// The chance that each item comes next.
     pub fn forecast(&mut self) -> Result<Cow<'_, [f64]>> {
-        match &mut self.means {
-            Means::Model { filter, .. } => filter.forecast().map(Cow::Borrowed),
-            Means::Ranks(predictor) => Ok(predictor.forecast().into()),
+        match &mut self.predictor {
+            Predictor::Model { filter, .. } => filter.forecast().map(Cow::Borrowed),
+            Predictor::Ranks(ranks) => Ok(ranks.forecast().into()),
         }
     }
 
     #[cold]
     fn give_up_the_model(&mut self, piece: Item) -> Result<f64> {
-        self.means = Means::Ranks(RankPredictor::new(self.rule, self.watch)?);
+        self.predictor = Predictor::Ranks(RankPredictor::new(self.rule, self.watch)?);
         self.observe(piece)
     }
 }
 
 fn model<'a>(
     rule: &'a dyn Rule,
-    each: &'a Partition,
+
     beginning: Beginning,
     watch: &'a dyn Watch,
-) -> Result<Means<'a>> {
-    let mut chain = Chain::new(rule, each, &Work::new(watch))?;
-    chain.row(StateId::START)?;
+) -> Result<Predictor<'a>> {
+    let mut filter = Box::new(Filter::of(Chain::of_items(rule, &Work::new(watch))?));
+    filter.chain.row(StateId::START)?;
 
-    let Some(spread) = unless_too_large(spread(&mut chain))? else {
-        if beginning == Beginning::Inside {
-            return Err(too_large());
-        }
-        return Ok(Means::Model {
-            filter: Box::new(Filter::new(chain, each.count(), watch)),
-            inside: None,
-        });
-    };
-
-    let inside = [&spread.long_run[..], &spread.even].concat();
-    let unknown = [&inside[..], &[(StateId::START, 1.0)]].concat();
-
-    let mut filter = Box::new(Filter::new(chain, each.count(), watch));
-    let priors = InsidePriors {
-        unknown: filter.add_prior(unknown),
-        inside: filter.add_prior(inside),
-        deep_inside: filter.add_prior(spread.long_run),
-    };
-    Ok(Means::Model {
-        filter,
-        inside: Some(priors),
-    })
+    let inside = unless_too_large(inside_priors(&mut filter))?;
+    if inside.is_none() && beginning == Beginning::Inside {
+        return Err(too_large());
+    }
+    Ok(Predictor::Model { filter, inside })
 }
 
-/// Two ways to share a chance of 1 among a chain's states.
-struct StateSpread {
-    /// As a long game does.
-    long_run: Vec<(StateId, f64)>,
-    /// Equally, among all that a game can reach.
-    even: Vec<(StateId, f64)>,
-}
-
-fn spread(chain: &mut Chain) -> Result<StateSpread> {
-    let mut states = IndexSet::<StateId, FxBuildHasher>::from_iter([StateId::START]);
-    let mut visited = 0;
-    while let Some(&state) = states.get_index(visited) {
-        if states.len() > MOST_LISTED_STATES {
+/// Adds the starts that mix the long run, an even spread over all the states, and a new game.
+fn inside_priors(filter: &mut Filter) -> Result<InsidePriors> {
+    let mut states = Vec::new();
+    while let Some(state) = filter.chain.state(states.len()) {
+        if filter.chain.state(MOST_LISTED_STATES).is_some() {
             return Err(too_large());
         }
-        states.extend(chain.row(state)?.edges.iter().map(|edge| edge.to));
-        visited += 1;
+        filter.chain.row(state)?;
+        states.push(state);
     }
 
     let share = 1.0 / states.len() as f64;
-    Ok(StateSpread {
-        long_run: long_run(chain, &mut Budget::estimate())?.0,
-        even: states.iter().map(|&state| (state, share)).collect(),
+    let deep_inside = long_run(&mut filter.chain, &mut Budget::estimate())?.0;
+    let mut inside = deep_inside.clone();
+    inside.extend(states.into_iter().map(|state| (state, share)));
+    let unknown = [&inside[..], &[(StateId::START, 1.0)]].concat();
+
+    Ok(InsidePriors {
+        unknown: filter.add_prior(&unknown),
+        inside: filter.add_prior(&inside),
+        deep_inside: filter.add_prior(&deep_inside),
     })
 }

@@ -8,4 +8,4 @@ mod recency;
 mod relabelling;
 
 pub use follower::Beginning;
-pub use ranking::{CONVINCING, Identification, Standing, identify};
+pub use ranking::{CONVINCING, Identification, Ranker, Standing};

@@ -7,12 +7,12 @@ use crate::base::error::Result;
 use crate::base::names::{Item, Names};
 use crate::base::watch::Watch;
 use crate::check::sink::Sink;
-use crate::randomizer::{Partition, Randomizer};
+use crate::randomizer::Randomizer;
 
 /// The probability below which the leader is not named as the answer.
 pub const CONVINCING: f64 = 0.99;
 
-/// What a recording came to.
+/// The result of ranking the candidates.
 pub struct Identification {
     pub pieces: u64,
     /// The best first.
@@ -33,42 +33,9 @@ pub struct Standing {
     pub from_the_start: bool,
 }
 
-/// Ranks one or more candidates on a recording whose pieces are items of `names`.
-pub fn identify(
-    candidates: &[Randomizer],
-    names: &Names,
-    beginning: Beginning,
-    watch: &dyn Watch,
-    feed: impl FnOnce(&mut dyn Sink) -> Result<()>,
-) -> Result<Identification> {
-    let each_item = |candidate: &Randomizer| Partition::each(candidate.names().count());
-    let partitions: Vec<Partition> = candidates.iter().map(each_item).collect();
-
-    let mut ranker = Ranker {
-        entrants: Vec::new(),
-        beginning,
-        watch,
-        pieces: 0,
-        kept: vec![Vec::new()],
-        most_kept: fit::pieces_tested(names.count()),
-    };
-    for (randomizer, each) in candidates.iter().zip(&partitions) {
-        ranker.entrants.push(Entrant {
-            randomizer,
-            own_items: names.iter().map(|n| randomizer.names().find(n)).collect(),
-            relabelling: Relabelling::new(randomizer.rule.symmetry()),
-            follower: Follower::new(&*randomizer.rule, each, beginning, watch)?,
-            likelihood: Likelihood::ONE,
-            ruled_out_at: None,
-        });
-    }
-
-    feed(&mut ranker)?;
-    ranker.finish()
-}
-
-struct Ranker<'a> {
-    entrants: Vec<Entrant<'a>>,
+/// Ranks one or more candidates on a recording.
+pub struct Ranker<'a> {
+    candidates: Vec<Candidate<'a>>,
     beginning: Beginning,
     watch: &'a dyn Watch,
     pieces: u64,
@@ -77,8 +44,8 @@ struct Ranker<'a> {
     most_kept: usize,
 }
 
-/// A candidate, and how it is faring.
-struct Entrant<'a> {
+/// A randomizer, with its likelihood so far.
+struct Candidate<'a> {
     randomizer: &'a Randomizer,
     /// Its item for each of the recording's, if it has one.
     own_items: Vec<Option<Item>>,
@@ -116,7 +83,7 @@ impl Likelihood {
     }
 }
 
-impl Entrant<'_> {
+impl Candidate<'_> {
     /// Takes pieces that come after `earlier` others.
     fn take(&mut self, pieces: &[Item], earlier: u64) -> Result<()> {
         for (position, piece) in (earlier + 1..).zip(pieces) {
@@ -135,9 +102,37 @@ impl Entrant<'_> {
     }
 }
 
-impl Ranker<'_> {
-    fn finish(mut self) -> Result<Identification> {
-        self.entrants.sort_by(|a, b| {
+impl<'a> Ranker<'a> {
+    /// The recording's pieces are items of `names`.
+    pub fn new(
+        randomizers: &'a [Randomizer],
+        names: &Names,
+        beginning: Beginning,
+        watch: &'a dyn Watch,
+    ) -> Result<Ranker<'a>> {
+        let candidate = |randomizer: &'a Randomizer| {
+            Ok(Candidate {
+                randomizer,
+                own_items: names.iter().map(|n| randomizer.names().find(n)).collect(),
+                relabelling: Relabelling::new(randomizer.rule.symmetry()),
+                follower: Follower::new(&*randomizer.rule, beginning, watch)?,
+                likelihood: Likelihood::ONE,
+                ruled_out_at: None,
+            })
+        };
+
+        Ok(Ranker {
+            candidates: randomizers.iter().map(candidate).collect::<Result<_>>()?,
+            beginning,
+            watch,
+            pieces: 0,
+            kept: vec![Vec::new()],
+            most_kept: fit::pieces_tested(names.count()),
+        })
+    }
+
+    pub fn finish(mut self) -> Result<Identification> {
+        self.candidates.sort_by(|a, b| {
             let by_likelihood = b.likelihood.log().total_cmp(&a.likelihood.log());
             by_likelihood.then(b.ruled_out_at.cmp(&a.ruled_out_at))
         });
@@ -150,26 +145,26 @@ impl Ranker<'_> {
     }
 
     fn ranking(&self) -> Vec<Standing> {
-        let best = self.entrants[0].likelihood.log();
-        let odds = |entrant: &Entrant| match entrant.ruled_out_at {
+        let best = self.candidates[0].likelihood.log();
+        let odds = |candidate: &Candidate| match candidate.ruled_out_at {
             Some(_) => 0.0,
-            None => libm::exp(entrant.likelihood.log() - best),
+            None => libm::exp(candidate.likelihood.log() - best),
         };
         // The leader's odds are 1, unless all are ruled out.
-        let total = self.entrants.iter().map(odds).sum::<f64>().max(1.0);
+        let total = self.candidates.iter().map(odds).sum::<f64>().max(1.0);
 
-        let standing = |entrant: &Entrant| Standing {
-            randomizer: entrant.randomizer.clone(),
-            probability: odds(entrant) / total,
-            ruled_out_at: entrant.ruled_out_at,
-            approximate: entrant.follower.is_approximate(),
-            from_the_start: entrant.follower.needs_the_start(),
+        let standing = |candidate: &Candidate| Standing {
+            randomizer: candidate.randomizer.clone(),
+            probability: odds(candidate) / total,
+            ruled_out_at: candidate.ruled_out_at,
+            approximate: candidate.follower.is_approximate(),
+            from_the_start: candidate.follower.needs_the_start(),
         };
-        self.entrants.iter().map(standing).collect()
+        self.candidates.iter().map(standing).collect()
     }
 
     fn leader_fits(&mut self) -> Result<bool> {
-        let leader = &mut self.entrants[0];
+        let leader = &mut self.candidates[0];
         if leader.ruled_out_at.is_some() {
             return Ok(false);
         }
@@ -195,10 +190,10 @@ impl Ranker<'_> {
 
 impl Sink for Ranker<'_> {
     fn take(&mut self, pieces: &[Item]) -> Result<()> {
-        for entrant in &mut self.entrants {
-            if entrant.ruled_out_at.is_none() {
+        for candidate in &mut self.candidates {
+            if candidate.ruled_out_at.is_none() {
                 self.watch.poll()?;
-                entrant.take(pieces, self.pieces)?;
+                candidate.take(pieces, self.pieces)?;
             }
         }
 
@@ -211,9 +206,9 @@ impl Sink for Ranker<'_> {
     }
 
     fn end_game(&mut self, _: usize) -> Result<()> {
-        for entrant in &mut self.entrants {
-            entrant.relabelling.restart();
-            entrant.follower.restart(self.beginning);
+        for candidate in &mut self.candidates {
+            candidate.relabelling.restart();
+            candidate.follower.restart(self.beginning);
         }
 
         if self.room_to_keep() > 0 {

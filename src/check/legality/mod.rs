@@ -15,8 +15,7 @@ mod verifier;
 
 pub use checker::VerifyOptions;
 pub use findings::{Failure, Impossibility, Outlook, Seam, Shortlist, Verdict};
-pub(super) use verifier::Verifier;
-pub use verifier::{first_failure, first_failure_by_name, passes, verify};
+pub use verifier::{Verifier, first_failure_by_name};
 
 #[cfg(test)]
 mod tests;

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use super::checker::Checker;
 use super::model::ModelChecker;
-use super::{VerifyOptions, verify};
+use super::{Verifier, VerifyOptions};
 use crate::base::limits;
 use crate::base::names::Item;
 use crate::base::random::Generator;
 use crate::base::watch::Unwatched;
 use crate::base::work::Work;
+use crate::check::Sink;
 use crate::check::testing::deal;
 use crate::odds::chain::Chain;
 use crate::randomizer::tests::{openings, small_rules};
@@ -34,11 +35,13 @@ type GameSet = BTreeSet<Vec<Item>>;
 
 /// The position of the first impossible piece, when the pieces come in several runs.
 fn failed_at(rule: &dyn Rule, options: VerifyOptions, pieces: &[Item]) -> Option<usize> {
-    let verdict = verify(rule, options, 0, &Unwatched, |sink| {
-        pieces.chunks(9).try_for_each(|run| sink.take(run))?;
-        sink.end_game(1)
-    });
-    let failure = verdict.unwrap().failures.pop()?;
+    let mut verifier = Verifier::new(rule, options, &Unwatched).unwrap();
+    for run in pieces.chunks(9) {
+        verifier.take(run).unwrap();
+    }
+    verifier.end_game(1).unwrap();
+
+    let failure = verifier.verdict.failures.pop()?;
     Some(failure.position as usize)
 }
 
@@ -153,11 +156,10 @@ fn the_short_cuts_stop_where_the_model_does_on_long_spoiled_games() {
         .map(|name| catalog::find(name).unwrap().clone());
 
     for Randomizer { name, rule, .. } in small_rules().into_iter().chain(built_in) {
-        let each = Partition::each(rule.names().count());
         for options in [FROM_THE_START, ANYWHERE, WITH_HOLD] {
-            let chain = Chain::new(&*rule, &each, &Work::unwatched()).unwrap();
+            let chain = Chain::of_items(&*rule, &Work::unwatched()).unwrap();
             let mut model =
-                ModelChecker::new(&*rule, &each, chain, options, limits::MODEL_STATES).unwrap();
+                ModelChecker::new(rule.names(), chain, options, limits::MODEL_STATES).unwrap();
 
             for _ in 0..200 {
                 let pieces = spoiled_game(&*rule, &mut generator);

@@ -12,73 +12,23 @@ use super::symbols::SymbolChecker;
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::watch::Watch;
-use crate::base::work::Work;
+use crate::base::work::{Work, unless_too_large};
 use crate::base::{limits, text};
-use crate::check::allowance::unless_too_large;
 use crate::check::sink::Sink;
 use crate::odds::chain::Chain;
-use crate::randomizer::{Partition, Rule, Shape};
+use crate::randomizer::{Rule, Shape};
 
 /// The most failed games that are kept.
 const MOST_FAILURES: usize = 1_000;
 
-/// Checks every game of a recording, and traces its first `traced` pieces.
-pub fn verify(
-    rule: &dyn Rule,
-    options: VerifyOptions,
-    traced: usize,
-    watch: &dyn Watch,
-    feed: impl FnOnce(&mut dyn Sink) -> Result<()>,
-) -> Result<Verdict> {
-    let partition = rule.legality();
-    let mut verifier = Verifier::new(rule, &partition, options, watch)?;
-    verifier.traced = traced;
-
-    feed(&mut verifier)?;
-    Ok(verifier.verdict)
-}
-
-/// The verdict on a recording if all of it is legal. This is for guesses: it reads no further than
-/// the first impossible piece, and gives up early on a large model.
-pub fn passes(
-    rule: &dyn Rule,
-    options: VerifyOptions,
-    watch: &dyn Watch,
-    feed: impl FnOnce(&mut dyn Sink) -> Result<()>,
-) -> Result<Option<Verdict>> {
-    let partition = rule.legality();
-    let most_starts = limits::MODEL_STATES / 16;
-    let mut verifier = Verifier::with(checker(rule, &partition, options, most_starts, watch)?);
-    verifier.stops_at_failure = true;
-
-    feed(&mut verifier)?;
-    let is_proved = verifier.is_legal() && verifier.verdict.gave_up_after.is_none();
-    Ok(is_proved.then_some(verifier.verdict))
-}
-
-/// The first piece of one game that the rule could not have dealt, as far as it can be followed.
-pub fn first_failure(
-    rule: &dyn Rule,
-    pieces: &[Item],
-    options: VerifyOptions,
-    watch: &dyn Watch,
-) -> Result<Option<Failure>> {
-    let partition = rule.legality();
-    let mut verifier = Verifier::new(rule, &partition, options, watch)?;
-
-    verifier.take(pieces)?;
-    Ok(verifier.failure)
-}
-
-/// As [`first_failure`], for a game from its start whose pieces are names. It takes no more of
-/// them than it needs.
+/// Finds the first impossible piece of a game, from its start, whose pieces are names. It takes no
+/// more of them than it needs.
 pub fn first_failure_by_name(
     rule: &dyn Rule,
     pieces: impl IntoIterator<Item: AsRef<str>>,
     watch: &dyn Watch,
 ) -> Result<Option<Failure>> {
-    let partition = rule.legality();
-    let mut verifier = Verifier::new(rule, &partition, VerifyOptions::default(), watch)?;
+    let mut verifier = Verifier::new(rule, VerifyOptions::default(), watch)?;
 
     for name in pieces {
         match rule.names().find(name.as_ref()) {
@@ -95,7 +45,6 @@ pub fn first_failure_by_name(
 /// The fastest checker that suits a rule.
 fn checker<'a>(
     rule: &'a dyn Rule,
-    partition: &'a Partition,
     options: VerifyOptions,
     most_starts: usize,
     watch: &'a dyn Watch,
@@ -110,10 +59,9 @@ fn checker<'a>(
             Box::new(SymbolChecker::new(rule, first))
         }
         Shape::AnyOrder { .. } | Shape::Independent(_) => Box::new(SymbolChecker::new(rule, None)),
-        _ => match unless_too_large(Chain::new(rule, partition, &Work::new(watch)))? {
+        _ => match unless_too_large(Chain::new(rule, rule.legality(), &Work::new(watch)))? {
             Some(chain) => Box::new(ModelChecker::new(
-                rule,
-                partition,
+                rule.names(),
                 chain,
                 options,
                 most_starts,
@@ -127,25 +75,37 @@ fn checker<'a>(
 pub struct Verifier<'a> {
     checker: Box<dyn Checker + 'a>,
     /// On the games that have ended.
-    verdict: Verdict,
-    /// How many pieces to trace.
-    traced: usize,
+    pub verdict: Verdict,
+    /// How many of the first pieces to trace.
+    pub traced: usize,
     /// Whether it wants no more after an impossible piece. Otherwise the rest is still counted.
     stops_at_failure: bool,
     /// The pieces of the present game, and its first impossible one.
     position: u64,
-    failure: Option<Failure>,
+    pub failure: Option<Failure>,
 }
 
 impl<'a> Verifier<'a> {
-    /// `partition` is the rule's [`legality`](Rule::legality), which its model borrows.
     pub fn new(
         rule: &'a dyn Rule,
-        partition: &'a Partition,
         options: VerifyOptions,
         watch: &'a dyn Watch,
     ) -> Result<Verifier<'a>> {
-        checker(rule, partition, options, limits::MODEL_STATES, watch).map(Verifier::with)
+        checker(rule, options, limits::MODEL_STATES, watch).map(Verifier::with)
+    }
+
+    /// A verifier for testing a guess. It reads no further than the first impossible piece, and
+    /// gives up early on a large model.
+    pub fn quick(
+        rule: &'a dyn Rule,
+        options: VerifyOptions,
+        watch: &'a dyn Watch,
+    ) -> Result<Verifier<'a>> {
+        let checker = checker(rule, options, limits::MODEL_STATES / 16, watch)?;
+        Ok(Verifier {
+            stops_at_failure: true,
+            ..Verifier::with(checker)
+        })
     }
 
     fn with(checker: Box<dyn Checker + 'a>) -> Verifier<'a> {
@@ -167,11 +127,6 @@ impl<'a> Verifier<'a> {
     /// The ways in which bags can lie over the present game.
     pub fn seams(&self) -> Vec<Seam> {
         self.checker.seams()
-    }
-
-    /// The verdict on the games that have ended.
-    pub fn into_verdict(self) -> Verdict {
-        self.verdict
     }
 
     fn is_tracing(&self) -> bool {

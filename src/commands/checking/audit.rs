@@ -10,8 +10,7 @@ use crate::base::error::{Result, error};
 use crate::base::names::{Item, Names};
 use crate::base::number::format;
 use crate::base::text;
-use crate::check::Sink;
-use crate::check::audit::{self, Audit, Diagnosis, Examination, FairnessTest, Finding};
+use crate::check::audit::{self, Auditor, Diagnosis, Examination, FairnessTest, Finding};
 use crate::check::legality::VerifyOptions;
 use crate::check::statistics::{BinomialCount, Frequency};
 use crate::commands::framework::document::{ENCODING, SHEET};
@@ -72,11 +71,9 @@ fn of_sequence(call: &Call, subject: &Subject) -> Result<Report> {
         hold: false,
     };
 
-    let feed = |sink: &mut dyn Sink| subject.feed(call, randomizer.names(), sink);
-    let Audit {
-        verdict,
-        examination,
-    } = audit::audit(&*randomizer.rule, options, call.host, feed)?;
+    let mut auditor = Auditor::new(&*randomizer.rule, options, call.host)?;
+    subject.feed(call, randomizer.names(), &mut auditor)?;
+    let (verdict, examination) = auditor.finish();
 
     let report = fields(randomizer, examination.as_ref(), verdict.pieces)
         .field("source", subject.source())

@@ -5,7 +5,7 @@ use crate::base::error::{Result, error};
 use crate::base::names::Names;
 use crate::base::number::format;
 use crate::base::text;
-use crate::check::identify::{self, Beginning, CONVINCING, Identification, Standing};
+use crate::check::identify::{Beginning, CONVINCING, Identification, Ranker, Standing};
 use crate::commands::framework::document::{ENCODING, SHEET};
 use crate::commands::framework::option::WordOption;
 use crate::commands::framework::setting::{self, ANYWHERE, SET};
@@ -63,9 +63,9 @@ fn identify(call: &mut Call) -> Result<Report> {
         Beginning::Unknown
     };
 
-    let found = identify::identify(&candidates, &names, beginning, call.host, |sink| {
-        subject.feed(call, &names, sink)
-    })?;
+    let mut ranker = Ranker::new(&candidates, &names, beginning, call.host)?;
+    subject.feed(call, &names, &mut ranker)?;
+    let found = ranker.finish()?;
 
     let leader = &found.ranking[0];
     let table = table(&found.ranking);

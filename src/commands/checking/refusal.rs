@@ -1,11 +1,11 @@
-//! The no to a sequence that is not legal, with any option that would make it a yes.
+//! Reports why a sequence is illegal, and suggests options.
 
 use super::reasons::reason;
 use super::subject::Subject;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::host::Host;
 use crate::base::text;
-use crate::check::legality::{self, Failure, Verdict, VerifyOptions};
+use crate::check::legality::{Failure, Verdict, Verifier, VerifyOptions};
 use crate::commands::framework::Call;
 use crate::commands::framework::setting::AS;
 use crate::input::sequence::Games;
@@ -17,7 +17,7 @@ use crate::session::recording::Pass;
 /// The failed games that text lists.
 const MOST_LISTED: usize = 10;
 
-/// That a randomizer dealt a sequence.
+/// The claim that a randomizer dealt a sequence.
 #[derive(Clone, Copy)]
 pub struct Attribution<'a> {
     pub subject: &'a Subject,
@@ -27,7 +27,7 @@ pub struct Attribution<'a> {
 }
 
 impl Attribution<'_> {
-    /// Adds a no to a report, with the position and the reason of the first failure.
+    /// Adds the answer "no" to a report, with the position and the reason of the first failure.
     pub fn refuse(self, report: Report, verdict: &Verdict, call: &Call) -> Result<Report> {
         let first = &verdict.failures[0];
         let report = report
@@ -97,14 +97,14 @@ impl Attribution<'_> {
 
         let mut by_lines = self;
         by_lines.games = Games::EachLine;
-        if self.games == Games::One && by_lines.holds(call.host)? {
+        if self.games == Games::One && by_lines.is_legal(call.host)? {
             let hint = "each line passes alone; if each is a game, add `--each`";
             return Ok(Some(hint.to_owned()));
         }
 
         let mut from_anywhere = self;
         from_anywhere.options.anywhere = true;
-        if !self.options.anywhere && from_anywhere.holds(call.host)? {
+        if !self.options.anywhere && from_anywhere.is_legal(call.host)? {
             let hint = "it is legal if the recording began inside a game; if so, add `--anywhere`";
             return Ok(Some(hint.to_owned()));
         }
@@ -118,7 +118,7 @@ impl Attribution<'_> {
     fn hint_at_other_items(self, call: &Call) -> Result<Option<String>> {
         for randomizer in &call.session.default_randomizers() {
             let by_another = Attribution { randomizer, ..self };
-            if by_another.holds(call.host)? {
+            if by_another.is_legal(call.host)? {
                 return Ok(Some(format!(
                     "these are items of {}; to check them against those, add `--as {}`",
                     randomizer.title(),
@@ -129,19 +129,23 @@ impl Attribution<'_> {
         Ok(None)
     }
 
-    /// Whether it is found to be true. One that cannot be checked is not.
-    fn holds(self, host: &dyn Host) -> Result<bool> {
-        let verdict = legality::passes(&*self.randomizer.rule, self.options, host, |sink| {
-            let names = self.randomizer.names();
-            let recording = &self.subject.recording;
-            recording.read(names, self.games, Pass::Peek, host, sink)
-        });
-
-        match verdict {
-            // One piece a line always passes line by line, and says nothing.
-            Ok(Some(verdict)) => Ok(self.games == Games::One || verdict.pieces > verdict.games),
-            Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
-            Ok(None) | Err(_) => Ok(false),
+    /// Whether the sequence is proved legal. One that cannot be checked is not.
+    fn is_legal(self, host: &dyn Host) -> Result<bool> {
+        match self.check(host) {
+            Err(error) if error.kind() != ErrorKind::Interrupted => Ok(false),
+            result => result,
         }
+    }
+
+    fn check(self, host: &dyn Host) -> Result<bool> {
+        let mut verifier = Verifier::quick(&*self.randomizer.rule, self.options, host)?;
+        let names = self.randomizer.names();
+        let recording = &self.subject.recording;
+        recording.read(names, self.games, Pass::Peek, host, &mut verifier)?;
+
+        // One piece a line always passes line by line, which shows nothing.
+        let verdict = &verifier.verdict;
+        let is_trivial = self.games == Games::EachLine && verdict.pieces <= verdict.games;
+        Ok(verifier.is_legal() && verdict.gave_up_after.is_none() && !is_trivial)
     }
 }

@@ -6,7 +6,7 @@ use super::subject::{COLUMN, EACH, SEQUENCE, Subject, WHICH_SEQUENCE};
 use crate::base::error::Result;
 use crate::base::names::Names;
 use crate::base::text;
-use crate::check::legality::{self, Seam, Verdict, VerifyOptions};
+use crate::check::legality::{Seam, Verdict, Verifier, VerifyOptions};
 use crate::commands::framework::document::{ENCODING, SHEET};
 use crate::commands::framework::explain::{EXPLAIN, MOST_PIECES};
 use crate::commands::framework::option::Flag;
@@ -64,11 +64,10 @@ fn verify(call: &mut Call) -> Result<Report> {
         anywhere: call.get(ANYWHERE),
         hold: call.get(HOLD),
     };
-    let traced = if call.get(EXPLAIN) { MOST_PIECES } else { 0 };
-
-    let verdict = legality::verify(&*randomizer.rule, options, traced, call.host, |sink| {
-        subject.feed(call, names, sink)
-    })?;
+    let mut verifier = Verifier::new(&*randomizer.rule, options, call.host)?;
+    verifier.traced = if call.get(EXPLAIN) { MOST_PIECES } else { 0 };
+    subject.feed(call, names, &mut verifier)?;
+    let verdict = verifier.verdict;
 
     let mut report = Report::default()
         .field("as", &*randomizer.name)

@@ -215,5 +215,5 @@ pub fn needs_model(randomizer: &Randomizer, what: &str) -> Result<()> {
 
 pub fn has_model(randomizer: &Randomizer) -> bool {
     let all_alike = Partition::by(randomizer.names().count(), |_| ());
-    randomizer.rule.model(&all_alike).is_ok()
+    randomizer.rule.model(all_alike).is_ok()
 }

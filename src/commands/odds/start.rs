@@ -4,7 +4,8 @@ use super::options::AFTER;
 use crate::base::error::{Result, error};
 use crate::base::names::{Item, Names};
 use crate::base::text;
-use crate::check::legality::{self, VerifyOptions};
+use crate::check::Sink;
+use crate::check::legality::{Verifier, VerifyOptions};
 use crate::commands::checking::{reasons, subject};
 use crate::commands::framework::setting::{self, ANYWHERE, ROUNDS, SET};
 use crate::commands::framework::{Arg, Call};
@@ -120,8 +121,9 @@ fn check_possible(call: &Call, pieces: &[Item], randomizer: &Randomizer) -> Resu
         anywhere: call.get(ANYWHERE),
         hold: false,
     };
-    let Some(failure) = legality::first_failure(&*randomizer.rule, pieces, options, call.host)?
-    else {
+    let mut verifier = Verifier::new(&*randomizer.rule, options, call.host)?;
+    verifier.take(pieces)?;
+    let Some(failure) = verifier.failure else {
         return Ok(());
     };
 

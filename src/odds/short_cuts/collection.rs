@@ -1,6 +1,7 @@
 //! The coupon collector's mean, by the least work that the rule allows.
 
 use dashu_int::UBig;
+use dashu_ratio::RBig;
 
 use crate::arithmetic::Comparison;
 use crate::base::error::Result;
@@ -14,7 +15,7 @@ use crate::odds::formula::Formula;
 use crate::odds::machine::{Problem, Reductions};
 use crate::odds::measure::{Measure, Window};
 use crate::odds::pattern::{ItemSet, Pattern};
-use crate::odds::solve::{Calculation, Mass, exact_or_numeric, mean_wait};
+use crate::odds::solve::{exact_or_numeric, mean_wait};
 use crate::randomizer::{Rule, Shape, too_large};
 use crate::weights::Weights;
 
@@ -62,13 +63,18 @@ fn solved_mean(rule: &dyn Rule, work: &Work) -> Reply<Number> {
 
     // Merging items does not shrink a user's variables, so every set would cost the whole model.
     if !rule.keeps_variables() && sets.saturating_mul(rule.names().count()) <= MOST_WORK {
-        let sum = InclusionExclusion {
+        let mut sum = InclusionExclusion {
             rule,
             kinds,
             sets,
             work,
         };
-        match exact_or_numeric(sum, work) {
+        match exact_or_numeric(
+            &mut sum,
+            InclusionExclusion::mean::<f64>,
+            InclusionExclusion::mean::<RBig>,
+            work,
+        ) {
             Ok(mean) if mean.precision() > Precision::Exact && wanted > MOST_IN_FLOATS => {}
             // Its chance is that of one set, and not of the whole collection.
             Err(Refusal::MayNeverStop { .. }) => {}
@@ -85,18 +91,12 @@ fn solved_mean(rule: &dyn Rule, work: &Work) -> Reply<Number> {
 
 pub fn by_chain(rule: &dyn Rule, work: &Work) -> Reply<Number> {
     let drawing = drawing(rule);
-    let problem = Problem::new(&drawing, Goal::Wait, Reductions::ALL, work)?;
-    exact_or_numeric(MeanWait(problem), work)
-}
-
-struct MeanWait<'a>(Problem<'a>);
-
-impl Calculation for MeanWait<'_> {
-    type Output = Number;
-
-    fn run<M: Mass>(&mut self, budget: &mut Budget) -> Reply<Number> {
-        mean_wait::<M::Scalar>(&self.0, budget).map(Scalar::number)
-    }
+    exact_or_numeric(
+        &mut Problem::new(&drawing, Goal::Wait, Reductions::ALL, work)?,
+        |problem, budget| mean_wait(problem, budget).map(Number::Numeric),
+        |problem, budget| mean_wait(problem, budget).map(Number::Exact),
+        work,
+    )
 }
 
 /// The wait for the last of the items is an alternating sum, over every set of them, of the wait
@@ -127,13 +127,9 @@ impl InclusionExclusion<'_> {
         }
         (set, alike)
     }
-}
 
-impl Calculation for InclusionExclusion<'_> {
-    type Output = Number;
-
-    fn run<M: Mass>(&mut self, budget: &mut Budget) -> Reply<Number> {
-        let mut sums = [M::Scalar::default(), M::Scalar::default()];
+    fn mean<S: Scalar>(&mut self, budget: &mut Budget) -> Reply<Number> {
+        let mut sums = [S::default(), S::default()];
         for number in 1..self.sets {
             let (set, alike) = self.set(number);
             let sum = &mut sums[set.len() % 2];
@@ -144,7 +140,7 @@ impl Calculation for InclusionExclusion<'_> {
                 ..Drawing::on(self.rule)
             };
             let problem = Problem::new(&drawing, Goal::Wait, Reductions::ALL, self.work)?;
-            let first: M::Scalar = mean_wait(&problem, budget)?;
+            let first: S = mean_wait(&problem, budget)?;
             *sum += &(first * &Scalar::whole(alike));
             budget.pay_for_fractions(1, sum)?;
         }

@@ -67,7 +67,10 @@ fn class_weights(problem: &Problem, draws: u64) -> Result<Option<Vec<UBig>>> {
 
     let partition = &problem.machine.partition;
     let mut weights = vec![UBig::ZERO; partition.count()];
-    for transition in rule.model(partition)?.transitions(&[], problem.work)? {
+    for transition in rule
+        .model(partition.clone())?
+        .transitions(&[], problem.work)?
+    {
         if !transition.next.is_empty() {
             return Ok(None);
         }

@@ -13,7 +13,7 @@ use crate::base::work::Work;
 use crate::odds::answer::{Distribution, Maximum, Refusal, Reply, ValueChance};
 use crate::odds::drawing::{Drawing, Goal};
 use crate::odds::formula::Formula;
-use crate::odds::machine::{GameEnd, Problem, Reductions};
+use crate::odds::machine::GameEnd;
 use crate::odds::margin;
 use crate::odds::rows::{self, Curve};
 use crate::randomizer::{Partition, Player, Rule, too_large};
@@ -51,9 +51,8 @@ struct PlayedGames {
 
 impl PlayedGames {
     fn play(drawing: &Drawing, goal: Goal, work: &Work) -> Reply<PlayedGames> {
-        let problem = Problem::new(drawing, goal, Reductions::OF_MEMORY, work)?;
         let generator = Generator::new(FIXED_SEED);
-        let mut trials = Trials::new(&problem, goal, generator, Purpose::Estimate)?;
+        let mut trials = Trials::new(drawing, goal, generator, Purpose::Estimate, work)?;
 
         let mut sample = PlayedGames::default();
         let mut games = 0;
@@ -165,7 +164,7 @@ pub fn mean_wait(drawing: &Drawing, work: &Work) -> Reply<Number> {
 pub fn next_item(drawing: &Drawing, work: &Work) -> Reply<Vec<Number>> {
     let each = Partition::each(drawing.rule.names().count());
     let generator = Generator::new(FIXED_SEED);
-    let mut games = games::source(drawing, &each, generator, Purpose::Estimate, work)?;
+    let mut games = games::source(drawing, each.clone(), generator, Purpose::Estimate, work)?;
 
     let mut hits = vec![0; each.count()];
     let mut trials = 0;

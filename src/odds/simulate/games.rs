@@ -48,7 +48,7 @@ pub enum Purpose {
 /// can differ for good, since it may be too short to play many of them.
 pub fn source<'a>(
     drawing: &'a Drawing,
-    partition: &'a Partition,
+    partition: Partition,
     generator: Generator,
     purpose: Purpose,
     work: &'a Work<'a>,
@@ -57,7 +57,7 @@ pub fn source<'a>(
     let follows_pieces = !start.after.is_empty() && !start.is_like_start(drawing.rule);
     let long_games_differ = start.anywhere && drawing.rule.keeps_variables();
     if follows_pieces || (long_games_differ && purpose == Purpose::Experiment) {
-        match ModelledGames::new(drawing, partition, generator.clone(), work) {
+        match ModelledGames::new(drawing, partition.clone(), generator.clone(), work) {
             Err(refusal) if refusal.is_too_large() => {}
             modelled => return Ok(Box::new(modelled?)),
         }
@@ -68,7 +68,7 @@ pub fn source<'a>(
 
 struct DealtGames<'a> {
     drawing: &'a Drawing<'a>,
-    partition: &'a Partition,
+    partition: Partition,
     /// The pieces that a game must begin with.
     after: &'a [Item],
     generator: Generator,
@@ -85,7 +85,7 @@ struct DealtGames<'a> {
 impl<'a> DealtGames<'a> {
     fn new(
         drawing: &'a Drawing,
-        partition: &'a Partition,
+        partition: Partition,
         mut generator: Generator,
         work: &'a Work<'a>,
     ) -> Result<DealtGames<'a>> {
@@ -210,12 +210,12 @@ struct ModelledGames<'a> {
 impl<'a> ModelledGames<'a> {
     fn new(
         drawing: &'a Drawing,
-        partition: &'a Partition,
+        partition: Partition,
         generator: Generator,
         work: &'a Work<'a>,
     ) -> Reply<ModelledGames<'a>> {
         let mut chain = Chain::new(drawing.rule, partition, work)?;
-        let mut starts = solve::belief(drawing, partition, &mut chain, &mut Budget::estimate())?.0;
+        let mut starts = solve::belief(drawing, &mut chain, &mut Budget::estimate())?.0;
         let mut running = 0.0;
         for (_, chance) in &mut starts {
             running += *chance;

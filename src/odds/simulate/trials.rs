@@ -27,7 +27,7 @@ pub enum TrialResult {
 
 /// Plays the games of one question.
 pub struct Trials<'a> {
-    problem: &'a Problem<'a>,
+    problem: Problem<'a>,
     counts_steps: bool,
     games: Box<dyn GameSource + 'a>,
     /// The games that have ended, and the sum of the logarithms of their lengths.
@@ -36,18 +36,19 @@ pub struct Trials<'a> {
 }
 
 impl<'a> Trials<'a> {
-    /// The problem's machine must read actual items: see [`Reductions::OF_MEMORY`].
     pub fn new(
-        problem: &'a Problem,
+        drawing: &'a Drawing,
         goal: Goal,
         generator: Generator,
         purpose: Purpose,
+        work: &'a Work,
     ) -> Reply<Trials<'a>> {
-        let partition = &problem.machine.partition;
+        let problem = Problem::new(drawing, goal, Reductions::OF_MEMORY, work)?;
+        let partition = problem.machine.partition.clone();
         Ok(Trials {
             problem,
             counts_steps: matches!(goal, Goal::Wait),
-            games: games::source(problem.drawing, partition, generator, purpose, problem.work)?,
+            games: games::source(drawing, partition, generator, purpose, work)?,
             ended: 0,
             log_lengths: 0.0,
         })
@@ -129,8 +130,7 @@ pub fn observe(
     generator: Generator,
     work: &Work,
 ) -> Reply<Observations> {
-    let problem = Problem::new(drawing, goal, Reductions::OF_MEMORY, work)?;
-    let mut trials = Trials::new(&problem, goal, generator, Purpose::Experiment)?;
+    let mut trials = Trials::new(drawing, goal, generator, Purpose::Experiment, work)?;
 
     let mut observations = Observations::default();
     for game in 0..games {

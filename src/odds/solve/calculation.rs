@@ -12,20 +12,19 @@ use crate::base::work::{Work, unless_too_large};
 use crate::markov::{Budget, Scalar};
 use crate::odds::answer::{Refusal, Reply};
 
-/// Work that is written once, for exact numbers and for floats.
-pub trait Calculation {
-    type Output;
-
-    fn run<M: Mass>(&mut self, budget: &mut Budget) -> Reply<Self::Output>;
-}
-
-/// The exact answer if it is affordable, and else the numeric one.
+/// The exact answer if it is affordable, and else the numeric one. The two runs share `state`, and
+/// are instances of one generic function.
 ///
 /// The run in floats comes first. It is cheap, it finds the states, and it counts the work that the
 /// exact run would do. A refusal in floats may be due to underflow, and so is not final.
-pub fn exact_or_numeric<C: Calculation>(mut calculation: C, work: &Work) -> Reply<C::Output> {
+pub fn exact_or_numeric<C, T>(
+    state: &mut C,
+    in_floats: fn(&mut C, &mut Budget) -> Reply<T>,
+    exactly: fn(&mut C, &mut Budget) -> Reply<T>,
+    work: &Work,
+) -> Reply<T> {
     let mut estimate = Budget::estimate();
-    let numeric = calculation.run::<f64>(&mut estimate);
+    let numeric = in_floats(state, &mut estimate);
     if matches!(&numeric, Err(Refusal::Failed(error)) if error.kind() != ErrorKind::Failure) {
         return numeric;
     }
@@ -33,7 +32,7 @@ pub fn exact_or_numeric<C: Calculation>(mut calculation: C, work: &Work) -> Repl
     let Some(mut budget) = estimate.for_exact_run() else {
         return numeric;
     };
-    let exact = calculation.run::<UBig>(&mut budget);
+    let exact = exactly(state, &mut budget);
     unless_too_large(work.spend(budget.work_done()))?;
     match exact {
         Err(refusal) if refusal.is_too_large() => numeric,

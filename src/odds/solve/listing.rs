@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::calculation::{Calculation, Mass, exact_or_numeric, probability};
+use dashu_ratio::RBig;
+
+use super::calculation::{exact_or_numeric, probability};
 use super::start;
 use crate::base::error::Result;
 use crate::base::limits;
@@ -12,7 +14,7 @@ use crate::odds::answer::{Refusal, Reply, SequenceChance};
 use crate::odds::chain::{Chain, StateId};
 use crate::odds::drawing::{Drawing, Step};
 use crate::odds::machine::{GameEnd, MachineMemory, Problem, QuestionMachine};
-use crate::randomizer::{Class, Partition};
+use crate::randomizer::Class;
 
 /// The most beginnings of sequences that are tried, and the most pieces in all the sequences.
 const MOST_BEGINNINGS: usize = 20 * limits::LISTED_SEQUENCES;
@@ -23,30 +25,29 @@ const PREFIX_WORK: usize = 100;
 /// The sequences for which the machine's goal holds, in the order of the items. The machine reads
 /// actual items.
 pub fn sequences(problem: &Problem) -> Reply<Vec<SequenceChance>> {
-    let Problem {
-        drawing,
-        ref machine,
-        work,
-    } = *problem;
+    let drawing = problem.drawing;
     let (Some(steps), None) = (drawing.within, &drawing.until) else {
         return Err(Refusal::LengthNotFixed);
     };
-    let each = Partition::each(drawing.rule.names().count());
-    let calculation = SequenceSearch {
+    let mut search = SequenceSearch {
         drawing,
-        machine,
+        machine: &problem.machine,
         steps,
-        each: &each,
-        chain: Chain::new(drawing.rule, &each, work)?,
+        chain: Chain::of_items(drawing.rule, problem.work)?,
     };
-    exact_or_numeric(calculation, work)
+    exact_or_numeric(
+        &mut search,
+        SequenceSearch::run::<f64>,
+        SequenceSearch::run::<RBig>,
+        problem.work,
+    )
 }
 
 struct SequenceSearch<'a> {
     drawing: &'a Drawing<'a>,
     machine: &'a QuestionMachine,
     steps: u64,
-    each: &'a Partition,
+
     chain: Chain<'a>,
 }
 
@@ -62,12 +63,10 @@ struct SequenceStart<S> {
     hidden: HiddenStates<S>,
 }
 
-impl Calculation for SequenceSearch<'_> {
-    type Output = Vec<SequenceChance>;
-
+impl SequenceSearch<'_> {
     /// A depth-first search, which turns back wherever the condition can no longer hold.
-    fn run<M: Mass>(&mut self, budget: &mut Budget) -> Reply<Vec<SequenceChance>> {
-        let belief = start::belief::<M::Scalar>(self.drawing, self.each, &mut self.chain, budget)?;
+    fn run<S: Scalar>(&mut self, budget: &mut Budget) -> Reply<Vec<SequenceChance>> {
+        let belief = start::belief::<S>(self.drawing, &mut self.chain, budget)?;
         let mut waiting = vec![SequenceStart {
             length: 0,
             last: None,
@@ -83,7 +82,7 @@ impl Calculation for SequenceSearch<'_> {
         let mut found = Vec::new();
         let mut fixed_length = None;
         // The chance of the games for which `given` holds.
-        let mut counted = M::Scalar::default();
+        let mut counted = S::default();
         let mut tried = 0;
         while let Some(opening) = waiting.pop() {
             self.chain.work.spend(PREFIX_WORK)?;
@@ -91,7 +90,7 @@ impl Calculation for SequenceSearch<'_> {
             pieces.extend(opening.last);
 
             let end = self.end(&opening, &mut fixed_length)?;
-            let chance = || M::Scalar::sum(opening.hidden.values());
+            let chance = || S::sum(opening.hidden.values());
             match end {
                 None => waiting.extend(self.continuations(&opening, budget)?.into_iter().rev()),
                 Some(GameEnd::Value(holds)) if holds.is_zero() => counted += &chance(),
@@ -112,15 +111,13 @@ impl Calculation for SequenceSearch<'_> {
             }
         }
 
-        let share = |(sequence, chance): (Vec<Item>, M::Scalar)| {
+        let share = |(sequence, chance): (Vec<Item>, S)| {
             let chance = probability(chance / &counted)?;
             Ok(SequenceChance { sequence, chance })
         };
         found.into_iter().map(share).collect()
     }
-}
 
-impl SequenceSearch<'_> {
     /// How the games with this opening end, if they are over or none of them will be listed.
     fn end<S>(
         &self,

@@ -16,7 +16,7 @@ mod waiting;
 mod walk;
 
 pub use accumulation::accumulated;
-pub use calculation::{Calculation, Mass, bits_added_by, exact_or_numeric};
+pub use calculation::{bits_added_by, exact_or_numeric};
 pub use ends::{EndMasses, GameEnds};
 pub use listing::sequences;
 pub use start::{belief, next_item};

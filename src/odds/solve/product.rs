@@ -94,9 +94,10 @@ impl<'a> Product<'a> {
             ref machine,
             work,
         } = *problem;
+        let partition = machine.partition.clone();
         let chain = match &machine.occupancy {
-            Some(occupancy) => Chain::of(Box::new(occupancy), work),
-            None => Chain::new(drawing.rule, &machine.partition, work)?,
+            Some(occupancy) => Chain::of(Box::new(occupancy), partition, work),
+            None => Chain::new(drawing.rule, partition, work)?,
         };
         Ok(Product {
             drawing,
@@ -119,8 +120,7 @@ impl<'a> Product<'a> {
 
     /// The vertices at which games start, with their chances.
     pub fn start<S: Scalar>(&mut self, budget: &mut Budget) -> Reply<Vec<(VertexId, S)>> {
-        let partition = &self.machine.partition;
-        let belief = start::belief(self.drawing, partition, &mut self.chain, budget)?;
+        let belief = start::belief(self.drawing, &mut self.chain, budget)?;
         let memory = self.number_memory(self.machine.blank())?;
 
         let place = |(state, chance)| {

@@ -1,6 +1,8 @@
 //! Where a game is when a question starts, and what it deals next.
 
-use super::calculation::{Calculation, Mass, exact_or_numeric, probability};
+use dashu_ratio::RBig;
+
+use super::calculation::{exact_or_numeric, probability};
 use crate::base::error::{Result, error};
 use crate::base::number::Number;
 use crate::base::watch::Watch;
@@ -10,12 +12,11 @@ use crate::odds::answer::{Refusal, Reply};
 use crate::odds::belief::{Belief, long_run, long_run_of_nearest};
 use crate::odds::chain::Chain;
 use crate::odds::drawing::{Drawing, Step};
-use crate::randomizer::{Class, Partition, Rule};
+use crate::randomizer::{Class, Rule};
 
-/// The states in which drawing may start. The partition tells apart the pieces seen.
+/// The states in which drawing may start. The chain tells apart the pieces seen.
 pub fn belief<S: Scalar>(
     drawing: &Drawing,
-    partition: &Partition,
     chain: &mut Chain,
     budget: &mut Budget,
 ) -> Reply<Belief<S>> {
@@ -24,7 +25,10 @@ pub fn belief<S: Scalar>(
         return Ok(Belief::start());
     }
 
-    let first_seen = start.after.first().map(|&piece| partition.class(piece));
+    let first_seen = start
+        .after
+        .first()
+        .map(|&piece| chain.partition.class(piece));
     let mut belief = match first_seen {
         _ if !start.anywhere => Belief::start(),
         Some(class) if always_resets(chain, class)? => Belief::start(),
@@ -35,7 +39,7 @@ pub fn belief<S: Scalar>(
             .work
             .progress(index as u64, Some(start.after.len() as u64))?;
         let states = belief.0.len();
-        let chance: S = belief.observe(chain, partition.class(piece))?;
+        let chance: S = belief.observe(chain, chain.partition.class(piece))?;
         budget.pay_for_fractions(states, &chance)?;
         if chance.is_nothing() {
             return Err(Refusal::ImpossibleAfter { index });
@@ -88,35 +92,27 @@ fn always_resets(chain: &mut Chain, class: Class) -> Result<bool> {
 /// The chance that each item is the next. The drawing's stop does not matter.
 pub fn next_item(drawing: &Drawing, work: &Work) -> Reply<Vec<Number>> {
     let partition = drawing.start.refine(drawing.rule.symmetry(), drawing.rule);
-    let calculation = NextItem {
-        drawing,
-        partition: &partition,
-        chain: Chain::new(drawing.rule, &partition, work)?,
-    };
-    exact_or_numeric(calculation, work)
+    let mut chain = Chain::new(drawing.rule, partition, work)?;
+    exact_or_numeric(
+        &mut (drawing, &mut chain),
+        forecast::<f64>,
+        forecast::<RBig>,
+        work,
+    )
 }
 
-struct NextItem<'a> {
-    drawing: &'a Drawing<'a>,
-    /// The items of a class are equally likely.
-    partition: &'a Partition,
-    chain: Chain<'a>,
-}
+/// The chance of each item, if the items of each of the chain's classes are equally likely.
+fn forecast<S: Scalar>(
+    (drawing, chain): &mut (&Drawing, &mut Chain),
+    budget: &mut Budget,
+) -> Reply<Vec<Number>> {
+    let of_classes = belief::<S>(drawing, chain, budget)?.forecast(chain)?;
 
-impl Calculation for NextItem<'_> {
-    type Output = Vec<Number>;
-
-    fn run<M: Mass>(&mut self, budget: &mut Budget) -> Reply<Vec<Number>> {
-        let belief = belief::<M::Scalar>(self.drawing, self.partition, &mut self.chain, budget)?;
-        let of_classes = belief.forecast(&mut self.chain, self.partition.count())?;
-
-        let mut of_members = Vec::new();
-        for (chance, members) in of_classes.into_iter().zip(self.partition.members()) {
-            of_members.push(probability(chance / &Scalar::whole(members.len()))?);
-        }
-        let items = self.drawing.rule.names().items();
-        Ok(items
-            .map(|item| of_members[self.partition.class(item).index()].clone())
-            .collect())
+    let mut of_members = Vec::new();
+    for (chance, members) in of_classes.into_iter().zip(chain.partition.members()) {
+        of_members.push(probability(chance / &S::whole(members.len()))?);
     }
+
+    let of_item = |item| of_members[chain.partition.class(item).index()].clone();
+    Ok(drawing.rule.names().items().map(of_item).collect())
 }

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use dashu_int::UBig;
+
 use super::absorption::Absorption;
-use super::calculation::{Calculation, Mass, exact_or_numeric};
+use super::calculation::{Mass, exact_or_numeric};
 use super::ends::{EndMasses, GameEnds};
 use super::product::{EndId, Product, VertexId};
 use super::walk::{ForwardWalk, NEGLIGIBLE};
@@ -22,7 +24,13 @@ const STEPS_BETWEEN_LOOKS: u64 = 16;
 const MOST_SOLVED_ROUNDS: u64 = 1_000;
 
 pub fn ends(problem: &Problem) -> Reply<Box<dyn GameEnds>> {
-    let found = exact_or_numeric(Stopping(Product::new(problem)?), problem.work);
+    let attempt = |round_limit| {
+        let mut product = Product::new(problem)?;
+        product.round_limit = round_limit;
+        exact_or_numeric(&mut product, stopped::<f64>, stopped::<UBig>, problem.work)
+    };
+
+    let found = attempt(None);
     let is_final = match &found {
         Ok(ends) => ends.is_exact(),
         Err(refusal) => !refusal.is_too_large(),
@@ -33,9 +41,7 @@ pub fn ends(problem: &Problem) -> Reply<Box<dyn GameEnds>> {
         && problem.drawing.step() == Step::Round
         && let Some(rounds @ ..=MOST_SOLVED_ROUNDS) = problem.drawing.within
     {
-        let mut product = Product::new(problem)?;
-        product.round_limit = Some(rounds);
-        match exact_or_numeric(Stopping(product), problem.work) {
+        match attempt(Some(rounds)) {
             Err(refusal) if refusal.is_too_large() => {}
             solved => return solved,
         }
@@ -43,28 +49,21 @@ pub fn ends(problem: &Problem) -> Reply<Box<dyn GameEnds>> {
     found
 }
 
-struct Stopping<'a>(Product<'a>);
-
-impl Calculation for Stopping<'_> {
-    type Output = Box<dyn GameEnds>;
-
-    fn run<M: Mass>(&mut self, budget: &mut Budget) -> Reply<Box<dyn GameEnds>> {
-        let product = &mut self.0;
-        let start = product.start::<M::Scalar>(budget)?;
-        if product.drawing.within.is_some() && product.round_limit.is_none() {
-            return Ok(Box::new(walked::<M>(product, start, budget)?));
-        }
-
-        let ends = match Absorption::explore(product, budget)? {
-            Some(absorption) => solved::<M>(product, &absorption, &start, budget)?,
-            None if product.round_limit.is_some() => return Err(too_much_work().into()),
-            None => {
-                budget.rule_out_exactness()?;
-                walked::<M>(product, start, budget)?
-            }
-        };
-        Ok(Box::new(ends))
+fn stopped<M: Mass>(product: &mut Product, budget: &mut Budget) -> Reply<Box<dyn GameEnds>> {
+    let start = product.start::<M::Scalar>(budget)?;
+    if product.drawing.within.is_some() && product.round_limit.is_none() {
+        return Ok(Box::new(walked::<M>(product, start, budget)?));
     }
+
+    let ends = match Absorption::explore(product, budget)? {
+        Some(absorption) => solved::<M>(product, &absorption, &start, budget)?,
+        None if product.round_limit.is_some() => return Err(too_much_work().into()),
+        None => {
+            budget.rule_out_exactness()?;
+            walked::<M>(product, start, budget)?
+        }
+    };
+    Ok(Box::new(ends))
 }
 
 /// Walks to the last step, or in floats until the games that are left cannot matter.

@@ -1,7 +1,9 @@
 //! How long games last: the moments by a linear solve, and the rows by a walk.
 
+use dashu_int::UBig;
+
 use super::absorption::Absorption;
-use super::calculation::{Calculation, Mass, exact_or_numeric, finite, probability};
+use super::calculation::{Mass, exact_or_numeric, finite, probability};
 use super::ends::float_moments;
 use super::lengths::{Extent, WaitLengths, make_exact};
 use super::product::{Product, VertexId};
@@ -10,7 +12,7 @@ use crate::base::number::Number;
 use crate::markov::{Budget, Scalar, Solver};
 use crate::odds::answer::{Distribution, Refusal, Reply};
 use crate::odds::machine::{GameEnd, Problem};
-use crate::odds::rows::{self};
+use crate::odds::rows;
 use crate::randomizer::too_large;
 
 /// What is counted of a game that stops by `until`.
@@ -40,12 +42,17 @@ impl WaitCount {
 }
 
 pub fn wait(problem: &Problem, count: WaitCount) -> Reply<Distribution> {
-    let calculation = Waiting {
+    let mut waiting = Waiting {
         product: Product::new(problem)?,
         count,
         lengths: None,
     };
-    exact_or_numeric(calculation, problem.work)
+    exact_or_numeric(
+        &mut waiting,
+        Waiting::run::<f64>,
+        Waiting::run::<UBig>,
+        problem.work,
+    )
 }
 
 /// The mean number of steps until `until` holds, which it must.
@@ -78,9 +85,7 @@ struct WaitSummary<S> {
     extent: Extent,
 }
 
-impl Calculation for Waiting<'_> {
-    type Output = Distribution;
-
+impl Waiting<'_> {
     fn run<M: Mass>(&mut self, budget: &mut Budget) -> Reply<Distribution> {
         let start = self.product.start::<M::Scalar>(budget)?;
         let Some(absorption) = Absorption::explore(&mut self.product, budget)? else {
@@ -126,9 +131,7 @@ impl Calculation for Waiting<'_> {
             ..distribution
         })
     }
-}
 
-impl Waiting<'_> {
     fn summary<S: Scalar>(
         &self,
         absorption: &Absorption<S>,

@@ -12,14 +12,14 @@ use crate::randomizer::{Model, Partition, Player, Rounds, State, Transition};
 /// rounds.
 struct Exploding;
 
-struct ExplodingModel<'a>(&'a Partition);
+struct ExplodingModel(Partition);
 
 impl Rule for Exploding {
     fn play(&self, _: Generator) -> Box<dyn Player> {
         panic!("these questions need no simulation")
     }
 
-    fn model<'a>(&'a self, partition: &'a Partition) -> Result<Box<dyn Model + 'a>> {
+    fn model(&self, partition: Partition) -> Result<Box<dyn Model + '_>> {
         Ok(Box::new(ExplodingModel(partition)))
     }
 
@@ -28,7 +28,7 @@ impl Rule for Exploding {
     }
 }
 
-impl Model for ExplodingModel<'_> {
+impl Model for ExplodingModel {
     fn transitions(&self, _: &[u32], _: &Work) -> Result<Vec<Transition>> {
         let giving = |next| Transition::new(self.0.class(Item(0)), 1u8, next);
         Ok(vec![giving(State::new()), giving(State::from_slice(&[1]))])

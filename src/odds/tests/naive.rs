@@ -20,7 +20,7 @@ const LATER: i64 = 1_000_000_000;
 pub fn stopped_sequences(drawing: &Drawing) -> BTreeMap<Vec<Item>, RBig> {
     let names = drawing.rule.names();
     let each = Partition::each(names.count());
-    let model = drawing.rule.model(&each).unwrap();
+    let model = drawing.rule.model(each.clone()).unwrap();
     let seen = &drawing.start.after;
 
     let mut stopped = BTreeMap::<Vec<Item>, RBig>::new();

@@ -27,8 +27,8 @@ impl Rule for Bags {
         player::in_rounds(RoundLengths::all(self.size()), dealer)
     }
 
-    fn model<'a>(&'a self, partition: &'a Partition) -> Result<Box<dyn Model + 'a>> {
-        Ok(Box::new(BagModel::new(self, partition)?))
+    fn model(&self, partition: Partition) -> Result<Box<dyn Model + '_>> {
+        Ok(Box::new(BagModel::new(self, &partition)?))
     }
 
     fn symmetry(&self) -> Partition {

@@ -79,7 +79,7 @@ impl Rule for WrittenRule {
         }
     }
 
-    fn model<'a>(&'a self, partition: &'a Partition) -> Result<Box<dyn Model + 'a>> {
+    fn model(&self, partition: Partition) -> Result<Box<dyn Model + '_>> {
         Ok(Box::new(ProgramModel::new(&self.surveyed, partition)?))
     }
 

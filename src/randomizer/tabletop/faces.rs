@@ -55,7 +55,7 @@ impl Rule for RolledBlocks {
         Rounds::Batches
     }
 
-    fn model<'a>(&'a self, partition: &'a Partition) -> Result<Box<dyn Model + 'a>> {
+    fn model(&self, partition: Partition) -> Result<Box<dyn Model + '_>> {
         Ok(Box::new(RollModel {
             blocks: &self.blocks,
             partition,
@@ -66,7 +66,7 @@ impl Rule for RolledBlocks {
 /// The state is the place of the next block, or empty for the first.
 struct RollModel<'a> {
     blocks: &'a [Vec<Item>],
-    partition: &'a Partition,
+    partition: Partition,
 }
 
 impl Model for RollModel<'_> {

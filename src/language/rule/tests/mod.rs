@@ -39,7 +39,7 @@ fn compiled(block: &str, drawn: Option<&Randomizer>) -> Result<WrittenRule> {
 /// The chance of each opening of so many items, by the rule's model.
 fn modelled_openings(rule: &dyn Rule, length: usize) -> BTreeMap<Opening, RBig> {
     let partition = Partition::each(rule.names().count());
-    let model = rule.model(&partition).unwrap();
+    let model = rule.model(partition.clone()).unwrap();
 
     let mut paths = BTreeMap::from([((Opening::new(), State::new()), RBig::ONE)]);
     for _ in 0..length {

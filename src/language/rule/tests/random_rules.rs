@@ -190,7 +190,7 @@ fn the_player_follows_the_model() {
 fn the_items_are_those_that_the_model_can_deal() {
     for (sketch, rule) in sketches(4, 200) {
         let partition = Partition::each(rule.names().count());
-        let model = rule.model(&partition).unwrap();
+        let model = rule.model(partition.clone()).unwrap();
 
         let mut dealt = BTreeSet::new();
         let mut seen = BTreeSet::new();

@@ -71,7 +71,8 @@ pub struct Output {
 impl<'a> Explorer<'a> {
     pub fn new(program: &'a Program, analysis: &'a Analysis) -> Result<Explorer<'a>> {
         let drawn = program.drawn.iter().zip(&analysis.drawn_classes);
-        let models = drawn.map(|(drawn, classes)| drawn.randomizer.rule.model(&classes.partition));
+        let models =
+            drawn.map(|(drawn, classes)| drawn.randomizer.rule.model(classes.partition.clone()));
         Ok(Explorer {
             program,
             analysis,

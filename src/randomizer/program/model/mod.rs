@@ -38,7 +38,7 @@ const MOST_EDGES: usize = 1_500_000;
 pub struct ProgramModel<'a> {
     explorer: Explorer<'a>,
     items: &'a RuleItems,
-    partition: &'a Partition,
+    partition: Partition,
     /// What the empty state stands for.
     start: OnceCell<Vec<u32>>,
     work_left: Cell<u64>,
@@ -74,7 +74,7 @@ impl Model for ProgramModel<'_> {
 }
 
 impl<'a> ProgramModel<'a> {
-    pub fn new(rule: &'a SurveyedProgram, partition: &'a Partition) -> Result<ProgramModel<'a>> {
+    pub fn new(rule: &'a SurveyedProgram, partition: Partition) -> Result<ProgramModel<'a>> {
         Ok(ProgramModel {
             explorer: Explorer::new(&rule.program, &rule.analysis)?,
             items: &rule.items,
