@@ -55,7 +55,7 @@ fn fast_paths_deal_what_the_traced_algorithm_does_however_the_game_is_cut() {
         for length in [3, 0, 9_000, 1, 40, 5_956] {
             dealt.extend(dealer.pieces(length));
             let mut spelled = vec![0; length];
-            dealer = dealer.duplicate();
+            dealer = dealer.clone();
             dealer.deal_letters(&letters, &mut spelled);
             dealt.extend(spelled.iter().map(|&letter| Item(255 - u32::from(letter))));
         }

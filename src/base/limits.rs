@@ -98,6 +98,8 @@ pub const RULE_POSITIONS: usize = 400_000;
 
 // Questions. Past most of these, the answer is numeric or simulated instead of exact.
 
+/// The [work](super::work) of all the attempts to solve one question, which takes about a minute.
+pub const QUESTION_WORK: u64 = 4_000_000_000;
 /// The states of a model that is solved rather than simulated.
 pub const MODEL_STATES: usize = 500_000;
 /// The transitions of a model that is solved rather than simulated.

@@ -1,6 +1,6 @@
 //! Linear equations of Markov chains, in exact fractions or in floats.
 //!
-//! A [`Flow`] says where each state passes its chance on to. A [`Solver`] finds how often each
+//! A [`Flow`] says where each state passes its chance on to. A [`FlowSolver`] finds how often each
 //! state is visited, and how a long run is shared among them.
 
 mod budget;
@@ -13,7 +13,7 @@ mod solver;
 pub use budget::Budget;
 pub use flow::Flow;
 pub use scalar::Scalar;
-pub use solver::Solver;
+pub use solver::FlowSolver;
 
 #[cfg(test)]
 mod tests;

@@ -12,7 +12,7 @@ use crate::base::limits;
 use crate::base::work::Work;
 
 /// A flow that is ready to be solved for any start.
-pub struct Solver<'a, S: Clone> {
+pub struct FlowSolver<'a, S: Clone> {
     flow: &'a Flow<S>,
     /// Each comes before those that it leads to.
     components: Vec<Component<'a, S>>,
@@ -21,27 +21,31 @@ pub struct Solver<'a, S: Clone> {
 
 enum Component<'a, S: Clone> {
     /// One state, with no edge to itself.
-    Passage(usize),
+    Single(usize),
     /// A transient class: states that all lead to each other, and to others.
-    Cycle(Box<[usize]>, Box<CycleMethod<S>>),
-    Trap(Box<Trap<'a, S>>),
+    Transient(Box<[usize]>, Box<TransientMethod<S>>),
+    Closed(Box<ClosedClass<'a, S>>),
 }
 
 /// A closed class: states that the chain never leaves. `flow` numbers them by their indices in
 /// `states`.
-struct Trap<'a, S: Clone> {
+struct ClosedClass<'a, S: Clone> {
     states: Vec<usize>,
     flow: Cow<'a, Flow<S>>,
 }
 
 /// How the visits to a transient class are found.
-enum CycleMethod<S> {
+enum TransientMethod<S> {
     Eliminated(Elimination<S>),
     Iterated(Flow<S>),
 }
 
-impl<'a, S: Scalar> Solver<'a, S> {
-    pub fn new(flow: &'a Flow<S>, budget: &mut Budget, work: &'a Work) -> Result<Solver<'a, S>> {
+impl<'a, S: Scalar> FlowSolver<'a, S> {
+    pub fn new(
+        flow: &'a Flow<S>,
+        budget: &mut Budget,
+        work: &'a Work,
+    ) -> Result<FlowSolver<'a, S>> {
         if flow.states() > limits::EXACT_STATES {
             budget.rule_out_exactness()?;
         }
@@ -51,28 +55,28 @@ impl<'a, S: Scalar> Solver<'a, S> {
             if let [state] = states[..]
                 && flow.edges(state).all(|(to, _)| to != state)
             {
-                components.push(Component::Passage(state));
+                components.push(Component::Single(state));
                 continue;
             }
 
             let inner = restricted(flow, &states);
             if (0..inner.states()).all(|place| inner.leak(place).is_none()) {
                 let flow = inner;
-                components.push(Component::Trap(Box::new(Trap { states, flow })));
+                components.push(Component::Closed(Box::new(ClosedClass { states, flow })));
                 continue;
             }
 
             let method = match Elimination::of(&inner, Effort::Full, budget, work)? {
-                Some(elimination) => CycleMethod::Eliminated(elimination),
+                Some(elimination) => TransientMethod::Eliminated(elimination),
                 None => {
                     budget.rule_out_exactness()?;
-                    CycleMethod::Iterated(inner.into_owned())
+                    TransientMethod::Iterated(inner.into_owned())
                 }
             };
-            components.push(Component::Cycle(states.into(), Box::new(method)));
+            components.push(Component::Transient(states.into(), Box::new(method)));
         }
 
-        Ok(Solver {
+        Ok(FlowSolver {
             flow,
             components,
             work,
@@ -98,14 +102,14 @@ impl<'a, S: Scalar> Solver<'a, S> {
         for component in &self.components {
             self.work.spend(STATE_WORK)?;
             match component {
-                Component::Passage(state) => self.pass_on(&[*state], &mut amounts, budget)?,
-                Component::Trap(_) => {}
-                Component::Cycle(states, method) => {
+                Component::Single(state) => self.pass_on(&[*state], &mut amounts, budget)?,
+                Component::Closed(_) => {}
+                Component::Transient(states, method) => {
                     let take = |&state: &usize| std::mem::take(&mut amounts[state]);
                     let entering = states.iter().map(take).collect();
                     let visits = match &**method {
-                        CycleMethod::Eliminated(solved) => solved.visits(entering, budget)?,
-                        CycleMethod::Iterated(flow) => {
+                        TransientMethod::Eliminated(solved) => solved.visits(entering, budget)?,
+                        TransientMethod::Iterated(flow) => {
                             iteration::visits(flow, entering, self.work)?
                         }
                     };
@@ -141,11 +145,11 @@ impl<'a, S: Scalar> Solver<'a, S> {
         Ok(shares)
     }
 
-    fn traps(&self) -> impl Iterator<Item = &Trap<'a, S>> {
+    fn traps(&self) -> impl Iterator<Item = &ClosedClass<'a, S>> {
         self.components
             .iter()
             .filter_map(|component| match component {
-                Component::Trap(trap) => Some(&**trap),
+                Component::Closed(trap) => Some(&**trap),
                 _ => None,
             })
     }
@@ -172,7 +176,7 @@ impl<'a, S: Scalar> Solver<'a, S> {
     }
 }
 
-impl<S: Scalar> Trap<'_, S> {
+impl<S: Scalar> ClosedClass<'_, S> {
     /// Numbers in the proportions of the long run's visits to its states.
     ///
     /// A flow that is too tangled for an exact answer mostly mixes fast, so a short iteration comes

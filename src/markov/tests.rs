@@ -42,13 +42,13 @@ fn stepped(flow: &Flow<RBig>, amounts: &[RBig], mut start: Vec<RBig>) -> Vec<RBi
 }
 
 fn visits<S: Scalar>(flow: &Flow<S>, budget: &mut Budget) -> crate::base::error::Result<Vec<S>> {
-    Solver::new(flow, budget, &Work::unwatched())?.visits(from_first_state(flow), budget)
+    FlowSolver::new(flow, budget, &Work::unwatched())?.visits(from_first_state(flow), budget)
 }
 
 fn long_run<S: Scalar>(flow: &Flow<S>) -> Vec<S> {
     let budget = &mut Budget::exact();
     let work = Work::unwatched();
-    let solver = Solver::new(flow, budget, &work).unwrap();
+    let solver = FlowSolver::new(flow, budget, &work).unwrap();
     solver.long_run(from_first_state(flow), budget).unwrap()
 }
 
@@ -80,7 +80,7 @@ fn traps_share_the_long_run_by_the_chance_of_entering_them() {
     flow.push([(2, RBig::ONE)], None);
 
     let work = Work::unwatched();
-    let solver = Solver::new(&flow, &mut Budget::exact(), &work).unwrap();
+    let solver = FlowSolver::new(&flow, &mut Budget::exact(), &work).unwrap();
     assert!(solver.trapped_state().is_some());
     assert_eq!(
         long_run(&flow),
@@ -125,7 +125,7 @@ fn a_slow_seepage_between_two_tangles_decides_their_shares() {
 
     let budget = &mut Budget::estimate();
     let work = Work::unwatched();
-    let solver = Solver::new(&flow, budget, &work).unwrap();
+    let solver = FlowSolver::new(&flow, budget, &work).unwrap();
     let shares = solver.long_run(from_first_state(&flow), budget);
     let first_share: f64 = shares.unwrap()[..TANGLE].iter().sum();
     assert!((first_share - 0.75).abs() < 1e-9, "{first_share}");

@@ -5,10 +5,11 @@ use super::answer::{Distribution, Observations, Refusal, Reply, SequenceChance};
 use super::drawing::{Drawing, Goal, Moment};
 use super::formula::Formula;
 use super::machine::{Problem, Reductions};
-use super::reckoner::Reckoner;
 use super::short_cuts::collection;
 use super::simulate;
 use super::solve::{self, WaitCount};
+use super::solver::Solver;
+use crate::base::limits;
 use crate::base::names::Item;
 use crate::base::number::Number;
 use crate::base::random::Generator;
@@ -18,7 +19,7 @@ use crate::randomizer::Rule;
 /// The chance that a condition holds when drawing stops.
 pub fn chance(drawing: &Drawing, condition: &Formula, work: &Work) -> Reply<Number> {
     check_seen(drawing)?;
-    let solved = Reckoner::new(work).chance(drawing, condition);
+    let solved = Solver::new(work).chance(drawing, condition);
     let chance = or_simulated(solved, || simulate::chance(drawing, condition, work))?;
     Ok(chance.no_better_than(drawing.rule.precision()))
 }
@@ -26,10 +27,10 @@ pub fn chance(drawing: &Drawing, condition: &Formula, work: &Work) -> Reply<Numb
 /// How a quantity is distributed when drawing stops.
 pub fn distribution(drawing: &Drawing, quantity: &Formula, work: &Work) -> Reply<Distribution> {
     check_seen(drawing)?;
-    let solver = Reckoner::new(work);
+    let solver = Solver::new(work);
     let simulate = || simulate::distribution(drawing, Goal::Quantity(quantity), work);
     let mut distribution = or_simulated(solver.distribution(drawing, quantity), simulate)?;
-    match solver.sharpen(drawing, quantity, &mut distribution) {
+    match solver.refine_sum(drawing, quantity, &mut distribution) {
         Err(refusal) if !refusal.is_too_large() => Err(refusal),
         _ => Ok(distribution.no_better_than(drawing.rule.precision())),
     }
@@ -38,7 +39,7 @@ pub fn distribution(drawing: &Drawing, quantity: &Formula, work: &Work) -> Reply
 /// How many steps it takes for `until` to hold, which it need not. There is no `within` or `given`.
 pub fn wait(drawing: &Drawing, work: &Work) -> Reply<Distribution> {
     check_seen(drawing)?;
-    let solved = Reckoner::new(work).wait(drawing, WaitCount::Wait);
+    let solved = Solver::new(work).wait(drawing, WaitCount::Wait);
     let wait = or_simulated(solved, || simulate::distribution(drawing, Goal::Wait, work))?;
     Ok(wait.no_better_than(drawing.rule.precision()))
 }
@@ -80,7 +81,7 @@ pub fn next_item(rule: &dyn Rule, start: &Moment, work: &Work) -> Reply<Vec<Numb
         ..Drawing::on(rule)
     };
     check_seen(drawing)?;
-    let solved = solve::next_item(drawing, work);
+    let solved = solve::next_item(drawing, &work.limited(limits::QUESTION_WORK));
     let chances = or_simulated(solved, || simulate::next_item(drawing, work))?;
     let limited = |chance: Number| chance.no_better_than(rule.precision());
     Ok(chances.into_iter().map(limited).collect())
@@ -91,7 +92,7 @@ pub fn drought(rule: &dyn Rule, item: Item, work: &Work) -> Reply<Distribution> 
     if !rule.can_deal(item) {
         return Err(Refusal::NeverComes);
     }
-    let solved = Reckoner::new(work).drought(rule, item);
+    let solved = Solver::new(work).drought(rule, item);
     let drought = or_simulated(solved, || simulate::drought(rule, item, work))?;
     Ok(drought.no_better_than(rule.precision()))
 }
@@ -105,7 +106,7 @@ pub fn collect(rule: &dyn Rule, work: &Work) -> Reply<Number> {
 
 /// The chance that a piece of a long game is the same as the one before it.
 pub fn repeat_chance(rule: &dyn Rule, work: &Work) -> Reply<Number> {
-    let solved = Reckoner::new(work).repeat_chance(rule);
+    let solved = Solver::new(work).repeat_chance(rule);
     let chance = or_simulated(solved, || Ok(simulate::repeat_chance(rule, work)?))?;
     Ok(chance.no_better_than(rule.precision()))
 }

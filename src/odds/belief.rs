@@ -4,7 +4,7 @@ use super::chain::{Chain, Edge, StateId};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::work::unless_too_large;
-use crate::markov::{Budget, Flow, Scalar, Solver};
+use crate::markov::{Budget, Flow, FlowSolver, Scalar};
 use crate::randomizer::Class;
 
 /// The states that a game may be in, with chances that add up to 1.
@@ -116,7 +116,7 @@ fn among<S: Scalar>(
 
     let mut start = vec![S::default(); states.len()];
     start[0] = S::one();
-    let shares = Solver::new(&flow, budget, &chain.work)?.long_run(start, budget)?;
+    let shares = FlowSolver::new(&flow, budget, &chain.work)?.long_run(start, budget)?;
 
     let shares = states.iter().copied().zip(shares);
     Ok(Belief(

@@ -16,11 +16,12 @@ mod margin;
 mod measure;
 mod occupancy;
 mod pattern;
-mod reckoner;
+
 mod rows;
 mod short_cuts;
 mod simulate;
 mod solve;
+mod solver;
 
 pub use answer::{Distribution, Maximum, Observations, Refusal, SequenceChance, ValueChance};
 pub use belief::long_run;

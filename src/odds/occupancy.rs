@@ -22,7 +22,7 @@ pub struct Occupancy {
     pub bag_size: Option<u64>,
     /// The classes of the question.
     classes: u32,
-    /// Earlier comings are counted up to this many.
+    /// Earlier occurrences are counted up to this many.
     most_earlier: u32,
 }
 

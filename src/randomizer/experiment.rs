@@ -16,7 +16,7 @@ pub fn perform<T: Clone + Eq>(
     generator: &mut Generator,
 ) -> Result<Datum<T>> {
     match Procedure::of(experiment) {
-        Procedure::Choose(lottery) => Ok(outcome(experiment, lottery.draw(generator))),
+        Procedure::Choose(distribution) => Ok(outcome(experiment, distribution.draw(generator))),
         Procedure::Arrange { list, count } => {
             // A forward Fisher-Yates shuffle that stops after `count` places.
             let mut entries = list.to_vec();
@@ -33,7 +33,7 @@ pub fn perform<T: Clone + Eq>(
 /// The two things that a random call may come down to.
 pub(super) enum Procedure<'a, T> {
     /// Drawing the number of an [`outcome`].
-    Choose(Lottery),
+    Choose(Categorical),
     /// Putting `count` entries of a list in a random order.
     Arrange { list: &'a List<T>, count: usize },
 }
@@ -41,10 +41,10 @@ pub(super) enum Procedure<'a, T> {
 impl<'a, T> Procedure<'a, T> {
     pub fn of(experiment: &'a Experiment<T>) -> Procedure<'a, T> {
         match experiment {
-            Experiment::Chance(chance) => Procedure::Choose(Lottery::for_chance(chance)),
-            Experiment::Roll(sides) => Procedure::Choose(Lottery::Even(*sides)),
-            Experiment::Pick(list) => Procedure::Choose(Lottery::Even(list.len() as u64)),
-            Experiment::WeightedPick(choices) => Procedure::Choose(Lottery::for_weights(
+            Experiment::Chance(chance) => Procedure::Choose(Categorical::for_chance(chance)),
+            Experiment::Roll(sides) => Procedure::Choose(Categorical::Even(*sides)),
+            Experiment::Pick(list) => Procedure::Choose(Categorical::Even(list.len() as u64)),
+            Experiment::WeightedPick(choices) => Procedure::Choose(Categorical::for_weights(
                 choices.iter().map(|(_, weight)| weight),
             )),
             Experiment::Shuffle(list) => Procedure::Arrange {
@@ -69,13 +69,13 @@ pub(super) fn outcome<T: Clone>(experiment: &Experiment<T>, number: u64) -> Datu
     }
 }
 
-/// The chances of some outcomes, which are numbered from 0.
+/// A categorical distribution, whose outcomes are numbered from 0.
 ///
 /// Weighted outcomes lie end to end between 0 and 1. The generator's words are the binary digits of
 /// a point among them, and as many are read as it takes to tell whose it is. So the result and the
 /// words used depend on the chances alone, and not on how they are written or held.
 #[derive(Clone)]
-pub(super) enum Lottery {
+pub(super) enum Categorical {
     /// So many, all equally likely.
     Even(u64),
     /// The running sums of whole weights.
@@ -84,19 +84,19 @@ pub(super) enum Lottery {
     Wide(Vec<UBig>),
 }
 
-impl Lottery {
+impl Categorical {
     /// True, and then false.
-    fn for_chance(chance: &Real) -> Lottery {
+    fn for_chance(chance: &Real) -> Categorical {
         if let Some((numerator, denominator)) = chance.to_small_fraction() {
-            return Lottery::Narrow(smallvec![numerator.unsigned_abs(), denominator.into()]);
+            return Categorical::Narrow(smallvec![numerator.unsigned_abs(), denominator.into()]);
         }
         let (numerator, denominator) = chance.to_fraction().into_parts();
-        Lottery::for_sums(vec![numerator.unsigned_abs(), denominator])
+        Categorical::for_sums(vec![numerator.unsigned_abs(), denominator])
     }
 
-    fn for_weights<'a>(weights: impl Iterator<Item = &'a Real> + Clone) -> Lottery {
+    fn for_weights<'a>(weights: impl Iterator<Item = &'a Real> + Clone) -> Categorical {
         if let Some(sums) = narrow_sums(weights.clone()) {
-            return Lottery::Narrow(sums);
+            return Categorical::Narrow(sums);
         }
 
         let fractions: Vec<RBig> = weights.map(Real::to_fraction).collect();
@@ -107,29 +107,29 @@ impl Lottery {
             sum += weight;
             sum.clone()
         };
-        Lottery::for_sums(weights.into_iter().map(running_sum).collect())
+        Categorical::for_sums(weights.into_iter().map(running_sum).collect())
     }
 
-    fn for_sums(sums: Vec<UBig>) -> Lottery {
+    fn for_sums(sums: Vec<UBig>) -> Categorical {
         match sums.iter().map(u64::try_from).collect() {
-            Ok(narrow) => Lottery::Narrow(narrow),
-            Err(_) => Lottery::Wide(sums),
+            Ok(narrow) => Categorical::Narrow(narrow),
+            Err(_) => Categorical::Wide(sums),
         }
     }
 
     /// The number of outcomes, with any that cannot happen.
     pub fn count(&self) -> u64 {
         match self {
-            Lottery::Even(count) => *count,
-            Lottery::Narrow(sums) => sums.len() as u64,
-            Lottery::Wide(sums) => sums.len() as u64,
+            Categorical::Even(count) => *count,
+            Categorical::Narrow(sums) => sums.len() as u64,
+            Categorical::Wide(sums) => sums.len() as u64,
         }
     }
 
     /// The number and the chance of each outcome that can happen.
     pub fn chances(&self) -> impl Iterator<Item = (u64, RBig)> {
         let total = self.sum_before(self.count());
-        let even_chance = matches!(self, Lottery::Even(_)).then(|| ratio(1u8, total.clone()));
+        let even_chance = matches!(self, Categorical::Even(_)).then(|| ratio(1u8, total.clone()));
 
         (0..self.count()).filter_map(move |number| {
             if let Some(chance) = &even_chance {
@@ -143,9 +143,9 @@ impl Lottery {
     fn sum_before(&self, number: u64) -> UBig {
         match self {
             _ if number == 0 => UBig::ZERO,
-            Lottery::Even(_) => number.into(),
-            Lottery::Narrow(sums) => sums[number as usize - 1].into(),
-            Lottery::Wide(sums) => sums[number as usize - 1].clone(),
+            Categorical::Even(_) => number.into(),
+            Categorical::Narrow(sums) => sums[number as usize - 1].into(),
+            Categorical::Wide(sums) => sums[number as usize - 1].clone(),
         }
     }
 
@@ -153,9 +153,9 @@ impl Lottery {
     #[inline]
     pub fn draw(&self, generator: &mut Generator) -> u64 {
         match self {
-            Lottery::Even(count) => generator.below(*count),
-            Lottery::Narrow(sums) => locate_narrow(sums, || generator.word()),
-            Lottery::Wide(sums) => locate(sums, generator.word(), || generator.word()),
+            Categorical::Even(count) => generator.below(*count),
+            Categorical::Narrow(sums) => locate_narrow(sums, || generator.word()),
+            Categorical::Wide(sums) => locate(sums, generator.word(), || generator.word()),
         }
     }
 }

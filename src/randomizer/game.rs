@@ -71,7 +71,7 @@ impl Game {
     /// A player that has dealt `place` pieces.
     pub fn player_at(&self, place: u64, watch: &dyn Watch) -> Result<Box<dyn Player>> {
         let mark = self.take_player(place, watch)?;
-        let player = mark.player.duplicate();
+        let player = mark.player.clone();
         self.put_back(mark);
         Ok(player)
     }
@@ -84,7 +84,7 @@ impl Game {
             .take_if(|mark| mark.dealt <= place);
         let mut mark = usable.unwrap_or_else(|| Bookmark {
             dealt: 0,
-            player: self.start.duplicate(),
+            player: self.start.clone(),
         });
 
         let work = Work::new(watch);

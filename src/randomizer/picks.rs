@@ -124,6 +124,7 @@ impl Rule for Picks {
 }
 
 /// Overrules a pick whenever the timer has run out.
+#[derive(Clone)]
 struct PityTimer {
     picks: Box<dyn Dealer>,
     pity: Pity,
@@ -143,12 +144,5 @@ impl Dealer for PityTimer {
                 self.misses + 1
             };
         }
-    }
-
-    fn duplicate(&self) -> Box<dyn Dealer> {
-        Box::new(PityTimer {
-            picks: self.picks.duplicate(),
-            ..*self
-        })
     }
 }

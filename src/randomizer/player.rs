@@ -1,5 +1,7 @@
 //! A game being played. Unlike a bare [`Dealer`], it knows its rounds and it can fail.
 
+use dyn_clone::{DynClone, clone_trait_object};
+
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::random::Dealer;
@@ -9,16 +11,13 @@ use crate::base::work::Work;
 ///
 /// A call fails on a fault in a user's rule, or when the work must stop. The player is of no
 /// further use after that.
-pub trait Player {
+pub trait Player: DynClone {
     /// Fills `out` with the next pieces.
     fn deal(&mut self, out: &mut [Item], work: &Work) -> Result<()>;
 
     /// Whether the last piece ended a round, or none has been dealt. It may have to play on to find
     /// out, but that never changes the pieces.
     fn is_between_rounds(&mut self, work: &Work) -> Result<bool>;
-
-    /// A player at the same place in the same game.
-    fn duplicate(&self) -> Box<dyn Player>;
 
     /// Fills `out` with the next pieces, each as its entry in `letters`.
     fn deal_letters(&mut self, letters: &[u8], out: &mut [u8], work: &Work) -> Result<()> {
@@ -43,6 +42,8 @@ pub trait Player {
         Ok(pieces)
     }
 }
+
+clone_trait_object!(Player);
 
 /// How many pieces each round of a game has, where chance has no say in that.
 #[derive(Clone, Copy)]
@@ -89,6 +90,7 @@ pub fn in_rounds(lengths: RoundLengths, dealer: Box<dyn Dealer>) -> Box<dyn Play
 }
 
 /// Finds the ends of a dealer's rounds by counting its pieces.
+#[derive(Clone)]
 struct CountingPlayer {
     dealer: Box<dyn Dealer>,
     lengths: RoundLengths,
@@ -110,12 +112,5 @@ impl Player for CountingPlayer {
 
     fn is_between_rounds(&mut self, _: &Work) -> Result<bool> {
         Ok(self.lengths.are_whole(self.dealt))
-    }
-
-    fn duplicate(&self) -> Box<dyn Player> {
-        Box::new(CountingPlayer {
-            dealer: self.dealer.duplicate(),
-            ..*self
-        })
     }
 }

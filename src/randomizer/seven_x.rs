@@ -54,7 +54,7 @@ impl Rule for SevenX {
     }
 }
 
-/// A piece's second coming in a bag is what makes it an extra, so the pieces dealt settle the
+/// A piece's second occurrence in a bag is what makes it an extra, so the pieces dealt settle the
 /// state, and a check has nothing hidden to follow.
 struct SevenXModel {
     classes: u32,

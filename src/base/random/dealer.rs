@@ -1,9 +1,11 @@
 //! A game in progress: something that deals the next pieces, and can be copied to keep its place.
 
+use dyn_clone::{DynClone, clone_trait_object};
+
 use crate::base::names::Item;
 
 /// Deals a game. How the game is cut into calls never changes its pieces.
-pub trait Dealer: Send + Sync {
+pub trait Dealer: DynClone + Send + Sync {
     /// Fills `out` with the next pieces.
     fn deal(&mut self, out: &mut [Item]);
 
@@ -12,9 +14,6 @@ pub trait Dealer: Send + Sync {
         deal_as_letters(1, |items| self.deal(items), letters, out);
     }
 
-    /// A dealer at the same place in the same game.
-    fn duplicate(&self) -> Box<dyn Dealer>;
-
     /// The next `count` pieces.
     fn pieces(&mut self, count: usize) -> Vec<Item> {
         let mut items = vec![Item::default(); count];
@@ -22,6 +21,8 @@ pub trait Dealer: Send + Sync {
         items
     }
 }
+
+clone_trait_object!(Dealer);
 
 /// Fills `out` with the letters of what `deal` gives, in cache-sized runs that are multiples of
 /// `unit`.
@@ -50,10 +51,6 @@ impl<F: FnMut() -> Item + Clone + Send + Sync + 'static> OneByOne<F> {
 impl<F: FnMut() -> Item + Clone + Send + Sync + 'static> Dealer for OneByOne<F> {
     fn deal(&mut self, out: &mut [Item]) {
         out.fill_with(&mut self.0);
-    }
-
-    fn duplicate(&self) -> Box<dyn Dealer> {
-        Box::new(self.clone())
     }
 }
 
@@ -117,9 +114,5 @@ impl<B: Batches> Dealer for Batched<B> {
         head.fill_with(|| letters[self.next().index()]);
         self.batches.fill_letters(letters, whole);
         tail.fill_with(|| letters[self.next().index()]);
-    }
-
-    fn duplicate(&self) -> Box<dyn Dealer> {
-        Box::new(self.clone())
     }
 }

@@ -13,13 +13,14 @@ use super::waits::{self, WaitQuantiles};
 use super::{beats, cycles};
 use crate::base::error::Result;
 use crate::base::names::Item;
+use crate::base::number::boundary;
 use crate::base::random::{FIXED_SEED, Generator};
 use crate::base::watch::Watch;
 use crate::base::work::Work;
 use crate::check::automaton::Start;
 use crate::check::forward::Filter;
 use crate::check::legality::VerifyOptions;
-use crate::check::statistics::{ChiSquared, CrossTable, Frequency, NINE_IN_TEN, boundary};
+use crate::check::statistics::{ChiSquared, CrossTable, Frequency, NINE_IN_TEN};
 use crate::odds::chain::Chain;
 use crate::randomizer::{Class, Partition, Rule, Shape};
 

@@ -27,7 +27,7 @@ pub struct Standing {
     pub probability: f64,
     /// The position of the first piece that it could not have dealt.
     pub ruled_out_at: Option<u64>,
-    /// Whether its likelihood is a stand-in, for want of a model.
+    /// Whether its likelihood is an approximation, since it has no model.
     pub approximate: bool,
     /// Whether the recording was taken to begin with its game, as its states could not be listed.
     pub from_the_start: bool,

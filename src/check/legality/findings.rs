@@ -2,7 +2,7 @@
 
 use crate::base::names::Item;
 
-/// What a recording came to.
+/// The result of checking a recording.
 #[derive(Default)]
 pub struct Verdict {
     pub pieces: u64,

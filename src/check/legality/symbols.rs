@@ -33,7 +33,7 @@ impl<'a> SymbolChecker<'a> {
     }
 
     /// Checks all that can be checked of a rule that has too many states to follow.
-    pub fn for_want_of_a_model(rule: &dyn Rule) -> SymbolChecker<'a> {
+    pub fn without_model(rule: &dyn Rule) -> SymbolChecker<'a> {
         SymbolChecker {
             is_partial: true,
             ..SymbolChecker::new(rule, None)

@@ -66,7 +66,7 @@ fn checker<'a>(
                 options,
                 most_starts,
             )?),
-            None => Box::new(SymbolChecker::for_want_of_a_model(rule)),
+            None => Box::new(SymbolChecker::without_model(rule)),
         },
     })
 }

@@ -2,8 +2,8 @@
 
 use std::f64::consts::{SQRT_2, TAU};
 
-use super::bisection::boundary;
 use super::frequency::Frequency;
+use crate::base::number::boundary;
 
 /// Past this variance a tail is not summed, and the saddlepoint is right to six digits or so.
 const LARGEST_SUMMED_VARIANCE: f64 = 1e6;

@@ -2,8 +2,8 @@
 
 use statrs::distribution::{self, ContinuousCDF};
 
-use super::bisection::boundary;
 use super::frequency::Frequency;
+use crate::base::number::boundary;
 
 /// The standard normal distribution lies below this 9 times in 10.
 pub const NINE_IN_TEN: f64 = 1.2816;

@@ -3,7 +3,6 @@
 mod audit;
 mod counts;
 mod diagnoses;
-mod explain;
 mod identify;
 pub mod reasons;
 mod refusal;

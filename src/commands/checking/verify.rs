@@ -1,6 +1,6 @@
 //! `verify`.
 
-use super::explain;
+use super::reasons;
 use super::refusal::Attribution;
 use super::subject::{COLUMN, EACH, SEQUENCE, Subject, WHICH_SEQUENCE};
 use crate::base::error::Result;
@@ -8,13 +8,13 @@ use crate::base::names::Names;
 use crate::base::text;
 use crate::check::legality::{Seam, Verdict, Verifier, VerifyOptions};
 use crate::commands::framework::document::{ENCODING, SHEET};
-use crate::commands::framework::explain::{EXPLAIN, MOST_PIECES};
+use crate::commands::framework::explain::{EXPLAIN, MOST_PIECES, blank, ending, item, prose};
 use crate::commands::framework::option::Flag;
 use crate::commands::framework::setting::{self, ANYWHERE, AS, SET};
 use crate::commands::framework::{Call, Command, Handler};
 use crate::input::sequence::Games;
 use crate::language::{Column, Form, Table, Value};
-use crate::output::report::{Report, Style, line};
+use crate::output::report::{Part, Report, Style, line};
 use crate::randomizer::{Randomizer, Shape, catalog};
 
 const HOLD: Flag = Flag::new(
@@ -75,7 +75,7 @@ fn verify(call: &mut Call) -> Result<Report> {
         .field("count", verdict.pieces)
         .field("source", subject.source());
     if call.get(EXPLAIN) {
-        report.explanation = explain::verify(&verdict, names);
+        report.explanation = explain(&verdict, names);
     }
 
     let attribution = Attribution {
@@ -175,4 +175,29 @@ fn caveat(randomizer: &Randomizer, verdict: &Verdict) -> Option<String> {
     Some(format!(
         "{name} has too many states to follow, so {checked}."
     ))
+}
+
+const METHOD: &str =
+    "The check keeps track of what could come next, and stops at the first piece that could not.";
+
+/// The explanation of `--explain`.
+fn explain(verdict: &Verdict, names: &Names) -> Vec<Part> {
+    let failed_at = verdict.failures.first().map(|failure| failure.position);
+    let traced = verdict.trace.len();
+
+    let mut parts = vec![prose(METHOD), blank()];
+    for (position, (outlook, piece)) in (1u64..).zip(&verdict.trace) {
+        let answer = if position == traced as u64 && failed_at == Some(position) {
+            Style::No.of("no")
+        } else {
+            Style::Yes.of("ok")
+        };
+
+        let outlook = reasons::outlook(outlook, names);
+        let before = format!("{position:>3}.  {outlook}; next is ");
+        parts.push(prose(line![before, item(names, *piece), ": ", answer]));
+    }
+
+    parts.extend(ending(traced, failed_at.unwrap_or(verdict.pieces), "piece"));
+    parts
 }

@@ -6,7 +6,7 @@ use std::convert::Infallible;
 
 use dashu_ratio::RBig;
 
-use super::register::Holding;
+use super::register::RegisterState;
 use super::scaled::ScaledRegister;
 use super::tracker::{LATER, MISSING};
 use crate::arithmetic::{Comparison, Datum, Lexicon, Operator, PureFunction, Real};
@@ -42,26 +42,26 @@ pub enum Query {
 
 /// The value of a query.
 #[derive(Clone, Debug)]
-pub enum Figure {
+pub enum ExtendedReal {
     Finite(Real),
-    /// Beyond every number on this side, as a `when` is until it comes.
-    Beyond(Ordering),
+    /// Infinity with this sign. A `when` is infinite until its pattern occurs.
+    Infinite(Ordering),
     Missing,
 }
 
 /// Evaluates over the registers of one game.
-pub struct Readout<'a> {
-    pub holdings: &'a [Holding],
+pub struct Evaluator<'a> {
+    pub states: &'a [RegisterState],
     /// The worst precision of any number met so far.
     pub precision: &'a Cell<Precision>,
 }
 
 /// Bounds on what each register may yet be.
-pub type Prospects<'a> = &'a dyn Fn(usize) -> (i128, i128);
+pub type RegisterRanges<'a> = &'a dyn Fn(usize) -> (i128, i128);
 
-impl Readout<'_> {
+impl Evaluator<'_> {
     pub fn holds(&self, predicate: &Predicate) -> Result<bool> {
-        let value = |register: &usize| self.holdings[*register].value;
+        let value = |register: &usize| self.states[*register].value;
         Ok(match predicate {
             Predicate::Always(truth) => *truth,
             Predicate::InRanges { register, bounds } => passed(bounds, value(register)) % 2 == 1,
@@ -72,7 +72,7 @@ impl Readout<'_> {
             Predicate::All(parts) => !self.any_is(parts, false)?,
             Predicate::Any(parts) => self.any_is(parts, true)?,
             Predicate::Compare(left, comparison, right) => {
-                let order = self.figure(left)?.compare(&self.figure(right)?);
+                let order = self.value(left)?.compare(&self.value(right)?);
                 order.is_some_and(|order| comparison.accepts(order))
             }
         })
@@ -87,50 +87,51 @@ impl Readout<'_> {
         Ok(false)
     }
 
-    pub fn figure(&self, query: &Query) -> Result<Figure> {
-        let figure = match query {
-            Query::Constant(number) => Figure::Finite(number.clone()),
+    pub fn value(&self, query: &Query) -> Result<ExtendedReal> {
+        let value = match query {
+            Query::Constant(number) => ExtendedReal::Finite(number.clone()),
             Query::Register(scaled) => {
-                Figure::of_register(scaled, self.holdings[scaled.register].value)?
+                ExtendedReal::of_register(scaled, self.states[scaled.register].value)?
             }
-            Query::Truth(predicate) => Figure::Finite(Real::whole(self.holds(predicate)?.into())),
+            Query::Truth(predicate) => {
+                ExtendedReal::Finite(Real::whole(self.holds(predicate)?.into()))
+            }
             Query::Operate(left, operator, right) => {
-                operate(self.figure(left)?, *operator, self.figure(right)?)?
+                operate(self.value(left)?, *operator, self.value(right)?)?
             }
             Query::Call(function, arguments) => {
-                let arguments = arguments.iter().map(|argument| self.figure(argument));
+                let arguments = arguments.iter().map(|argument| self.value(argument));
                 call(*function, arguments.collect::<Result<_>>()?)?
             }
         };
 
-        if let Figure::Finite(number) = &figure {
+        if let ExtendedReal::Finite(number) = &value {
             self.precision.update(|worst| worst.max(number.precision()));
         }
-        Ok(figure)
+        Ok(value)
     }
 
     /// Whether a condition holds, if that is the same whatever the registers may yet be.
-    pub fn settled_truth(&self, predicate: &Predicate, prospects: Prospects) -> Option<bool> {
+    pub fn settled_truth(&self, predicate: &Predicate, ranges: RegisterRanges) -> Option<bool> {
         match predicate {
             Predicate::Always(truth) => Some(*truth),
             Predicate::InRanges { register, bounds } => {
-                let (least, most) = prospects(*register);
+                let (least, most) = ranges(*register);
                 let passed_now = passed(bounds, least);
                 (passed_now == passed(bounds, most)).then_some(passed_now % 2 == 1)
             }
             Predicate::Order(left, _, right) => {
-                let has_come = |register: &usize| self.holdings[*register].value != LATER;
+                let has_come = |register: &usize| self.states[*register].value != LATER;
                 (has_come(left) || has_come(right)).then(|| self.holds(predicate).ok())?
             }
-            Predicate::Not(part) => self.settled_truth(part, prospects).map(|truth| !truth),
+            Predicate::Not(part) => self.settled_truth(part, ranges).map(|truth| !truth),
             Predicate::All(parts) => {
-                let any_fails = self.settled_any_is(parts, false, prospects);
+                let any_fails = self.settled_any_is(parts, false, ranges);
                 any_fails.map(|fails| !fails)
             }
-            Predicate::Any(parts) => self.settled_any_is(parts, true, prospects),
+            Predicate::Any(parts) => self.settled_any_is(parts, true, ranges),
             Predicate::Compare(left, _, right) => {
-                let is_settled =
-                    self.is_settled(left, prospects) && self.is_settled(right, prospects);
+                let is_settled = self.is_settled(left, ranges) && self.is_settled(right, ranges);
                 is_settled.then(|| self.holds(predicate).ok())?
             }
         }
@@ -140,11 +141,11 @@ impl Readout<'_> {
         &self,
         parts: &[Predicate],
         sought: bool,
-        prospects: Prospects,
+        ranges: RegisterRanges,
     ) -> Option<bool> {
         let mut otherwise = Some(false);
         for part in parts {
-            match self.settled_truth(part, prospects) {
+            match self.settled_truth(part, ranges) {
                 Some(truth) if truth == sought => return Some(true),
                 Some(_) => {}
                 None => otherwise = None,
@@ -154,18 +155,18 @@ impl Readout<'_> {
     }
 
     /// Whether a query has its last value already.
-    pub fn is_settled(&self, query: &Query, prospects: Prospects) -> bool {
+    pub fn is_settled(&self, query: &Query, ranges: RegisterRanges) -> bool {
         match query {
             Query::Constant(_) => true,
             Query::Register(scaled) => {
-                let (least, most) = prospects(scaled.register);
+                let (least, most) = ranges(scaled.register);
                 least == most
             }
-            Query::Truth(predicate) => self.settled_truth(predicate, prospects).is_some(),
+            Query::Truth(predicate) => self.settled_truth(predicate, ranges).is_some(),
             Query::Operate(left, _, right) => {
-                self.is_settled(left, prospects) && self.is_settled(right, prospects)
+                self.is_settled(left, ranges) && self.is_settled(right, ranges)
             }
-            Query::Call(_, parts) => parts.iter().all(|part| self.is_settled(part, prospects)),
+            Query::Call(_, parts) => parts.iter().all(|part| self.is_settled(part, ranges)),
         }
     }
 }
@@ -175,84 +176,88 @@ fn passed(bounds: &[i128], value: i128) -> usize {
     bounds.partition_point(|&bound| bound <= value)
 }
 
-impl Figure {
-    fn of_register(scaled: &ScaledRegister, value: i128) -> Result<Figure> {
+impl ExtendedReal {
+    fn of_register(scaled: &ScaledRegister, value: i128) -> Result<ExtendedReal> {
         Ok(match value {
-            MISSING => Figure::Missing,
-            LATER => Figure::Beyond(scaled.direction()),
-            _ => Figure::Finite(Real::exact(
+            MISSING => ExtendedReal::Missing,
+            LATER => ExtendedReal::Infinite(scaled.direction()),
+            _ => ExtendedReal::Finite(Real::exact(
                 RBig::from(value) * &scaled.scale + &scaled.offset,
             )?),
         })
     }
 
-    fn compare(&self, other: &Figure) -> Option<Ordering> {
+    fn compare(&self, other: &ExtendedReal) -> Option<Ordering> {
         match (self, other) {
-            (Figure::Missing, _) | (_, Figure::Missing) => None,
-            (Figure::Finite(left), Figure::Finite(right)) => Some(left.compare(right)),
-            (Figure::Beyond(left), Figure::Beyond(right)) => Some(left.cmp(right)),
-            (Figure::Beyond(side), Figure::Finite(_)) => Some(*side),
-            (Figure::Finite(_), Figure::Beyond(side)) => Some(side.reverse()),
+            (ExtendedReal::Missing, _) | (_, ExtendedReal::Missing) => None,
+            (ExtendedReal::Finite(left), ExtendedReal::Finite(right)) => Some(left.compare(right)),
+            (ExtendedReal::Infinite(left), ExtendedReal::Infinite(right)) => Some(left.cmp(right)),
+            (ExtendedReal::Infinite(side), ExtendedReal::Finite(_)) => Some(*side),
+            (ExtendedReal::Finite(_), ExtendedReal::Infinite(side)) => Some(side.reverse()),
         }
     }
 
-    fn of(datum: &Datum<Infallible>) -> Figure {
-        datum.as_number().map_or(Figure::Missing, Figure::Finite)
+    fn of(datum: &Datum<Infallible>) -> ExtendedReal {
+        datum
+            .as_number()
+            .map_or(ExtendedReal::Missing, ExtendedReal::Finite)
     }
 }
 
-/// What is beyond every number stays so under any sum or product that leaves no doubt of its side.
-fn operate(left: Figure, operator: Operator, right: Figure) -> Result<Figure> {
-    use Figure::{Beyond, Finite, Missing};
+/// An infinite value stays infinite under any sum or product whose sign is determined.
+fn operate(left: ExtendedReal, operator: Operator, right: ExtendedReal) -> Result<ExtendedReal> {
+    use ExtendedReal::{Finite, Infinite, Missing};
     use Operator::{Add, Divide, Multiply, Subtract};
 
     let signed = |side: Ordering, sign: Ordering| match sign {
-        Ordering::Greater => Beyond(side),
-        Ordering::Less => Beyond(side.reverse()),
+        Ordering::Greater => Infinite(side),
+        Ordering::Less => Infinite(side.reverse()),
         Ordering::Equal => Missing,
     };
     Ok(match (left, operator, right) {
         (Finite(left), _, Finite(right)) => {
             let [left, right] = [left, right].map(Datum::Number);
-            Figure::of(&operator.apply(&left, &right, &NumbersOnly)?)
+            ExtendedReal::of(&operator.apply(&left, &right, &NumbersOnly)?)
         }
-        (Beyond(side), Add | Subtract, Finite(_)) | (Finite(_), Add, Beyond(side)) => Beyond(side),
-        (Finite(_), Subtract, Beyond(side)) => Beyond(side.reverse()),
-        (Beyond(left), Add, Beyond(right)) if left == right => Beyond(left),
-        (Beyond(left), Subtract, Beyond(right)) if left != right => Beyond(left),
-        (Beyond(side), Multiply | Divide, Finite(factor))
-        | (Finite(factor), Multiply, Beyond(side)) => signed(side, factor.sign()),
-        (Beyond(left), Multiply, Beyond(right)) => signed(left, right),
+        (Infinite(side), Add | Subtract, Finite(_)) | (Finite(_), Add, Infinite(side)) => {
+            Infinite(side)
+        }
+        (Finite(_), Subtract, Infinite(side)) => Infinite(side.reverse()),
+        (Infinite(left), Add, Infinite(right)) if left == right => Infinite(left),
+        (Infinite(left), Subtract, Infinite(right)) if left != right => Infinite(left),
+        (Infinite(side), Multiply | Divide, Finite(factor))
+        | (Finite(factor), Multiply, Infinite(side)) => signed(side, factor.sign()),
+        (Infinite(left), Multiply, Infinite(right)) => signed(left, right),
         _ => Missing,
     })
 }
 
-fn call(function: PureFunction, arguments: Vec<Figure>) -> Result<Figure> {
-    let number = |figure: &Figure| match figure {
-        Figure::Finite(number) => Some(Datum::Number(number.clone())),
+fn call(function: PureFunction, arguments: Vec<ExtendedReal>) -> Result<ExtendedReal> {
+    let number = |value: &ExtendedReal| match value {
+        ExtendedReal::Finite(number) => Some(Datum::Number(number.clone())),
         _ => None,
     };
     if let Some(numbers) = arguments.iter().map(number).collect::<Option<Vec<_>>>() {
-        return Ok(Figure::of(&function.apply(&numbers, &NumbersOnly)?));
+        return Ok(ExtendedReal::of(&function.apply(&numbers, &NumbersOnly)?));
     }
 
     let furthest = |side: Ordering| {
-        move |best: Figure, other: Figure| match other.compare(&best) {
-            None => Figure::Missing,
+        move |best: ExtendedReal, other: ExtendedReal| match other.compare(&best) {
+            None => ExtendedReal::Missing,
             Some(order) if order == side => other,
             Some(_) => best,
         }
     };
     let mut arguments = arguments.into_iter();
-    let figure = match function {
+    let value = match function {
         PureFunction::Min => arguments.reduce(furthest(Ordering::Less)),
         PureFunction::Max => arguments.reduce(furthest(Ordering::Greater)),
-        PureFunction::Abs if matches!(arguments.next(), Some(Figure::Beyond(_))) => {
-            Some(Figure::Beyond(Ordering::Greater))
+        PureFunction::Abs if matches!(arguments.next(), Some(ExtendedReal::Infinite(_))) => {
+            Some(ExtendedReal::Infinite(Ordering::Greater))
         }
         _ => None,
     };
-    Ok(figure.unwrap_or(Figure::Missing))
+    Ok(value.unwrap_or(ExtendedReal::Missing))
 }
 
 /// The lexicon of a question, whose values are all numbers.

@@ -12,9 +12,9 @@ pub struct Register {
     pub granularity: Granularity,
 }
 
-/// What a register holds in one game.
+/// The contents of a register in one game.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Holding {
+pub struct RegisterState {
     /// The true value, or one that the question will never be able to tell from it.
     pub value: i128,
     pub notes: Notes,
@@ -22,9 +22,9 @@ pub struct Holding {
     pub is_final: bool,
 }
 
-impl Holding {
-    pub fn open(value: i128) -> Holding {
-        Holding {
+impl RegisterState {
+    pub fn open(value: i128) -> RegisterState {
+        RegisterState {
             value,
             notes: Notes::new(),
             is_final: false,
@@ -34,35 +34,34 @@ impl Holding {
 
 impl Register {
     /// Takes in a draw, and forgets whatever has ceased to matter.
-    pub fn read(&self, holding: &mut Holding, draw: TrackedDraw) -> Result<()> {
-        if holding.is_final {
+    pub fn read(&self, state: &mut RegisterState, draw: TrackedDraw) -> Result<()> {
+        if state.is_final {
             return Ok(());
         }
-        holding.value = self.tracker.read(holding.value, &mut holding.notes, draw)?;
+        state.value = self.tracker.read(state.value, &mut state.notes, draw)?;
 
-        let (least, most) = self.range(holding, draw.number, u64::MAX);
+        let (least, most) = self.range(state, draw.number, u64::MAX);
         let next_change = self.granularity.next_change(least);
         if next_change.is_none_or(|change| change > most) {
-            holding.value = self.granularity.representative(least);
-            holding.notes = Notes::new();
-            holding.is_final = true;
+            state.value = self.granularity.representative(least);
+            state.notes = Notes::new();
+            state.is_final = true;
         } else if self.tracker.is_record() {
-            holding.value = self.granularity.representative(holding.value);
+            state.value = self.granularity.representative(state.value);
         }
 
         if let Some(period) = self.granularity.period() {
-            holding.value = holding.value.rem_euclid(period);
+            state.value = state.value.rem_euclid(period);
         }
         Ok(())
     }
 
     /// Bounds on what the value may yet be, after `draws` draws with at most `left` to come.
-    pub fn range(&self, holding: &Holding, draws: u64, left: u64) -> (i128, i128) {
-        if holding.is_final {
-            return (holding.value, holding.value);
+    pub fn range(&self, state: &RegisterState, draws: u64, left: u64) -> (i128, i128) {
+        if state.is_final {
+            return (state.value, state.value);
         }
-        self.tracker
-            .range(holding.value, &holding.notes, draws, left)
+        self.tracker.range(state.value, &state.notes, draws, left)
     }
 
     /// Whether it can hold only so many different things, however long a game goes on.

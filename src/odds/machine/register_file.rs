@@ -169,7 +169,7 @@ impl<'a> RegisterFile<'a> {
         }
     }
 
-    /// The most earlier comings of an item that any register can tell from more.
+    /// The count of an item's earlier occurrences above which no register sees a difference.
     pub fn most_earlier(&self) -> u32 {
         let needed = |register: &Register| match register.granularity.ceiling() {
             _ if !matches!(register.tracker, Tracker::Alike(_)) => 1,

@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use smallvec::SmallVec;
 
-use super::query::{Figure, Predicate, Query, Readout};
-use super::register::{Granularity, Holding, Register};
+use super::query::{Evaluator, ExtendedReal, Predicate, Query};
+use super::register::{Granularity, Register, RegisterState};
 use super::tracker::{LATER, TrackedDraw, Tracker};
 use crate::arithmetic::Real;
 use crate::base::error::Result;
@@ -38,7 +38,7 @@ pub struct QuestionMachine {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct MachineMemory {
     draws: u64,
-    holdings: SmallVec<[Holding; 1]>,
+    states: SmallVec<[RegisterState; 1]>,
 }
 
 /// How a game ends.
@@ -67,10 +67,7 @@ impl GameEnd {
 impl MachineMemory {
     /// About how much room it takes.
     pub fn bytes(&self) -> usize {
-        let each = self
-            .holdings
-            .iter()
-            .map(|holding| 64 + 4 * holding.notes.len());
+        let each = self.states.iter().map(|state| 64 + 4 * state.notes.len());
         32 + each.sum::<usize>()
     }
 }
@@ -78,10 +75,10 @@ impl MachineMemory {
 impl QuestionMachine {
     /// What it remembers before any draw.
     pub fn blank(&self) -> MachineMemory {
-        let initial = |register: &Register| Holding::open(register.tracker.initial());
+        let initial = |register: &Register| RegisterState::open(register.tracker.initial());
         MachineMemory {
             draws: 0,
-            holdings: self.registers.iter().map(initial).collect(),
+            states: self.registers.iter().map(initial).collect(),
         }
     }
 
@@ -100,8 +97,8 @@ impl QuestionMachine {
             earlier,
         };
 
-        for (register, holding) in self.registers.iter().zip(&mut memory.holdings) {
-            register.read(holding, draw)?;
+        for (register, state) in self.registers.iter().zip(&mut memory.states) {
+            register.read(state, draw)?;
         }
         memory.draws = draw.number.min(self.clock_limit);
         Ok(())
@@ -111,9 +108,9 @@ impl QuestionMachine {
     fn latest_time(&self, memory: &MachineMemory) -> i128 {
         let mut latest = i128::from(memory.draws);
         if memory.draws == self.clock_limit {
-            for (register, holding) in self.registers.iter().zip(&memory.holdings) {
-                if matches!(register.tracker, Tracker::When(_)) && holding.value != LATER {
-                    latest = latest.max(holding.value);
+            for (register, state) in self.registers.iter().zip(&memory.states) {
+                if matches!(register.tracker, Tracker::When(_)) && state.value != LATER {
+                    latest = latest.max(state.value);
                 }
             }
         }
@@ -123,32 +120,32 @@ impl QuestionMachine {
     /// Whether `until` holds.
     pub fn stops(&self, memory: &MachineMemory) -> Result<bool> {
         match &self.until {
-            Some(until) => self.readout(memory).holds(until),
+            Some(until) => self.evaluator(memory).holds(until),
             None => Ok(false),
         }
     }
 
     /// The end that a game is sure to come to however drawing goes on, if that is plain.
-    pub fn foregone(&self, memory: &MachineMemory) -> Option<GameEnd> {
+    pub fn inevitable_end(&self, memory: &MachineMemory) -> Option<GameEnd> {
         if self.is_bounded {
             return self.settled(memory, u64::MAX);
         }
-        let prospects = self.prospects(memory, u64::MAX);
+        let ranges = self.ranges(memory, u64::MAX);
         let stops = self
-            .readout(memory)
-            .settled_truth(self.until.as_ref()?, &prospects);
+            .evaluator(memory)
+            .settled_truth(self.until.as_ref()?, &ranges);
         (stops == Some(false)).then_some(GameEnd::Never)
     }
 
     /// How a game ends if it stops now.
     pub fn judge(&self, memory: &MachineMemory) -> Result<GameEnd> {
-        let readout = self.readout(memory);
-        if !readout.holds(&self.given)? {
+        let evaluator = self.evaluator(memory);
+        if !evaluator.holds(&self.given)? {
             return Ok(GameEnd::Rejected);
         }
-        Ok(match readout.figure(&self.goal)? {
-            Figure::Finite(value) => GameEnd::Value(value),
-            Figure::Beyond(_) | Figure::Missing => GameEnd::NoValue,
+        Ok(match evaluator.value(&self.goal)? {
+            ExtendedReal::Finite(value) => GameEnd::Value(value),
+            ExtendedReal::Infinite(_) | ExtendedReal::Missing => GameEnd::NoValue,
         })
     }
 
@@ -157,18 +154,18 @@ impl QuestionMachine {
         if !self.drops_settled {
             return None;
         }
-        let readout = self.readout(memory);
-        let prospects = self.prospects(memory, left);
-        if !readout.settled_truth(&self.given, &prospects)? {
+        let evaluator = self.evaluator(memory);
+        let ranges = self.ranges(memory, left);
+        if !evaluator.settled_truth(&self.given, &ranges)? {
             return Some(GameEnd::Rejected);
         }
 
         match &self.goal {
             Query::Truth(condition) => {
-                let holds = readout.settled_truth(condition, &prospects)?;
+                let holds = evaluator.settled_truth(condition, &ranges)?;
                 Some(GameEnd::Value(Real::whole(holds.into())))
             }
-            quantity if readout.is_settled(quantity, &prospects) => self.judge(memory).ok(),
+            quantity if evaluator.is_settled(quantity, &ranges) => self.judge(memory).ok(),
             _ => None,
         }
     }
@@ -214,15 +211,15 @@ impl QuestionMachine {
         })
     }
 
-    fn readout<'a>(&'a self, memory: &'a MachineMemory) -> Readout<'a> {
-        Readout {
-            holdings: &memory.holdings,
+    fn evaluator<'a>(&'a self, memory: &'a MachineMemory) -> Evaluator<'a> {
+        Evaluator {
+            states: &memory.states,
             precision: &self.precision,
         }
     }
 
-    fn prospects(&self, memory: &MachineMemory, left: u64) -> impl Fn(usize) -> (i128, i128) {
-        move |place| self.registers[place].range(&memory.holdings[place], memory.draws, left)
+    fn ranges(&self, memory: &MachineMemory, left: u64) -> impl Fn(usize) -> (i128, i128) {
+        move |place| self.registers[place].range(&memory.states[place], memory.draws, left)
     }
 }
 
@@ -239,7 +236,7 @@ impl SumQuestion<'_> {
     pub fn judge(&self, sum: i128) -> Result<GameEnd> {
         self.machine.judge(&MachineMemory {
             draws: 0,
-            holdings: SmallVec::from_buf([Holding::open(sum)]),
+            states: SmallVec::from_buf([RegisterState::open(sum)]),
         })
     }
 

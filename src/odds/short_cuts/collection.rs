@@ -5,6 +5,7 @@ use dashu_ratio::RBig;
 
 use crate::arithmetic::Comparison;
 use crate::base::error::Result;
+use crate::base::limits;
 use crate::base::names::Item;
 use crate::base::number::{Number, Precision, float_ratio};
 use crate::base::work::Work;
@@ -38,7 +39,7 @@ pub fn drawing(rule: &dyn Rule) -> Drawing<'_> {
 
 /// The mean wait of that [`drawing`].
 pub fn mean(rule: &dyn Rule, work: &Work) -> Reply<Number> {
-    let solved = solved_mean(rule, work);
+    let solved = solved_mean(rule, &work.limited(limits::QUESTION_WORK));
     let falls_short = match &solved {
         Ok(mean) => mean.precision() > Precision::Exact,
         Err(refusal) => refusal.is_too_large(),

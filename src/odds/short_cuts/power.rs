@@ -1,7 +1,6 @@
 //! A sum of independent picks, whose chances are the coefficients of a polynomial's power.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::ops::Range;
 
 use dashu_base::{BitTest, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
@@ -9,7 +8,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use crate::base::error::Result;
-use crate::base::number::float_ratio;
+use crate::base::number::{first_where, float_ratio};
 use crate::base::watch::Watch;
 use crate::base::work::Work;
 use crate::markov::Budget;
@@ -303,17 +302,4 @@ impl<'a> PolynomialPower<'a> {
         }
         first_where(degree..self.top() + 1, |other| !is_like(other)) - 1
     }
-}
-
-/// The first number in a range that passes a test which all later ones pass too, or else its end.
-fn first_where(mut range: Range<u64>, passes: impl Fn(u64) -> bool) -> u64 {
-    while !range.is_empty() {
-        let middle = range.start.midpoint(range.end);
-        if passes(middle) {
-            range.end = middle;
-        } else {
-            range.start = middle + 1;
-        }
-    }
-    range.start
 }

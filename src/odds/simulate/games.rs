@@ -129,7 +129,7 @@ impl<'a> DealtGames<'a> {
     fn make_long_game(&mut self) -> Result<()> {
         let length = OPENING + self.generator.index(OPENING);
         self.player.pieces(length, self.work)?;
-        self.long_game = Some(self.player.duplicate());
+        self.long_game = Some(self.player.clone());
         Ok(())
     }
 
@@ -169,7 +169,7 @@ impl GameSource for DealtGames<'_> {
         match self.long_game.take() {
             Some(mut long_game) => {
                 self.stride(&mut *long_game)?;
-                self.player = long_game.duplicate();
+                self.player = long_game.clone();
                 self.long_game = Some(long_game);
             }
             None => self.start_new_game(),

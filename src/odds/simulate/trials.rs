@@ -77,7 +77,7 @@ impl<'a> Trials<'a> {
                 }
             }
             if end.is_none() && draws.is_multiple_of(32) {
-                end = machine.foregone(&memory);
+                end = machine.inevitable_end(&memory);
             }
             self.problem.work.spend(DRAW_WORK)?;
 

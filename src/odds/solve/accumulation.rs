@@ -9,7 +9,7 @@ use dashu_ratio::RBig;
 use super::absorption::Absorption;
 use super::product::{LinkTarget, Product};
 use crate::base::error::Result;
-use crate::markov::{Budget, Solver};
+use crate::markov::{Budget, FlowSolver};
 use crate::odds::answer::Reply;
 use crate::odds::machine::{Accumulator, GameEnd, Problem};
 use crate::randomizer::too_large;
@@ -33,7 +33,7 @@ pub fn accumulated(accumulator: &Accumulator) -> Reply<Option<Accumulated>> {
     product.round_limit = drawing.within;
     let start = product.start::<RBig>(budget)?;
     let absorption = Absorption::explore(product, budget)?.ok_or_else(too_large)?;
-    let solver = Solver::new(&absorption.flow, budget, work)?;
+    let solver = FlowSolver::new(&absorption.flow, budget, work)?;
 
     let may_never_stop = absorption.can_end(|end| *end == GameEnd::Never);
     if may_never_stop || solver.trapped_state().is_some() || !absorption.can_end(GameEnd::has_value)

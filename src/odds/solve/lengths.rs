@@ -111,17 +111,17 @@ impl WaitLengths {
         let mut total = 0.0;
         while !walk.going.is_empty() {
             let steps = lengths.chances.len();
-            let is_worn_out =
+            let is_at_limit =
                 walk.links_followed > limits::OPEN_WALK_STEPS || steps == MOST_STEPS_OF_ALL;
             let is_done = match (valued, extent) {
-                (None, _) if is_worn_out => return Err(too_much_work()),
+                (None, _) if is_at_limit => return Err(too_much_work()),
                 (None, _) => walk.chance_going() <= NEGLIGIBLE * total,
                 (Some(_), Extent::Steps(most)) => steps as u64 == most,
                 (Some(valued), _) => {
                     lengths.rest <= TAIL * valued || lengths.has_settled(product.vertices())
                 }
             };
-            if is_done || is_worn_out {
+            if is_done || is_at_limit {
                 break;
             }
 

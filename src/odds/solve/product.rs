@@ -58,7 +58,7 @@ pub enum LinkTarget {
 /// What has been found out about a memory.
 struct MemoryFacts {
     /// The end that it is sure to come to, however drawing goes on.
-    foregone: Option<u32>,
+    inevitable_end: Option<u32>,
     stops: Option<bool>,
     /// Its end if drawing stops now.
     judged: Option<u32>,
@@ -201,7 +201,7 @@ impl<'a> Product<'a> {
 
     /// Where a game goes that has just drawn its way here.
     fn destination(&mut self, mut vertex: Vertex) -> Result<LinkTarget> {
-        if let Some(end) = self.facts[vertex.memory as usize].foregone {
+        if let Some(end) = self.facts[vertex.memory as usize].inevitable_end {
             return Ok(LinkTarget::End(end));
         }
         if self.ends_step(vertex.state) {
@@ -273,12 +273,12 @@ impl<'a> Product<'a> {
         if is_new {
             let memory = &self.memories[number];
             let bytes = memory.bytes() + FACTS_BYTES;
-            let foregone = self
+            let inevitable_end = self
                 .machine
-                .foregone(memory)
+                .inevitable_end(memory)
                 .map(|end| self.number_end(end));
             self.facts.push(MemoryFacts {
-                foregone,
+                inevitable_end,
                 stops: None,
                 judged: None,
                 open_with: u64::MAX,

@@ -13,7 +13,7 @@ use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::watch::Watch;
 use crate::base::work::too_much_work;
-use crate::markov::{Budget, Scalar, Solver};
+use crate::markov::{Budget, FlowSolver, Scalar};
 use crate::odds::answer::Reply;
 use crate::odds::drawing::Step;
 use crate::odds::machine::{GameEnd, Problem};
@@ -125,7 +125,7 @@ fn solved<M: Mass>(
     start: &[(VertexId, M::Scalar)],
     budget: &mut Budget,
 ) -> Result<EndMasses<M>> {
-    let solver = Solver::new(&absorption.flow, budget, product.work)?;
+    let solver = FlowSolver::new(&absorption.flow, budget, product.work)?;
     let visits = solver.visits(absorption.spread(start), budget)?;
 
     let mut by_end = BTreeMap::<EndId, M::Scalar>::new();

@@ -9,7 +9,7 @@ use super::lengths::{Extent, WaitLengths, make_exact};
 use super::product::{Product, VertexId};
 use crate::base::error::Result;
 use crate::base::number::Number;
-use crate::markov::{Budget, Scalar, Solver};
+use crate::markov::{Budget, FlowSolver, Scalar};
 use crate::odds::answer::{Distribution, Refusal, Reply};
 use crate::odds::machine::{GameEnd, Problem};
 use crate::odds::rows;
@@ -203,7 +203,7 @@ fn in_floats<S: Scalar>(start: &[(VertexId, S)]) -> Vec<(VertexId, f64)> {
 struct Passes<'a, S: Scalar> {
     product: &'a Product<'a>,
     absorption: &'a Absorption<S>,
-    solver: Solver<'a, S>,
+    solver: FlowSolver<'a, S>,
     budget: &'a mut Budget,
     may_never_stop: bool,
     /// Whether every game ends with a value, so that whatever starts is known to end with one.
@@ -220,7 +220,7 @@ impl<'a, S: Scalar> Passes<'a, S> {
         start: &[(VertexId, S)],
         budget: &'a mut Budget,
     ) -> Result<Passes<'a, S>> {
-        let solver = Solver::new(&absorption.flow, budget, product.work)?;
+        let solver = FlowSolver::new(&absorption.flow, budget, product.work)?;
         let can_end = |sought: GameEnd| absorption.can_end(|end| *end == sought);
         let may_never_stop = solver.trapped_state().is_some() || can_end(GameEnd::Never);
         Ok(Passes {

@@ -186,3 +186,15 @@ fn pieces_that_cannot_have_been_seen_are_refused_by_place() {
     let refusal = ask::chance(&drawing, &count(&[0]), &work()).unwrap_err();
     assert!(matches!(refusal, Refusal::ImpossibleAfter { index: 2 }));
 }
+
+#[test]
+fn all_the_attempts_of_a_question_share_one_limit_on_work() {
+    // The chance of a repeat is one calculation for each of the seven pieces.
+    let rule = &*catalog::find("nes").unwrap().rule;
+    let counter = work();
+    Solver::new(&counter).repeat_chance(rule).unwrap();
+
+    let half = work().limited(counter.spent() / 2);
+    let refusal = Solver::new(&half).repeat_chance(rule).unwrap_err();
+    assert!(refusal.is_too_large());
+}

@@ -16,7 +16,7 @@ use crate::base::names::Item;
 use crate::base::number::Number;
 use crate::base::work::Work;
 use crate::odds::machine::Reductions;
-use crate::odds::reckoner::Reckoner;
+use crate::odds::solver::Solver;
 use crate::odds::{Drawing, Formula, Measure, Pattern, Window};
 use crate::randomizer::{Rule, catalog};
 use crate::weights::tests::weights;
@@ -39,8 +39,8 @@ fn work() -> Work<'static> {
     Work::unwatched()
 }
 
-fn solver(reductions: Reductions) -> Reckoner<'static> {
-    Reckoner {
+fn solver(reductions: Reductions) -> Solver<'static> {
+    Solver {
         reductions,
         work: Work::unwatched(),
     }

@@ -296,6 +296,7 @@ fn unset(program: &Program, slot: Slot) -> Error {
     ))
 }
 
+#[derive(Clone)]
 pub struct Run {
     pub machine: Machine,
     generator: Generator,
@@ -340,15 +341,5 @@ impl Run {
     pub fn draw(&mut self, program: &Program, game: usize, work: &Work) -> Result<Constant> {
         let item = self.games[game].piece(work)?;
         Ok(program.drawn[game].values[item.index()].clone())
-    }
-}
-
-impl Clone for Run {
-    fn clone(&self) -> Run {
-        Run {
-            machine: self.machine.clone(),
-            generator: self.generator.clone(),
-            games: self.games.iter().map(|game| game.duplicate()).collect(),
-        }
     }
 }

@@ -120,12 +120,12 @@ impl Rule for WrittenRule {
         watch: &dyn Watch,
     ) -> Result<Option<Arc<dyn Rule>>> {
         let mut program = self.surveyed.program.clone();
-        for (place, wish) in overrides.iter().enumerate() {
+        for (place, setting) in overrides.iter().enumerate() {
             let earlier = &overrides[..place];
-            if earlier.iter().any(|other| other.name == wish.name) {
-                return Err(error!("`{}` is set twice", wish.name).at(wish.span));
+            if earlier.iter().any(|other| other.name == setting.name) {
+                return Err(error!("`{}` is set twice", setting.name).at(setting.span));
             }
-            set_first_value(&mut program, wish).map_err(|error| error.at(wish.span))?;
+            set_first_value(&mut program, setting).map_err(|error| error.at(setting.span))?;
         }
 
         let retained = self.surveyed.items.values();
@@ -145,24 +145,24 @@ impl Rule for WrittenRule {
 
 /// The value that the rule would have remembered is still worked out, so that the words which its
 /// random calls take stay the same.
-fn set_first_value(program: &mut Program, wish: &Override) -> Result<()> {
+fn set_first_value(program: &mut Program, setting: &Override) -> Result<()> {
     let remembered = || {
         let variables = program.variables();
         variables
             .filter_map(|(slot, name)| Some((name, slot, program.slots[slot.index()].first_value?)))
     };
-    let Some((_, target, address)) = remembered().find(|(name, ..)| *name == wish.name) else {
+    let Some((_, target, address)) = remembered().find(|(name, ..)| *name == setting.name) else {
         let names = || remembered().map(|(name, ..)| name);
         let known = match names().next() {
             Some(_) => format!("it remembers {}", text::listed(names(), "and")),
             None => "it remembers nothing".to_owned(),
         };
-        let name = text::excerpt(&wish.name);
+        let name = text::excerpt(&setting.name);
         let error = error!("{} does not remember `{name}`", program.name);
-        return Err(error.suggest(&wish.name, names(), known));
+        return Err(error.suggest(&setting.name, names(), known));
     };
 
-    let value: Constant = wish
+    let value: Constant = setting
         .value
         .convert(&mut |text| written_text(program, text))?;
     program.instructions[address] = Instruction::Compute {

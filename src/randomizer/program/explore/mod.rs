@@ -159,9 +159,11 @@ impl<'a> Explorer<'a> {
 
         let experiment = position.machine.experiment(self.program)?;
         match Procedure::of(&experiment) {
-            Procedure::Choose(lottery) if lottery.count() > MOST_OUTCOMES => Err(too_large()),
-            Procedure::Choose(lottery) => {
-                for (number, chance) in lottery.chances() {
+            Procedure::Choose(distribution) if distribution.count() > MOST_OUTCOMES => {
+                Err(too_large())
+            }
+            Procedure::Choose(distribution) => {
+                for (number, chance) in distribution.chances() {
                     visit(chance, resumed(outcome(&experiment, number))?)?;
                 }
                 Ok(())

@@ -24,7 +24,7 @@ use super::survey::SurveyedProgram;
 use crate::base::error::{Error, Result, error};
 use crate::base::number::over_common_denominator;
 use crate::base::work::{Work, unless_too_large};
-use crate::markov::{Budget, Flow, Solver};
+use crate::markov::{Budget, Flow, FlowSolver};
 use crate::randomizer::model::{Class, Model, Partition, State, Transition, too_large};
 
 /// The work for the transitions of one state, and of all states: a second or two each.
@@ -234,7 +234,7 @@ impl<'a> ProgramModel<'a> {
     /// How often each node is visited. For one that leaks, that is the chance of ending there.
     fn visits(&self, nodes: &Numbering, flow: &Flow<RBig>, work: &Work) -> Result<Vec<RBig>> {
         let mut budget = Budget::exact();
-        let solver = Solver::new(flow, &mut budget, work)?;
+        let solver = FlowSolver::new(flow, &mut budget, work)?;
 
         if let Some(node) = solver.trapped_state() {
             return Err(self.endless_loop(&nodes.encodings[node], work)?);

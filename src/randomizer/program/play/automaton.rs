@@ -9,7 +9,7 @@ use crate::base::limits;
 use crate::base::names::Item;
 use crate::base::random::Generator;
 use crate::base::work::Work;
-use crate::randomizer::experiment::{Lottery, Procedure, outcome};
+use crate::randomizer::experiment::{Categorical, Procedure, outcome};
 use crate::randomizer::model::too_large;
 use crate::randomizer::player::Player;
 use crate::randomizer::program::explore::{Numbering, Position};
@@ -30,7 +30,7 @@ pub struct RuleAutomaton {
 
 enum TabledPause {
     Choose {
-        lottery: Lottery,
+        distribution: Categorical,
         links: Box<[Link]>,
     },
     Give {
@@ -150,22 +150,29 @@ impl AutomatonBuilder<'_> {
     fn choice(&mut self, position: &Position) -> Result<TabledPause> {
         let program = &self.rule.program;
         let experiment = position.machine.experiment(program)?;
-        let lottery = match Procedure::of(&experiment) {
-            Procedure::Choose(lottery) if lottery.count() < MOST_WORK / LINK_WORK as u64 => lottery,
+        let distribution = match Procedure::of(&experiment) {
+            Procedure::Choose(distribution)
+                if distribution.count() < MOST_WORK / LINK_WORK as u64 =>
+            {
+                distribution
+            }
             _ => return Err(too_large()),
         };
 
         // The links of outcomes that cannot happen are never followed.
-        let mut links = vec![Link::default(); lottery.count() as usize];
+        let mut links = vec![Link::default(); distribution.count() as usize];
         self.work.spend(links.len())?;
-        for (number, _) in lottery.chances() {
+        for (number, _) in distribution.chances() {
             let mut next = position.clone();
             let result = outcome(&experiment, number);
             next.machine.resume(program, result, &self.work)?;
             links[number as usize] = self.link(next)?;
         }
         let links = links.into();
-        Ok(TabledPause::Choose { lottery, links })
+        Ok(TabledPause::Choose {
+            distribution,
+            links,
+        })
     }
 }
 
@@ -191,8 +198,11 @@ impl AutomatonPlayer {
                 return Err(self.automaton.overrun(&self.first_generator, work));
             }
             match &self.automaton.pauses[self.at] {
-                TabledPause::Choose { lottery, links } => {
-                    let link = links[lottery.draw(&mut self.generator) as usize];
+                TabledPause::Choose {
+                    distribution,
+                    links,
+                } => {
+                    let link = links[distribution.draw(&mut self.generator) as usize];
                     work.spend(1)?;
                     self.follow(link);
                 }
@@ -244,9 +254,5 @@ impl Player for AutomatonPlayer {
             self.play_on(work)?;
         }
         Ok(self.is_between_rounds)
-    }
-
-    fn duplicate(&self) -> Box<dyn Player> {
-        Box::new(self.clone())
     }
 }

@@ -59,8 +59,4 @@ impl Player for ProgramPlayer {
         }
         Ok(self.given.is_empty())
     }
-
-    fn duplicate(&self) -> Box<dyn Player> {
-        Box::new(self.clone())
-    }
 }

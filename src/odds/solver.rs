@@ -14,6 +14,7 @@ use super::short_cuts::{counting, power};
 use super::solve::{self, GameEnds, WaitCount};
 use crate::arithmetic::{PureFunction, Real};
 use crate::base::error::Result;
+use crate::base::limits;
 use crate::base::names::Item;
 use crate::base::number::{Number, Precision, ratio};
 use crate::base::work::Work;
@@ -22,19 +23,20 @@ use crate::randomizer::{Rule, Shape, too_large};
 /// Past this many kinds of item, a question about each would take longer than a simulation.
 const MOST_KINDS: usize = 500;
 /// The rows of a sum with no bound that are worked out again exactly.
-const MOST_SHARPENED_ROWS: usize = 100;
+const MOST_REFINED_ROWS: usize = 100;
 
-/// Works answers out, or refuses with an error that says they are too large.
-pub struct Reckoner<'a> {
+/// Solves one question, or fails with an error that says it is too large. All its attempts share
+/// one limit on work.
+pub struct Solver<'a> {
     pub reductions: Reductions,
     pub work: Work<'a>,
 }
 
-impl<'a> Reckoner<'a> {
-    pub fn new(work: &Work<'a>) -> Reckoner<'a> {
-        Reckoner {
+impl<'a> Solver<'a> {
+    pub fn new(work: &Work<'a>) -> Solver<'a> {
+        Solver {
             reductions: Reductions::ALL,
-            work: work.clone(),
+            work: work.limited(limits::QUESTION_WORK),
         }
     }
 
@@ -57,8 +59,8 @@ impl<'a> Reckoner<'a> {
         Ok(distribution.no_better_than(problem.machine.precision()))
     }
 
-    /// Makes exact what it can of the distribution of a sum over an unknown number of draws.
-    pub fn sharpen(
+    /// Recomputes the moments and first rows of a sum exactly, if the number of draws is not fixed.
+    pub fn refine_sum(
         &self,
         drawing: &Drawing,
         quantity: &Formula,
@@ -84,11 +86,7 @@ impl<'a> Reckoner<'a> {
 
         // Capped just past its first rows, a sum that only rises has those rows and a finite chain.
         let is_numeric = |row: &&ValueChance| row.chance.precision() == Precision::Numeric;
-        let last = rough
-            .rows
-            .iter()
-            .take(MOST_SHARPENED_ROWS)
-            .rfind(is_numeric);
+        let last = rough.rows.iter().take(MOST_REFINED_ROWS).rfind(is_numeric);
         if let Some(last) = last.filter(|_| accumulator.only_rises()) {
             let last = last.value.clone();
             let cap = Formula::Constant(last.plus(&Real::whole(1))?);
