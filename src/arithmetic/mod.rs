@@ -9,7 +9,6 @@ mod experiment;
 mod function;
 mod lexicon;
 mod operator;
-mod phrase;
 mod real;
 mod signature;
 #[cfg(test)]
@@ -19,8 +18,7 @@ pub use bounds::{checked_size, offset, slice_offsets};
 pub use datum::{Datum, List};
 pub use experiment::{Experiment, RandomFunction};
 pub use function::PureFunction;
-pub use lexicon::Lexicon;
+pub use lexicon::{Lexicon, Phrase, Verbatim};
 pub use operator::{Comparison, Operator, WholeRange};
-pub use phrase::{Phrase, Verbatim};
 pub use real::Real;
 pub use signature::Function;

@@ -2,12 +2,9 @@
 
 mod dealing;
 mod fisher_yates;
-mod large;
 mod orders;
 mod pool;
 pub mod scan;
-mod shuffle;
-mod trace;
 #[cfg(target_arch = "x86_64")]
 mod vector;
 

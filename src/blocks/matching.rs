@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::faces::{BlockId, FaceIndex, Letter};
+use super::set::{BlockId, FaceIndex, Letter};
 
 /// The work of looking for another block for one letter, beyond the blocks looked at.
 const STEPS_A_VISIT: u64 = 4;
@@ -32,6 +32,8 @@ impl Need {
 pub struct Shortage {
     pub needs: Vec<Need>,
     pub blocks: Vec<BlockId>,
+    /// Whether the phrase could be split in other ways, of which this one got furthest.
+    pub tried_other_splits: bool,
 }
 
 /// A need taking a block, and giving up the one that it had.
@@ -104,7 +106,11 @@ impl<'a> Matching<'a> {
         let mut blocks: Vec<BlockId> = visits.iter().filter_map(|visit| visit.block).collect();
         needs.sort_by_key(|need| need.start);
         blocks.sort_unstable();
-        Err(Shortage { needs, blocks })
+        Err(Shortage {
+            needs,
+            blocks,
+            tried_other_splits: false,
+        })
     }
 
     /// Takes back the need that was met last.

@@ -1,7 +1,6 @@
 //! Well-known sets of blocks.
 
-use super::faces::{BLANK, Block};
-use super::set::Blocks;
+use super::set::{BLANK, Block, Blocks};
 
 /// The names of the presets.
 pub const NAMES: [&str; 3] = ["rosetta", "boggle", "scrabble"];

@@ -1,6 +1,7 @@
-//! A set of blocks, and its limits.
+//! A set of blocks, and the index from a letter to the blocks that show it.
 
-use super::faces::{BLANK, Block, BlockId, FaceIndex, Flip};
+use rustc_hash::FxHashMap;
+
 use crate::base::error::{Result, error};
 use crate::base::{limits, text};
 
@@ -81,4 +82,138 @@ impl Blocks {
 pub fn check_size(blocks: usize, faces: usize) -> Result<()> {
     limits::check("this set", blocks, limits::BLOCKS, "blocks")?;
     limits::check("this set", faces, limits::FACES, "faces")
+}
+
+/// The face that stands for any one character.
+pub const BLANK: &str = "?";
+
+/// The faces of one block.
+pub type Block = Vec<String>;
+/// Two faces that can serve for each other, such as 6 and 9.
+pub type Flip = [String; 2];
+
+/// A block, by its place in its set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct BlockId(u32);
+
+impl BlockId {
+    pub(super) fn at(index: usize) -> BlockId {
+        BlockId(index as u32)
+    }
+
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// The number that users know it by, from 1.
+    pub fn number(self) -> u64 {
+        u64::from(self.0) + 1
+    }
+}
+
+/// What a face shows, without its case, and with faces that flip into each other as one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Letter(u32);
+
+impl Letter {
+    /// Any character that no block shows.
+    pub const ABSENT: Letter = Letter(0);
+
+    pub fn at(index: usize) -> Letter {
+        Letter(index as u32)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Which blocks can show each letter.
+#[derive(Clone, Debug)]
+pub struct FaceIndex {
+    /// The letter of each face, once its case is folded.
+    letters: FxHashMap<String, Letter>,
+    /// For each letter, the blocks that have it.
+    pub showing: Vec<Vec<BlockId>>,
+    pub blanks: Vec<BlockId>,
+    pub block_count: usize,
+}
+
+impl FaceIndex {
+    pub fn new(blocks: &[Block], flips: &[Flip]) -> FaceIndex {
+        let mut index = FaceIndex {
+            letters: FxHashMap::default(),
+            showing: vec![Vec::new()],
+            blanks: Vec::new(),
+            block_count: blocks.len(),
+        };
+        for flip in flips {
+            index.add_flip(flip);
+        }
+        for (place, faces) in blocks.iter().enumerate() {
+            for face in faces {
+                index.add_face(face, BlockId::at(place));
+            }
+        }
+        index
+    }
+
+    fn add_flip(&mut self, [face, flipped]: &Flip) {
+        let kept = self.intern(&text::folded(face));
+        let merged = self.intern(&text::folded(flipped));
+        for letter in self.letters.values_mut() {
+            if *letter == merged {
+                *letter = kept;
+            }
+        }
+    }
+
+    fn add_face(&mut self, face: &str, block: BlockId) {
+        let holders = if face == BLANK {
+            &mut self.blanks
+        } else {
+            let letter = self.intern(&text::folded(face));
+            &mut self.showing[letter.index()]
+        };
+        if holders.last() != Some(&block) {
+            holders.push(block);
+        }
+    }
+
+    pub fn letter(&self, folded: &str) -> Letter {
+        self.letters.get(folded).copied().unwrap_or(Letter::ABSENT)
+    }
+
+    /// The letter of a face, numbered now if it is new.
+    pub fn intern(&mut self, folded: &str) -> Letter {
+        if self.letter(folded) == Letter::ABSENT {
+            let new = Letter::at(self.showing.len());
+            self.letters.insert(folded.to_owned(), new);
+            self.showing.push(Vec::new());
+        }
+        self.letter(folded)
+    }
+
+    /// The blocks that can serve for a single character.
+    pub fn serving(&self, letter: Letter) -> impl Iterator<Item = BlockId> {
+        self.showing[letter.index()]
+            .iter()
+            .chain(&self.blanks)
+            .copied()
+    }
+
+    /// The faces that have several characters, folded.
+    pub fn long_faces(&self) -> impl Iterator<Item = &str> {
+        let faces = self.letters.keys().map(String::as_str);
+        faces.filter(|face| text::characters(face).count() > 1)
+    }
+
+    /// A phrase in capitals. As in Turkish, `i` is `İ` for a set that has that and no `I`.
+    pub fn folded(&self, phrase: &str) -> String {
+        if self.letter("İ") != Letter::ABSENT && self.letter("I") == Letter::ABSENT {
+            text::folded(&text::composed(phrase).replace('i', "İ"))
+        } else {
+            text::folded(phrase)
+        }
+    }
 }

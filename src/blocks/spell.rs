@@ -1,8 +1,7 @@
 //! Spelling one word or phrase, with the blocks that do it or the reason that none do.
 
-use super::faces::{BLANK, BlockId, Letter};
 use super::matching::{Matching, Need, Reassignment};
-use super::set::Blocks;
+use super::set::{BLANK, BlockId, Blocks, Letter};
 use super::splits;
 use crate::base::error::{Result, error};
 use crate::base::watch::Watch;
@@ -54,9 +53,14 @@ pub struct SpellingStep {
 }
 
 impl Blocks {
-    /// Whether the set can spell a phrase, with each block used once.
+    /// Spells a phrase with each block used at most once, or says why that is impossible.
     pub fn spell(&self, phrase: &str, watch: &dyn Watch) -> Result<Spelling> {
         self.trace_spelling(phrase, watch, None)
+    }
+
+    /// Whether the set can spell a phrase.
+    pub fn can_spell(&self, phrase: &str, watch: &dyn Watch) -> Result<bool> {
+        Ok(matches!(self.spell(phrase, watch)?, Spelling::Yes(_)))
     }
 
     /// As [`spell`](Self::spell), telling `see` each step. Letters that make room move before the
@@ -85,11 +89,11 @@ impl Blocks {
             }
         };
         let mut matching = Matching::new(&self.index);
-        if let Some(dead_end) = splits::search(&mut matching, &self.choices(&words), watch, tell)? {
+        if let Some(shortage) = splits::search(&mut matching, &self.choices(&words), watch, tell)? {
             return Ok(Spelling::No(Shortfall {
-                letters: dead_end.shortage.needs.iter().map(letters).collect(),
-                blocks: dead_end.shortage.blocks,
-                tried_other_splits: dead_end.tried_other_splits,
+                letters: shortage.needs.iter().map(letters).collect(),
+                blocks: shortage.blocks,
+                tried_other_splits: shortage.tried_other_splits,
             }));
         }
 

@@ -13,15 +13,8 @@ const STEPS_A_SPLIT: u64 = 250;
 /// A shorter search is over before anyone could interrupt it.
 const STEPS_BEFORE_POLLING: u64 = 10_000;
 
-/// Why no split works.
-pub struct DeadEnd {
-    /// What stopped the split that got furthest.
-    pub shortage: Shortage,
-    pub tried_other_splits: bool,
-}
-
 /// Meets one of `choices` at every character of a phrase, where `choices[i]` are the faces that
-/// could start at `i`. Gives nothing if that succeeds.
+/// could start at `i`. Returns the reason if that fails.
 ///
 /// Characters that can only stand alone go first: they are the whole search for most sets, and give
 /// the plainest reasons.
@@ -30,7 +23,7 @@ pub fn search(
     choices: &[Vec<Need>],
     watch: &dyn Watch,
     mut see: impl FnMut(Reassignment),
-) -> Result<Option<DeadEnd>> {
+) -> Result<Option<Shortage>> {
     let mut undecided = Vec::new();
     let mut long_faces_end = 0;
     for (start, needs) in choices.iter().enumerate() {
@@ -41,19 +34,12 @@ pub fn search(
         if start < long_faces_end {
             undecided.push(needs.as_slice());
         } else if let Err(shortage) = matching.add(needs[0], &mut see) {
-            return Ok(Some(DeadEnd {
-                shortage,
-                tried_other_splits: false,
-            }));
+            return Ok(Some(shortage));
         }
         check_work(matching, watch)?;
     }
 
-    let shortage = backtrack(matching, &undecided, watch, see)?;
-    Ok(shortage.map(|shortage| DeadEnd {
-        shortage,
-        tried_other_splits: true,
-    }))
+    backtrack(matching, &undecided, watch, see)
 }
 
 /// How far the search has got. Whether the end can be reached depends on nothing else.
@@ -110,7 +96,8 @@ fn backtrack(
         }
         match matching.add(need, &mut see) {
             Ok(()) => path.push((next, 0)),
-            Err(shortage) if next.characters > furthest => {
+            Err(mut shortage) if next.characters > furthest => {
+                shortage.tried_other_splits = true;
                 furthest = next.characters;
                 furthest_shortage = Some(shortage);
             }
@@ -118,9 +105,8 @@ fn backtrack(
         }
     }
 
-    Ok(Some(
-        furthest_shortage.expect("a search that fails has met a shortage"),
-    ))
+    let shortage = furthest_shortage.expect("a search that fails has met a shortage");
+    Ok(Some(shortage))
 }
 
 fn check_work(matching: &Matching, watch: &dyn Watch) -> Result<()> {

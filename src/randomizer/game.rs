@@ -112,6 +112,15 @@ impl Segment {
         self.game.randomizer.names()
     }
 
+    /// The `count` pieces that follow its first `offset`.
+    pub fn slice(&self, offset: u64, count: u64) -> Segment {
+        Segment {
+            game: self.game.clone(),
+            skipped: self.skipped + offset,
+            count,
+        }
+    }
+
     /// Deals the pieces, and shows them to `see` a run at a time.
     pub fn items(&self, watch: &dyn Watch, see: impl FnMut(&[Item]) -> Result<()>) -> Result<()> {
         let ControlFlow::Continue(()) = self.items_until(watch, to_the_end(see))?;

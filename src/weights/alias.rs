@@ -10,11 +10,11 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
-use super::picker::{Pick, Picker, Reasoning};
+use super::picker::{Pick, PickBatches, Picker, Reasoning};
 use super::table::Weights;
 use crate::base::limits;
 use crate::base::names::Item;
-use crate::base::random::{Amount, Batch, Batched, Batches, Dealer, Generator, draw};
+use crate::base::random::{Amount, Batch, Batched, Dealer, Generator, draw};
 
 /// The steps of a column.
 pub const STEPS: u32 = 1 << u8::BITS;
@@ -161,7 +161,7 @@ impl<A: Amount> Alias<A> {
         }
     }
 
-    /// The pick at a spot, made plainly and with its working.
+    /// The pick at a spot, computed the simple way, with its steps.
     fn explain(&self, spot: u32, ties: &mut Generator) -> Pick {
         let column = Item(spot / STEPS);
         let step = spot % STEPS;
@@ -187,11 +187,16 @@ impl<A: Amount> Alias<A> {
 
 impl<A: Amount> Picker for Alias<A> {
     fn dealer(self: Arc<Self>, mut generator: Generator) -> Box<dyn Dealer> {
-        Batched::boxed(AliasPicks {
-            table: self,
-            ties: generator.fork(),
-            generator,
-        })
+        // Second rolls have their own generator, so that they can wait until the lookups are done.
+        let mut ties = generator.fork();
+        let size = self.picks_a_word;
+        let fill = move |out: &mut [Item]| match size {
+            4 => self.fill::<4>(&mut generator, &mut ties, out),
+            3 => self.fill::<3>(&mut generator, &mut ties, out),
+            2 => self.fill::<2>(&mut generator, &mut ties, out),
+            _ => self.fill::<1>(&mut generator, &mut ties, out),
+        };
+        Batched::boxed(PickBatches { size, fill })
     }
 
     fn trace(&self, mut generator: Generator, count: usize) -> Vec<Pick> {
@@ -214,35 +219,6 @@ impl<A: Amount> Picker for Alias<A> {
 
     fn bytes(&self) -> usize {
         size_of_val(&self.heads[..]) + self.kept.iter().map(Amount::bytes).sum::<usize>()
-    }
-}
-
-#[derive(Clone)]
-struct AliasPicks<A> {
-    table: Arc<Alias<A>>,
-    generator: Generator,
-    /// Second rolls have a generator of their own, so that they can be left until the lookups are
-    /// done.
-    ties: Generator,
-}
-
-impl<A: Amount> Batches for AliasPicks<A> {
-    fn size(&self) -> usize {
-        self.table.picks_a_word
-    }
-
-    fn fill(&mut self, out: &mut [Item]) {
-        let AliasPicks {
-            table,
-            generator,
-            ties,
-        } = self;
-        match table.picks_a_word {
-            4 => table.fill::<4>(generator, ties, out),
-            3 => table.fill::<3>(generator, ties, out),
-            2 => table.fill::<2>(generator, ties, out),
-            _ => table.fill::<1>(generator, ties, out),
-        }
     }
 }
 

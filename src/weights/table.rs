@@ -7,7 +7,7 @@ use dashu_int::UBig;
 use dashu_ratio::{RBig, Relaxed};
 
 use super::picker::{Method, Picker};
-use super::sums::Sums;
+use super::rolls::Sums;
 use crate::base::error::{Error, Result, error};
 use crate::base::names::{Item, Names};
 use crate::base::number::{self, Precision, include_factor};

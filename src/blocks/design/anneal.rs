@@ -10,7 +10,7 @@ use super::problem::{Anagrams, NewBlocks, Problem};
 use crate::base::error::Result;
 use crate::base::random::{FIXED_SEED, Generator};
 use crate::base::watch::Watch;
-use crate::blocks::faces::Letter;
+use crate::blocks::set::Letter;
 
 /// A change that leaves one more letter unmatched is kept about once in this many tries: a
 /// temperature of 0.22.

@@ -7,7 +7,7 @@ use super::problem::{NewBlocks, Problem};
 use crate::base::error::Result;
 use crate::base::random::{FIXED_SEED, Generator};
 use crate::base::watch::Watch;
-use crate::blocks::faces::Letter;
+use crate::blocks::set::Letter;
 
 /// A change that leaves one more word out is kept about once in this many tries.
 const UPHILL_ODDS: u64 = 12;

@@ -3,9 +3,8 @@
 use super::problem::{Anagrams, NewBlocks, Problem, unmatched_letters};
 use crate::base::error::Result;
 use crate::base::watch::Watch;
-use crate::blocks::faces::{BlockId, FaceIndex, Letter};
 use crate::blocks::matching::Matching;
-use crate::blocks::set::check_size;
+use crate::blocks::set::{BlockId, FaceIndex, Letter, check_size};
 
 /// Blocks that spell every word, starting from so many empty ones and adding more as needed.
 pub fn spell_all(problem: &Problem, blocks: usize, watch: &dyn Watch) -> Result<NewBlocks> {

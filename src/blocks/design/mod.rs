@@ -7,9 +7,7 @@
 
 mod anneal;
 mod anneal_most;
-mod fewest;
 mod greedy;
-mod most;
 mod painting;
 mod problem;
 mod prove;

@@ -2,8 +2,8 @@
 
 use super::problem::{NewBlocks, Problem};
 use crate::base::random::Generator;
-use crate::blocks::faces::Letter;
 use crate::blocks::masks::{Mask, MaskMatching};
+use crate::blocks::set::Letter;
 
 pub struct Painting {
     /// Every face, block after block.

@@ -6,11 +6,10 @@ use std::collections::BTreeSet;
 use crate::base::error::{Result, error};
 use crate::base::text;
 use crate::base::watch::Watch;
-use crate::blocks::faces::{BLANK, Block, FaceIndex, Letter};
 use crate::blocks::masks::{MOST_BLOCKS, Mask, mask};
 use crate::blocks::matching::{Matching, Need};
-use crate::blocks::set::Blocks;
-use crate::blocks::spell::{Spelling, characters_by_word};
+use crate::blocks::set::{BLANK, Block, Blocks, FaceIndex, Letter};
+use crate::blocks::spell::characters_by_word;
 
 /// The letters on each new block.
 pub type NewBlocks = Vec<Vec<Letter>>;
@@ -57,7 +56,7 @@ impl Problem {
         let mut words = Vec::new();
         for word in list {
             watch.poll()?;
-            if let Spelling::No(_) = kept.spell(word, watch)? {
+            if !kept.can_spell(word, watch)? {
                 words.push(problem.sorted_letters(&kept.index.folded(word), word)?);
             }
         }

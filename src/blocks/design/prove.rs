@@ -5,8 +5,8 @@ use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, lb
 use super::problem::{Anagrams, NewBlocks, Problem};
 use crate::base::error::Result;
 use crate::base::watch::Watch;
-use crate::blocks::faces::Letter;
 use crate::blocks::masks::Mask;
+use crate::blocks::set::Letter;
 
 /// Words are given to the solver, longest first, until they take about this many clauses.
 const MOST_CLAUSES: usize = 150_000;
@@ -84,11 +84,11 @@ enum Requirement {
 
 impl<'a> DesignFormula<'a> {
     fn new(problem: &'a Problem, blocks: usize, watch: &'a dyn Watch) -> DesignFormula<'a> {
-        let patience = Patience {
+        let budget = Budget {
             conflicts: 0,
             watch,
         };
-        let mut formula = Cnf(Solver::new(SolverOpts::default(), patience));
+        let mut formula = Cnf(Solver::new(SolverOpts::default(), budget));
         let shows: Vec<Vec<Lit>> = (0..blocks)
             .map(|_| formula.variables(problem.demand.len()))
             .collect();
@@ -186,7 +186,7 @@ impl<'a> DesignFormula<'a> {
 }
 
 /// A formula in conjunctive normal form, in its solver.
-struct Cnf<'a>(Solver<Patience<'a>>);
+struct Cnf<'a>(Solver<Budget<'a>>);
 
 impl Cnf<'_> {
     fn variables(&mut self, count: usize) -> Vec<Lit> {
@@ -218,12 +218,12 @@ impl Cnf<'_> {
 }
 
 /// Stops the solver after enough work, or when the user asks.
-struct Patience<'a> {
+struct Budget<'a> {
     conflicts: u32,
     watch: &'a dyn Watch,
 }
 
-impl Callbacks for Patience<'_> {
+impl Callbacks for Budget<'_> {
     fn on_new_clause(&mut self, _: &[Lit], kind: ClauseKind) {
         if kind == ClauseKind::Learnt {
             self.conflicts += 1;

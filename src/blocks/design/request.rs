@@ -1,12 +1,14 @@
 //! From a list of words to a finished design, with each word's spelling checked.
 
-use super::problem::Problem;
-use super::{fewest, most, spare};
+use super::anneal::Annealer;
+use super::anneal_most::improve;
+use super::problem::{NewBlocks, Problem};
+use super::prove::{self, Proof};
+use super::{greedy, spare};
 use crate::base::error::{Result, error};
 use crate::base::watch::Watch;
-use crate::blocks::faces::Block;
-use crate::blocks::set::Blocks;
-use crate::blocks::spell::{Placement, Spelling};
+use crate::blocks::set::{Block, Blocks, check_size};
+use crate::blocks::spell::Placement;
 
 pub struct DesignRequest<'a> {
     pub words: &'a [String],
@@ -92,7 +94,7 @@ fn search(request: &DesignRequest, watch: &dyn Watch) -> Result<Candidate> {
     let most_new = request.most_new.unwrap_or(usize::MAX);
     let mut least_new = problem.lower_bound(watch)?;
     if least_new <= most_new {
-        let best = fewest::search(&problem, &mut least_new, watch)?;
+        let best = fewest_blocks(&problem, &mut least_new, watch)?;
         if best.len() <= most_new {
             let new_blocks = problem.painted(best);
             return Ok(Candidate {
@@ -108,7 +110,7 @@ fn search(request: &DesignRequest, watch: &dyn Watch) -> Result<Candidate> {
     problem.keep_words_within(most_new, watch)?;
     let too_long = all_words - word_count(&problem);
 
-    let (best, more_left_out) = most::search(&problem, most_new, watch)?;
+    let (best, more_left_out) = most_words(&problem, most_new, watch)?;
     Ok(Candidate {
         new_blocks: problem.painted(best),
         least_new,
@@ -137,23 +139,76 @@ fn drop_needless_blocks(
 ) -> Result<()> {
     for place in (0..new_blocks.len()).rev() {
         let block = new_blocks.remove(place);
-        if !spells_all(
-            &with_new_blocks(request.kept, new_blocks)?,
-            request.words,
-            watch,
-        )? {
-            new_blocks.insert(place, block);
+        let without = with_new_blocks(request.kept, new_blocks)?;
+        for word in request.words {
+            watch.poll()?;
+            if !without.can_spell(word, watch)? {
+                new_blocks.insert(place, block);
+                break;
+            }
         }
     }
     Ok(())
 }
 
-fn spells_all(blocks: &Blocks, words: &[String], watch: &dyn Watch) -> Result<bool> {
-    for word in words {
-        watch.poll()?;
-        if let Spelling::No(_) = blocks.spell(word, watch)? {
-            return Ok(false);
+/// The letters matched by a first attempt at annealing, and by a last one.
+const SHORT_SEARCH: u64 = 4_000_000;
+const LONG_SEARCH: u64 = 100_000_000;
+
+/// The fewest new blocks found that spell every word. It removes a block at a time, down to
+/// `lower_bound`, which rises if a proof allows.
+fn fewest_blocks(
+    problem: &Problem,
+    lower_bound: &mut usize,
+    watch: &dyn Watch,
+) -> Result<NewBlocks> {
+    check_size(problem.kept.block_count + *lower_bound, 0)?;
+    let mut best = greedy::spell_all(problem, *lower_bound, watch)?;
+
+    while best.len() > *lower_bound && problem.fits_masks(best.len() - 1) {
+        match attempt(problem, best.len() - 1, watch)? {
+            Proof::Found(fewer) => best = fewer,
+            Proof::Impossible => *lower_bound = best.len(),
+            Proof::Unsettled => break,
         }
     }
-    Ok(true)
+    Ok(best)
+}
+
+fn attempt(problem: &Problem, blocks: usize, watch: &dyn Watch) -> Result<Proof> {
+    let mut annealer = Annealer::new(problem, blocks);
+    if let Some(found) = annealer.run(SHORT_SEARCH, watch)? {
+        return Ok(Proof::Found(found));
+    }
+
+    match prove::solve(problem, blocks, 0, watch)? {
+        Proof::Unsettled => {
+            let found = annealer.run(LONG_SEARCH, watch)?;
+            Ok(found.map_or(Proof::Unsettled, Proof::Found))
+        }
+        settled => Ok(settled),
+    }
+}
+
+/// The best blocks found, and a number of the problem's words that any so many must leave out.
+/// Each word alone is within their reach.
+fn most_words(problem: &Problem, blocks: usize, watch: &dyn Watch) -> Result<(NewBlocks, usize)> {
+    let mut must_leave_out = usize::from(problem.lower_bound(watch)? > blocks);
+    let (mut best, mut left_out) = greedy::spell_some(problem, blocks, watch)?;
+    if left_out == must_leave_out || !problem.fits_masks(blocks) {
+        return Ok((best, must_leave_out));
+    }
+
+    (best, left_out) = improve(problem, &best, watch)?;
+    while left_out > must_leave_out {
+        match prove::solve(problem, blocks, left_out - 1, watch)? {
+            Proof::Found(better) => {
+                best = better;
+                left_out -= 1;
+            }
+            Proof::Impossible => must_leave_out = left_out,
+            Proof::Unsettled => break,
+        }
+    }
+    Ok((best, must_leave_out))
 }

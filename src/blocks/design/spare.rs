@@ -7,8 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::error::Result;
 use crate::base::watch::Watch;
-use crate::blocks::faces::{BLANK, BlockId};
-use crate::blocks::set::Blocks;
+use crate::blocks::set::{BLANK, BlockId, Blocks};
 use crate::blocks::spell::Placement;
 
 /// The work, in letters times blocks, after which only faces that no spelling uses are spare.

@@ -1,14 +1,14 @@
 //! `bag`, `deal` and `next`.
 
 use super::dealt::{self, COUNT, LINES, TALLY};
-use super::{explain, mix_up, rounds};
+use super::{explain, mix_up};
 use crate::base::error::{Result, error};
 use crate::commands::framework::explain::EXPLAIN;
 use crate::commands::framework::setting::{self, ROUNDS, SET};
 use crate::commands::framework::{Call, Command, Handler, OptionSpec, Param, WordKind};
 use crate::output::report::Report;
-use crate::randomizer::catalog;
-use crate::randomizer::game::{Game, Segment};
+use crate::randomizer::game::Game;
+use crate::randomizer::{Randomizer, catalog};
 
 const BY_ROUNDS: OptionSpec = ROUNDS.spec.with_help("Deal N rounds (1), a line for each");
 
@@ -56,31 +56,24 @@ pub static NEXT: Command = Command {
 
 fn bag(call: &mut Call) -> Result<Report> {
     let count = call.count(0, 50)?;
-    let generator = call.session.generator.fork();
-    let pool = call.session.pool.clone();
-    mix_up::warn_for_bag(call);
-
-    let randomizer = catalog::bag(&pool);
-    let player = randomizer.rule.play(generator.clone());
-    let game = Game::new(randomizer, call.session.seed.to_string(), player);
-
-    let mut report = dealt::report(call, game.opening(count))?;
-    if call.get(EXPLAIN) {
-        report.explanation = explain::bag(&pool, generator, count);
-    }
-    Ok(report)
+    mix_up::warn(call, "bag");
+    deal_new_game(call, catalog::bag(&call.session.pool), count)
 }
 
 fn deal(call: &mut Call) -> Result<Report> {
     let randomizer = setting::named(call, &call.args[0])?;
+    let count = call.count(1, if call.get(ROUNDS) { 1 } else { 50 })?;
+    deal_new_game(call, randomizer, count)
+}
+
+fn deal_new_game(call: &mut Call, randomizer: Randomizer, count: u64) -> Result<Report> {
     let generator = call.session.generator.fork();
     let player = randomizer.rule.play(generator.clone());
     let game = Game::new(randomizer.clone(), call.session.seed.to_string(), player);
-
-    let asked = call.count(1, if call.get(ROUNDS) { 1 } else { 50 })?;
-    let (count, mut report) = report_pieces_or_rounds(call, game.opening(asked))?;
+    let mut report = dealt::report(call, game.opening(count))?;
     if call.get(EXPLAIN) {
-        match explain::game(&randomizer, generator, count, call.host)? {
+        let pieces = call.session.game.as_ref().map_or(0, |dealt| dealt.count);
+        match explain::game(&randomizer, generator, pieces, call.host)? {
             Some(explanation) => report.explanation = explanation,
             None => {
                 let title = randomizer.title();
@@ -97,19 +90,6 @@ fn next(call: &mut Call) -> Result<Report> {
         return Err(error!("there is no game to go on with")
             .help("start one with `bag`, `pick`, `deal` or `replay`"));
     };
-    let asked = Segment {
-        game: so_far.game,
-        skipped: so_far.count,
-        count: call.count(0, 1)?,
-    };
-    let (_, report) = report_pieces_or_rounds(call, asked)?;
-    Ok(report)
-}
-
-/// With `--rounds`, the count that was `asked` for is one of rounds. Also gives that of the pieces.
-fn report_pieces_or_rounds(call: &mut Call, asked: Segment) -> Result<(u64, Report)> {
-    if call.get(ROUNDS) {
-        return rounds::report(call, asked);
-    }
-    Ok((asked.count, dealt::report(call, asked)?))
+    let count = call.count(0, 1)?;
+    dealt::report(call, so_far.slice(so_far.count, count))
 }

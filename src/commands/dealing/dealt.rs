@@ -4,34 +4,42 @@ use std::rc::Rc;
 
 use crate::base::error::{ErrorKind, Result, error};
 use crate::base::names::Item;
-use crate::base::text;
 use crate::base::watch::Watch;
 use crate::base::work::Work;
+use crate::base::{limits, text};
 use crate::check::Sink;
 use crate::check::stats::Counts;
 use crate::commands::framework::option::Flag;
+use crate::commands::framework::setting::ROUNDS;
 use crate::commands::framework::{Call, Param, WordKind};
 use crate::language::{Column, Form, Table, Value};
 use crate::odds::{self, Moment, Refusal};
-use crate::output::report::{Chart, Part, Report};
+use crate::output::report::{Chart, LineBreaks, Part, Report};
 use crate::randomizer::game::Segment;
-use crate::randomizer::{Rule, Shape, too_large};
+use crate::randomizer::{Player, Rule, Shape, too_large};
 use crate::session::recording::{Location, Recording};
 
 pub const COUNT: Param = Param::optional("N", WordKind::Free);
 pub const LINES: Flag = Flag::new("lines", "Print one piece a line");
 pub const TALLY: Flag = Flag::new("tally", "Count the pieces instead of printing them");
 
-/// So many pieces of a rule that can fail are tried at once, so that a fault in a game of ordinary
-/// length belongs to the command that dealt it, and comes before any output.
+/// If a rule can fail, this many pieces are dealt in advance, so that in a game of ordinary length
+/// the error comes from the command that dealt it, before any output.
 const TRIED_PIECES: u64 = 100_000;
-/// A rule that remembers may have no end of states. Its tally is not kept waiting for its expected
-/// counts past this much work, which allows about 100,000 states.
+/// A rule with memory may have infinitely many states. A tally omits its expected counts after this
+/// much work, which allows about 100,000 states.
 const WORK_FOR_EXPECTED: u64 = 130_000_000;
 
 /// Makes `segment` the newest part of the session's game, and reports it. Unless it is tallied, its
-/// pieces are dealt as they are shown.
-pub fn report(call: &mut Call, segment: Segment) -> Result<Report> {
+/// pieces are dealt as they are shown. With `--rounds`, its count is a number of rounds.
+pub fn report(call: &mut Call, mut segment: Segment) -> Result<Report> {
+    let breaks = if call.get(ROUNDS) {
+        LineBreaks::AfterRounds(extend_to_rounds(call, &mut segment)?)
+    } else if call.get(LINES) {
+        LineBreaks::AfterEachPiece
+    } else {
+        LineBreaks::Never
+    };
     check_length(call, &segment)?;
     let whole = Segment {
         game: segment.game.clone(),
@@ -58,17 +66,15 @@ pub fn report(call: &mut Call, segment: Segment) -> Result<Report> {
             &Work::new(call.host),
         )?;
     }
-    let one_a_line = call.get(LINES);
-    Ok(report
-        .rows_field("sequence", segment.clone())
-        .part(Part::Sequence {
-            segment,
-            one_a_line,
-        }))
+    report = report.rows_field("sequence", segment.clone());
+    if let LineBreaks::AfterRounds(ends) = &breaks {
+        report = report.field("rounds", lengths(ends.clone()));
+    }
+    Ok(report.part(Part::Sequence(segment, breaks)))
 }
 
 /// Fails if the game does not go on for so long.
-pub(super) fn check_length(call: &Call, segment: &Segment) -> Result<()> {
+fn check_length(call: &Call, segment: &Segment) -> Result<()> {
     let end = segment.skipped.saturating_add(segment.count);
     if let Some(length) = segment.game.length
         && end > length
@@ -108,7 +114,7 @@ fn with_tally(call: &Call, segment: &Segment, report: Report) -> Result<Report> 
         .part(Part::bars(table, "count")))
 }
 
-/// The [`shares`], if they can be had without much ado.
+/// The [`shares`], if they are cheap to compute.
 fn expected_shares(rule: &dyn Rule, watch: &dyn Watch) -> Result<Option<Rc<[f64]>>> {
     let mut work = Work::new(watch);
     if rule.keeps_variables() {
@@ -160,5 +166,55 @@ fn tally(segment: &Segment, counts: Vec<u64>, shares: Option<Rc<[f64]>>) -> Tabl
             cells.push((shares[item.index()] * total).into());
         }
         cells
+    })
+}
+
+/// Turns the count of `asked` from rounds into pieces. Returns the number of pieces at the end of
+/// each round, unless they are only tallied.
+fn extend_to_rounds(call: &Call, asked: &mut Segment) -> Result<Rc<[u64]>> {
+    call.forbid(
+        &[LINES.spec],
+        "does not go with `--rounds`, which prints one round a line",
+    )?;
+    let is_tallied = call.get(TALLY);
+    if !is_tallied && asked.count > limits::ITEMS as u64 {
+        let error = limits::exceeded("this list", limits::ITEMS, "rounds");
+        return Err(call.blame_args()(error.help("`--tally` counts any number")));
+    }
+    // A game that ends has one piece a round.
+    check_length(call, asked)?;
+
+    let mut player = asked.game.player_at(asked.skipped, call.host)?;
+    let work = Work::new(call.host);
+    let mut ends = Vec::new();
+    let mut count = 0;
+    for _ in 0..asked.count {
+        count = end_of_round(&mut *player, count, &work)?;
+        if !is_tallied {
+            ends.push(count);
+        }
+    }
+
+    asked.count = count;
+    Ok(ends.into())
+}
+
+/// Plays a round, and gives the count of pieces after it.
+fn end_of_round(player: &mut dyn Player, start: u64, work: &Work) -> Result<u64> {
+    for count in start + 1..=start + limits::BAG_PIECES {
+        work.spend(1)?;
+        player.piece(work)?;
+        if player.is_between_rounds(work)? {
+            return Ok(count);
+        }
+    }
+    Err(limits::exceeded("a round", limits::BAG_PIECES, "pieces"))
+}
+
+fn lengths(ends: Rc<[u64]>) -> Table {
+    let columns = [Column::new("count", Form::Figure)];
+    Table::lazy(columns, ends.len(), move |round| {
+        let start = round.checked_sub(1).map_or(0, |before| ends[before]);
+        vec![(ends[round] - start).into()]
     })
 }

@@ -8,25 +8,23 @@ use crate::commands::framework::Call;
 use crate::session::Session;
 use crate::weights::Weights;
 
-pub fn warn_for_bag(call: &Call) {
+/// `used` is the randomizer that the command deals from: `bag` or `weights`.
+pub fn warn(call: &Call, used: &str) {
     let session = &*call.session;
-    if has_default_pool(session) && !has_default_weights(session) && set_last(session, "weights") {
-        call.host.warn(
+    let set_last = || session.default_randomizers()[0].name.clone();
+    match (
+        used,
+        has_default_pool(session),
+        has_default_weights(session),
+    ) {
+        ("bag", true, false) if &*set_last() == "weights" => call.host.warn(
             "`bag` deals from `pool`, which is still the default; `pick` deals from your weights",
-        );
+        ),
+        ("weights", false, true) if &*set_last() == "bag" => call
+            .host
+            .warn("`pick` uses `weights`, which are still the default; `bag` deals from your pool"),
+        _ => {}
     }
-}
-
-pub fn warn_for_pick(call: &Call) {
-    let session = &*call.session;
-    if has_default_weights(session) && !has_default_pool(session) && set_last(session, "bag") {
-        call.host
-            .warn("`pick` uses `weights`, which are still the default; `bag` deals from your pool");
-    }
-}
-
-fn set_last(session: &Session, randomizer: &str) -> bool {
-    &*session.default_randomizers()[0].name == randomizer
 }
 
 fn has_default_pool(Session { pool, .. }: &Session) -> bool {

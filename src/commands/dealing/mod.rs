@@ -6,7 +6,6 @@ mod explain;
 mod mix_up;
 mod pick;
 mod replay;
-mod rounds;
 
 use super::framework::Command;
 

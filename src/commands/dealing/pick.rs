@@ -64,7 +64,7 @@ fn pick(call: &mut Call) -> Result<Report> {
     }
     let count = call.count(0, 1)?;
     let weights = call.session.weights.clone();
-    mix_up::warn_for_pick(call);
+    mix_up::warn(call, "weights");
 
     let picker = if call.get(UNIQUE) {
         call.forbid(

@@ -93,26 +93,21 @@ impl<'a> NamedFile<'a> {
         let Some(path) = arg.file()? else {
             return Ok(None);
         };
-        let file = NamedFile::open(path, arg.span, decoding, host);
-        file.map(Some).map_err(arg.blame())
-    }
-
-    fn open(path: &str, span: Span, decoding: &Decoding, host: &'a dyn Host) -> Result<Self> {
         let (name, bytes, size): (_, Box<dyn Read>, _) = if path == "-" {
-            (STDIN, host.stdin()?, None)
+            (STDIN, host.stdin().map_err(arg.blame())?, None)
         } else {
-            let file = host.open(Path::new(path))?;
+            let file = host.open(Path::new(path)).map_err(arg.blame())?;
             (path, file.reader, file.size)
         };
-
         let warn = move |warning: String| host.warn(&warning);
-        Ok(NamedFile {
+        let stream = TextStream::open(bytes, decoding, Origin::File(name), warn, host);
+        Ok(Some(NamedFile {
             name: name.to_owned(),
-            stream: TextStream::open(bytes, decoding, Origin::File(name), warn, host)?,
+            stream: stream.map_err(arg.blame())?,
             size,
-            span,
+            span: arg.span,
             host,
-        })
+        }))
     }
 
     pub fn origin(&self) -> Origin<'_> {

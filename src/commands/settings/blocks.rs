@@ -64,12 +64,9 @@ fn blocks(call: &mut Call) -> Result<Report> {
         report = report.line(flip_options(&blocks).trim_start());
     }
 
-    Ok(Report {
-        confirms,
-        value: Some(written(&blocks).into()),
-        sheet: Some(Rc::new(move || sheet(&blocks))),
-        ..report
-    })
+    report.value = Some(written(&blocks).into());
+    report.sheet = Some(Rc::new(move || sheet(&blocks)));
+    Ok(report.confirming(confirms))
 }
 
 fn read(call: &Call) -> Result<Blocks> {

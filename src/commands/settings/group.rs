@@ -1,5 +1,6 @@
 //! `group`.
 
+use super::entries::split_at;
 use crate::base::error::{Result, error};
 use crate::base::names::Names;
 use crate::base::{quoting, text};
@@ -46,27 +47,14 @@ fn group(call: &mut Call) -> Result<Report> {
         let error = error!("there is no group `{}`", text::excerpt(&name.text));
         return Err(error.suggest(&name.text, known, how).at(name.span));
     };
-    Ok(Report {
-        confirms: !items.is_empty(),
-        ..listing([group])
-    })
+    Ok(listing([group]).confirming(!items.is_empty()))
 }
 
 /// The items that some words name. `S, Z` is two items, as it is in a pool.
 fn members(words: &[Arg]) -> Result<Names> {
     let mut members = Names::default();
     for word in words {
-        let mut start = 0;
-        for end in word.bare_places(',').chain([word.text.len()]) {
-            let part = if end - start == word.text.len() {
-                word.clone()
-            } else {
-                word.slice(start..end)
-            };
-            start = end + 1;
-            if part.is_nothing() {
-                continue;
-            }
+        for part in split_at(word, word.bare_places(',')) {
             for name in part.spread()? {
                 members.insert(&name).map_err(part.blame())?;
             }

@@ -7,7 +7,7 @@ use crate::bag::{Pool, PoolBuilder};
 use crate::base::error::{Result, error};
 use crate::base::number::ratio;
 use crate::base::{quoting, text};
-use crate::commands::framework::{Arg, Call, Command, Handler, Param, WordKind, document};
+use crate::commands::framework::{Arg, Call, Command, Handler, Param, WordKind};
 use crate::input::table::TablePurpose;
 use crate::language::{Column, Form, Table};
 use crate::output::report::{Chart, Part, Report};
@@ -16,18 +16,7 @@ pub static POOL: Command = Command {
     name: "pool",
     summary: "Show or set what is in the bag",
     params: &[Param::many("ITEM", WordKind::Free)],
-    options: &[
-        entries::COLUMN.spec,
-        entries::NAMES.spec,
-        entries::GROUPS.spec,
-        entries::FORMAT.spec,
-        entries::HEADER.spec,
-        entries::SECTION.spec,
-        entries::PATH.spec,
-        entries::DECIMAL.spec,
-        document::SHEET.spec,
-        document::ENCODING.spec,
-    ],
+    options: entries::OPTIONS.split_at(1).1,
     details: &[
         "One bare word is split into characters. Otherwise each word is an item, and NAME=N is N \
          copies of it. A repeat is a copy too. @FILE reads a list of names, a deck list, or a \
@@ -43,33 +32,36 @@ pub static POOL: Command = Command {
 };
 
 /// The rows that confirm a new setting. Asking for the setting shows them all.
-pub const CONFIRMING_ROWS: usize = 30;
+const CONFIRMING_ROWS: usize = 30;
 
 fn pool(call: &mut Call) -> Result<Report> {
-    if call.args.is_empty() {
-        return Ok(report(&call.session.pool, usize::MAX));
-    }
-
-    let note = set(call).map_err(call.blame_args())?;
-    Ok(Report {
-        confirms: true,
-        ..report(&call.session.pool, CONFIRMING_ROWS).notes(note)
-    })
-}
-
-fn report(pool: &Arc<Pool>, most_rows: usize) -> Report {
+    let note = match call.args {
+        [] => None,
+        _ => set(call).map_err(call.blame_args())?,
+    };
+    let pool = &call.session.pool;
     let table = table(pool);
     let title = "What is in the bag".to_owned();
-    Report::default()
+    let report = Report::default()
         .field("size", pool.size())
-        .rows_field("items", table.clone())
         .line(format!("a bag of {}", text::counted(pool.size(), "piece")))
-        .chart(Chart::of_chances(title, &table, "share of a bag"))
-        .part(Part::Table {
-            table,
-            bar: Some("copies"),
-            most: most_rows,
-        })
+        .chart(Chart::of_chances(title, &table, "share of a bag"));
+    Ok(with_items(report, call, table, "copies").notes(note))
+}
+
+/// Adds the table of a pool or of weights to its report, with a bar for one column.
+pub fn with_items(report: Report, call: &Call, table: Table, bar: &'static str) -> Report {
+    let confirms = !call.args.is_empty();
+    let most = if confirms {
+        CONFIRMING_ROWS
+    } else {
+        usize::MAX
+    };
+    let bar = Some(bar);
+    report
+        .confirming(confirms)
+        .rows_field("items", table.clone())
+        .part(Part::Table { table, bar, most })
 }
 
 /// Sets the pool, and says what its file was read as.

@@ -7,7 +7,7 @@ use crate::bag::Pool;
 use crate::base::error::Result;
 use crate::base::number::parse;
 use crate::base::text;
-use crate::commands::framework::option::Choice;
+
 use crate::commands::framework::{Call, Command, Handler, Param, WordKind};
 use crate::language::Value;
 use crate::language::question::Groups;
@@ -41,7 +41,7 @@ pub static STATE: Command = Command {
 pub static RESET: Command = Command {
     name: "reset",
     summary: "Put the pool, weights and blocks back to the defaults",
-    params: &[Param::optional("SETTING", WordKind::OneOf(Setting::NAMES))],
+    params: &[Param::optional("SETTING", WordKind::OneOf(&SETTINGS))],
     options: &[],
     details: &[
         "It also clears the groups. With `pool`, `weights`, `blocks` or `groups`, only that one is \
@@ -51,25 +51,14 @@ pub static RESET: Command = Command {
     handler: Handler::Reports(reset),
 };
 
-/// What `reset` can put back.
-#[derive(Clone, Copy, PartialEq)]
-enum Setting {
-    Pool,
-    Weights,
-    Blocks,
-    Groups,
-}
-
-impl Choice for Setting {
-    const WHAT: &str = "a setting";
-    const NAMES: &[&str] = &["pool", "weights", "blocks", "groups"];
-    const VALUES: &[Setting] = &[
-        Setting::Pool,
-        Setting::Weights,
-        Setting::Blocks,
-        Setting::Groups,
-    ];
-}
+const SETTINGS: [&str; 4] = ["pool", "weights", "blocks", "groups"];
+/// What resets each of the [`SETTINGS`].
+const RESETS: [fn(&mut Session); 4] = [
+    |session| session.pool = Arc::default(),
+    Session::reset_weights,
+    |session| session.blocks = Arc::default(),
+    |session| session.groups = Groups::default(),
+];
 
 fn seed(call: &mut Call) -> Result<Report> {
     if let [word] = call.args {
@@ -82,11 +71,8 @@ fn seed(call: &mut Call) -> Result<Report> {
     }
 
     let seed = call.session.seed;
-    let report = Report {
-        confirms: !call.args.is_empty(),
-        ..Report::default()
-    };
-    Ok(report
+    Ok(Report::default()
+        .confirming(!call.args.is_empty())
         .main_field("seed", Value::word(seed))
         .line(format!("seed {seed}")))
 }
@@ -135,50 +121,28 @@ fn game_summary(session: &Session) -> String {
 
 fn reset(call: &mut Call) -> Result<Report> {
     let session = &mut *call.session;
-    let settings = match call.args {
+    let chosen = match call.args {
         [word] => {
-            let setting = Setting::named_by(word)?;
-            put_back(session, setting);
-            vec![setting]
+            let place = word.choice("a setting", &SETTINGS)?;
+            place..place + 1
         }
-        _ => put_all_back(session),
+        // The groups are mentioned only if there were any.
+        _ => 0..SETTINGS.len() - usize::from(session.groups.is_empty()),
     };
+    for reset in &RESETS[chosen.clone()] {
+        reset(session);
+    }
+    if call.args.is_empty() {
+        // As in a new session, questions are now about the bag.
+        session.set_pool(Pool::default());
+    }
 
-    let names = settings
-        .iter()
-        .map(|&setting| Setting::NAMES[setting as usize]);
-    let report = Report {
-        confirms: true,
-        ..Report::default()
-    };
-    Ok(report
-        .field("reset", Value::list(names.clone()))
+    let names = &SETTINGS[chosen];
+    Ok(Report::default()
+        .confirming(true)
+        .field("reset", Value::list(names.iter().copied()))
         .line(format!(
             "back to the default {}",
             text::listed(names, "and")
         )))
-}
-
-/// Gives the settings that were put back. Groups are among them only if there were any.
-fn put_all_back(session: &mut Session) -> Vec<Setting> {
-    let mut settings = Setting::VALUES.to_vec();
-    if session.groups.is_empty() {
-        settings.retain(|&setting| setting != Setting::Groups);
-    }
-    for &setting in &settings {
-        put_back(session, setting);
-    }
-
-    // As in a new session, questions are now about the bag.
-    session.set_pool(Pool::default());
-    settings
-}
-
-fn put_back(session: &mut Session, setting: Setting) {
-    match setting {
-        Setting::Pool => session.pool = Arc::default(),
-        Setting::Weights => session.reset_weights(),
-        Setting::Blocks => session.blocks = Arc::default(),
-        Setting::Groups => session.groups = Groups::default(),
-    }
 }

@@ -97,12 +97,13 @@ fn design(call: &mut Call) -> Result<Report> {
 }
 
 fn kept_blocks(call: &Call) -> Result<Blocks> {
-    if !call.get(KEEP) {
-        return Blocks::new(Vec::new(), blocks::with_flips(call, Vec::new())?);
-    }
     let present = &call.session.blocks;
-    let flips = blocks::with_flips(call, present.flips().to_vec())?;
-    Blocks::new(present.blocks().to_vec(), flips)
+    let (kept, flips) = if call.get(KEEP) {
+        (present.blocks().to_vec(), present.flips().to_vec())
+    } else {
+        Default::default()
+    };
+    Blocks::new(kept, blocks::with_flips(call, flips)?)
 }
 
 /// How many blocks may be added, if there may be `most` in all.

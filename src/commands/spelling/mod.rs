@@ -1,7 +1,6 @@
 //! The commands that spell with blocks.
 
 mod design;
-mod explain;
 mod phrases;
 mod spell;
 mod wording;

@@ -43,7 +43,7 @@ pub enum Value {
 #[derive(Clone)]
 pub enum ReportValue {
     Null,
-    /// A count or a float, which JSON writes as a plain number. If it is exact, it is an integer.
+    /// A count or a float, which JSON writes as a plain number. If it is exact, it is a `u64`.
     Plain(Number),
     /// A probability or a mean, which JSON writes together with its method.
     Number(Number),
@@ -322,7 +322,7 @@ impl Value {
             Value::Report(ReportValue::List(values)) => values[offset as usize].clone(),
             Value::Report(ReportValue::Table(table)) => table.record(offset as usize),
             Value::Report(ReportValue::Sequence(segment)) => {
-                Value::word(subsequence(segment, offset, 1).text(watch)?)
+                Value::word(Value::from(segment.slice(offset, 1)).text(watch)?)
             }
             _ => unreachable!("nothing else has a length"),
         })
@@ -338,9 +338,9 @@ impl Value {
             Value::Datum(Datum::List(list)) => Datum::List(list.slice(first, last)?).into(),
             Value::Report(ReportValue::List(values)) => Value::list(values[start..end].to_vec()),
             Value::Report(ReportValue::Table(table)) => table.slice(start..end).into(),
-            Value::Report(ReportValue::Sequence(segment)) => {
-                subsequence(segment, offsets.start, offsets.end - offsets.start)
-            }
+            Value::Report(ReportValue::Sequence(segment)) => segment
+                .slice(offsets.start, offsets.end - offsets.start)
+                .into(),
             _ => unreachable!("nothing else has a length"),
         })
     }
@@ -460,14 +460,6 @@ fn pieces(segment: &Segment, watch: &dyn Watch) -> Result<List<Phrase>> {
         Ok(())
     })?;
     List::new(entries)
-}
-
-fn subsequence(segment: &Segment, skipped: u64, count: u64) -> Value {
-    Value::from(Segment {
-        skipped: segment.skipped + skipped,
-        count,
-        ..segment.clone()
-    })
 }
 
 fn visit_all<B>(

@@ -2,7 +2,6 @@
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::wrap::wrapped;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::host::Screen;
 use crate::base::source::Place;
@@ -66,7 +65,8 @@ fn fitted(message: &str, screen: Screen) -> String {
     }
 
     let width = screen.width.saturating_sub(MARGIN).max(20);
-    let lines: Vec<String> = wrapped(&Line::from(message), width)
+    let lines: Vec<String> = Line::from(message)
+        .wrapped(width)
         .iter()
         .map(|line| text::visible(&line.plain()).into_owned())
         .collect();

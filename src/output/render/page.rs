@@ -1,12 +1,18 @@
-//! Somewhere to write.
+//! Writing a report to a destination, in the format that is asked for.
 
 use std::io::{self, Write};
 
-use super::paint;
+use super::format::Format;
+use super::paint::paint;
+use super::{json, pieces, plot, spreadsheet, svg, table};
 use crate::base::error::{Error, Result};
 use crate::base::host::Screen;
+use crate::base::text;
 use crate::base::watch::Watch;
-use crate::output::report::Line;
+use crate::output::report::{Line, Part, Report, StyledText};
+
+/// Prose is hard to read in longer lines, however wide the screen.
+const PROSE_WIDTH: usize = 100;
 
 /// Somewhere to write, and how things should look there.
 pub struct Page<'a> {
@@ -28,10 +34,56 @@ impl Page<'_> {
             .map_err(|cause| Error::writing(self.name, &cause))
     }
 
-    /// Writes a line in its styles, with its control characters spelled out.
+    /// Writes a report, unless it lacks this format.
+    pub fn report(&mut self, report: &Report, format: Format) -> Result<()> {
+        let rows = || report.rows.as_ref().ok_or_else(|| format.lacking());
+        match format {
+            Format::Text => self.parts(report.explanation.iter().chain(&report.text)),
+            Format::Json => json::write(self, report),
+            Format::Csv => spreadsheet::write_csv(self, rows()?),
+            Format::Workbook => spreadsheet::write_workbook(self, rows()?),
+            Format::Svg => match (&report.chart, &report.sheet) {
+                (Some(chart), _) => self.write(svg::chart(chart, self.watch)?),
+                (None, Some(sheet)) => self.write(svg::sheet(&sheet(), self.watch)?),
+                (None, None) => Err(format.lacking()),
+            },
+        }
+    }
+
+    /// Writes parts of a report as text.
+    pub(super) fn parts<'p>(&mut self, parts: impl IntoIterator<Item = &'p Part>) -> Result<()> {
+        let width = self.screen.width;
+        for part in parts {
+            self.watch.poll()?;
+            match part {
+                Part::Line(line) => self.line(line)?,
+                Part::Lines { count, line } => self.lines((0..*count).map(&**line))?,
+                Part::Prose(line) => self.lines(line.wrapped(width.min(PROSE_WIDTH)))?,
+                Part::Table { table, bar, most } => table::write(self, table, *bar, *most)?,
+                Part::Curves(chart) => self.lines(plot::draw(chart, width))?,
+                Part::Sequence(segment, breaks) => pieces::write(self, segment, breaks)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn lines(&mut self, lines: impl IntoIterator<Item = Line>) -> Result<()> {
+        for line in lines {
+            self.watch.poll()?;
+            self.line(&line)?;
+        }
+        Ok(())
+    }
+
+    /// Writes a line in its styles, with control characters other than tabs spelled out.
     pub fn line(&mut self, line: &Line) -> Result<()> {
-        for piece in &line.0 {
-            self.write(&*paint::safely(piece, self.screen))?;
+        for StyledText { style, text } in &line.0 {
+            if self.screen.color || text.contains(text::is_control) {
+                let cells: Vec<_> = text.split('\t').map(text::visible).collect();
+                self.write(paint(&cells.join("\t"), *style, self.screen.color))?;
+            } else {
+                self.write(text)?;
+            }
         }
         self.write("\n")
     }

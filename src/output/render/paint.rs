@@ -1,12 +1,8 @@
 //! Styles as terminal colours.
 
-use std::borrow::Cow;
-
 use colored::{Color, Colorize};
 
-use crate::base::host::Screen;
-use crate::base::text;
-use crate::output::report::{Style, StyledText};
+use crate::output::report::Style;
 
 /// Text that is safe to show, in a style if there is `color`.
 pub fn paint(text: &str, style: Style, color: bool) -> String {
@@ -27,19 +23,6 @@ pub fn paint(text: &str, style: Style, color: bool) -> String {
         Style::Piece(letter) => text.color(piece_color(letter)),
     };
     painted.to_string()
-}
-
-/// Any text in its style, with its control characters, but for tabs, spelled out.
-pub fn safely(piece: &StyledText, screen: Screen) -> Cow<'_, str> {
-    let mut shown = Cow::from(&piece.text);
-    if shown.contains(text::is_control) {
-        let cells: Vec<Cow<str>> = piece.text.split('\t').map(text::visible).collect();
-        shown = cells.join("\t").into();
-    }
-    if screen.color {
-        shown = paint(&shown, piece.style, screen.color).into();
-    }
-    shown
 }
 
 /// The colours of the Tetris guideline.

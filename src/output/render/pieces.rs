@@ -4,37 +4,32 @@ use super::page::Page;
 use super::paint::paint;
 use crate::base::error::Result;
 use crate::base::quoting;
-use crate::output::report::Style;
+use crate::output::report::{LineBreaks, Style};
 use crate::randomizer::game::Segment;
 
 /// The bytes that are gathered before they are written.
 const BUFFER: usize = 1 << 16;
 
-/// Writes pieces on one line, without its end, as text that reads back as the same pieces.
-pub fn write_row(page: &mut Page, segment: &Segment) -> Result<()> {
-    let names = segment.names();
-    if let Some(letters) = names.letters()
-        && !page.screen.color
-    {
-        return segment.letters(&letters, page.watch, |run| page.write(run));
+/// Writes pieces as lines of text that read back as the same pieces.
+pub fn write(page: &mut Page, segment: &Segment, breaks: &LineBreaks) -> Result<()> {
+    match breaks {
+        LineBreaks::Never
+            if !page.screen.color
+                && let Some(letters) = segment.names().letters() =>
+        {
+            segment.letters(&letters, page.watch, |run| page.write(run))?
+        }
+        LineBreaks::Never => write_separated(page, segment, |_| false)?,
+        _ if segment.count == 0 => return Ok(()),
+        LineBreaks::AfterEachPiece => write_separated(page, segment, |_| true)?,
+        LineBreaks::AfterRounds(ends) => write_separated(page, segment, |written| {
+            ends.binary_search(&written).is_ok()
+        })?,
     }
-
-    write_separated(page, segment, |_| false)
-}
-
-/// Writes pieces on lines, each with its end. `ends_line` is told how many have been written.
-pub fn write_lines(
-    page: &mut Page,
-    segment: &Segment,
-    ends_line: impl Fn(u64) -> bool,
-) -> Result<()> {
-    if segment.count == 0 {
-        return Ok(());
-    }
-    write_separated(page, segment, ends_line)?;
     page.write("\n")
 }
 
+/// `ends_line` is given the number of pieces written so far.
 fn write_separated(
     page: &mut Page,
     segment: &Segment,
@@ -60,8 +55,8 @@ fn write_separated(
     })
 }
 
-/// Writes each piece as `encode` has its name. Between two pieces, `between` is told how many have
-/// been written, and adds to the output.
+/// Writes each piece's name through `encode`. `between` writes what separates two pieces, given
+/// the number written so far.
 pub fn write_encoded(
     page: &mut Page,
     segment: &Segment,

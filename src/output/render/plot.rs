@@ -32,16 +32,15 @@ pub fn draw(chart: &Chart, width: usize) -> Vec<Line> {
     let rows_a_step = (ROWS / steps).max(1);
     let columns = width.saturating_sub(margin + 8).clamp(8, COLUMNS);
 
-    let mut raster = Raster {
-        cells: vec![vec![None; columns]; steps * rows_a_step + 1],
-    };
+    // For each row from the bottom, and each column, the curve that passes through it.
+    let mut raster = vec![vec![None; columns]; steps * rows_a_step + 1];
     // The first curve is drawn last, and so shows where curves meet.
     for (place, curve) in curves.iter().enumerate().rev() {
-        raster.trace(curve, place, [across, up]);
+        trace(&mut raster, curve, place, [across, up]);
     }
 
     let mut lines = Vec::new();
-    for (row, cells) in raster.cells.iter().enumerate().rev() {
+    for (row, cells) in raster.iter().enumerate().rev() {
         let scale = match heights.get(row / rows_a_step) {
             Some(height) if row % rows_a_step == 0 => format!("{height:>margin$} ┤"),
             _ => format!("{:margin$} │", ""),
@@ -56,33 +55,26 @@ pub fn draw(chart: &Chart, width: usize) -> Vec<Line> {
     lines
 }
 
-/// For each row from the bottom, and each column, the curve that passes through it.
-struct Raster {
-    cells: Vec<Vec<Option<usize>>>,
-}
+/// Marks each point of a curve, and every column on the way from one to the next.
+fn trace(raster: &mut [Vec<Option<usize>>], curve: &Series, place: usize, [across, up]: [Axis; 2]) {
+    let top = (raster.len() - 1) as f64;
+    let right = (raster[0].len() - 1) as f64;
+    let mut mark = |column: usize, height: f64| {
+        raster[height.round().clamp(0.0, top) as usize][column] = Some(place);
+    };
 
-impl Raster {
-    /// Marks each point of a curve, and every column on the way from one to the next.
-    fn trace(&mut self, curve: &Series, place: usize, [across, up]: [Axis; 2]) {
-        let top = (self.cells.len() - 1) as f64;
-        let right = (self.cells[0].len() - 1) as f64;
-        let mut mark = |column: usize, height: f64| {
-            self.cells[height.round().clamp(0.0, top) as usize][column] = Some(place);
-        };
-
-        let mut previous: Option<(usize, f64)> = None;
-        for (x, y) in curve.finite_points() {
-            let column = (across.share(x) * right).round().clamp(0.0, right) as usize;
-            let height = up.share(y) * top;
-            if let Some((from, from_height)) = previous {
-                for between in from + 1..column {
-                    let progress = (between - from) as f64 / (column - from) as f64;
-                    mark(between, from_height + (height - from_height) * progress);
-                }
+    let mut previous: Option<(usize, f64)> = None;
+    for (x, y) in curve.finite_points() {
+        let column = (across.share(x) * right).round().clamp(0.0, right) as usize;
+        let height = up.share(y) * top;
+        if let Some((from, from_height)) = previous {
+            for between in from + 1..column {
+                let progress = (between - from) as f64 / (column - from) as f64;
+                mark(between, from_height + (height - from_height) * progress);
             }
-            mark(column, height);
-            previous = Some((column, height));
         }
+        mark(column, height);
+        previous = Some((column, height));
     }
 }
 

@@ -1,14 +1,15 @@
-//! Tables as text, with bars that take up whatever width the columns leave.
+//! Tables as text: the text of each cell, aligned columns, and bars in the width that is left.
 
 use std::ops::RangeInclusive;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::cells::{Alignment, ShownColumn, row_cells, shown_columns};
 use super::page::Page;
+use crate::arithmetic::Datum;
 use crate::base::error::Result;
+use crate::base::number::{Number, format};
 use crate::base::text;
-use crate::language::{Table, Value};
+use crate::language::{Column, Form, ReportValue, Table, Value};
 use crate::output::report::{Line, Style, StyledText};
 
 /// The spaces between two columns.
@@ -23,21 +24,32 @@ pub fn write(page: &mut Page, table: &Table, bar: Option<&str>, most: usize) -> 
         magnitude.unwrap_or(0.0)
     };
 
-    let mut widths = ColumnWidths::new(table);
+    let mut columns: Vec<ShownColumn> = shown_columns(table).collect();
     let mut tallest = 0.0f64;
     for row in table.rows().take(most) {
         page.watch.poll()?;
-        widths.make_room_for(&row_cells(&row, &table.columns));
+        for (column, cell) in columns.iter_mut().zip(row_cells(&row, &table.columns)) {
+            if !cell.text.is_empty() {
+                column.width = column
+                    .width
+                    .max(cell.text.width())
+                    .max(column.heading.width());
+            }
+        }
         tallest = tallest.max(height(&row));
     }
 
     let least_for_bar = bar_column.map_or(0, |_| BAR_WIDTHS.start() + GAP);
-    widths.shrink_to((page.screen.width + 1).saturating_sub(least_for_bar));
-    let room = page.screen.width.saturating_sub(widths.total() + 1);
+    shrink(
+        &mut columns,
+        (page.screen.width + 1).saturating_sub(least_for_bar),
+    );
+    let room = page.screen.width.saturating_sub(total_width(&columns) + 1);
     let bar_width = room.min(*BAR_WIDTHS.end());
 
-    if let Some(headings) = widths.headings() {
-        page.line(&widths.aligned(headings))?;
+    if columns.iter().any(|column| !column.heading.is_empty()) {
+        let heading = |column: &ShownColumn| Style::Faint.of(text::visible(&column.heading));
+        page.line(&aligned(&columns, columns.iter().map(heading).collect()))?;
     }
     for row in table.rows().take(most) {
         page.watch.poll()?;
@@ -46,7 +58,7 @@ pub fn write(page: &mut Page, table: &Table, bar: Option<&str>, most: usize) -> 
             let bar = draw_bar(height(&row) / tallest, bar_width);
             cells.push(bar_style(&cells).of(bar));
         }
-        page.line(&widths.aligned(cells))?;
+        page.line(&aligned(&columns, cells))?;
     }
 
     if table.height > most {
@@ -71,82 +83,155 @@ fn bar_style(cells: &[StyledText]) -> Style {
     }
 }
 
-/// Each column with its width, which is zero if it is not shown.
-struct ColumnWidths(Vec<(ShownColumn, usize)>);
+/// The width of a row, with a gap after each column.
+fn total_width(columns: &[ShownColumn]) -> usize {
+    let shown = columns.iter().filter(|column| column.width > 0);
+    shown.map(|column| column.width + GAP).sum()
+}
 
-impl ColumnWidths {
-    fn new(table: &Table) -> ColumnWidths {
-        let columns = table.columns.iter().flat_map(shown_columns);
-        ColumnWidths(columns.map(|column| (column, 0)).collect())
+/// Drops optional columns, widest first, until the rest fit or none is left.
+fn shrink(columns: &mut [ShownColumn], room: usize) {
+    while total_width(columns) > room {
+        let optional = columns.iter_mut().filter(|column| column.optional);
+        match optional.max_by_key(|column| column.width) {
+            Some(widest) if widest.width > 0 => widest.width = 0,
+            _ => break,
+        }
     }
+}
 
-    fn make_room_for(&mut self, cells: &[StyledText]) {
-        for ((column, width), cell) in self.0.iter_mut().zip(cells) {
-            if !cell.text.is_empty() {
-                *width = cell.text.width().max(column.heading.width()).max(*width);
+/// A row, with no trailing spaces. A cell past the last column is a bar.
+fn aligned(columns: &[ShownColumn], cells: Vec<StyledText>) -> Line {
+    let mut line = Line::default();
+    let mut spaces = 0;
+    for (place, cell) in cells.into_iter().enumerate() {
+        let padding = |column: &ShownColumn| column.width.saturating_sub(cell.text.width());
+        let (before, after) = match columns.get(place) {
+            Some(column) if column.width == 0 => continue,
+            Some(column) if column.on_left => (0, padding(column)),
+            Some(column) => (padding(column), 0),
+            None => (0, 0),
+        };
+        spaces += before;
+        if !cell.text.is_empty() {
+            line = line.then(" ".repeat(spaces)).then(cell);
+            spaces = 0;
+        }
+        spaces += after + GAP;
+    }
+    line
+}
+
+/// A fraction with more digits is shown only as a percentage.
+const FRACTION_DIGITS: usize = 20;
+
+/// One column as it is shown. A column of chances is shown as three.
+pub struct ShownColumn {
+    pub heading: String,
+    pub on_left: bool,
+    /// Whether it may be dropped to make a table fit.
+    optional: bool,
+    /// Zero until a cell needs room, and once it is dropped.
+    width: usize,
+}
+
+pub fn shown_columns(table: &Table) -> impl Iterator<Item = ShownColumn> {
+    let shown = |heading: &str, on_left, optional| ShownColumn {
+        heading: heading.to_owned(),
+        on_left,
+        optional,
+        width: 0,
+    };
+    table
+        .columns
+        .iter()
+        .flat_map(move |column| match column.form {
+            Form::Hidden => vec![],
+            Form::Label | Form::Item(_) => vec![shown(&column.heading, true, false)],
+            Form::Figure | Form::Percent => vec![shown(&column.heading, false, false)],
+            Form::Chance => vec![
+                shown("exactly", false, true),
+                shown(&column.heading, false, false),
+                shown("", true, true),
+            ],
+        })
+}
+
+/// A row's text in each of the [`shown_columns`].
+pub fn row_cells(row: &[Value], columns: &[Column]) -> Vec<StyledText> {
+    let mut cells = Vec::new();
+    for (value, column) in row.iter().zip(columns) {
+        match &column.form {
+            Form::Hidden => {}
+            Form::Label | Form::Figure => cells.push(Style::Plain.of(figure(value))),
+            Form::Percent => cells.push(Style::Plain.of(percent(value))),
+            Form::Item(names) => {
+                let name = figure(value);
+                cells.push(Style::item(&name, names).of(name));
+            }
+            Form::Chance => {
+                let readings = [fraction(value), percent(value), one_in(value)];
+                cells.extend(readings.map(|reading| Style::Plain.of(reading)));
             }
         }
     }
+    cells
+}
 
-    /// The width of a row, with a gap after each column.
-    fn total(&self) -> usize {
-        let widths = self.0.iter().map(|&(_, width)| width);
-        widths
-            .filter(|&width| width > 0)
-            .map(|width| width + GAP)
-            .sum()
-    }
+pub fn figure(value: &Value) -> String {
+    let report = match value {
+        Value::Datum(Datum::Text(text)) | Value::Word(text) => return text::visible(text).into(),
+        Value::Datum(Datum::Bool(answer)) => return answer.to_string(),
+        Value::Datum(_) => return "-".to_owned(),
+        Value::Report(report) => report,
+    };
 
-    /// Drops optional columns, widest first, until the rest fit or none is left.
-    fn shrink_to(&mut self, room: usize) {
-        while self.total() > room {
-            let optional = self
-                .0
-                .iter_mut()
-                .filter(|(column, width)| column.optional && *width > 0);
-            let Some((_, widest)) = optional.max_by_key(|(_, width)| *width) else {
-                break;
-            };
-            *widest = 0;
+    match report {
+        ReportValue::Plain(Number::Exact(count)) => text::grouped(count),
+        ReportValue::Plain(number) => match number.value() {
+            large if (1e3..1e15).contains(&large.abs()) => text::grouped(large.round()),
+            float => format::rounded(float, 4),
+        },
+        ReportValue::Number(Number::Simulated { value, margin, .. }) => {
+            with_margin(*value, *margin)
         }
+        ReportValue::Number(number) => format::decimal(number),
+        ReportValue::List(values) => values.iter().map(figure).collect::<Vec<_>>().join(" "),
+        _ => "-".to_owned(),
     }
+}
 
-    fn headings(&self) -> Option<Vec<StyledText>> {
-        let headings = || self.0.iter().map(|(column, _)| &column.heading);
-        if headings().all(String::is_empty) {
-            return None;
+fn with_margin(value: f64, margin: f64) -> String {
+    format!(
+        "{} ± {}",
+        format::rounded(value, 3),
+        format::rounded(margin, 1)
+    )
+}
+
+fn percent(value: &Value) -> String {
+    match (value.as_number(), value.to_f64()) {
+        (Some(Number::Simulated { value, margin, .. }), _) => {
+            with_margin(value * 100.0, margin * 100.0) + "%"
         }
-        Some(
-            headings()
-                .map(|heading| Style::Faint.of(text::visible(heading)))
-                .collect(),
-        )
+        (Some(tiny @ Number::Exact(exact)), Some(0.0)) if !exact.is_zero() => format::decimal(tiny),
+        (_, Some(share)) => format::percent(share),
+        (_, None) => figure(value),
     }
+}
 
-    /// A row, with no spaces at its end. A cell past the last column is a bar.
-    fn aligned(&self, cells: Vec<StyledText>) -> Line {
-        let mut line = Line::default();
-        let mut spaces_owed = 0;
-        for (place, cell) in cells.into_iter().enumerate() {
-            let (alignment, width) = match self.0.get(place) {
-                Some((_, 0)) => continue,
-                Some((column, width)) => (column.alignment, *width),
-                None => (Alignment::Left, 0),
-            };
-            let padding = width.saturating_sub(cell.text.width());
+fn fraction(value: &Value) -> String {
+    match value.as_number() {
+        Some(Number::Exact(exact)) => format::fraction(exact, FRACTION_DIGITS).unwrap_or_default(),
+        _ => String::new(),
+    }
+}
 
-            if alignment == Alignment::Right {
-                spaces_owed += padding;
-            }
-            if !cell.text.is_empty() {
-                line = line.then(" ".repeat(spaces_owed)).then(cell);
-                spaces_owed = 0;
-            }
-            if alignment == Alignment::Left {
-                spaces_owed += padding;
-            }
-            spaces_owed += GAP;
-        }
-        line
+/// `1 in 49`. Only an exact zero is `never`.
+fn one_in(value: &Value) -> String {
+    let is_impossible = matches!(value.as_number(), Some(Number::Exact(exact)) if exact.is_zero());
+    match value.to_f64() {
+        Some(chance) if chance > 0.0 || is_impossible => format::one_in(chance),
+        _ => String::new(),
     }
 }

@@ -1,11 +1,11 @@
 //! Reports as plain data, for a front end that lays them out itself.
 
-use super::cells::{Alignment, row_cells, shown_columns};
+use super::table::{row_cells, shown_columns};
 use crate::base::error::Result;
 use crate::base::text;
 use crate::base::watch::Watch;
 use crate::language::Table;
-use crate::output::report::{Line, Part, Report, Style, StyledText};
+use crate::output::report::{Line, LineBreaks, Part, Report, Style, StyledText};
 use crate::randomizer::game::Segment;
 
 /// The most rows of a table, rounds, and pieces of a sequence that a view holds.
@@ -57,23 +57,28 @@ pub fn view(report: &Report, watch: &dyn Watch) -> Result<Vec<PartView>> {
     for part in report.explanation.iter().chain(&report.text) {
         match part {
             Part::Line(line) => views.push(PartView::Line(line.clone())),
-            Part::Lines { count, line } => views.extend(lines_view(*count, &**line)),
+            Part::Lines { count, line } => {
+                views.extend((0..*count).take(MOST_ROWS).map(&**line).map(PartView::Line));
+                views.extend(rows_left_out(*count, MOST_ROWS));
+            }
             Part::Prose(line) => views.push(PartView::Prose(line.clone())),
             Part::Table { table, bar, most } => views.push(table_view(table, *bar, *most, watch)?),
-            Part::Sequence { segment, .. } => views.push(sequence_view(segment, watch)?),
-            Part::Rounds { segment, ends } => views.extend(rounds_view(segment, ends, watch)?),
+            Part::Sequence(segment, LineBreaks::AfterRounds(ends)) => {
+                let starts = [0].iter().chain(ends.iter());
+                for (&start, &end) in starts.zip(ends.iter()).take(MOST_ROUNDS) {
+                    views.push(sequence_view(&segment.slice(start, end - start), watch)?);
+                }
+                views.extend(rows_left_out(ends.len(), MOST_ROUNDS));
+            }
+            Part::Sequence(segment, _) => views.push(sequence_view(segment, watch)?),
             Part::Curves(_) => views.push(PartView::Chart),
         }
     }
     Ok(views)
 }
 
-fn lines_view(count: usize, line: &dyn Fn(usize) -> Line) -> impl Iterator<Item = PartView> {
-    let mut lines: Vec<Line> = (0..count.min(MOST_ROWS)).map(line).collect();
-    if count > MOST_ROWS {
-        lines.push(Line::rows_left_out(count - MOST_ROWS));
-    }
-    lines.into_iter().map(PartView::Line)
+fn rows_left_out(count: usize, most: usize) -> Option<PartView> {
+    (count > most).then(|| PartView::Line(Line::rows_left_out(count - most)))
 }
 
 fn table_view(
@@ -84,10 +89,10 @@ fn table_view(
 ) -> Result<PartView> {
     let bar_column = bar.and_then(|key| table.column(key));
     let shown = table.height.min(most).min(MOST_ROWS);
-    let mut columns: Vec<ColumnView> = (table.columns.iter().flat_map(shown_columns))
+    let mut columns: Vec<ColumnView> = shown_columns(table)
         .map(|column| ColumnView {
             heading: column.heading,
-            on_left: column.alignment == Alignment::Left,
+            on_left: column.on_left,
             cells: Vec::new(),
         })
         .collect();
@@ -112,33 +117,9 @@ fn table_view(
     })
 }
 
-fn rounds_view(segment: &Segment, ends: &[u64], watch: &dyn Watch) -> Result<Vec<PartView>> {
-    let mut views = Vec::new();
-    let mut start = 0;
-    for &end in ends.iter().take(MOST_ROUNDS) {
-        let round = Segment {
-            skipped: segment.skipped + start,
-            count: end - start,
-            ..segment.clone()
-        };
-        views.push(sequence_view(&round, watch)?);
-        start = end;
-    }
-
-    if ends.len() > MOST_ROUNDS {
-        views.push(PartView::Line(Line::rows_left_out(
-            ends.len() - MOST_ROUNDS,
-        )));
-    }
-    Ok(views)
-}
-
 fn sequence_view(segment: &Segment, watch: &dyn Watch) -> Result<PartView> {
     let names = segment.names();
-    let start = Segment {
-        count: segment.count.min(MOST_PIECES),
-        ..segment.clone()
-    };
+    let start = segment.slice(0, segment.count.min(MOST_PIECES));
 
     let mut pieces = Vec::new();
     start.items(watch, |run| {

@@ -1,5 +1,11 @@
 //! Text tagged by what it means. Only the renderer knows the colours.
 
+use std::ops::Range;
+
+use textwrap::WordSeparator;
+use textwrap::wrap_algorithms::wrap_first_fit;
+use unicode_width::UnicodeWidthStr;
+
 use crate::base::names::{Names, TETROMINOES};
 use crate::base::text;
 
@@ -92,6 +98,51 @@ impl Line {
     /// The text without its styles.
     pub fn plain(&self) -> String {
         self.0.iter().map(|piece| piece.text.as_str()).collect()
+    }
+
+    /// Breaks it between words into lines narrower than `width`, as far as its words allow. Later
+    /// lines start under the text after the first gap of two spaces, or else under the first word.
+    pub fn wrapped(&self, width: usize) -> Vec<Line> {
+        let text = self.plain();
+        let body = text.trim_start();
+        let body = body
+            .split_once("  ")
+            .map_or(body, |(_, rest)| rest.trim_start());
+        let label = &text[..text.len() - body.len()];
+        let indent = label.width().min(width / 2);
+
+        // A label that fits the indent is never parted from the word after it.
+        let label = if label.width() == indent { label } else { "" };
+        let words: Vec<_> = WordSeparator::AsciiSpace
+            .find_words(&text[label.len()..])
+            .collect();
+        let widths = [label.width(), indent].map(|used| width as f64 - used as f64 - 1.0);
+
+        let mut lines = Vec::new();
+        let (mut start, mut end) = (0, label.len());
+        for row in wrap_first_fit(&words, &widths) {
+            end += row
+                .iter()
+                .map(|word| word.len() + word.whitespace.len())
+                .sum::<usize>();
+            let margin = if start == 0 { 0 } else { indent };
+            let spaces = row.last().map_or(0, |word| word.whitespace.len());
+            lines.push(line![" ".repeat(margin), self.slice(start..end - spaces)]);
+            start = end;
+        }
+        lines
+    }
+
+    /// A range of the bytes of its text, in their styles.
+    fn slice(&self, bytes: Range<usize>) -> Line {
+        let mut offset = 0;
+        let pieces = self.0.iter().filter_map(|StyledText { style, text }| {
+            let [start, end] =
+                [bytes.start, bytes.end].map(|byte| byte.saturating_sub(offset).min(text.len()));
+            offset += text.len();
+            (start < end).then(|| style.of(&text[start..end]))
+        });
+        Line(pieces.collect())
     }
 }
 

@@ -2,13 +2,9 @@
 
 mod chart;
 mod line;
-mod part;
 mod result;
-mod sheet;
 
 pub use chart::{Chart, NamedColumn, Plot, Series, round_step};
 pub(crate) use line::line;
 pub use line::{Line, Style, StyledText};
-pub use part::Part;
-pub use result::Report;
-pub use sheet::{BlockSheet, PrintedFace};
+pub use result::{BlockSheet, LineBreaks, Part, PrintedFace, Report};

@@ -1,13 +1,12 @@
-//! A command's result.
+//! A command's result, and the parts that it is made of.
 
 use std::rc::Rc;
 
 use super::chart::Chart;
 use super::line::{Line, Style};
-use super::part::Part;
-use super::sheet::BlockSheet;
 use crate::arithmetic::Datum;
-use crate::language::Value;
+use crate::language::{Table, Value};
+use crate::randomizer::game::Segment;
 
 /// A command's result.
 #[derive(Default)]
@@ -80,6 +79,12 @@ impl Report {
         self
     }
 
+    /// Says whether it only confirms a new setting.
+    pub fn confirming(mut self, confirms: bool) -> Report {
+        self.confirms = confirms;
+        self
+    }
+
     /// Sets the chart.
     pub fn chart(mut self, chart: Chart) -> Report {
         self.chart = Some(chart);
@@ -104,4 +109,79 @@ impl Report {
             _ => None,
         }
     }
+}
+
+/// A piece of a report's text.
+#[derive(Clone)]
+pub enum Part {
+    /// One line, however long.
+    Line(Line),
+    /// Lines that are made as they are written, so that a million of them take no memory.
+    Lines {
+        /// How many there are.
+        count: usize,
+        /// Makes one, by its place from 0.
+        line: Rc<dyn Fn(usize) -> Line>,
+    },
+    /// Sentences, wrapped to the screen.
+    Prose(Line),
+    /// Rows and columns.
+    Table {
+        /// The whole table.
+        table: Table,
+        /// The key of the column that gets a bar.
+        bar: Option<&'static str>,
+        /// How many of its rows to show.
+        most: usize,
+    },
+    /// The curves of a chart, drawn in characters. Its bars are better shown by a table.
+    Curves(Chart),
+    /// Pieces of a game.
+    Sequence(Segment, LineBreaks),
+}
+
+/// Where a sequence is broken into lines.
+#[derive(Clone)]
+pub enum LineBreaks {
+    Never,
+    AfterEachPiece,
+    /// After each of these counts of pieces, which rise to that of the whole sequence.
+    AfterRounds(Rc<[u64]>),
+}
+
+impl Part {
+    /// A whole table, with no bar.
+    pub fn table(table: Table) -> Part {
+        Part::Table {
+            table,
+            bar: None,
+            most: usize::MAX,
+        }
+    }
+
+    /// A whole table, with a bar for one of its columns.
+    pub fn bars(table: Table, column: &'static str) -> Part {
+        Part::Table {
+            table,
+            bar: Some(column),
+            most: usize::MAX,
+        }
+    }
+}
+
+/// Blocks to cut out, and perhaps how to spell some words with them.
+pub struct BlockSheet {
+    /// The faces of each block.
+    pub blocks: Vec<Vec<PrintedFace>>,
+    /// Each word, with the blocks that spell it.
+    pub cheat_sheet: Vec<(String, String)>,
+}
+
+pub struct PrintedFace {
+    /// Empty for a blank.
+    pub text: String,
+    /// What it also serves for when it is turned, as a 6 may for a 9.
+    pub turned: Option<String>,
+    /// Whether no word needs it.
+    pub spare: bool,
 }

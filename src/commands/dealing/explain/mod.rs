@@ -4,7 +4,6 @@ mod bag;
 mod picks;
 mod rule;
 
-pub use bag::bag;
 pub use picks::{picks, selection};
 
 use crate::base::error::Result;
@@ -22,7 +21,7 @@ pub fn game(
     watch: &dyn Watch,
 ) -> Result<Option<Vec<Part>>> {
     match randomizer.rule.shape() {
-        Shape::Bags(bags) if bags.is_plain() => Ok(Some(bag(&bags.pool, generator, count))),
+        Shape::Bags(bags) if bags.is_plain() => Ok(Some(bag::bag(&bags.pool, generator, count))),
         Shape::Independent(weights) => {
             let picker = weights.picker(weights.default_method())?;
             Ok(Some(picks(weights, &*picker, generator, count)))

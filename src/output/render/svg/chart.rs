@@ -1,10 +1,20 @@
-//! Charts as SVG.
+//! Charts of curves or bars as SVG, at the proportions of a slide.
 
-use super::bars::BarChart;
-use super::curves;
+use svg::node::element::{Polyline, Title};
+use svg::{Document, Node};
+use unicode_width::UnicodeWidthStr;
+
+use super::shapes::{
+    Anchor, INK, PAPER, Point, abridged, clipped, label, point_list, rectangle, stroke,
+    turned_label,
+};
 use crate::base::error::Result;
+use crate::base::text;
 use crate::base::watch::Watch;
-use crate::output::report::{Chart, Plot};
+use crate::language::{Table, Value};
+use crate::output::render::axis::Axis;
+use crate::output::render::table::figure;
+use crate::output::report::{Chart, NamedColumn, Plot, Series};
 
 pub fn chart(chart: &Chart, watch: &dyn Watch) -> Result<String> {
     let canvas = match &chart.plot {
@@ -14,7 +24,370 @@ pub fn chart(chart: &Chart, watch: &dyn Watch) -> Result<String> {
             series,
             running,
         } => BarChart::new(chart, table, series, Some(running), watch)?.draw(),
-        Plot::Curves(series) | Plot::CurvesOverChance(series) => curves::draw(chart, series),
+        Plot::Curves(series) | Plot::CurvesOverChance(series) => draw_curves(chart, series),
     };
     Ok(canvas.finish())
+}
+
+fn draw_curves(chart: &Chart, curves: &[Series]) -> Canvas {
+    let names = curves.iter().map(|curve| curve.name.as_str());
+    let mut canvas = Canvas::new(&chart.title, names);
+    let [across, up] = Axis::of_curves(chart, curves);
+    canvas.frame(up, chart.y_label, &chart.x_label);
+
+    let bottom = canvas.bottom;
+    for value in across.marks() {
+        let x = canvas.x(across, value);
+        canvas.add(stroke((x, bottom), (x, bottom + 5.0), INK));
+        canvas.add(label(
+            &across.label(value),
+            (x, bottom + 22.0),
+            Anchor::Middle,
+        ));
+    }
+
+    for (place, curve) in curves.iter().enumerate() {
+        let points = curve
+            .finite_points()
+            .map(|(x, y)| (canvas.x(across, x), canvas.y(up, y)))
+            .collect();
+        canvas.curve(points, place, place, &curve.name);
+    }
+    canvas
+}
+
+/// Of more items than this, only the tallest get bars.
+const MOST_GROUPS: usize = 60;
+/// A narrower bar has no room for its height above it.
+const LABELLED_WIDTH: f64 = 38.0;
+const WIDEST_GROUP: f64 = 140.0;
+/// The series whose colour the running chance has, and the room that its scale takes.
+const RUNNING_SERIES: usize = 3;
+const RUNNING_SCALE_WIDTH: f64 = 46.0;
+
+struct BarChart<'a> {
+    chart: &'a Chart,
+    series: &'a [NamedColumn],
+    running: Option<&'a NamedColumn>,
+    groups: Vec<BarGroup>,
+    x_label: String,
+}
+
+/// The bars of one row.
+struct BarGroup {
+    name: String,
+    heights: Vec<f64>,
+    running_chance: Option<f64>,
+}
+
+/// How the names under the bars are made to fit.
+#[derive(Clone, Copy)]
+enum Lettering {
+    /// Only one in so many is written.
+    Level {
+        every: usize,
+    },
+    Slanted {
+        size: f64,
+    },
+}
+
+impl Lettering {
+    /// Whether a group has its name written. The last always does, since it may hold a whole tail.
+    fn names(self, place: usize, last: usize) -> bool {
+        match self {
+            Lettering::Level { every } if place < last => {
+                place.is_multiple_of(every) && place + every <= last
+            }
+            _ => true,
+        }
+    }
+}
+
+impl<'a> BarChart<'a> {
+    fn new(
+        chart: &'a Chart,
+        table: &Table,
+        series: &'a [NamedColumn],
+        running: Option<&'a NamedColumn>,
+        watch: &dyn Watch,
+    ) -> Result<BarChart<'a>> {
+        let magnitude = |row: &[Value], (key, _): &NamedColumn| {
+            row[table.column(key)?]
+                .to_f64()
+                .filter(|size| size.is_finite())
+        };
+        let group = |row: Vec<Value>| BarGroup {
+            name: clipped(&figure(&row[0]), 16),
+            heights: series
+                .iter()
+                .map(|column| magnitude(&row, column).unwrap_or(0.0))
+                .collect(),
+            running_chance: running.and_then(|column| magnitude(&row, column)),
+        };
+
+        let is_too_many = running.is_none() && table.height > MOST_GROUPS;
+        let mut x_label = chart.x_label.clone();
+        let mut shown: Vec<usize> = (0..table.height).collect();
+        if is_too_many {
+            let mut heights = Vec::new();
+            for row in table.rows() {
+                watch.poll()?;
+                heights.push(magnitude(&row, &series[0]).unwrap_or(0.0));
+            }
+            shown.sort_by(|&a, &b| heights[b].total_cmp(&heights[a]));
+            shown.truncate(MOST_GROUPS);
+            x_label += &format!(
+                " (the {MOST_GROUPS} largest of {})",
+                text::grouped(table.height)
+            );
+        }
+
+        Ok(BarChart {
+            chart,
+            series,
+            running,
+            groups: shown.into_iter().map(|row| group(table.row(row))).collect(),
+            x_label,
+        })
+    }
+
+    fn draw(&self) -> Canvas {
+        let legend = self.series.iter().chain(self.running);
+        let mut canvas = Canvas::new(&self.chart.title, legend.map(|(_, name)| name.as_str()));
+        if self.running.is_some() {
+            canvas.right -= RUNNING_SCALE_WIDTH;
+        }
+
+        let pitch = (canvas.right - LEFT) / self.groups.len().max(1) as f64;
+        let lettering = self.lettering(pitch);
+        if let Lettering::Slanted { size } = lettering {
+            let depth = self.longest_name() * size * 0.48 - 12.0;
+            canvas.bottom -= depth.max(0.0);
+        }
+
+        let heights = self.groups.iter().flat_map(|group| &group.heights);
+        let up = Axis::of_heights(self.chart, heights.copied());
+        canvas.frame(up, self.chart.y_label, &self.x_label);
+
+        let centre = |place: usize| LEFT + pitch * (place as f64 + 0.5);
+        for (place, group) in self.groups.iter().enumerate() {
+            self.draw_bars(&mut canvas, group, centre(place), pitch, up);
+            if lettering.names(place, self.groups.len() - 1) {
+                write_name(&mut canvas, &group.name, centre(place), lettering);
+            }
+        }
+        for (place, (_, name)) in self.series.iter().enumerate() {
+            canvas.name_bars(place, name);
+        }
+
+        if let Some((_, name)) = self.running {
+            let chances = Axis::of_all_chances();
+            let mut points = Vec::new();
+            for (place, group) in self.groups.iter().enumerate() {
+                if let Some(chance) = group.running_chance {
+                    points.push((centre(place), canvas.y(chances, chance)));
+                }
+            }
+            canvas.second_scale(chances, RUNNING_SERIES);
+            canvas.curve(points, RUNNING_SERIES, self.series.len(), name);
+        }
+        canvas
+    }
+
+    fn longest_name(&self) -> f64 {
+        let widths = self.groups.iter().map(|group| group.name.width());
+        widths.max().unwrap_or(0) as f64
+    }
+
+    /// Rising values that do not fit are thinned out. Items each need a name, so those are slanted.
+    fn lettering(&self, pitch: f64) -> Lettering {
+        let name_width = self.longest_name() * CHARACTER_WIDTH;
+        if self.running.is_some() {
+            let every = (name_width * 1.4 / pitch).ceil().max(1.0) as usize;
+            Lettering::Level { every }
+        } else if name_width > pitch - 2.0 {
+            let size = (pitch * 0.85).min(TYPE_SIZE).floor();
+            Lettering::Slanted { size }
+        } else {
+            Lettering::Level { every: 1 }
+        }
+    }
+
+    fn draw_bars(&self, canvas: &mut Canvas, group: &BarGroup, centre: f64, pitch: f64, up: Axis) {
+        let group_width = (pitch * 0.8).min(WIDEST_GROUP);
+        let width = group_width / group.heights.len() as f64;
+        for (series, &height) in group.heights.iter().enumerate() {
+            let x = centre - group_width / 2.0 + width * series as f64;
+            let y = canvas.y(up, height);
+            canvas.add(rectangle((x, y), width, canvas.bottom - y, color(series)));
+            if width >= LABELLED_WIDTH {
+                let above = (x + width / 2.0, y - 5.0);
+                canvas.add(label(&up.label(height), above, Anchor::Middle).set("font-size", 12));
+            }
+        }
+    }
+}
+
+fn write_name(canvas: &mut Canvas, name: &str, centre: f64, lettering: Lettering) {
+    match lettering {
+        Lettering::Level { .. } => {
+            canvas.add(label(name, (centre, canvas.bottom + 22.0), Anchor::Middle));
+        }
+        Lettering::Slanted { size } => {
+            let beneath = (centre + 4.0, canvas.bottom + 12.0);
+            canvas.add(turned_label(name, beneath, Anchor::End, -50).set("font-size", size));
+        }
+    }
+}
+
+const WIDTH: f64 = 960.0;
+const HEIGHT: f64 = 540.0;
+/// The left and top edges of the plot, and its usual right and bottom ones.
+const LEFT: f64 = 96.0;
+const TOP: f64 = 72.0;
+const RIGHT: f64 = 790.0;
+const BOTTOM: f64 = 466.0;
+/// The usual size of the type, and about how wide a character is at that size.
+const TYPE_SIZE: f64 = 15.0;
+const CHARACTER_WIDTH: f64 = 8.6;
+/// The characters of a name that fit beside the usual plot, and beside the narrowest.
+const SHORT_NAME: usize = 13;
+const LONG_NAME: usize = 30;
+const GRID_COLOR: &str = "#e2e2e2";
+/// Okabe and Ito's colours, which stay distinct under colour blindness.
+const COLORS: [&str; 6] = [
+    "#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#444444",
+];
+/// Once the colours run out, curves are dashed.
+const DASHES: [&str; 3] = ["none", "9 5", "2 4"];
+const CURVE_WIDTH: f64 = 2.5;
+
+fn color(series: usize) -> &'static str {
+    COLORS[series % COLORS.len()]
+}
+
+fn dashes(series: usize) -> &'static str {
+    DASHES[series / COLORS.len() % DASHES.len()]
+}
+
+struct Canvas {
+    document: Document,
+    /// The right and bottom edges of the plot.
+    pub right: f64,
+    pub bottom: f64,
+    /// Where the legend begins.
+    legend_left: f64,
+}
+
+impl Canvas {
+    /// A canvas with its title, and room for these names in the legend.
+    fn new<'a>(title: &str, legend: impl Iterator<Item = &'a str>) -> Canvas {
+        let shown_title = clipped(title, 130);
+        let title_size = (1400 / shown_title.width().max(1)).min(22);
+        let heading = label(&shown_title, (WIDTH / 2.0, 40.0), Anchor::Middle)
+            .set("font-size", title_size)
+            .set("font-weight", "bold");
+        let document = Document::new()
+            .set("viewBox", (0, 0, WIDTH, HEIGHT))
+            .set("width", WIDTH)
+            .set("height", HEIGHT)
+            .set("font-family", "sans-serif")
+            .set("font-size", TYPE_SIZE)
+            .set("fill", INK)
+            .set("role", "img")
+            .add(Title::new(text::visible(title)))
+            .add(rectangle((0.0, 0.0), WIDTH, HEIGHT, PAPER))
+            .add(heading);
+
+        let longest_name = legend.map(str::width).max().unwrap_or(0);
+        let overhang = longest_name.clamp(SHORT_NAME, LONG_NAME) - SHORT_NAME;
+        let right = RIGHT - overhang as f64 * CHARACTER_WIDTH;
+        Canvas {
+            document,
+            right,
+            bottom: BOTTOM,
+            legend_left: right,
+        }
+    }
+
+    fn add(&mut self, node: impl Node) {
+        self.document.append(node);
+    }
+
+    fn finish(self) -> String {
+        format!("{}\n", self.document)
+    }
+
+    fn x(&self, axis: Axis, value: f64) -> f64 {
+        LEFT + (self.right - LEFT) * axis.share(value)
+    }
+
+    fn y(&self, axis: Axis, value: f64) -> f64 {
+        self.bottom + (TOP - self.bottom) * axis.share(value)
+    }
+
+    /// Draws the scale of heights and the titles of both axes.
+    fn frame(&mut self, up: Axis, y_label: &str, x_label: &str) {
+        for value in up.marks() {
+            let y = self.y(up, value);
+            let color = if value == 0.0 { INK } else { GRID_COLOR };
+            self.add(stroke((LEFT, y), (self.right, y), color));
+            self.add(label(&up.label(value), (LEFT - 8.0, y + 5.0), Anchor::End));
+        }
+
+        let beside = (22.0, TOP.midpoint(self.bottom));
+        self.add(turned_label(y_label, beside, Anchor::Middle, -90));
+        let beneath = (LEFT.midpoint(self.right), HEIGHT - 18.0);
+        self.add(label(&clipped(x_label, 80), beneath, Anchor::Middle));
+    }
+
+    /// Draws a second scale, on the right, in the colour of the series that it measures.
+    fn second_scale(&mut self, up: Axis, series: usize) {
+        let color = color(series);
+        self.add(stroke((self.right, TOP), (self.right, self.bottom), color));
+        for value in up.marks() {
+            let y = self.y(up, value);
+            self.add(stroke((self.right, y), (self.right + 5.0, y), color));
+            let place = (self.right + 9.0, y + 5.0);
+            self.add(label(&up.label(value), place, Anchor::Start).set("fill", color));
+        }
+    }
+
+    /// Draws the curve of a series, and names it in a row of the legend.
+    fn curve(&mut self, points: Vec<Point>, series: usize, legend_row: usize, name: &str) {
+        let is_lone_point = points.len() == 1;
+        if is_lone_point {
+            let (x, y) = points[0];
+            self.add(rectangle((x - 3.0, y - 3.0), 6.0, 6.0, color(series)));
+        }
+        let line = Polyline::new()
+            .set("points", point_list(points))
+            .set("fill", "none")
+            .set("stroke", color(series))
+            .set("stroke-linejoin", "round")
+            .set("stroke-width", CURVE_WIDTH)
+            .set("stroke-dasharray", dashes(series));
+        self.add(line);
+
+        let (x, y) = self.legend_entry(legend_row, name);
+        let sample = stroke((x + 16.0, y), (x + 44.0, y), color(series))
+            .set("stroke-width", CURVE_WIDTH)
+            .set("stroke-dasharray", dashes(series));
+        self.add(sample);
+    }
+
+    /// Names a series of bars in the legend.
+    fn name_bars(&mut self, series: usize, name: &str) {
+        let (x, y) = self.legend_entry(series, name);
+        self.add(rectangle((x + 26.0, y - 8.0), 18.0, 16.0, color(series)));
+    }
+
+    /// Writes a name in a row of the legend, and gives the place of the row.
+    fn legend_entry(&mut self, row: usize, name: &str) -> Point {
+        let y = TOP + 12.0 + 24.0 * row as f64;
+        let place = (self.legend_left + 52.0, y + 5.0);
+        self.add(label(&abridged(name, LONG_NAME), place, Anchor::Start));
+        (self.legend_left, y)
+    }
 }

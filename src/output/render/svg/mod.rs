@@ -1,9 +1,6 @@
 //! Pictures as SVG: charts, and blocks to print.
 
-mod bars;
-mod canvas;
 mod chart;
-mod curves;
 mod shapes;
 mod sheet;
 

@@ -13,8 +13,8 @@ use super::shapes::{
 use crate::base::error::Result;
 use crate::base::watch::Watch;
 use crate::base::{limits, text};
-use crate::output::render::wrap::wrapped;
-use crate::output::report::{BlockSheet, PrintedFace};
+
+use crate::output::report::{BlockSheet, Line, PrintedFace};
 
 /// A page is as wide as A4 and as tall as US Letter, so that it fits both.
 const PAGE_WIDTH: f64 = 210.0;
@@ -94,7 +94,7 @@ pub fn sheet(sheet: &BlockSheet, watch: &dyn Watch) -> Result<String> {
     for (word, blocks) in &sheet.cheat_sheet {
         watch.poll()?;
         let entry = format!("{word}:  {blocks}");
-        for line in wrapped(&entry.into(), CHEAT_SHEET_COLUMNS) {
+        for line in Line::from(entry).wrapped(CHEAT_SHEET_COLUMNS) {
             let top = pages.make_room(LINE_HEIGHT)?;
             let words = line.plain();
             let indent = (words.len() - words.trim_start().len()) as f64 * 2.0;
