@@ -27,18 +27,20 @@ impl Need {
     }
 }
 
-/// Needs that outnumber all the blocks that could serve them. By Hall's theorem, every failure has
-/// such a set.
-pub struct Shortage {
-    pub needs: Vec<Need>,
+/// Some letters of a phrase, and all the blocks that can show any of them, which are one too few.
+/// By Hall's theorem, every failure has such a set.
+#[derive(Clone, Debug)]
+pub struct Shortfall<Letters = String> {
+    pub letters: Vec<Letters>,
     pub blocks: Vec<BlockId>,
-    /// Whether the phrase could be split in other ways, of which this one got furthest.
+    /// Whether the phrase can be split among faces in other ways, which failed too.
     pub tried_other_splits: bool,
 }
 
-/// A need taking a block, and giving up the one that it had.
-pub struct Reassignment {
-    pub need: Need,
+/// One step of the search: some letters take a block.
+pub struct SpellingStep<Letters = String> {
+    pub letters: Letters,
+    /// The block that they give up, if they had one.
     pub from: Option<BlockId>,
     pub to: BlockId,
 }
@@ -80,7 +82,11 @@ impl<'a> Matching<'a> {
 
     /// Finds a block for one more need, by the shortest path of others moving over. `see` is told
     /// each move.
-    pub fn add(&mut self, need: Need, see: impl FnMut(Reassignment)) -> Result<(), Shortage> {
+    pub fn add(
+        &mut self,
+        need: Need,
+        see: impl FnMut(SpellingStep<Need>),
+    ) -> Result<(), Shortfall<Need>> {
         self.searches += 1;
         let mut visits = vec![Visit {
             need,
@@ -106,8 +112,8 @@ impl<'a> Matching<'a> {
         let mut blocks: Vec<BlockId> = visits.iter().filter_map(|visit| visit.block).collect();
         needs.sort_by_key(|need| need.start);
         blocks.sort_unstable();
-        Err(Shortage {
-            needs,
+        Err(Shortfall {
+            letters: needs,
             blocks,
             tried_other_splits: false,
         })
@@ -166,7 +172,7 @@ impl<'a> Matching<'a> {
         visits: &[Visit],
         mut current: usize,
         mut to: BlockId,
-        mut see: impl FnMut(Reassignment),
+        mut see: impl FnMut(SpellingStep<Need>),
     ) {
         loop {
             let Visit {
@@ -174,8 +180,8 @@ impl<'a> Matching<'a> {
                 block,
                 parent,
             } = visits[current];
-            see(Reassignment {
-                need,
+            see(SpellingStep {
+                letters: need,
                 from: block,
                 to,
             });

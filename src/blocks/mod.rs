@@ -9,8 +9,9 @@ mod spell;
 mod splits;
 
 pub use masks::Sieve;
+pub use matching::{Shortfall, SpellingStep};
 pub use set::{BLANK, Block, BlockId, Blocks, Flip, check_size};
-pub use spell::{Placement, Shortfall, Spelling, SpellingStep};
+pub use spell::{Placement, Spelling};
 
 #[cfg(test)]
 mod tests;

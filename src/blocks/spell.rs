@@ -1,6 +1,6 @@
 //! Spelling one word or phrase, with the blocks that do it or the reason that none do.
 
-use super::matching::{Matching, Need, Reassignment};
+use super::matching::{Matching, Need, Shortfall, SpellingStep};
 use super::set::{BLANK, BlockId, Blocks, Letter};
 use super::splits;
 use crate::base::error::{Result, error};
@@ -35,23 +35,6 @@ pub struct Placement {
     pub face: String,
 }
 
-/// Some letters of a phrase, and all the blocks that can show any of them, which are one too few.
-#[derive(Clone, Debug)]
-pub struct Shortfall {
-    pub letters: Vec<String>,
-    pub blocks: Vec<BlockId>,
-    /// Whether the phrase can be split among faces in other ways, which failed too.
-    pub tried_other_splits: bool,
-}
-
-/// One step of the search: some letters take a block.
-pub struct SpellingStep {
-    pub letters: String,
-    /// The block that they give up, if they had one.
-    pub from: Option<BlockId>,
-    pub to: BlockId,
-}
-
 impl Blocks {
     /// Spells a phrase with each block used at most once, or says why that is impossible.
     pub fn spell(&self, phrase: &str, watch: &dyn Watch) -> Result<Spelling> {
@@ -79,7 +62,11 @@ impl Blocks {
         }
 
         let letters = |need: &Need| characters[need.start..][..need.length].concat();
-        let tell = |Reassignment { need, from, to }| {
+        let tell = |SpellingStep {
+                        letters: need,
+                        from,
+                        to,
+                    }| {
             if let Some(see) = &mut see {
                 see(SpellingStep {
                     letters: letters(&need),
@@ -89,11 +76,12 @@ impl Blocks {
             }
         };
         let mut matching = Matching::new(&self.index);
-        if let Some(shortage) = splits::search(&mut matching, &self.choices(&words), watch, tell)? {
+        if let Some(shortfall) = splits::search(&mut matching, &self.choices(&words), watch, tell)?
+        {
             return Ok(Spelling::No(Shortfall {
-                letters: shortage.needs.iter().map(letters).collect(),
-                blocks: shortage.blocks,
-                tried_other_splits: shortage.tried_other_splits,
+                letters: shortfall.letters.iter().map(letters).collect(),
+                blocks: shortfall.blocks,
+                tried_other_splits: shortfall.tried_other_splits,
             }));
         }
 

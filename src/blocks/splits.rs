@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::matching::{Matching, Need, Reassignment, Shortage};
+use super::matching::{Matching, Need, Shortfall, SpellingStep};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::random::Generator;
@@ -22,8 +22,8 @@ pub fn search(
     matching: &mut Matching,
     choices: &[Vec<Need>],
     watch: &dyn Watch,
-    mut see: impl FnMut(Reassignment),
-) -> Result<Option<Shortage>> {
+    mut see: impl FnMut(SpellingStep<Need>),
+) -> Result<Option<Shortfall<Need>>> {
     let mut undecided = Vec::new();
     let mut long_faces_end = 0;
     for (start, needs) in choices.iter().enumerate() {
@@ -33,8 +33,8 @@ pub fn search(
 
         if start < long_faces_end {
             undecided.push(needs.as_slice());
-        } else if let Err(shortage) = matching.add(needs[0], &mut see) {
-            return Ok(Some(shortage));
+        } else if let Err(shortfall) = matching.add(needs[0], &mut see) {
+            return Ok(Some(shortfall));
         }
         check_work(matching, watch)?;
     }
@@ -67,10 +67,10 @@ fn backtrack(
     matching: &mut Matching,
     choices: &[&[Need]],
     watch: &dyn Watch,
-    mut see: impl FnMut(Reassignment),
-) -> Result<Option<Shortage>> {
+    mut see: impl FnMut(SpellingStep<Need>),
+) -> Result<Option<Shortfall<Need>>> {
     let mut failed = FxHashSet::default();
-    let mut furthest_shortage = None;
+    let mut furthest_shortfall = None;
     let mut furthest = 0;
     // Each prefix on the way, with the number of choices that have been tried after it.
     let mut path = vec![(Prefix::default(), 0)];
@@ -96,17 +96,17 @@ fn backtrack(
         }
         match matching.add(need, &mut see) {
             Ok(()) => path.push((next, 0)),
-            Err(mut shortage) if next.characters > furthest => {
-                shortage.tried_other_splits = true;
+            Err(mut shortfall) if next.characters > furthest => {
+                shortfall.tried_other_splits = true;
                 furthest = next.characters;
-                furthest_shortage = Some(shortage);
+                furthest_shortfall = Some(shortfall);
             }
             Err(_) => {}
         }
     }
 
-    let shortage = furthest_shortage.expect("a search that fails has met a shortage");
-    Ok(Some(shortage))
+    let shortfall = furthest_shortfall.expect("a search that fails has met a shortfall");
+    Ok(Some(shortfall))
 }
 
 fn check_work(matching: &Matching, watch: &dyn Watch) -> Result<()> {

@@ -1,15 +1,10 @@
-//! Simulated annealing towards blocks that spell every word. The cost is the number of letters left
-//! without a block.
-//!
-//! Only the words that have failed so far are scored. When all of those fit, the whole list is
-//! checked, and a few more failures join them. So a dictionary costs little more than its hardest
-//! words.
+//! Simulated annealing over the faces of new blocks, to spell every word or the most words.
 
-use super::painting::{Painting, allowed_rise};
 use super::problem::{Anagrams, NewBlocks, Problem};
 use crate::base::error::Result;
 use crate::base::random::{FIXED_SEED, Generator};
 use crate::base::watch::Watch;
+use crate::blocks::masks::{Mask, MaskMatching};
 use crate::blocks::set::Letter;
 
 /// A change that leaves one more letter unmatched is kept about once in this many tries: a
@@ -21,6 +16,12 @@ const STEPS_A_POLL: usize = 100;
 /// The work of choosing a change, in letters matched.
 const STEP_WORK: u64 = 4;
 
+/// Anneals towards blocks that spell every word. The cost is the number of letters left without a
+/// block.
+///
+/// Only the words that have failed so far are scored. When all of those fit, the whole list is
+/// checked, and a few more failures join them. So a dictionary costs little more than its hardest
+/// words.
 pub struct Annealer<'a> {
     problem: &'a Problem,
     painting: Painting,
@@ -175,4 +176,277 @@ impl<'a> Annealer<'a> {
         self.cost = cost;
         true
     }
+}
+
+/// A change that leaves one more word out is kept about once in this many tries.
+const WORD_UPHILL_ODDS: u64 = 12;
+/// The search ends after matching this many letters, or after this many changes for each face.
+const EFFORT: u64 = 150_000_000;
+const STEPS_A_FACE: usize = 4_000;
+
+/// The best blocks met on a walk from `start`, and how many words they leave out.
+pub fn improve(
+    problem: &Problem,
+    start: &NewBlocks,
+    watch: &dyn Watch,
+) -> Result<(NewBlocks, usize)> {
+    let mut walk = WordAnnealer::new(problem, start);
+    let mut best = walk.painting.blocks();
+    let mut least_cost = walk.cost;
+
+    for _ in 0..STEPS_A_FACE * walk.painting.faces.len() {
+        if least_cost == 0 || walk.painting.work > EFFORT {
+            break;
+        }
+        watch.poll()?;
+        walk.step();
+        if walk.cost < least_cost {
+            best = walk.painting.blocks();
+            least_cost = walk.cost;
+        }
+    }
+    Ok((best, least_cost))
+}
+
+/// Anneals towards blocks that spell the most words. The cost is the number left out.
+///
+/// One face seldom gains a word, so most changes paint all that some left-out word lacks.
+struct WordAnnealer<'a> {
+    problem: &'a Problem,
+    painting: Painting,
+    /// For each word, whether it is spelled.
+    spelled: Vec<bool>,
+    /// For each letter, the words that have it.
+    words_with: Vec<Vec<usize>>,
+    cost: usize,
+    generator: Generator,
+}
+
+/// Faces that have been painted, each with the letter that it had, in order.
+type UndoLog = Vec<(usize, Letter)>;
+
+impl<'a> WordAnnealer<'a> {
+    /// The problem has at least one word.
+    fn new(problem: &'a Problem, start: &NewBlocks) -> WordAnnealer<'a> {
+        let filler = problem.words[0].letters[0];
+        let mut faces = Vec::new();
+        for block in start {
+            faces.extend(block);
+            faces.extend(std::iter::repeat_n(filler, problem.faces - block.len()));
+        }
+
+        let mut walk = WordAnnealer {
+            problem,
+            painting: Painting::new(problem, faces),
+            spelled: Vec::new(),
+            words_with: vec![Vec::new(); problem.demand.len()],
+            cost: 0,
+            generator: Generator::new(FIXED_SEED),
+        };
+        for (place, word) in problem.words.iter().enumerate() {
+            let is_spelled = walk.painting.unmatched(&word.letters) == 0;
+            walk.spelled.push(is_spelled);
+            if !is_spelled {
+                walk.cost += word.count;
+            }
+            for (letter, _) in word.tallies() {
+                walk.words_with[letter.index()].push(place);
+            }
+        }
+        walk
+    }
+
+    fn step(&mut self) {
+        let changes = if self.generator.below(3) == 0 {
+            self.swap_two_faces()
+        } else {
+            self.make_room_for_a_word()
+        };
+
+        if !self.accepts(&changes) {
+            for &(face, letter) in changes.iter().rev() {
+                self.painting.paint(face, letter);
+            }
+        }
+    }
+
+    fn swap_two_faces(&mut self) -> UndoLog {
+        let face = self.generator.index(self.painting.faces.len());
+        let other_face = self.generator.index(self.painting.faces.len());
+        let old = self.painting.paint(face, self.painting.faces[other_face]);
+        let other_old = self.painting.paint(other_face, old);
+        vec![(face, old), (other_face, other_old)]
+    }
+
+    /// Paints what a random word lacks on blocks that it does not use. Some word is left out.
+    fn make_room_for_a_word(&mut self) -> UndoLog {
+        let chosen = loop {
+            self.painting.work += 1;
+            let word = self.generator.index(self.spelled.len());
+            if !self.spelled[word] {
+                break word;
+            }
+        };
+
+        let letters = &self.problem.words[chosen].letters;
+        let mut changes = Vec::new();
+        while let Some((letter, face)) = self.painting.room_for(letters, &mut self.generator) {
+            changes.push((face, self.painting.paint(face, letter)));
+        }
+        changes
+    }
+
+    /// Rescores the words that the changes could affect: those left out that have a new letter, and
+    /// then those spelled that have an old one, until the cost has risen more than luck allows.
+    fn accepts(&mut self, changes: &UndoLog) -> bool {
+        let allowed = self.cost + allowed_rise(WORD_UPHILL_ODDS, &mut self.generator) as usize;
+        let new_letters = changes.iter().map(|&(face, _)| self.painting.faces[face]);
+        let may_be_gained = self.words_with_any(new_letters, |is_spelled| !is_spelled);
+        let old_letters = changes.iter().map(|&(_, letter)| letter);
+        let may_be_lost = self.words_with_any(old_letters, |is_spelled| is_spelled);
+
+        let mut cost = self.cost;
+        let mut switched = Vec::new();
+        for place in may_be_gained.into_iter().chain(may_be_lost) {
+            let word = &self.problem.words[place];
+            let is_spelled = self.painting.unmatched(&word.letters) == 0;
+            if is_spelled == self.spelled[place] {
+                continue;
+            }
+
+            switched.push(place);
+            cost = if is_spelled {
+                cost - word.count
+            } else {
+                cost + word.count
+            };
+            if cost > allowed {
+                return false;
+            }
+        }
+
+        for place in switched {
+            self.spelled[place] = !self.spelled[place];
+        }
+        self.cost = cost;
+        true
+    }
+
+    fn words_with_any(
+        &self,
+        letters: impl Iterator<Item = Letter>,
+        wanted: impl Fn(bool) -> bool,
+    ) -> Vec<usize> {
+        let mut words: Vec<usize> = letters
+            .flat_map(|letter| &self.words_with[letter.index()])
+            .copied()
+            .filter(|&word| wanted(self.spelled[word]))
+            .collect();
+        // Each letter's words are in order already, which the stable sort makes use of.
+        words.sort();
+        words.dedup();
+        words
+    }
+}
+
+/// The faces of a fixed number of new blocks, as annealing changes them.
+struct Painting {
+    /// Every face, block after block.
+    faces: Vec<Letter>,
+    /// For each letter, how many of the faces have it.
+    copies: Vec<usize>,
+    /// For each letter, the blocks that can show it, and the kept ones among them.
+    masks: Vec<Mask>,
+    kept_masks: Vec<Mask>,
+    kept_blocks: usize,
+    faces_a_block: usize,
+    matching: MaskMatching,
+    /// The letters matched so far, as a measure of the work done.
+    work: u64,
+}
+
+impl Painting {
+    fn new(problem: &Problem, faces: Vec<Letter>) -> Painting {
+        let mut painting = Painting {
+            faces,
+            copies: vec![0; problem.demand.len()],
+            masks: problem.kept_masks(),
+            kept_masks: problem.kept_masks(),
+            kept_blocks: problem.kept.block_count,
+            faces_a_block: problem.faces,
+            matching: MaskMatching::new(),
+            work: 0,
+        };
+        for face in 0..painting.faces.len() {
+            let letter = painting.faces[face];
+            painting.copies[letter.index()] += 1;
+            painting.masks[letter.index()] |= painting.block_of(face);
+        }
+        painting
+    }
+
+    fn blocks(&self) -> NewBlocks {
+        self.faces
+            .chunks(self.faces_a_block)
+            .map(<[Letter]>::to_vec)
+            .collect()
+    }
+
+    fn block_of(&self, face: usize) -> Mask {
+        1 << (self.kept_blocks + face / self.faces_a_block)
+    }
+
+    /// Whether the block that has this face shows a letter.
+    fn block_shows(&self, face: usize, letter: Letter) -> bool {
+        self.masks[letter.index()] & self.block_of(face) != 0
+    }
+
+    /// Puts a letter on a face, and gives the one that was there.
+    fn paint(&mut self, face: usize, letter: Letter) -> Letter {
+        let old = std::mem::replace(&mut self.faces[face], letter);
+        let first_face = face - face % self.faces_a_block;
+        if !self.faces[first_face..][..self.faces_a_block].contains(&old) {
+            self.masks[old.index()] &= !self.block_of(face) | self.kept_masks[old.index()];
+        }
+        self.masks[letter.index()] |= self.block_of(face);
+
+        self.copies[old.index()] -= 1;
+        self.copies[letter.index()] += 1;
+        old
+    }
+
+    /// How many of a word's letters get no block.
+    fn unmatched(&mut self, word: &[Letter]) -> u32 {
+        self.work += word.len() as u64;
+        self.matching
+            .unmatched(word.iter().map(|letter| self.masks[letter.index()]))
+    }
+
+    /// The first letter of a word that gets no block, and a random face of a new block that the
+    /// word leaves free. Nothing, if the word lacks no letter.
+    fn room_for(&mut self, word: &[Letter], generator: &mut Generator) -> Option<(Letter, usize)> {
+        self.work += word.len() as u64;
+        self.matching.clear();
+        let mut lacking = None;
+        for &letter in word {
+            if !self.matching.add(self.masks[letter.index()]) {
+                lacking.get_or_insert(letter);
+            }
+        }
+
+        let is_free = |&face: &usize| self.matching.used() & self.block_of(face) == 0;
+        let free: Vec<usize> = (0..self.faces.len()).filter(is_free).collect();
+        let letter = lacking.filter(|_| !free.is_empty())?;
+        Some((letter, free[generator.index(free.len())]))
+    }
+}
+
+/// How much worse a change may make things and still be kept: each step up is allowed once in
+/// `odds` tries. This is Metropolis's rule, in whole numbers.
+fn allowed_rise(odds: u64, generator: &mut Generator) -> u32 {
+    let mut rise = 0;
+    while generator.below(odds) == 0 {
+        rise += 1;
+    }
+    rise
 }

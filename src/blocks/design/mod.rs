@@ -6,9 +6,7 @@
 //! so a list always gets the same design.
 
 mod anneal;
-mod anneal_most;
 mod greedy;
-mod painting;
 mod problem;
 mod prove;
 mod request;

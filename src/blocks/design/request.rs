@@ -1,7 +1,6 @@
 //! From a list of words to a finished design, with each word's spelling checked.
 
-use super::anneal::Annealer;
-use super::anneal_most::improve;
+use super::anneal::{Annealer, improve};
 use super::problem::{NewBlocks, Problem};
 use super::prove::{self, Proof};
 use super::{greedy, spare};
@@ -38,9 +37,13 @@ impl Design {
         self.spellings.iter().flatten().count()
     }
 
+    pub fn spells_all(&self) -> bool {
+        self.spellings.iter().all(Option::is_some)
+    }
+
     /// Whether it is proved to spell the most words, and if that is all, to have the fewest blocks.
     pub fn is_optimal(&self) -> bool {
-        if self.words_spelled() == self.spellings.len() {
+        if self.spells_all() {
             self.blocks.blocks().len() == self.lower_bound
         } else {
             self.words_spelled() == self.upper_bound

@@ -15,7 +15,7 @@ use crate::randomizer::{catalog, player};
 use crate::weights::Method;
 
 const METHOD: ChoiceOption<Method> =
-    ChoiceOption::new("method", "METHOD", "table, cumulative or alias");
+    ChoiceOption::one_of("method", "METHOD", "table, cumulative or alias");
 const UNIQUE: Flag = Flag::new("unique", "Pick no item twice");
 const ROLL: WordOption = WordOption::new(
     "roll",
@@ -104,7 +104,7 @@ fn select(call: &Call, roll: &Arg) -> Result<Report> {
         return Err(error!("`--roll` selects one item, and takes no count").at(count.span));
     }
     if let Some(Method::Alias) = call.get(METHOD)? {
-        let method = call.get(WordOption { spec: METHOD.spec }).unwrap_or(roll);
+        let method = call.get(METHOD.as_word()).unwrap_or(roll);
         let problem = "the alias method takes two numbers a pick, so no one roll selects an item";
         return Err(error!("{problem}").at(method.span));
     }

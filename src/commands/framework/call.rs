@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::arg::Arg;
-use super::option::{OptionSpec, TypedOption};
+use super::option::{OptionSpec, OptionValue, TypedOption};
 use crate::base::error::{Error, Result, error};
 use crate::base::host::Host;
 use crate::base::limits;
@@ -61,10 +61,10 @@ pub enum AnswerKind {
 
 impl<'a> Call<'a> {
     /// The value of an option.
-    pub fn get<O: TypedOption>(&self, option: O) -> O::Value<'a> {
-        let name = option.spec().name;
+    pub fn get<T: OptionValue<'a>>(&self, option: TypedOption<T>) -> T {
+        let name = option.spec.name;
         let given = self.options.iter().filter(|(given, _)| given.name == name);
-        option.read(given.map(|(_, value)| value))
+        T::read(&option.spec, given.map(|(_, value)| value))
     }
 
     /// The question, if one is asked. It fails if the words cannot be read as one, so `args` is to

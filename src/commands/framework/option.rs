@@ -1,6 +1,7 @@
 //! Options. Each is a typed constant, which a command lists and its handler reads through
 //! [`Call::get`](super::Call::get).
 
+use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
 use super::arg::Arg;
@@ -29,30 +30,11 @@ pub struct OptionSpec {
     pub value: Option<(&'static str, WordKind)>,
     pub help: &'static str,
     pub repeats: bool,
+    /// The least and the greatest value, if it is a whole number.
+    bounds: (u64, u64),
 }
 
 impl OptionSpec {
-    const fn flag(name: &'static str, help: &'static str) -> OptionSpec {
-        OptionSpec {
-            name,
-            value: None,
-            help,
-            repeats: false,
-        }
-    }
-
-    const fn value(
-        name: &'static str,
-        placeholder: &'static str,
-        kind: WordKind,
-        help: &'static str,
-    ) -> OptionSpec {
-        OptionSpec {
-            value: Some((placeholder, kind)),
-            ..OptionSpec::flag(name, help)
-        }
-    }
-
     /// The same option, with words that suit one command.
     pub const fn with_help(self, help: &'static str) -> OptionSpec {
         OptionSpec { help, ..self }
@@ -67,44 +49,52 @@ impl OptionSpec {
     }
 }
 
-/// An option that knows the type of its value.
-pub trait TypedOption {
-    type Value<'a>;
-
-    fn spec(&self) -> &OptionSpec;
-
-    /// Its value, from the word that it was given each time that it was named.
-    fn read<'a>(&self, given: impl Iterator<Item = &'a Arg>) -> Self::Value<'a>;
+/// An option whose value is read as a `T`.
+pub struct TypedOption<T> {
+    pub spec: OptionSpec,
+    value: PhantomData<T>,
 }
 
 /// An option with no value.
-pub struct Flag {
-    pub spec: OptionSpec,
+pub type Flag = TypedOption<bool>;
+/// An option whose value is any word.
+pub type WordOption = TypedOption<Option<&'static Arg>>;
+/// An option that may be given several times, with a word each time.
+pub type RepeatedOption = TypedOption<Vec<&'static Arg>>;
+/// An option whose value is a whole number within a range.
+pub type WholeOption = TypedOption<Result<Option<u64>>>;
+/// An option whose value is one of a few names.
+pub type ChoiceOption<T> = TypedOption<Result<Option<T>>>;
+
+impl<T> TypedOption<T> {
+    const fn of(
+        name: &'static str,
+        value: Option<(&'static str, WordKind)>,
+        help: &'static str,
+    ) -> Self {
+        let spec = OptionSpec {
+            name,
+            value,
+            help,
+            repeats: false,
+            bounds: (0, u64::MAX),
+        };
+        TypedOption {
+            spec,
+            value: PhantomData,
+        }
+    }
+
+    /// The same option, with its value left as a word.
+    pub const fn as_word(&self) -> WordOption {
+        WordOption::of(self.spec.name, self.spec.value, self.spec.help)
+    }
 }
 
 impl Flag {
-    pub const fn new(name: &'static str, help: &'static str) -> Flag {
-        Flag {
-            spec: OptionSpec::flag(name, help),
-        }
+    pub const fn new(name: &'static str, help: &'static str) -> Self {
+        Self::of(name, None, help)
     }
-}
-
-impl TypedOption for Flag {
-    type Value<'a> = bool;
-
-    fn spec(&self) -> &OptionSpec {
-        &self.spec
-    }
-
-    fn read<'a>(&self, mut given: impl Iterator<Item = &'a Arg>) -> bool {
-        given.next().is_some()
-    }
-}
-
-/// An option whose value is any word.
-pub struct WordOption {
-    pub spec: OptionSpec,
 }
 
 impl WordOption {
@@ -113,62 +103,17 @@ impl WordOption {
         placeholder: &'static str,
         kind: WordKind,
         help: &'static str,
-    ) -> WordOption {
-        WordOption {
-            spec: OptionSpec::value(name, placeholder, kind, help),
-        }
+    ) -> Self {
+        Self::of(name, Some((placeholder, kind)), help)
     }
-}
-
-impl TypedOption for WordOption {
-    type Value<'a> = Option<&'a Arg>;
-
-    fn spec(&self) -> &OptionSpec {
-        &self.spec
-    }
-
-    fn read<'a>(&self, mut given: impl Iterator<Item = &'a Arg>) -> Option<&'a Arg> {
-        given.next()
-    }
-}
-
-/// An option that may be given several times, with a word each time.
-pub struct RepeatedOption {
-    pub spec: OptionSpec,
 }
 
 impl RepeatedOption {
-    pub const fn new(
-        name: &'static str,
-        placeholder: &'static str,
-        kind: WordKind,
-        help: &'static str,
-    ) -> RepeatedOption {
-        RepeatedOption {
-            spec: OptionSpec {
-                repeats: true,
-                ..OptionSpec::value(name, placeholder, kind, help)
-            },
-        }
+    pub const fn new(name: &'static str, placeholder: &'static str, help: &'static str) -> Self {
+        let mut option = Self::of(name, Some((placeholder, WordKind::Free)), help);
+        option.spec.repeats = true;
+        option
     }
-}
-
-impl TypedOption for RepeatedOption {
-    type Value<'a> = Vec<&'a Arg>;
-
-    fn spec(&self) -> &OptionSpec {
-        &self.spec
-    }
-
-    fn read<'a>(&self, given: impl Iterator<Item = &'a Arg>) -> Vec<&'a Arg> {
-        given.collect()
-    }
-}
-
-/// An option whose value is a whole number within a range.
-pub struct WholeOption {
-    pub spec: OptionSpec,
-    range: RangeInclusive<u64>,
 }
 
 impl WholeOption {
@@ -177,27 +122,54 @@ impl WholeOption {
         placeholder: &'static str,
         range: RangeInclusive<u64>,
         help: &'static str,
-    ) -> WholeOption {
-        WholeOption {
-            spec: OptionSpec::value(name, placeholder, WordKind::Free, help),
-            range,
-        }
+    ) -> Self {
+        let mut option = Self::of(name, Some((placeholder, WordKind::Free)), help);
+        option.spec.bounds = (*range.start(), *range.end());
+        option
     }
 }
 
-impl TypedOption for WholeOption {
-    type Value<'a> = Result<Option<u64>>;
-
-    fn spec(&self) -> &OptionSpec {
-        &self.spec
+impl<T: Choice> ChoiceOption<T> {
+    pub const fn one_of(name: &'static str, placeholder: &'static str, help: &'static str) -> Self {
+        Self::of(name, Some((placeholder, WordKind::OneOf(T::NAMES))), help)
     }
+}
 
-    fn read<'a>(&self, mut given: impl Iterator<Item = &'a Arg>) -> Result<Option<u64>> {
-        let Some(word) = given.next() else {
-            return Ok(None);
-        };
-        let what = format!("`--{}`", self.spec.name);
-        word.whole(&what, self.range.clone()).map(Some)
+/// A type that an option's value can be read as.
+pub trait OptionValue<'a> {
+    /// `given` has a word for each time that the option was named.
+    fn read(spec: &OptionSpec, given: impl Iterator<Item = &'a Arg>) -> Self;
+}
+
+impl<'a> OptionValue<'a> for bool {
+    fn read(_: &OptionSpec, mut given: impl Iterator<Item = &'a Arg>) -> Self {
+        given.next().is_some()
+    }
+}
+
+impl<'a> OptionValue<'a> for Option<&'a Arg> {
+    fn read(_: &OptionSpec, mut given: impl Iterator<Item = &'a Arg>) -> Self {
+        given.next()
+    }
+}
+
+impl<'a> OptionValue<'a> for Vec<&'a Arg> {
+    fn read(_: &OptionSpec, given: impl Iterator<Item = &'a Arg>) -> Self {
+        given.collect()
+    }
+}
+
+impl<'a> OptionValue<'a> for Result<Option<u64>> {
+    fn read(spec: &OptionSpec, mut given: impl Iterator<Item = &'a Arg>) -> Self {
+        let (least, most) = spec.bounds;
+        let whole = |word: &Arg| word.whole(&format!("`--{}`", spec.name), least..=most);
+        given.next().map(whole).transpose()
+    }
+}
+
+impl<'a, T: Choice> OptionValue<'a> for Result<Option<T>> {
+    fn read(_: &OptionSpec, mut given: impl Iterator<Item = &'a Arg>) -> Self {
+        given.next().map(T::named_by).transpose()
     }
 }
 
@@ -213,36 +185,5 @@ pub trait Choice: Copy + 'static {
     fn named_by(word: &Arg) -> Result<Self> {
         let place = word.choice(Self::WHAT, Self::NAMES)?;
         Ok(Self::VALUES[place])
-    }
-}
-
-/// An option whose value is one of a few names.
-pub struct ChoiceOption<T> {
-    pub spec: OptionSpec,
-    choices: std::marker::PhantomData<T>,
-}
-
-impl<T: Choice> ChoiceOption<T> {
-    pub const fn new(
-        name: &'static str,
-        placeholder: &'static str,
-        help: &'static str,
-    ) -> ChoiceOption<T> {
-        ChoiceOption {
-            spec: OptionSpec::value(name, placeholder, WordKind::OneOf(T::NAMES), help),
-            choices: std::marker::PhantomData,
-        }
-    }
-}
-
-impl<T: Choice> TypedOption for ChoiceOption<T> {
-    type Value<'a> = Result<Option<T>>;
-
-    fn spec(&self) -> &OptionSpec {
-        &self.spec
-    }
-
-    fn read<'a>(&self, mut given: impl Iterator<Item = &'a Arg>) -> Result<Option<T>> {
-        given.next().map(T::named_by).transpose()
     }
 }

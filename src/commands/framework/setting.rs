@@ -26,7 +26,6 @@ pub const ANYWHERE: Flag = Flag::new(
 pub const SET: RepeatedOption = RepeatedOption::new(
     "set",
     "NAME=VALUE",
-    WordKind::Free,
     "Start a rule's game from another remembered value",
 );
 pub const ROUNDS: Flag = Flag::new(

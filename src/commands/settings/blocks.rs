@@ -5,18 +5,17 @@ use std::sync::Arc;
 
 use crate::base::error::{Result, error};
 use crate::base::{limits, quoting, text};
-use crate::blocks::{BLANK, Block, Blocks, Flip, presets};
+use crate::blocks::{Block, Blocks, Flip, presets};
 use crate::commands::framework::document::{ENCODING, NamedFile, SHEET};
 use crate::commands::framework::option::RepeatedOption;
 use crate::commands::framework::{Arg, Call, Command, Handler, Param, WordKind, arg};
 use crate::input::{self, Origin};
 use crate::language::{Column, Form, Table, Value};
-use crate::output::report::{BlockSheet, PrintedFace, Report};
+use crate::output::report::{BlockSheet, Report};
 
 pub const FLIP: RepeatedOption = RepeatedOption::new(
     "flip",
     "A/B",
-    WordKind::Free,
     "Let either face serve for the other; may be repeated",
 );
 
@@ -65,7 +64,11 @@ fn blocks(call: &mut Call) -> Result<Report> {
     }
 
     report.value = Some(written(&blocks).into());
-    report.sheet = Some(Rc::new(move || sheet(&blocks)));
+    report.sheet = Some(Rc::new(move || BlockSheet {
+        blocks: Blocks::clone(&blocks),
+        spare: Vec::new(),
+        cheat_sheet: Vec::new(),
+    }));
     Ok(report.confirming(confirms))
 }
 
@@ -141,27 +144,6 @@ fn table(blocks: &Blocks) -> Table {
         .zip(written)
         .map(|(number, faces)| vec![number.into(), faces.into()]);
     Table::new(columns, rows)
-}
-
-/// The blocks to print.
-pub fn sheet(blocks: &Blocks) -> BlockSheet {
-    let printed = |face: &String| PrintedFace {
-        text: if face == BLANK {
-            String::new()
-        } else {
-            face.clone()
-        },
-        turned: blocks.flip_of(face).map(String::from),
-        spare: false,
-    };
-    let all_faces = blocks
-        .blocks()
-        .iter()
-        .map(|faces| faces.iter().map(printed).collect());
-    BlockSheet {
-        blocks: all_faces.collect(),
-        cheat_sheet: Vec::new(),
-    }
 }
 
 /// The command that sets these blocks.

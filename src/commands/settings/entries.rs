@@ -402,17 +402,17 @@ const PATH: WordOption = WordOption::new(
     WordKind::Free,
     "Where the table is in JSON, YAML or TOML: loot.rare",
 );
-const DECIMAL: ChoiceOption<DecimalMark> = ChoiceOption::new(
+const DECIMAL: ChoiceOption<DecimalMark> = ChoiceOption::one_of(
     "decimal",
     "MARK",
     "The decimal mark, . or , where that is in doubt",
 );
-const FORMAT: ChoiceOption<TableFormat> = ChoiceOption::new(
+const FORMAT: ChoiceOption<TableFormat> = ChoiceOption::one_of(
     "format",
     "FORM",
     "The file's form, such as csv, deck, rolls or list",
 );
-const HEADER: ChoiceOption<Headed> = ChoiceOption::new(
+const HEADER: ChoiceOption<Headed> = ChoiceOption::one_of(
     "header",
     "yes|no",
     "Whether the file's first row is a header",

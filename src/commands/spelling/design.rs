@@ -168,17 +168,13 @@ impl BlockPlan {
             .map(|(word, _)| word.as_str())
     }
 
-    fn spells_all(&self) -> bool {
-        self.left_out().next().is_none()
-    }
-
     /// `14 blocks, 1 of them new, for 28 of 31 words`.
     fn size(&self) -> String {
         let mut clauses = vec![text::counted(self.design.blocks.blocks().len(), "block")];
         if self.keeps_blocks {
             clauses.push(format!("{} of them new", self.added));
         }
-        if !self.spells_all() {
+        if !self.design.spells_all() {
             let spelled = text::grouped(self.design.words_spelled());
             clauses.push(format!(
                 "for {spelled} of {}",
@@ -191,7 +187,7 @@ impl BlockPlan {
     fn quality(&self) -> String {
         if self.design.is_optimal() {
             "optimal".to_owned()
-        } else if self.spells_all() {
+        } else if self.design.spells_all() {
             format!(
                 "the best found; the lower bound is {}",
                 self.design.lower_bound
@@ -245,22 +241,13 @@ impl BlockPlan {
     }
 
     fn sheet(&self) -> BlockSheet {
-        let mut sheet = blocks::sheet(&self.design.blocks);
-        for (faces, spare) in sheet.blocks.iter_mut().zip(&self.design.spare_faces) {
-            for face in faces {
-                face.spare = spare.contains(&face.text);
-            }
+        let entry = |(word, placements)| format!("{word}:  {}", wording::arrangement(placements));
+        let left_out = self.left_out().map(|word| format!("{word}:  left out"));
+        BlockSheet {
+            blocks: self.design.blocks.clone(),
+            spare: self.design.spare_faces.clone(),
+            cheat_sheet: self.spelled().map(entry).chain(left_out).collect(),
         }
-
-        let spelled = self
-            .spelled()
-            .map(|(word, placements)| (word, wording::arrangement(placements)));
-        let left_out = self.left_out().map(|word| (word, "left out".to_owned()));
-        sheet.cheat_sheet = spelled
-            .chain(left_out)
-            .map(|(word, how)| (word.to_owned(), how))
-            .collect();
-        sheet
     }
 }
 

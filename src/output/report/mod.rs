@@ -7,4 +7,4 @@ mod result;
 pub use chart::{Chart, NamedColumn, Plot, Series, round_step};
 pub(crate) use line::line;
 pub use line::{Line, Style, StyledText};
-pub use result::{BlockSheet, LineBreaks, Part, PrintedFace, Report};
+pub use result::{BlockSheet, LineBreaks, Part, Report};

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::chart::Chart;
 use super::line::{Line, Style};
 use crate::arithmetic::Datum;
+use crate::blocks::Blocks;
 use crate::language::{Table, Value};
 use crate::randomizer::game::Segment;
 
@@ -171,17 +172,9 @@ impl Part {
 
 /// Blocks to cut out, and perhaps how to spell some words with them.
 pub struct BlockSheet {
-    /// The faces of each block.
-    pub blocks: Vec<Vec<PrintedFace>>,
+    pub blocks: Blocks,
+    /// For each block, the faces that no word needs. It is empty if there are no words.
+    pub spare: Vec<Vec<String>>,
     /// Each word, with the blocks that spell it.
-    pub cheat_sheet: Vec<(String, String)>,
-}
-
-pub struct PrintedFace {
-    /// Empty for a blank.
-    pub text: String,
-    /// What it also serves for when it is turned, as a 6 may for a 9.
-    pub turned: Option<String>,
-    /// Whether no word needs it.
-    pub spare: bool,
+    pub cheat_sheet: Vec<String>,
 }

@@ -14,7 +14,8 @@ use crate::base::error::Result;
 use crate::base::watch::Watch;
 use crate::base::{limits, text};
 
-use crate::output::report::{BlockSheet, Line, PrintedFace};
+use crate::blocks::BLANK;
+use crate::output::report::{BlockSheet, Line};
 
 /// A page is as wide as A4 and as tall as US Letter, so that it fits both.
 const PAGE_WIDTH: f64 = 210.0;
@@ -68,33 +69,45 @@ enum Rim {
 
 pub fn sheet(sheet: &BlockSheet, watch: &dyn Watch) -> Result<String> {
     let mut pages = Pages::default();
-    let (cubes, others): (Vec<_>, Vec<_>) = (1..)
-        .zip(&sheet.blocks)
+    let (cubes, others): (Vec<_>, Vec<_>) = sheet
+        .blocks
+        .blocks()
+        .iter()
+        .enumerate()
         .partition(|(_, faces)| faces.len() == NET.len());
 
     pages.start_section("Cut along solid lines, fold along dashed ones, and glue the grey tabs.");
     for (block, faces) in cubes {
         watch.poll()?;
         let top = pages.make_room(3.0 * CUBE_EDGE + 10.0)?;
-        draw_net(&mut pages.drawing, top, block, faces);
+        let corners = draw_net(&mut pages.drawing, top);
+        for (face, corner) in faces.iter().zip(corners) {
+            draw_face(&mut pages.drawing, corner, CUBE_EDGE, sheet, block, face);
+        }
     }
 
     pages.start_section("Cut out the labels, and stick each on the block that has its number.");
-    let labels: Vec<(usize, &PrintedFace)> = others
+    let labels: Vec<(usize, &String)> = others
         .into_iter()
         .flat_map(|(block, faces)| faces.iter().map(move |face| (block, face)))
         .collect();
     for row in labels.chunks(LABELS_A_ROW) {
         watch.poll()?;
         let top = pages.make_room(LABEL_EDGE)?;
-        draw_labels(&mut pages.drawing, top, row);
+        let left = (PAGE_WIDTH - LABELS_A_ROW as f64 * LABEL_EDGE) / 2.0;
+        for (place, &(block, face)) in row.iter().enumerate() {
+            let corner = (left + place as f64 * LABEL_EDGE, top);
+            let border = rectangle(corner, LABEL_EDGE, LABEL_EDGE, "none").set("stroke", INK);
+            pages.drawing.append(border);
+            draw_face(&mut pages.drawing, corner, LABEL_EDGE, sheet, block, face);
+        }
     }
 
     pages.start_section("Which block to use for each letter.");
-    for (word, blocks) in &sheet.cheat_sheet {
+    for entry in &sheet.cheat_sheet {
         watch.poll()?;
-        let entry = format!("{word}:  {blocks}");
-        for line in Line::from(entry).wrapped(CHEAT_SHEET_COLUMNS) {
+
+        for line in Line::from(entry.as_str()).wrapped(CHEAT_SHEET_COLUMNS) {
             let top = pages.make_room(LINE_HEIGHT)?;
             let words = line.plain();
             let indent = (words.len() - words.trim_start().len()) as f64 * 2.0;
@@ -181,7 +194,8 @@ impl Pages {
     }
 }
 
-fn draw_net(drawing: &mut Group, top: f64, block: usize, faces: &[PrintedFace]) {
+/// Draws the net of a cube, and returns the top left corner of each face.
+fn draw_net(drawing: &mut Group, top: f64) -> [Point; 6] {
     let left = (PAGE_WIDTH - 4.0 * CUBE_EDGE) / 2.0;
     let corner = |(column, row): (u8, u8)| {
         (
@@ -210,9 +224,7 @@ fn draw_net(drawing: &mut Group, top: f64, block: usize, faces: &[PrintedFace]) 
     for [from, to] in folds {
         drawing.append(stroke(from, to, FAINT).set("stroke-dasharray", "2 1.5"));
     }
-    for (face, place) in faces.iter().zip(NET) {
-        draw_face(drawing, corner(place), CUBE_EDGE, block, face);
-    }
+    NET.map(corner)
 }
 
 /// The outer corners of a tab, on the left of an edge that runs clockwise.
@@ -225,41 +237,40 @@ fn tab_corners([(x1, y1), (x2, y2)]: [Point; 2]) -> [Point; 2] {
     ]
 }
 
-fn draw_labels(drawing: &mut Group, top: f64, row: &[(usize, &PrintedFace)]) {
-    let left = (PAGE_WIDTH - LABELS_A_ROW as f64 * LABEL_EDGE) / 2.0;
-    for (place, &(block, face)) in row.iter().enumerate() {
-        let corner = (left + place as f64 * LABEL_EDGE, top);
-        drawing.append(rectangle(corner, LABEL_EDGE, LABEL_EDGE, "none").set("stroke", INK));
-        draw_face(drawing, corner, LABEL_EDGE, block, face);
-    }
-}
-
 /// Fills a square with a face's letters, and in small print the number of its block.
-fn draw_face(drawing: &mut Group, (x, y): Point, edge: f64, block: usize, face: &PrintedFace) {
-    let letters = clipped(&face.text, 12);
+fn draw_face(
+    drawing: &mut Group,
+    (x, y): Point,
+    edge: f64,
+    sheet: &BlockSheet,
+    block: usize,
+    face: &String,
+) {
+    let is_spare = sheet
+        .spare
+        .get(block)
+        .is_some_and(|spare| spare.contains(face));
+    let letters = clipped(if face == BLANK { "" } else { face }, 12);
     let size = edge * (1.0 / letters.width().max(1) as f64).min(0.62);
     let centre = x + edge / 2.0;
     let baseline = y + edge / 2.0 + size * 0.35;
     let painted = label(&letters, (centre, baseline), Anchor::Middle)
         .set("font-size", short(size))
         .set("font-weight", "bold");
-    drawing.append(painted.set("fill", if face.spare { FAINT } else { INK }));
+    drawing.append(painted.set("fill", if is_spare { FAINT } else { INK }));
 
-    if let Some(turned) = &face.turned {
+    if let Some(turned) = sheet.blocks.flip_of(face) {
         let note = format!("{letters}, or turn for {}", clipped(turned, 3));
         drawing.append(small_print(&note, (centre, y + 4.0), Anchor::Middle));
-    } else if is_another_number_upside_down(&face.text) {
+    } else if is_another_number_upside_down(face) {
         let bar = (centre - size * 0.3, baseline + size * 0.08);
         drawing.append(rectangle(bar, size * 0.6, size * 0.07, INK).set("class", "underline"));
     }
 
     let foot = y + edge - 2.0;
-    drawing.append(small_print(
-        &block.to_string(),
-        (x + edge - 2.0, foot),
-        Anchor::End,
-    ));
-    if face.spare {
+    let number = (block + 1).to_string();
+    drawing.append(small_print(&number, (x + edge - 2.0, foot), Anchor::End));
+    if is_spare {
         drawing.append(small_print("spare", (x + 2.0, foot), Anchor::Start));
     }
 }
