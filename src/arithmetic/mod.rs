@@ -8,9 +8,11 @@ mod datum;
 mod experiment;
 mod function;
 mod lexicon;
+mod operation;
 mod operator;
 mod real;
 mod signature;
+mod term;
 #[cfg(test)]
 mod tests;
 
@@ -19,6 +21,8 @@ pub use datum::{Datum, List};
 pub use experiment::{Experiment, RandomFunction};
 pub use function::PureFunction;
 pub use lexicon::{Lexicon, Phrase, Verbatim};
+pub use operation::{Operation, RandomOperation};
 pub use operator::{Comparison, Operator, WholeRange};
 pub use real::Real;
-pub use signature::Function;
+pub use signature::{Function, Parameter};
+pub use term::{Connective, Term};

@@ -14,22 +14,35 @@ pub enum Function {
     Random(RandomFunction),
 }
 
+/// What a function's argument is.
+#[derive(Clone, Copy, Debug)]
+pub enum Parameter {
+    Number,
+    /// One of several numbers, or the only argument and a list of them.
+    Numbers,
+    List,
+    Any,
+}
+
 /// How a function is called, and what it does.
 #[derive(Debug)]
 pub struct Signature {
     pub function: Function,
     /// How many arguments it takes, unless they are the named ones of `pick`.
     pub arity: RangeInclusive<usize>,
+    /// What each of them is. The last stands for any more.
+    types: &'static [Parameter],
     /// Its arguments, as help shows them between the brackets.
     pub parameters: &'static str,
     pub help: &'static str,
 }
 
 macro_rules! signatures {
-    ($($kind:ident($function:expr), $arity:expr, $parameters:literal, $help:literal;)*) => {
+    ($($kind:ident($function:expr), $arity:expr, [$($type:ident),*], $parameters:literal, $help:literal;)*) => {
         &[$(Signature {
             function: Function::$kind($function),
             arity: $arity,
+            types: &[$(Parameter::$type),*],
             parameters: $parameters,
             help: $help,
         }),*]
@@ -37,33 +50,34 @@ macro_rules! signatures {
 }
 
 static SIGNATURES: &[Signature] = {
+    const ANY: usize = usize::MAX;
     use PureFunction::*;
     use RandomFunction::*;
 
     signatures! {
-        Pure(Min), 1..=usize::MAX, "a, b, ...", "the least of some numbers, or of a list";
-        Pure(Max), 1..=usize::MAX, "a, b, ...", "the greatest of some numbers, or of a list";
-        Pure(Abs), 1..=1, "x", "x without its sign";
-        Pure(Floor), 1..=1, "x", "x rounded down";
-        Pure(Ceil), 1..=1, "x", "x rounded up";
-        Pure(Round), 1..=2, "x, places", "x rounded, to a whole number if no places are given";
-        Pure(Choose), 2..=2, "n, k", "the ways to choose k of n things";
-        Pure(Factorial), 1..=1, "n", "the orders of n things";
-        Pure(Sqrt), 1..=1, "x", "the square root";
-        Pure(Ln), 1..=1, "x", "the natural logarithm";
-        Pure(Exp), 1..=1, "x", "e to the power x";
-        Pure(Len), 1..=1, "list", "how many entries a list has";
-        Pure(Sum), 1..=1, "list", "the total of a list";
-        Pure(Sort), 1..=1, "list", "the list in rising order";
-        Pure(Count), 2..=2, "list, x", "how many entries are x";
-        Pure(Find), 2..=2, "list, x", "the first place of x, or 0";
-        Pure(Without), 2..=2, "list, x", "the list without its first x";
-        Pure(Percent), 1..=1, "x", "x as a text such as 42.86%";
-        Random(Chance), 1..=1, "p", "true with chance p";
-        Random(Roll), 1..=1, "n", "a whole number from 1 to n";
-        Random(Pick), 1..=1, "list", "one entry, evenly; or by weight, as pick(gold=9, gem=1)";
-        Random(Shuffle), 1..=1, "list", "the list in a new order";
-        Random(Sample), 2..=2, "list, k", "k entries, drawn without replacement";
+        Pure(Min), 1..=ANY, [Numbers], "a, b, ...", "the least of some numbers, or of a list";
+        Pure(Max), 1..=ANY, [Numbers], "a, b, ...", "the greatest of some numbers, or of a list";
+        Pure(Abs), 1..=1, [Number], "x", "x without its sign";
+        Pure(Floor), 1..=1, [Number], "x", "x rounded down";
+        Pure(Ceil), 1..=1, [Number], "x", "x rounded up";
+        Pure(Round), 1..=2, [Number], "x, places", "x rounded; by default, to a whole number";
+        Pure(Choose), 2..=2, [Number], "n, k", "the ways to choose k of n things";
+        Pure(Factorial), 1..=1, [Number], "n", "the orders of n things";
+        Pure(Sqrt), 1..=1, [Number], "x", "the square root";
+        Pure(Ln), 1..=1, [Number], "x", "the natural logarithm";
+        Pure(Exp), 1..=1, [Number], "x", "e to the power x";
+        Pure(Len), 1..=1, [Any], "list", "how many entries a list has";
+        Pure(Sum), 1..=1, [List], "list", "the total of a list";
+        Pure(Sort), 1..=1, [List], "list", "the list in rising order";
+        Pure(Count), 2..=2, [List, Any], "list, x", "how many entries are x";
+        Pure(Find), 2..=2, [List, Any], "list, x", "the first place of x, or 0";
+        Pure(Without), 2..=2, [List, Any], "list, x", "the list without its first x";
+        Pure(Percent), 1..=1, [Number], "x", "x as a text such as 42.86%";
+        Random(Chance), 1..=1, [Number], "p", "true with chance p";
+        Random(Roll), 1..=1, [Number], "n", "a whole number from 1 to n";
+        Random(Pick), 1..=1, [List], "list", "one entry, evenly; or by weight: pick(a=9, b=1)";
+        Random(Shuffle), 1..=1, [List], "list", "the list in a new order";
+        Random(Sample), 2..=2, [List, Number], "list, k", "k entries, drawn without replacement";
     }
 };
 
@@ -127,12 +141,10 @@ impl Function {
         format!("{}({})", self.name(), self.signature().parameters)
     }
 
-    /// Whether the first of so many arguments is a list.
-    pub fn starts_with_list(self, arguments: usize) -> bool {
-        match self {
-            Function::Pure(PureFunction::Min | PureFunction::Max) => arguments == 1,
-            _ => self.signature().parameters.starts_with("list"),
-        }
+    /// What its argument at `place`, from 0, is.
+    pub fn parameter(self, place: usize) -> Parameter {
+        let types = self.signature().types;
+        types[place.min(types.len() - 1)]
     }
 
     /// Fails unless it takes so many unnamed arguments.

@@ -166,9 +166,9 @@ impl Error {
         self
     }
 
-    /// Names the script in which the marked spot lies, unless it has been named.
+    /// Gives the error its place, if the marked spot lies in this script.
     pub(crate) fn in_source(mut self, source: &Arc<Source>) -> Error {
-        if self.0.place.is_some() {
+        if self.0.place.is_some() || self.0.span.is_some_and(|span| !source.has(span)) {
             return self;
         }
         if let Some(span) = self.0.span {
@@ -177,7 +177,12 @@ impl Error {
                 span,
             });
         }
-        match self.0.correction.take() {
+        match self
+            .0
+            .correction
+            .take()
+            .filter(|(span, _)| source.has(*span))
+        {
             Some((span, replacement)) => {
                 self.help(corrected_line(&source.text, span, &replacement))
             }
@@ -220,7 +225,7 @@ fn did_you_mean(meant: &str) -> String {
 
 /// Advice that shows the line on which a span lies, with other text in the span's place. A space at
 /// either end of that text stands for exactly one.
-pub fn corrected_line(script: &str, span: Span, replacement: &str) -> String {
+fn corrected_line(script: &str, span: Span, replacement: &str) -> String {
     const LONGEST_LINE: usize = 200;
     let before = script
         .get(..span.start)

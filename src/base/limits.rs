@@ -48,6 +48,16 @@ pub const DIGITS: usize = 1_000;
 pub const EXPONENT: u32 = 1_000;
 /// The digits of a computed number.
 pub const COMPUTED_DIGITS: usize = 100_000;
+/// The statements in one top-level statement, which is parsed whole.
+pub const BLOCK_STATEMENTS: usize = 1_000_000;
+/// The bytes of one expression or rule.
+pub const EXPRESSION_BYTES: usize = 2 * MIB;
+/// The operators in a row whose operands are known only during a game.
+pub const UNFOLDED_STEPS: usize = 2_000;
+/// The numbers, names and operators of a question.
+pub const QUESTION_PARTS: usize = 2_000;
+/// The answers that one run of a search's block gives.
+pub const SEARCH_ANSWERS: usize = 10_000;
 /// The rows of a sweep.
 pub const SWEEP_ROWS: usize = 100_000;
 /// The answers in all the rows of a sweep.
@@ -85,6 +95,12 @@ pub const SPELLING_STEPS: u64 = 500_000_000;
 
 // Rules
 
+/// The instructions that a rule compiles to.
+pub const RULE_STEPS: usize = 50_000;
+/// The variables of a rule.
+pub const RULE_VARIABLES: usize = 1_000;
+/// The games that one game draws from, directly or not.
+pub const RULE_GAMES: usize = 10_000;
 /// The statements that a rule runs between two `give`s.
 pub const RULE_STATEMENTS: u64 = 10_000_000;
 /// The entries in all the lists of one game.

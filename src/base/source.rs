@@ -2,12 +2,19 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::base::text;
+
+/// What tells one script from every other. The default is that of none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct SourceId(u64);
 
 /// A part of a script, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Span {
+    /// The script.
+    pub source: SourceId,
     /// The first byte.
     pub start: usize,
     /// The byte after the last.
@@ -18,8 +25,8 @@ impl Span {
     /// From the start of this span to the end of a later one.
     pub fn to(self, last: Span) -> Span {
         Span {
-            start: self.start,
             end: last.end,
+            ..self
         }
     }
 
@@ -32,6 +39,7 @@ impl Span {
 /// A script, or the part of one that has arrived.
 #[derive(Debug)]
 pub struct Source {
+    id: SourceId,
     /// What errors call it: a path, or a name such as `<prompt>`.
     pub name: String,
     /// The script, with LF line ends.
@@ -48,12 +56,45 @@ impl Source {
 
     /// The part of a script that starts on `first_line`.
     pub fn starting_at(first_line: usize, name: impl Into<String>, text: &str) -> Arc<Source> {
-        let text = text::unix_lines(text).into_owned();
         Arc::new(Source {
             name: name.into(),
-            text,
             first_line,
+            ..Source::verbatim(&text::unix_lines(text))
         })
+    }
+
+    /// Exactly this text, with no name, so that its spans index the caller's own copy.
+    pub fn verbatim(text: &str) -> Source {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
+        Source {
+            id: SourceId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
+            name: String::new(),
+            text: text.to_owned(),
+            first_line: 1,
+        }
+    }
+
+    /// The span of some of its bytes.
+    pub fn span(&self, Range { start, end }: Range<usize>) -> Span {
+        Span {
+            source: self.id,
+            start,
+            end,
+        }
+    }
+
+    /// Whether a span is a part of this script.
+    pub fn has(&self, span: Span) -> bool {
+        span.source == self.id
+    }
+
+    /// The text of a span, which is empty if that lies in another script.
+    pub fn written(&self, span: Span) -> &str {
+        if self.has(span) {
+            &self.text[span.range()]
+        } else {
+            ""
+        }
     }
 }
 
@@ -79,6 +120,7 @@ impl Place {
         Span {
             start: before.rfind('\n').map_or(0, |end| end + 1),
             end: before.len() + after.find('\n').unwrap_or(after.len()),
+            ..self.span
         }
     }
 

@@ -1,46 +1,58 @@
 //! What can be known to be wrong with a script without running it.
 
-use super::walk::{Leaf, ResultUse, Subtree};
 use crate::arithmetic::Function;
-use crate::base::error::{Error, Result, corrected_line, error};
+use crate::base::error::{Error, Result, error};
+use crate::base::source::Source;
 use crate::base::text;
-use crate::base::watch::Watch;
 use crate::commands::{self, Handler, bind};
-use crate::language::syntax::{self, Expression, ExpressionKind, Invocation, Statement};
+use crate::language::resolve::check_calls;
+use crate::language::syntax::{
+    self, Complement, Expression, ExpressionKind, Invocation, Node, ResultUse, Statement,
+};
 
-/// Fails if a call does not fit its command or function, or a command its place. `text` is the
-/// script's.
-pub fn statement(statement: &Statement, text: &str, watch: &dyn Watch) -> Result<()> {
-    Subtree::Statement(statement).each(watch, |leaf| {
-        if let Leaf::Invocation(invocation, result_use) = leaf {
-            command(invocation, result_use, text)?;
+/// Fails if a call does not fit its command or function, or a command its place.
+pub fn statement(statement: &Statement, source: &Source) -> Result<()> {
+    let mut checked = Ok(());
+    Node::Statement(statement).walk(&mut |node| {
+        if checked.is_ok() {
+            checked = check_node(node, source);
         }
-        leaf.expressions().try_for_each(functions)
-    })
+        // A question and a rule have functions of their own, and are checked when they are compiled.
+        let Node::Invocation(invocation, _) = node else {
+            return true;
+        };
+        !matches!(
+            invocation.complement.as_deref(),
+            Some(Complement::Question(_) | Complement::Rule(_))
+        )
+    });
+    checked
 }
 
-fn functions(expression: &Expression) -> Result<()> {
-    if let ExpressionKind::Call(call) = &expression.kind {
-        call.function().map_err(|error| error.at(expression.span))?;
+fn check_node(node: Node, source: &Source) -> Result<()> {
+    match node {
+        Node::Statement(_) => Ok(()),
+        Node::Invocation(invocation, result_use) => command(invocation, result_use, source),
+        Node::Expression(expression) => check_calls(expression),
+        Node::Word(word) => word.expressions().try_for_each(check_calls),
     }
-    expression.children().into_iter().try_for_each(functions)
 }
 
-fn command(invocation: &Invocation, result_use: ResultUse, text: &str) -> Result<()> {
+fn command(invocation: &Invocation, result_use: ResultUse, source: &Source) -> Result<()> {
     let is_known = invocation.name.bare().and_then(commands::find).is_some();
     let command = match bind(invocation) {
         Ok(bound) => bound.command,
         Err(error) if is_known => return Err(error),
-        Err(error) => return Err(with_advice(error, invocation, result_use, text)),
+        Err(error) => return Err(with_advice(error, invocation, source)),
     };
 
     let error = match (result_use, command.handler) {
-        (ResultUse::Showing, _) | (_, Handler::Answers(_)) => return Ok(()),
-        (ResultUse::Holding, Handler::Reports(_) | Handler::Computes(..)) => return Ok(()),
-        (ResultUse::Holding, Handler::Acts(_)) => {
+        (ResultUse::Shown, _) | (_, Handler::Answers(_)) => return Ok(()),
+        (ResultUse::Stored, Handler::Reports(_) | Handler::Computes(..)) => return Ok(()),
+        (ResultUse::Stored, Handler::Acts(_)) => {
             error!("`{}` has no result to hold", command.name)
         }
-        (ResultUse::Testing, _) => {
+        (ResultUse::Tested, _) => {
             let those_that_do = commands::all()
                 .filter(|command| matches!(command.handler, Handler::Answers(_)))
                 .map(|command| format!("`{}`", command.name));
@@ -55,34 +67,28 @@ fn command(invocation: &Invocation, result_use: ResultUse, text: &str) -> Result
 
 /// Says what was meant by something that stands where a command should, if it is not a command
 /// that was meant at all.
-fn with_advice(error: Error, invocation: &Invocation, result_use: ResultUse, text: &str) -> Error {
-    let written = &text[invocation.span.range()];
-    let advice = match result_use {
-        ResultUse::Holding if invocation.words.is_empty() => {
-            format!("a text goes in quotes: \"{}\"", text::excerpt(written))
-        }
-        ResultUse::Holding | ResultUse::Testing => return error,
-        ResultUse::Showing if invocation.name.is("give") || invocation.name.is("remember") => {
-            "it belongs in a rule: randomizer NAME { ... }".to_owned()
-        }
-        ResultUse::Showing if is_calculation(written) => {
-            corrected_line(text, invocation.span, &format!("calc {written}"))
-        }
-        ResultUse::Showing => match syntax::assignment_without_let(text, invocation.span.start) {
-            Some(advice) => advice,
-            None => return error,
-        },
-    };
-    error.help(advice)
+fn with_advice(error: Error, invocation: &Invocation, source: &Source) -> Error {
+    let written = source.written(invocation.span);
+    if invocation.name.is("give") || invocation.name.is("remember") {
+        return error.help("it belongs in a rule: randomizer NAME { ... }");
+    }
+    if is_calculation(written) {
+        return error.instead(invocation.span, format!("calc {written}"));
+    }
+    match syntax::assignment_without_let(&source.text, invocation.span) {
+        Some((head, mended)) => error.instead(head, mended),
+        None => error,
+    }
 }
 
 fn is_calculation(written: &str) -> bool {
     let is_name = |inner: &Expression| matches!(inner.kind, ExpressionKind::Name(_));
-
-    syntax::parse_expression(written).is_ok_and(|expression| match &expression.kind {
-        ExpressionKind::Call(call) => Function::named(&call.name).is_some(),
-        ExpressionKind::List(_) => true,
-        ExpressionKind::Reference(_) | ExpressionKind::Text(_) => false,
-        _ => !expression.any(&is_name),
+    syntax::parse_expression(&Source::verbatim(written)).is_ok_and(|expression| {
+        match &expression.kind {
+            ExpressionKind::Call(call) => Function::named(&call.name).is_some(),
+            ExpressionKind::List(_) => true,
+            ExpressionKind::Reference(_) | ExpressionKind::Text(_) => false,
+            _ => !expression.any(&is_name),
+        }
     })
 }

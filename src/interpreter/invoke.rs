@@ -5,19 +5,16 @@ use super::frame::StatementFlow;
 use super::runner::Runner;
 use super::script::Script;
 use super::search::PendingBlock;
-use crate::base::error::{ErrorKind, Result, error};
-use crate::base::text;
+use crate::base::error::{Result, error};
+use crate::base::limits;
 use crate::commands::framework::option::HELP;
 use crate::commands::framework::{Answer, SearchBlock};
 use crate::commands::help::{help, help_on};
 use crate::commands::{Action, Arg, Bound, Call, Command, Handler, OptionSpec, WordKind, bind};
 use crate::language::Value;
-use crate::language::evaluate::Scope;
+use crate::language::resolve::Scope;
 use crate::language::syntax::{Complement, Invocation, Word};
 use crate::output::report::Report;
-
-/// The most answers that one run of a search's block may give.
-const MOST_ANSWERS: usize = 10_000;
 
 impl Runner<'_> {
     /// Runs a command that stands as a statement.
@@ -119,28 +116,17 @@ impl Runner<'_> {
             [_] => bound.command.param(0).map(|param| param.kind),
             _ => None,
         };
-        let host = self.host;
-        let fill_all = |scope: &mut Scope, fill: fn(&Word, &mut Scope) -> Result<Arg>| {
-            let filled = bound.args.iter().map(|word| {
-                host.poll()?;
-                fill(word, scope)
-            });
-            filled.collect::<Result<Vec<Arg>>>()
+        let fill = match complement {
+            Some(Complement::Search { .. }) => Arg::of_entries,
+            _ => filler(only_kind),
         };
 
-        match complement {
-            // The words of a question need not make sense by themselves.
-            Some(Complement::Question(question)) => {
-                match fill_all(&mut self.still_scope(), Arg::of) {
-                    Err(error) if question.is_ok() && error.kind() == ErrorKind::Failure => {
-                        Ok(Vec::new())
-                    }
-                    filled => filled,
-                }
-            }
-            Some(Complement::Search { .. }) => fill_all(&mut self.scope(), Arg::of_entries),
-            _ => fill_all(&mut self.scope(), filler(only_kind)),
-        }
+        let mut scope = self.scope();
+        let args = bound.args.iter().map(|word| {
+            scope.host.poll()?;
+            fill(word, &mut scope)
+        });
+        args.collect()
     }
 
     fn option_values(&mut self, bound: &Bound) -> Result<Vec<(&'static OptionSpec, Arg)>> {
@@ -161,12 +147,12 @@ impl Runner<'_> {
 
         if let (Some(answers), Handler::Computes(kind, _)) = (self.answers, command.handler) {
             let mut answers = answers.borrow_mut();
-            if answers.len() == MOST_ANSWERS {
-                let limit = text::grouped(MOST_ANSWERS);
-                return Err(error!(
-                    "a search's block is past the limit of {limit} answers"
-                ));
-            }
+            limits::check(
+                "a search's block",
+                answers.len() + 1,
+                limits::SEARCH_ANSWERS,
+                "answers",
+            )?;
             answers.push(Answer {
                 label: self.frame.written(invocation.span).to_owned(),
                 value: report.value.clone().unwrap_or(Value::NULL),

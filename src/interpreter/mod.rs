@@ -9,18 +9,17 @@ mod frame;
 mod highlight;
 mod invoke;
 mod lines;
-mod lone_words;
-mod loops;
+
 mod nested;
 mod runner;
 mod saving;
 mod script;
 mod search;
 mod statements;
+mod top_level;
 mod turns;
 mod viewer;
 mod vocabulary;
-mod walk;
 
 use std::io::Write;
 

@@ -1,25 +1,27 @@
 //! A script that has been parsed and checked, from wherever it came.
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::check;
 use super::saving;
 use super::vocabulary::CommandTable;
-use super::walk::Subtree;
+
 use crate::base::error::{Error, Result, error};
 use crate::base::host::Host;
 use crate::base::limits;
 use crate::base::source::Source;
 use crate::base::watch::{Unwatched, Watch};
 use crate::input::decode;
-use crate::language::syntax::{self, Statements};
+use crate::language::syntax::{self, Node, Statement};
 use crate::session::saved;
 
-/// Statements that are ready to run.
+/// Statements that are ready to run. They are kept as text, and parsed one at a time.
 pub struct Script {
     pub(super) source: Arc<Source>,
-    pub(super) statements: Statements,
+    /// The one statement of a command line, whose words cannot be parsed again from `source`.
+    command: Option<Statement>,
     file: Option<ScriptFile>,
 }
 
@@ -60,49 +62,79 @@ impl Script {
     /// only text.
     pub fn from_words(name: &str, arguments: &[String]) -> Result<Script> {
         let (source, parsed) = syntax::parse_command_line(name, arguments, &CommandTable);
-        let checked = parsed.and_then(|statement| {
-            check::statement(&statement, &source.text, &Unwatched)?;
-            Ok(Statements::from(vec![statement]))
-        });
-        Script::new(source, checked)
+        let command = Some(parsed.map_err(|error| error.in_source(&source))?);
+        Script {
+            source,
+            command,
+            file: None,
+        }
+        .checked(&Unwatched)
     }
 
     /// Whether it ever looks at its arguments.
     pub fn takes_arguments(&self) -> bool {
-        let found = Subtree::Block(&self.statements).any(&Unwatched, &mut |leaf| {
-            Ok(leaf.any_reference(|reference| reference.position().is_some()))
+        let found = self.any(&Unwatched, |statement| {
+            statement.refers(|it| it.position().is_some())
         });
         found.unwrap_or(true)
     }
 
     pub(super) fn from_source(source: Arc<Source>, watch: &dyn Watch) -> Result<Script> {
         if source.text.len() > limits::SCRIPT_BYTES {
-            return Err(error!("the script is larger than the limit of 64 MiB"));
+            return Err(limits::exceeded_bytes("the script", limits::SCRIPT_BYTES));
         }
-
-        match saved::format_of(&source.text) {
-            Some(..saved::FORMAT) => return Script::new(source, Ok(Vec::new().into())),
-            Some(format) if format > saved::FORMAT => return Err(later_format(&source, format)),
-            _ => {}
+        if let Some(format) = saved::format_of(&source.text).filter(|&it| it > saved::FORMAT) {
+            return Err(later_format(&source, format));
         }
-
-        // A mistake of syntax is told first, wherever it stands.
-        let mut checked = Ok(());
-        let parsed = syntax::parse_script(&source, &CommandTable, watch, |statement| {
-            if checked.is_ok() {
-                checked = check::statement(statement, &source.text, watch);
-            }
-        });
-        let statements = parsed.and_then(|statements| checked.map(|()| statements));
-        Script::new(source, statements)
+        Script {
+            source,
+            command: None,
+            file: None,
+        }
+        .checked(watch)
     }
 
-    fn new(source: Arc<Source>, statements: Result<Statements>) -> Result<Script> {
-        Ok(Script {
-            statements: statements.map_err(|error| error.in_source(&source))?,
-            source,
-            file: None,
-        })
+    /// Fails for the first syntax error, wherever it stands, and else for the first other mistake.
+    fn checked(self, watch: &dyn Watch) -> Result<Script> {
+        let mut checked = Ok(());
+        _ = self.each_statement(watch, |statement| {
+            if checked.is_ok() {
+                checked = check::statement(statement, &self.source);
+            }
+            Ok(ControlFlow::<()>::Continue(()))
+        })?;
+        checked.map_err(|error| error.in_source(&self.source))?;
+        Ok(self)
+    }
+
+    /// Calls `visit` with each top-level statement, until it breaks. A session in an earlier format
+    /// has none until it is upgraded.
+    pub(super) fn each_statement<B>(
+        &self,
+        watch: &dyn Watch,
+        mut visit: impl FnMut(&Statement) -> Result<ControlFlow<B>>,
+    ) -> Result<ControlFlow<B>> {
+        let flow = match (&self.command, saved::format_of(&self.source.text)) {
+            (Some(statement), _) => visit(statement),
+            (None, Some(..saved::FORMAT)) => Ok(ControlFlow::Continue(())),
+            (None, _) => {
+                syntax::each_statement(&self.source, &CommandTable, watch, |it| visit(&it))
+            }
+        };
+        flow.map_err(|error| error.in_source(&self.source))
+    }
+
+    /// Whether any top-level statement passes a test.
+    pub(super) fn any(&self, watch: &dyn Watch, test: impl Fn(Node) -> bool) -> Result<bool> {
+        let flow = self.each_statement(watch, |statement| {
+            let passes = test(Node::Statement(statement));
+            Ok(if passes {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
+        });
+        Ok(flow?.is_break())
     }
 
     /// The path that it was loaded by.

@@ -7,20 +7,20 @@ use super::frame::{Frame, RunOptions};
 use super::runner::{RunState, Runner};
 use super::turns::Turns;
 use super::viewer::Nobody;
-use super::walk::{Leaf, Subtree};
+
 use crate::base::error::{Result, error};
 use crate::base::host::Host;
 use crate::base::text;
 use crate::commands::framework::{Answer, SearchBlock};
 use crate::commands::{self, Arg, WordKind};
 use crate::language::Value;
-use crate::language::syntax::Statements;
+use crate::language::syntax::{Block, Node};
 use crate::session::Session;
 
 /// A search's block, and the place in a run where it stands.
 pub struct PendingBlock<'a> {
     pub variable: &'a str,
-    pub body: &'a Statements,
+    pub body: &'a Block,
     pub host: &'a dyn Host,
     pub frame: &'a Frame<'a>,
     pub state: &'a RunState,
@@ -34,16 +34,15 @@ impl SearchBlock for PendingBlock<'_> {
 
     fn uses_variable(&self) -> bool {
         // A script that it runs sees the variable too.
-        let runs_script = |leaf: Leaf| match leaf {
-            Leaf::Invocation(invocation, _) => (invocation.name.bare())
+        let runs_script = |node: Node| match node {
+            Node::Invocation(invocation, _) => (invocation.name.bare())
                 .and_then(commands::find)
                 .is_some_and(|command| command.takes(WordKind::Script)),
             _ => false,
         };
-        let found = Subtree::Block(self.body).any(self.host, &mut |leaf| {
-            Ok(runs_script(leaf) || leaf.any_reference(|it| *it.name == *self.variable))
-        });
-        found.unwrap_or(true)
+        self.body
+            .nodes()
+            .any(|node| node.any(runs_script) || node.refers(|it| *it.name == *self.variable))
     }
 
     fn values(&self, words: &[Arg], most: usize) -> Result<Vec<Value>> {

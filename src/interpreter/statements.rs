@@ -1,162 +1,90 @@
-//! Running statements, one after another.
+//! What each kind of statement does.
 
-use std::ops::ControlFlow;
-
-use super::frame::{Ending, StatementFlow};
+use super::frame::StatementFlow;
 use super::runner::Runner;
-use crate::base::error::{Error, ErrorKind, Result, error};
+use super::turns::Turns;
+use crate::arithmetic::Datum;
+use crate::base::error::{ErrorKind, Result, error};
+use crate::base::number::parse;
 use crate::base::source::Span;
+use crate::base::{limits, text};
+use crate::commands::Arg;
 use crate::language::Value;
+use crate::language::resolve::Wanted;
 use crate::language::syntax::{
-    Branch, Condition, Expression, Identifier, LazyList, Statement, StatementKind, Statements,
+    Block, Expression, ExpressionKind, Headed, Identifier, LoopValues, Statement, StatementKind,
     ValueSource,
 };
-use crate::session::saved;
+
+const GO_ON: StatementFlow = StatementFlow::Continue(());
 
 impl Runner<'_> {
-    /// Runs the frame's script.
-    pub fn script(&mut self) -> Result<Ending> {
-        let script = self.frame.script;
-        if let Some(format) = saved::format_of(&script.source.text) {
-            return self.open_saved(format);
-        }
-
-        let mut ending = Ending::Done;
-        let mut echoed_to = 0;
-        let mut closed_pipe: Option<Error> = None;
-
-        let flow = script.statements.until(self.host, |statement| {
-            self.state.answered_no.set(false);
-            let ran = match closed_pipe {
-                None => self.top_level(statement, echoed_to),
-                Some(_) => script
-                    .may_skip(statement, self.host)
-                    .map(StatementFlow::Continue),
-            };
-            echoed_to = statement.shown.end;
-
-            ending = match statement.kind {
-                StatementKind::Comment => ending,
-                StatementKind::Invoke(_) if self.state.answered_no.get() => Ending::AnsweredNo,
-                _ => Ending::Done,
-            };
-            ran.or_else(|error| match error.kind() {
-                ErrorKind::ClosedPipe => {
-                    closed_pipe = Some(error);
-                    Ok(StatementFlow::Continue(()))
-                }
-                _ => Err(error),
-            })
-        })?;
-
-        match closed_pipe {
-            // A no is still a no, even if nobody reads it.
-            Some(_) if ending == Ending::AnsweredNo && self.frame.caller.is_none() => Ok(ending),
-            Some(error) => Err(error),
-            None if flow.is_break() => Ok(Ending::Quit),
-            None => Ok(ending),
-        }
-    }
-
-    /// Runs a statement of the script itself. If it fails, the session is put back as it was.
-    fn top_level(&mut self, statement: &Statement, echoed_to: usize) -> Result<StatementFlow> {
-        let script = self.frame.script;
-        let is_closed_pipe = |error: &Error| error.kind() == ErrorKind::ClosedPipe;
-        if self.depth == 0 {
-            self.state.files_written.borrow_mut().clear();
-        }
-
-        if let Err(error) = self.echo(statement, echoed_to) {
-            if is_closed_pipe(&error) {
-                script.may_skip(statement, self.host)?;
-            }
-            return Err(error);
-        }
-
-        let before = self.session.clone();
-        let ran = self.recorded(statement.span, |runner| runner.statement(statement));
-        if statement.has_block() && ran.as_ref().is_err_and(is_closed_pipe) {
-            script.may_skip(statement, self.host)?;
-        }
-
-        let shown = ran.and_then(|flow| self.viewer.flush().map(|()| flow));
-        shown.map_err(|error| {
-            *self.session = before;
-            error.at(statement.span).in_source(&script.source)
-        })
-    }
-
-    /// Under `--echo`, shows a statement as it is written, after any blank line since `echoed_to`.
-    fn echo(&mut self, statement: &Statement, echoed_to: usize) -> Result<()> {
-        let text = &self.frame.script.source.text;
-        let written = &text[statement.shown.range()];
-        let is_shebang = statement.shown.start == 0 && written.starts_with("#!");
-        if !self.options.echo || self.options.quiet || is_shebang {
-            return Ok(());
-        }
-
-        if text[echoed_to..statement.shown.start].matches('\n').count() > 1 {
-            self.viewer.echo("")?;
-        }
-        self.viewer.echo(written)?;
-
-        // A statement that prints nothing is not worth a wait.
-        let is_silent = matches!(
-            statement.kind,
-            StatementKind::Comment | StatementKind::Let { .. } | StatementKind::Assert(_)
-        );
-        if self.options.step && !is_silent {
-            self.viewer.flush()?;
-            self.host.pause()?;
-        }
-        Ok(())
-    }
-
-    pub fn block(&mut self, body: &Statements) -> Result<StatementFlow> {
+    pub fn block(&mut self, body: &Block) -> Result<StatementFlow> {
         let outside = self.depth;
         self.depth = self.deeper()?;
-        let flow = body.until(self.host, |statement| self.statement(statement));
+        let flow = until_quit(&body.statements, |statement| self.statement(statement));
         self.depth = outside;
         flow
     }
 
-    fn statement(&mut self, statement: &Statement) -> Result<StatementFlow> {
+    pub fn statement(&mut self, statement: &Statement) -> Result<StatementFlow> {
         self.host.poll()?;
-        self.execute(statement)
-            .map_err(|error| error.at(statement.span))
-    }
-
-    fn execute(&mut self, statement: &Statement) -> Result<StatementFlow> {
-        match &statement.kind {
-            StatementKind::Comment => Ok(StatementFlow::Continue(())),
+        let flow = match &statement.kind {
+            StatementKind::Comment => Ok(GO_ON),
             StatementKind::Invoke(invocation) => self.perform(invocation),
             StatementKind::Let {
                 name,
                 indices,
                 value,
             } => match &indices[..] {
-                [] => self.assign(name, value).map(StatementFlow::Continue),
-                _ => self
-                    .assign_entry(name, indices, value)
-                    .map(StatementFlow::Continue),
+                [] => self.assign(name, value).map(|()| GO_ON),
+                _ => self.assign_entry(name, indices, value).map(|()| GO_ON),
             },
-            StatementKind::Assert(condition) => self.assert(condition).map(StatementFlow::Continue),
+            StatementKind::Assert(condition) => self.assert(condition).map(|()| GO_ON),
             StatementKind::If {
-                first,
-                others,
+                branches,
                 otherwise,
-            } => self.choose(first, others, otherwise),
-            StatementKind::For { name, values, body } => self.each(name, values, body),
-            StatementKind::Repeat { count, body } => self.repeat(count, body),
-            StatementKind::While(branch) => self.until_false(branch),
+            } => self.choose(branches, otherwise.as_ref()),
+            StatementKind::For(name, each) => self.for_loop(name, each),
+            StatementKind::Repeat(repeat) => self.repeat_loop(repeat),
+            StatementKind::While(branch) => self.while_loop(branch),
+            StatementKind::Give(_) | StatementKind::Remember(..) => {
+                unreachable!("the grammar allows these only in a rule")
+            }
+        };
+        flow.map_err(|error| error.at(statement.span))
+    }
+
+    fn value(&mut self, wanted: Wanted, source: &ValueSource) -> Result<Value> {
+        match source {
+            ValueSource::Expression(expression) => self.scope().evaluate(wanted, expression),
+            ValueSource::Command {
+                invocation,
+                negated: false,
+            } => self.result(invocation),
+            ValueSource::Command {
+                invocation,
+                negated: true,
+            } => Ok((self.result(invocation)?.to_truth() == Some(false)).into()),
         }
+    }
+
+    fn is_true(&mut self, condition: &ValueSource) -> Result<bool> {
+        let value = self.value(Wanted::Condition, condition)?;
+        truth(&value, condition.span())
+    }
+
+    fn set(&mut self, name: &Identifier, value: Value) {
+        self.session
+            .variables
+            .insert_mut(name.text.to_string(), value);
     }
 
     fn assign(&mut self, name: &Identifier, value: &ValueSource) -> Result<()> {
         // A list that grows in a loop is not copied at every turn.
         if let ValueSource::Expression(expression) = value
             && let Some(more) = self.scope().appendix(&name.text, expression)?
-            && let Some(Value::Datum(crate::arithmetic::Datum::List(list))) =
+            && let Some(Value::Datum(Datum::List(list))) =
                 self.session.variables.get_mut(&*name.text)
         {
             return list
@@ -164,10 +92,8 @@ impl Runner<'_> {
                 .map_err(|error| error.at(expression.span));
         }
 
-        let value = self.value(value)?;
-        self.session
-            .variables
-            .insert_mut(name.text.to_string(), value);
+        let value = self.value(Wanted::Value, value)?;
+        self.set(name, value);
         Ok(())
     }
 
@@ -177,9 +103,11 @@ impl Runner<'_> {
         indices: &[Expression],
         value: &ValueSource,
     ) -> Result<()> {
-        let places = indices.iter().map(|index| self.scope().datum(index));
-        let places = places.collect::<Result<Vec<_>>>()?;
-        let entry = self.value(value)?.to_datum(self.host);
+        let positions = indices
+            .iter()
+            .map(|index| self.scope().datum(Wanted::Number, index));
+        let positions = positions.collect::<Result<Vec<_>>>()?;
+        let entry = self.value(Wanted::Value, value)?.to_datum(self.host);
         let entry = entry.map_err(|error| error.at(value.span()))?;
 
         let Some(list) = self.session.variables.get_mut(&*name.text) else {
@@ -189,39 +117,153 @@ impl Runner<'_> {
                 .at(name.span));
         };
         let spot = indices.iter().map(|index| index.span).reduce(Span::to);
-        let assigned = list.assign(&places, entry, self.host);
+        let assigned = list.assign(&positions, entry, self.host);
         assigned.map_err(|error| error.at(spot.unwrap_or(name.span)))
     }
 
-    fn assert(&mut self, condition: &Condition) -> Result<()> {
-        let judgement = self.judge(condition)?;
-        if judgement.holds {
+    fn assert(&mut self, condition: &ValueSource) -> Result<()> {
+        let (value, facts, expected) = match condition {
+            ValueSource::Command {
+                invocation,
+                negated,
+            } => (self.result(invocation)?, Vec::new(), !negated),
+            ValueSource::Expression(expression) => {
+                let (value, facts) = self.scope().evaluate_with_facts(expression)?;
+                (value, facts, true)
+            }
+        };
+        if truth(&value, condition.span())? == expected {
             return Ok(());
         }
-        let error = error!("assertion failed: {judgement}");
-        Err(error.of_kind(ErrorKind::Assertion).at(condition.span))
+
+        let why = if facts.is_empty() {
+            reason(&value)
+        } else {
+            text::listed(facts, "and")
+        };
+        Err(error!("assertion failed: {why}")
+            .of_kind(ErrorKind::Assertion)
+            .at(condition.span()))
     }
 
     fn choose(
         &mut self,
-        first: &Branch,
-        others: &LazyList<Branch>,
-        otherwise: &Statements,
+        branches: &[Headed<ValueSource>],
+        otherwise: Option<&Block>,
+    ) -> Result<StatementFlow> {
+        for branch in branches {
+            if self.is_true(&branch.head)? {
+                return self.block(&branch.body);
+            }
+        }
+        otherwise.map_or(Ok(GO_ON), |block| self.block(block))
+    }
+
+    fn while_loop(
+        &mut self,
+        Headed { head, body, .. }: &Headed<ValueSource>,
+    ) -> Result<StatementFlow> {
+        while self.is_true(head)? {
+            self.host.poll()?;
+            if self.block(body)?.is_break() {
+                return Ok(StatementFlow::Break(()));
+            }
+        }
+        Ok(GO_ON)
+    }
+
+    fn repeat_loop(
+        &mut self,
+        Headed { head, body, .. }: &Headed<ValueSource>,
+    ) -> Result<StatementFlow> {
+        let count = self
+            .value(Wanted::Number, head)
+            .and_then(|count| count.text(self.host));
+        let turns = count.and_then(|count| parse::whole(&count, "a count", 0..=limits::COUNT));
+        let turns = turns.map_err(|error| error.at(head.span()))?;
+        until_quit(0..turns, |done| {
+            self.host.progress(done, Some(turns))?;
+            self.block(body)
+        })
+    }
+
+    fn for_loop(
+        &mut self,
+        name: &Identifier,
+        Headed { head, body, .. }: &Headed<LoopValues>,
     ) -> Result<StatementFlow> {
         let host = self.host;
-        let mut try_branch = |branch: &Branch| {
-            if !self.judge(&branch.condition)?.holds {
-                return Ok(ControlFlow::Continue(()));
+        until_quit(self.turns(head)?, |turns| {
+            turns.each(host, |value| {
+                host.poll()?;
+                self.set(name, value);
+                self.block(body)
+            })
+        })
+    }
+
+    /// What the values after `for` stand for. All are evaluated before the first turn.
+    fn turns(&mut self, values: &LoopValues) -> Result<Vec<Turns>> {
+        let mut scope = self.scope();
+        let expression = match values {
+            LoopValues::Expression(expression) => expression,
+            LoopValues::Words(words) => {
+                return words
+                    .iter()
+                    .map(|word| Arg::of_entries(word, &mut scope).map(Turns::of))
+                    .collect();
             }
-            self.block(&branch.body).map(ControlFlow::Break)
         };
 
-        if let ControlFlow::Break(flow) = try_branch(first)? {
-            return Ok(flow);
-        }
-        match others.until(host, try_branch)? {
-            ControlFlow::Break(flow) => Ok(flow),
-            ControlFlow::Continue(()) => self.block(otherwise),
+        let turns = match &expression.kind {
+            ExpressionKind::Range(first, last) => {
+                scope.range(first, last).and_then(Turns::counting)
+            }
+            _ => scope.evaluate(Wanted::List, expression).map(Turns::Value),
+        };
+        Ok(vec![turns.map_err(|error| error.at(expression.span))?])
+    }
+}
+
+/// Runs each step, unless one of them says `quit`.
+fn until_quit<T>(
+    steps: impl IntoIterator<Item = T>,
+    mut run: impl FnMut(T) -> Result<StatementFlow>,
+) -> Result<StatementFlow> {
+    for step in steps {
+        if run(step)?.is_break() {
+            return Ok(StatementFlow::Break(()));
         }
     }
+    Ok(GO_ON)
+}
+
+fn truth(value: &Value, span: Span) -> Result<bool> {
+    value.to_truth().ok_or_else(|| {
+        error!("this is neither true nor false")
+            .help("compare it with ==, !=, <, <=, > or >=")
+            .at(span)
+    })
+}
+
+/// Why a condition that is no comparison has the value that it has.
+fn reason(condition: &Value) -> String {
+    let is_true = condition.to_truth() == Some(true);
+    let Some(Value::Datum(Datum::Text(reason))) = condition.get("reason") else {
+        return match condition {
+            Value::Report(_) => format!("the answer is {}", if is_true { "yes" } else { "no" }),
+            _ => format!("it is {is_true}"),
+        };
+    };
+
+    let place = |(key, noun)| {
+        Some(format!(
+            "{noun} {}: ",
+            text::grouped(condition.get(key)?.to_f64()?)
+        ))
+    };
+    let places = [("line", "line"), ("position", "piece")]
+        .into_iter()
+        .filter_map(place);
+    places.chain([reason.to_string()]).collect()
 }

@@ -1,7 +1,8 @@
 //! The values that `for` and a search go through.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 
+use crate::arithmetic::{Datum, Real, WholeRange};
 use crate::base::error::Result;
 use crate::base::host::Host;
 use crate::base::limits;
@@ -10,10 +11,12 @@ use crate::commands::Arg;
 use crate::commands::framework::document::NamedFile;
 use crate::language::Value;
 
-/// What one word stands for.
+/// What one word or expression after `for` stands for.
 pub enum Turns {
     /// The entries of a list, a table or a sequence, or else this one value.
     Value(Value),
+    /// Whole numbers, which need not be made into a list.
+    Numbers(RangeInclusive<i64>),
     /// The lines of a file, the words of a range, or else this one word.
     Word(Arg),
 }
@@ -21,38 +24,36 @@ pub enum Turns {
 impl Turns {
     pub fn of(arg: Arg) -> Turns {
         match arg.lone_value() {
+            Some(value @ Value::Datum(Datum::Number(_))) => Turns::Value(value.clone()),
             Some(list) if list.length().is_some() => Turns::Value(list.clone()),
             _ => Turns::Word(arg),
         }
     }
 
-    pub fn is_list(&self) -> bool {
-        matches!(self, Turns::Value(value) if value.length().is_some())
+    pub fn counting(range: WholeRange) -> Result<Turns> {
+        range.length()?;
+        Ok(Turns::Numbers(range.first..=range.last))
     }
 
-    /// Whether it is a word that stands only for itself.
-    pub fn is_one_word(&self) -> bool {
-        let Turns::Word(arg) = self else { return false };
-        arg.spread()
-            .is_ok_and(|mut words| words.next().is_some_and(|it| it == arg.text))
-    }
-
-    /// Shows `visit` each value in turn, until it breaks off.
+    /// Calls `visit` with each value in turn, until it breaks.
     pub fn each<B>(
         &self,
         host: &dyn Host,
         mut visit: impl FnMut(Value) -> Result<ControlFlow<B>>,
     ) -> Result<ControlFlow<B>> {
-        let words = match self {
-            Turns::Value(list) if self.is_list() => return list.each_entry(host, visit),
+        let values: Box<dyn Iterator<Item = Value>> = match self {
+            Turns::Value(list) if list.length().is_some() => return list.each_entry(host, visit),
             Turns::Value(single) => return visit(single.clone()),
-            Turns::Word(arg) if is_file(arg) => Box::new(lines_of(arg, host)?.into_iter()),
+            Turns::Numbers(range) => Box::new(range.clone().map(|it| Real::whole(it).into())),
+            Turns::Word(arg) if is_file(arg) => {
+                Box::new(lines_of(arg, host)?.into_iter().map(Value::word))
+            }
             Turns::Word(arg) if arg.is_quoted() => return visit((*arg.text).into()),
-            Turns::Word(arg) => arg.spread()?,
+            Turns::Word(arg) => Box::new(arg.spread()?.map(Value::word)),
         };
 
-        for word in words {
-            if let ControlFlow::Break(found) = visit(Value::word(word))? {
+        for value in values {
+            if let ControlFlow::Break(found) = visit(value)? {
                 return Ok(ControlFlow::Break(found));
             }
         }

@@ -12,8 +12,7 @@ impl Vocabulary for CommandTable {
         let mut params = commands::find(command)?.params.iter();
         let special = params.find_map(|param| match param.kind {
             WordKind::Expression => Some(CommandForm::Expression),
-            WordKind::Question if param.required => Some(CommandForm::Question),
-            WordKind::Question => Some(CommandForm::QuestionOrWords),
+            WordKind::Question => Some(CommandForm::Question),
             WordKind::Rule => Some(CommandForm::Rule),
             WordKind::Search => Some(CommandForm::Search),
             _ => None,

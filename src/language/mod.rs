@@ -1,8 +1,9 @@
 //! The language: its grammar, its values, and what its expressions, questions and rules mean.
 //! It knows no commands.
 
-pub mod evaluate;
 pub mod question;
+pub mod range;
+pub mod resolve;
 pub mod rule;
 pub mod syntax;
 mod value;

@@ -1,83 +1,92 @@
 //! Conditions and quantities, with every name resolved.
 
 use super::measure::Measure;
-use crate::arithmetic::{Comparison, Operator, PureFunction, Real};
+use crate::arithmetic::{Comparison, Datum, Operation, Operator, PureFunction, Real, Term};
 use crate::base::number::Precision;
 
-/// A number that depends on the draws. True is 1 and false is 0, and as a condition any number
-/// but 0 holds, so a bare count means "at least once".
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Formula {
-    Constant(Real),
-    Measure(Measure),
-    Not(Box<Formula>),
-    /// `and`: the parts are judged in order until one fails.
-    All(Vec<Formula>),
-    /// `or`: the parts are judged in order until one holds.
-    Any(Vec<Formula>),
-    /// It is false if a side has no value.
-    Compare(Box<Formula>, Comparison, Box<Formula>),
-    /// Whether the value is one of these numbers.
-    Among(Box<Formula>, Vec<Real>),
-    /// Any operator but `..`.
-    Operate(Box<Formula>, Operator, Box<Formula>),
-    /// A function whose arguments are all numbers.
-    Call(PureFunction, Vec<Formula>),
-}
+/// A number that depends on the draws. True is 1 and false is 0. As a condition any number but 0
+/// is true, so a bare count means "at least once". A comparison is false if a side has no value.
+///
+/// Its operations are arithmetic, comparisons, `not` and functions of numbers. Its only lists are
+/// constant ones after `in`.
+pub type Formula = Term<Measure>;
 
 impl Formula {
-    pub fn whole(number: i64) -> Formula {
-        Formula::Constant(Real::whole(number))
+    /// Its operator and operands, if it is arithmetic.
+    pub fn as_arithmetic(&self) -> Option<(&Formula, Operator, &Formula)> {
+        match self.applied()? {
+            (Operation::Binary(operator), [left, right]) => Some((left, operator, right)),
+            _ => None,
+        }
     }
 
-    pub fn compare(self, comparison: Comparison, right: Formula) -> Formula {
-        Formula::Compare(Box::new(self), comparison, Box::new(right))
+    /// The quantity and the numbers, if it is `quantity in [...]`.
+    pub fn as_membership(&self) -> Option<(&Formula, Vec<Real>)> {
+        match self.applied()? {
+            (Operation::Compare(Comparison::In), [quantity, Term::Constant(Datum::List(list))]) => {
+                Some((quantity, list.iter().filter_map(Datum::as_number).collect()))
+            }
+            _ => None,
+        }
     }
 
-    pub fn operate(self, operator: Operator, right: Formula) -> Formula {
-        Formula::Operate(Box::new(self), operator, Box::new(right))
-    }
-
-    /// Every measure in it, in the order written.
-    pub fn measures(&self) -> Vec<&Measure> {
+    /// Whether it can stand as a condition. A count does so as "at least once".
+    pub fn is_condition(&self) -> bool {
+        use Measure::{
+            Alike, At, Count, Distinct, Draws, Highest, Hold, Lowest, Spells, Streak, Sum, When,
+        };
         match self {
-            Formula::Measure(measure) => vec![measure],
-            _ => self
-                .parts()
-                .into_iter()
-                .flat_map(Formula::measures)
-                .collect(),
+            Term::Variable(Count(..) | At(..) | Hold(_) | Spells { .. }) | Term::Connect(..) => {
+                true
+            }
+            Term::Variable(
+                When(_) | Streak(_) | Distinct(..) | Alike(..) | Sum(..) | Highest(..) | Lowest(..)
+                | Draws,
+            )
+            | Term::Random(..) => false,
+            Term::Constant(value) => matches!(value, Datum::Bool(_)),
+            Term::Apply(operation, ..) => {
+                matches!(operation, Operation::Compare(_) | Operation::Not)
+            }
+        }
+    }
+
+    /// Whether it is sure to be a whole number.
+    pub fn is_whole(&self) -> bool {
+        use PureFunction::{Abs, Ceil, Floor, Max, Min};
+        match self {
+            Term::Constant(_) => self.number().and_then(Real::to_whole).is_some(),
+            Term::Variable(
+                Measure::Sum(values, _) | Measure::Highest(values, _) | Measure::Lowest(values, _),
+            ) => values.iter().flatten().all(|value| value.is_int()),
+            Term::Apply(Operation::Binary(Operator::Divide | Operator::Power), ..) => false,
+            Term::Apply(Operation::Binary(_) | Operation::Call(Min | Max | Abs), operands, _) => {
+                operands.iter().all(Formula::is_whole)
+            }
+            Term::Apply(Operation::Call(function), ..) => matches!(function, Floor | Ceil),
+            _ => true,
         }
     }
 
     /// The worst precision among its constants.
     pub(super) fn precision(&self) -> Precision {
-        let constants = match self {
-            Formula::Constant(number) => std::slice::from_ref(number),
-            Formula::Among(_, numbers) => numbers,
-            _ => &[],
-        };
-        let of_parts = self.parts().into_iter().map(Formula::precision);
-        let all = constants.iter().map(Real::precision).chain(of_parts);
-        all.max().unwrap_or_default()
-    }
-
-    fn parts(&self) -> Vec<&Formula> {
-        match self {
-            Formula::Constant(_) | Formula::Measure(_) => Vec::new(),
-            Formula::Not(part) | Formula::Among(part, _) => vec![part],
-            Formula::Compare(left, _, right) | Formula::Operate(left, _, right) => {
-                vec![left, right]
-            }
-            Formula::All(parts) | Formula::Any(parts) | Formula::Call(_, parts) => {
-                parts.iter().collect()
-            }
-        }
+        let constants = self
+            .subterms()
+            .filter_map(Term::constant)
+            .flat_map(|constant| match constant {
+                Datum::List(list) => &list[..],
+                single => std::slice::from_ref(single),
+            });
+        let numbers = constants.filter_map(Datum::as_number);
+        numbers
+            .map(|number| number.precision())
+            .max()
+            .unwrap_or_default()
     }
 }
 
 impl From<Measure> for Formula {
     fn from(measure: Measure) -> Formula {
-        Formula::Measure(measure)
+        Term::Variable(measure)
     }
 }

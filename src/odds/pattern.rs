@@ -86,6 +86,23 @@ fn items(run: &str, names: &Names, owner: &str) -> Result<Vec<Item>> {
     Ok(items)
 }
 
+/// The items of a run that stands outside brackets, where only commas separate names.
+fn run_of_items(run: &str, names: &Names, owner: &str) -> Result<Vec<Item>> {
+    let found = items(run, names, owner)?;
+    let is_separator = |c: char| c.is_whitespace() || c == '|';
+    if found.len() == 1 || !run.trim().contains(is_separator) {
+        return Ok(found);
+    }
+
+    let each: Vec<&str> = found.iter().map(|&item| &names[item]).collect();
+    let (in_order, either) = (each.join(","), each.join(" or "));
+    Err(
+        error!("the items of a pattern are joined with commas").help(format!(
+            "write `{in_order}` for one after the other, or `{either}` for either"
+        )),
+    )
+}
+
 impl Pattern {
     /// These very pieces, in this order.
     pub fn exactly(pieces: &[Item]) -> Pattern {
@@ -128,7 +145,11 @@ impl Pattern {
             } else {
                 let parsed: IResult<_, _, ()> = is_not(",[]*").parse(rest);
                 let (after, run) = parsed.map_err(|_| malformed(pattern, rest))?;
-                terms.extend(items(run, names, owner)?.into_iter().map(PatternTerm::one));
+                terms.extend(
+                    run_of_items(run, names, owner)?
+                        .into_iter()
+                        .map(PatternTerm::one),
+                );
                 rest = after.trim_start();
             }
 

@@ -47,7 +47,7 @@ impl<'a> Solver<'a> {
     }
 
     pub fn distribution(&self, drawing: &Drawing, quantity: &Formula) -> Reply<Distribution> {
-        let is_wait = *quantity == Formula::Measure(Measure::Draws)
+        let is_wait = *quantity == Formula::Variable(Measure::Draws)
             && drawing.step() == Step::Draw
             && drawing.within.is_none();
         if is_wait {
@@ -89,8 +89,8 @@ impl<'a> Solver<'a> {
         let last = rough.rows.iter().take(MOST_REFINED_ROWS).rfind(is_numeric);
         if let Some(last) = last.filter(|_| accumulator.only_rises()) {
             let last = last.value.clone();
-            let cap = Formula::Constant(last.plus(&Real::whole(1))?);
-            let capped = Formula::Call(PureFunction::Min, vec![quantity.clone(), cap]);
+            let cap = last.plus(&Real::ONE)?.into();
+            let capped = Formula::call(PureFunction::Min, vec![quantity.clone(), cap]);
             let mut rows = self.distribution(drawing, &capped)?.rows;
 
             rows.retain(|row| row.value <= last);

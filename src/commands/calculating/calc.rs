@@ -1,11 +1,13 @@
 //! `calc`.
 
 use crate::arithmetic::{Datum, List, Real};
-use crate::base::error::Result;
+use crate::base::error::{Result, error};
 use crate::base::number::{Number, format};
 use crate::base::text;
 
 use crate::commands::framework::{AnswerKind, Call, Command, Handler, Param, WordKind};
+use crate::language::resolve::{Wanted, advice_on_name};
+use crate::language::syntax::ExpressionKind;
 use crate::language::{Phrase, Verbatim};
 use crate::output::report::{Line, Report, Style, line};
 
@@ -35,11 +37,14 @@ const SHOWN_ENTRIES: usize = 1_000;
 fn calc(call: &mut Call) -> Result<Report> {
     let expression = call.expression();
     let host = call.host;
-    let mut scope = call.scope();
-    let value = scope.evaluate(expression)?;
-    if let Some(advice) = scope.advice_on_bare_name(expression) {
-        host.warn(&format!("a bare name is only a text: {advice}"));
+    if let ExpressionKind::Name(name) = &expression.kind
+        && let Some(advice) = advice_on_name(name)
+    {
+        return Err(error!("`{name}` is only a name here")
+            .help(advice)
+            .at(expression.span));
     }
+    let value = call.random_scope().evaluate(Wanted::Value, expression)?;
 
     // An estimate that nothing was done to keeps its margin.
     if let Some(estimate @ Number::Simulated { .. }) = value.as_number() {

@@ -9,8 +9,8 @@ use crate::base::host::Host;
 use crate::base::limits;
 use crate::base::source::{Source, Span};
 use crate::language::Value;
-use crate::language::evaluate::Scope;
-use crate::language::syntax::{Complement, Expression, Question, RuleBlock};
+use crate::language::resolve::Scope;
+use crate::language::syntax::{Block, Complement, Expression, Question};
 use crate::session::Session;
 
 /// One use of a command, with its words worked out.
@@ -67,14 +67,11 @@ impl<'a> Call<'a> {
         T::read(&option.spec, given.map(|(_, value)| value))
     }
 
-    /// The question, if one is asked. It fails if the words cannot be read as one, so `args` is to
-    /// be tried first for an item or a pattern.
-    pub fn question(&self) -> Result<Option<&'a Question>> {
+    /// The question, if one is asked.
+    pub fn question(&self) -> Option<&'a Question> {
         match self.complement {
-            Some(Complement::Question(question)) => {
-                question.as_ref().map(Some).map_err(Error::clone)
-            }
-            _ => Ok(None),
+            Some(Complement::Question(question)) => Some(question),
+            _ => None,
         }
     }
 
@@ -86,7 +83,7 @@ impl<'a> Call<'a> {
         }
     }
 
-    pub fn rule(&self) -> Option<&'a RuleBlock> {
+    pub fn rule(&self) -> Option<&'a Block> {
         match self.complement {
             Some(Complement::Rule(rule)) => Some(rule),
             _ => None,
@@ -104,10 +101,20 @@ impl<'a> Call<'a> {
         self.search().values(self.args, most)
     }
 
-    /// A scope for expressions, whose random calls draw from the session's generator.
-    pub fn scope(&mut self) -> Scope<'_> {
+    /// A scope for expressions that are not random.
+    pub fn scope(&self) -> Scope<'_> {
+        Scope::new(
+            self.source,
+            &self.session.variables,
+            self.arguments,
+            self.host,
+        )
+    }
+
+    /// A scope for expressions whose random calls draw from the session's generator.
+    pub fn random_scope(&mut self) -> Scope<'_> {
         let session = &mut *self.session;
-        Scope::new(&session.variables, self.arguments, self.host)
+        Scope::new(self.source, &session.variables, self.arguments, self.host)
             .drawing_from(&mut session.generator)
     }
 

@@ -5,8 +5,9 @@ use super::{Arg, Call, WordKind};
 use crate::arithmetic::{Datum, Real};
 use crate::base::error::{Error, Result, error};
 use crate::base::names::Item;
+use crate::base::source::Source;
 use crate::base::text;
-use crate::language::evaluate::Scope;
+use crate::language::resolve::Wanted;
 use crate::language::{Phrase, syntax};
 use crate::randomizer::{Override, Partition, Randomizer};
 
@@ -119,15 +120,22 @@ fn read_override(call: &Call, word: &Arg) -> Result<Override> {
 
 /// The value of `--set`, if it is no number and no lone value. `filled_in` is its text.
 fn read_datum(call: &Call, word: &Arg, filled_in: &str) -> Result<Datum<String>> {
-    let mut scope = Scope::new(&call.session.variables, call.arguments, call.host);
-    let mut evaluate = |text: &str| owned(&scope.datum(&syntax::parse_expression(text)?)?);
+    let evaluate = |text: &str| {
+        let expression = syntax::parse_expression(&Source::verbatim(text))?;
+        owned(&call.scope().datum(Wanted::Entry, &expression)?)
+    };
 
-    // `$queue[2]` and `$n+1` are worked out from what was typed.
-    let typed = call.source.text.get(word.span.range()).unwrap_or_default();
-    if let Some(start) = typed.find("=$")
-        && let Ok(held) = evaluate(&typed[start + 1..])
+    // `$queue[2]` and `$n+1` are expressions, as they were typed.
+    let typed = call.source.written(word.span);
+    if let Some((_, value)) = typed
+        .split_once('=')
+        .filter(|(_, value)| value.starts_with('$'))
     {
-        return Ok(held);
+        return evaluate(value).map_err(|error| {
+            Error::new(&error.details().message)
+                .help("put a text in quotes")
+                .at(word.span)
+        });
     }
     if filled_in.starts_with('[') {
         return evaluate(filled_in).map_err(|error| {

@@ -144,7 +144,7 @@ impl ChanceAnswer<'_> {
             return (None, format!("{arrival} within {steps}"));
         }
 
-        let comes_next = matches!(subject, Formula::Measure(Measure::At(1, _))) && given.is_none();
+        let comes_next = matches!(subject, Formula::Variable(Measure::At(1, _))) && given.is_none();
         let is_plain = wording.is_about_the_next_draws() && (comes_next || *within == Some(1));
         let stop = (!is_plain).then(|| request.stop());
         (stop, wording.condition(subject) + &request.given())

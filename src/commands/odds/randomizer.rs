@@ -6,7 +6,7 @@ use crate::base::{limits, text};
 use crate::commands::framework::option::{Choice, Flag, WholeOption, WordOption};
 use crate::commands::framework::{Arg, Call, Command, Handler, OptionSpec, Param, WordKind};
 use crate::language::rule::{self, RuleSurroundings};
-use crate::language::syntax::RuleBlock;
+use crate::language::syntax::Block;
 use crate::language::{Column, Form, Table};
 use crate::output::report::{Part, Report};
 use crate::randomizer::{Bags, History, Picks, Pity, Randomizer, Rule, catalog};
@@ -193,7 +193,7 @@ fn check_name(name: &Arg) -> Result<()> {
     Ok(())
 }
 
-fn of_rule(call: &Call, name: &str, block: &RuleBlock) -> Result<Randomizer> {
+fn of_rule(call: &Call, name: &str, block: &Block) -> Result<Randomizer> {
     call.forbid(RANDOMIZER.options, "belongs to a family, and not to a rule")?;
     let surroundings = RuleSurroundings {
         source: call.source,

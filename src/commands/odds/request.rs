@@ -1,7 +1,7 @@
 //! A question with everything that it needs resolved, and the words that say it back.
 
 use super::options::SIMULATE;
-use super::reading::{self, QuestionReader};
+use super::reading::QuestionReader;
 use super::refusal::{self, Spots};
 use super::start::GameStart;
 use crate::base::error::{Error, Result};
@@ -31,13 +31,14 @@ impl QuestionRequest {
 
         readings.retain(|(randomizer, _)| randomizer.name == start.randomizer.name);
         let (_, question) = readings.swap_remove(0);
-        reader.warn(&start.randomizer, &question);
-
-        let syntax = reader.syntax(&start.randomizer)?;
+        question
+            .warnings
+            .iter()
+            .for_each(|warning| call.host.warn(warning));
 
         let request = QuestionRequest {
-            spots: Spots::of(call, syntax, &reader.line(syntax)),
-            unit: reading::unit(call),
+            spots: Spots::of(call, reader.asked.question, &reader.asked.line),
+            unit: reader.asked.unit,
             start,
             question,
         };
@@ -136,7 +137,7 @@ impl QuestionRequest {
         } = &self.question;
         let formulas = [subject].into_iter().chain(until).chain(given);
         if formulas
-            .flat_map(Formula::measures)
+            .flat_map(Formula::variables)
             .any(|it| matches!(it, Measure::Alike(..)))
         {
             call.host

@@ -5,12 +5,10 @@ use super::typed::Typed;
 use crate::arithmetic::Function;
 use crate::commands::WordKind;
 use crate::language::question::MEASURES;
-use crate::language::syntax::{Role, Token};
+use crate::language::syntax::{CLAUSES, Role, Token};
 
 /// The options that a hint lists.
 const HINTED_OPTIONS: usize = 3;
-/// How each clause of a question is written.
-const CLAUSES: [&str; 3] = ["within N", "until CONDITION", "given CONDITION"];
 
 impl Assistant {
     /// What to show, faintly, after the end of a line: the rest of a word, or what is still to
@@ -70,14 +68,12 @@ fn usage(typed: &Typed, token: &Token) -> Option<String> {
             ))
         }
         Role::Stray(keywords) if keywords.contains(&"within") => {
-            let is_unused = |clause: &&str| {
-                clause
-                    .split(' ')
-                    .next()
-                    .is_some_and(|it| !line.contains(it))
-            };
-            let unused = CLAUSES.into_iter().filter(is_unused);
-            Some(spaced(unused.map(|clause| format!("[{clause}]"))))
+            let unused = CLAUSES
+                .iter()
+                .filter(|clause| !line.contains(clause.keyword));
+            Some(spaced(
+                unused.map(|it| format!("[{} {}]", it.keyword, it.operand)),
+            ))
         }
         Role::Stray(["="]) => Some("= VALUE".to_owned()),
         Role::Stray(["in"]) => Some("in VALUES { ... }".to_owned()),

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::replay::Replay;
 use super::upgrade;
 use crate::base::error::{Result, error};
-use crate::base::source::{Source, Span};
+use crate::base::source::Source;
 use crate::interpreter::frame::{Ending, Frame, RunOptions};
 use crate::interpreter::runner::Runner;
 use crate::interpreter::script::Script;
@@ -58,7 +58,7 @@ impl Opening<'_, '_> {
                 let end = start + section.lines().next().unwrap_or_default().len();
                 let damaged = || {
                     let error = error!("this note of the saved session is damaged");
-                    error.at(Span { start, end }).in_source(source)
+                    error.at(source.span(start..end)).in_source(source)
                 };
                 self.apply(Note::parse(section).ok_or_else(damaged)?);
             } else {

@@ -2,12 +2,12 @@
 
 use super::labels::Labels;
 use super::line::QuestionLine;
-use super::resolver::{Glossary, Lack, Resolver, StopRule};
+use super::resolver::{Missing, Namespace, Resolver, StopRule};
 use super::wording::Wording;
-use crate::arithmetic::{Comparison, Function};
+use crate::arithmetic::Comparison;
 use crate::base::error::{Error, Result, error};
-use crate::language::evaluate::Scope;
-use crate::language::syntax::{Expression, ExpressionKind, Question};
+use crate::language::resolve::Scope;
+use crate::language::syntax::{Expression, Question};
 use crate::odds::{Formula, Measure, Step};
 
 /// What is wanted of a question's subject.
@@ -22,7 +22,7 @@ pub enum QuestionKind {
 }
 
 /// A question as it was asked, with what its options add.
-pub struct Enquiry<'a> {
+pub struct AskedQuestion<'a> {
     pub kind: QuestionKind,
     pub question: &'a Question,
     pub line: QuestionLine<'a>,
@@ -47,18 +47,18 @@ pub struct ResolvedQuestion {
 }
 
 /// Why a question cannot be asked of a randomizer.
-pub struct Misreading {
+pub struct Mismatch {
     pub error: Error,
     /// What the randomizer does not have, if that is why.
-    pub lack: Option<Lack>,
+    pub missing: Option<Missing>,
     /// How many of its parts were read.
     pub progress: usize,
 }
 
-impl Misreading {
+impl Mismatch {
     /// Whether its randomizer is likelier than the other's to be the one that was meant.
-    pub fn is_nearer_than(&self, other: &Misreading) -> bool {
-        (self.progress, self.lack.is_none()) > (other.progress, other.lack.is_none())
+    pub fn is_nearer_than(&self, other: &Mismatch) -> bool {
+        (self.progress, self.missing.is_none()) > (other.progress, other.missing.is_none())
     }
 }
 
@@ -71,24 +71,24 @@ struct Clauses {
 }
 
 pub fn resolve(
-    enquiry: &Enquiry,
-    glossary: Glossary,
+    asked: &AskedQuestion,
+    namespace: Namespace,
     scope: &mut Scope,
-) -> Result<ResolvedQuestion, Box<Misreading>> {
+) -> Result<ResolvedQuestion, Box<Mismatch>> {
     let mut resolver = Resolver {
-        glossary,
-        line: &enquiry.line,
+        namespace,
+        line: &asked.line,
         scope,
-        stop: enquiry.stop(),
+        stop: asked.stop(),
         most_draws: None,
         labels: Labels::default(),
         warnings: Vec::new(),
         lacks_members: false,
         parts: 0,
-        lack: None,
+        missing: None,
     };
 
-    match resolver.clauses(enquiry) {
+    match resolver.clauses(asked) {
         Ok(clauses) => Ok(ResolvedQuestion {
             subject: clauses.subject,
             within: clauses.within,
@@ -98,15 +98,15 @@ pub fn resolve(
             warnings: resolver.warnings,
             lacks_members: resolver.lacks_members,
         }),
-        Err(error) => Err(Box::new(Misreading {
+        Err(error) => Err(Box::new(Mismatch {
             error,
             progress: resolver.parts,
-            lack: resolver.lack,
+            missing: resolver.missing,
         })),
     }
 }
 
-impl Enquiry<'_> {
+impl AskedQuestion<'_> {
     fn stop(&self) -> StopRule {
         let Question { within, until, .. } = self.question;
         let has_clause = within.is_some() || until.is_some() || self.within.is_some();
@@ -120,17 +120,13 @@ impl Enquiry<'_> {
     /// Fails for what is wrong with it whatever the randomizer.
     fn check(&self) -> Result<()> {
         let Question {
-            subject,
             within,
             until,
             given,
             span,
+            ..
         } = self.question;
         let clauses = [within, until, given].into_iter().flatten();
-        [subject]
-            .into_iter()
-            .chain(clauses.clone())
-            .try_for_each(forbid_random_calls)?;
 
         let Some(clause) = clauses.min_by_key(|clause| clause.span.start) else {
             return Ok(());
@@ -154,18 +150,18 @@ impl Enquiry<'_> {
 }
 
 impl Resolver<'_, '_> {
-    fn clauses(&mut self, enquiry: &Enquiry) -> Result<Clauses> {
-        let question = enquiry.question;
-        enquiry.check()?;
+    fn clauses(&mut self, asked: &AskedQuestion) -> Result<Clauses> {
+        let question = asked.question;
+        asked.check()?;
 
         let mut within = match &question.within {
             Some(steps) => Some(self.positive(steps, "`within`")?),
-            None => enquiry.within,
+            None => asked.within,
         };
-        self.most_draws = within.filter(|_| enquiry.unit == Step::Draw);
+        self.most_draws = within.filter(|_| asked.unit == Step::Draw);
 
-        let subject = self.subject(enquiry)?;
-        let until = match enquiry.kind {
+        let subject = self.subject(asked)?;
+        let until = match asked.kind {
             QuestionKind::Wait => Some(subject.clone()),
             _ => question
                 .until
@@ -183,7 +179,7 @@ impl Resolver<'_, '_> {
             let measures = [&subject]
                 .into_iter()
                 .chain(&given)
-                .flat_map(Formula::measures);
+                .flat_map(Formula::variables);
             within = measures.filter_map(Measure::last_draw).max();
         } else if until.is_none() {
             within = within.or(Some(1));
@@ -196,20 +192,22 @@ impl Resolver<'_, '_> {
         })
     }
 
-    fn subject(&mut self, enquiry: &Enquiry) -> Result<Formula> {
-        let subject = &enquiry.question.subject;
-        if enquiry.kind == QuestionKind::Distribution {
+    fn subject(&mut self, asked: &AskedQuestion) -> Result<Formula> {
+        let subject = &asked.question.subject;
+        if asked.kind == QuestionKind::Distribution {
             let quantity = self.quantity(subject)?;
-            if quantity.measures().is_empty() {
-                return Err(self.ignores_the_draws("quantity", subject.span, subject));
+            if quantity.variables().next().is_none() {
+                return Err(self
+                    .line
+                    .ignores_the_draws("quantity", subject.span, subject));
             }
             return Ok(quantity);
         }
 
         let condition = self.clause(subject)?;
-        match (enquiry.at_least, &condition) {
-            (None, _) | (Some(1), Formula::Measure(Measure::Count(..))) => Ok(condition),
-            (Some(times), Formula::Measure(Measure::Count(..))) => {
+        match (asked.at_least, &condition) {
+            (None, _) | (Some(1), Formula::Variable(Measure::Count(..))) => Ok(condition),
+            (Some(times), Formula::Variable(Measure::Count(..))) => {
                 Ok(condition.compare(Comparison::AtLeast, Formula::whole(times as i64)))
             }
             (Some(_), _) if self.stop == StopRule::Implied => {
@@ -229,23 +227,11 @@ impl Resolver<'_, '_> {
     /// A whole condition, which must depend on the draws.
     fn clause(&mut self, expression: &Expression) -> Result<Formula> {
         let condition = self.condition(expression)?;
-        if condition.measures().is_empty() {
-            return Err(self.ignores_the_draws("condition", expression.span, expression));
+        if condition.variables().next().is_none() {
+            return Err(self
+                .line
+                .ignores_the_draws("condition", expression.span, expression));
         }
         Ok(condition)
     }
-}
-
-fn forbid_random_calls(expression: &Expression) -> Result<()> {
-    if let ExpressionKind::Call(call) = &expression.kind
-        && let Some(Function::Random(_)) = Function::named(&call.name)
-    {
-        let help = "for dice, ask about `sum` with `--as d6`; for more, write a rule: `help rules`";
-        let error = error!("a question cannot call `{}`, which is random", call.name);
-        return Err(error.help(help).at(expression.span));
-    }
-    expression
-        .children()
-        .into_iter()
-        .try_for_each(forbid_random_calls)
 }

@@ -13,20 +13,20 @@ pub enum Label {
 }
 
 /// An item, group or pattern.
-pub struct Sought {
+pub struct Target {
     pub pattern: Pattern,
     pub label: Label,
 }
 
 /// The labels of a question. Of two for one thing, the first is kept.
 #[derive(Default)]
-pub struct Labels(Vec<Sought>);
+pub struct Labels(Vec<Target>);
 
 impl Labels {
     /// Keeps the label, and gives the pattern back.
-    pub fn note(&mut self, sought: Sought) -> Pattern {
-        let pattern = sought.pattern.clone();
-        self.0.push(sought);
+    pub fn note(&mut self, target: Target) -> Pattern {
+        let pattern = target.pattern.clone();
+        self.0.push(target);
         pattern
     }
 
@@ -40,8 +40,8 @@ impl Labels {
     }
 
     fn find(&self, is_wanted: impl Fn(&Pattern) -> bool) -> Option<&Label> {
-        let sought = self.0.iter().find(|sought| is_wanted(&sought.pattern))?;
-        Some(&sought.label)
+        let target = self.0.iter().find(|target| is_wanted(&target.pattern))?;
+        Some(&target.label)
     }
 }
 

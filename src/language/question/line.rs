@@ -43,7 +43,7 @@ impl<'a> QuestionLine<'a> {
     pub fn adding(&self, words: &str) -> String {
         let end = Span {
             start: self.question.end,
-            end: self.question.end,
+            ..self.question
         };
         self.replacing(end, &format!(" {words}"))
             .trim_start()

@@ -1,7 +1,7 @@
 //! Calls of the measures: `count(land, draws 1..7)`, `at(3, I)`, `sum`.
 
-use super::labels::{Label, Sought};
-use super::resolver::{Lack, Resolver, StopRule};
+use super::labels::{Label, Target};
+use super::resolver::{Missing, Resolver, StopRule};
 use super::signature::{MeasureKind, MeasureSignature};
 use super::targets::item_value;
 use crate::arithmetic::Datum;
@@ -10,6 +10,7 @@ use crate::base::names::Item;
 use crate::base::source::Span;
 use crate::base::{limits, text};
 use crate::language::Value;
+use crate::language::resolve::Wanted;
 use crate::language::syntax::{Expression, ExpressionKind, FunctionCall};
 use crate::odds::{Formula, ItemSet, ItemValues, Measure, Pattern, Window};
 
@@ -101,7 +102,7 @@ impl Resolver<'_, '_> {
             MeasureKind::Lowest => Measure::Lowest(self.item_values(name, span)?, window),
             MeasureKind::Spells => Measure::Spells {
                 word: self.spelled_word(arguments[0])?,
-                flips: self.glossary.flips.to_vec(),
+                flips: self.namespace.flips.to_vec(),
             },
             MeasureKind::Draws => Measure::Draws,
         };
@@ -138,7 +139,7 @@ impl Resolver<'_, '_> {
                 first: self.positive(first, WHAT)?,
                 last: self.positive(last, WHAT)?,
             },
-            _ => match self.scope.datum(draws)? {
+            _ => match self.scope.datum(Wanted::Number, draws)? {
                 Datum::List(places) => run_of(&places).ok_or_else(|| not_a_run(draws.span))?,
                 _ => {
                     let only = self.positive(draws, WHAT)?;
@@ -157,14 +158,14 @@ impl Resolver<'_, '_> {
     }
 
     fn noted_target(&mut self, argument: &Expression) -> Result<Pattern> {
-        let sought = self.target(argument)?;
-        Ok(self.labels.note(sought))
+        let target = self.target(argument)?;
+        Ok(self.labels.note(target))
     }
 
     fn noted_set(&mut self, measure: &str, argument: &Expression) -> Result<ItemSet> {
-        let sought = self.target(argument)?;
-        let set = self.set_of(&sought, &format!("`{measure}`"), argument.span)?;
-        self.labels.note(sought);
+        let target = self.target(argument)?;
+        let set = self.set_of(&target, &format!("`{measure}`"), argument.span)?;
+        self.labels.note(target);
         Ok(set)
     }
 
@@ -184,7 +185,7 @@ impl Resolver<'_, '_> {
             .items()
             .filter(|&item| set.contains(item) && item != nothing);
         let others = ItemSet::of(others);
-        self.labels.note(Sought {
+        self.labels.note(Target {
             pattern: Pattern::one_of(others.clone()),
             label: Label::Group(self.line.text(argument.span).to_owned()),
         });
@@ -198,34 +199,28 @@ impl Resolver<'_, '_> {
 
     fn item_values(&mut self, measure: &str, span: Span) -> Result<ItemValues> {
         let names = self.names();
-        let rule = &self.glossary.randomizer.rule;
+        let rule = &self.namespace.randomizer.rule;
         let value = |item: Item| match item_value(&names[item]) {
             Some(number) => Ok(Some(number.to_fraction())),
             None if &names[item] == NOTHING || !rule.can_deal(item) => Ok(None),
             None => Err(error!(
                 "`{measure}` needs items that are numbers, and {} has `{}`",
-                self.glossary.randomizer.name,
+                self.namespace.randomizer.name,
                 text::excerpt(&names[item])
             )
             .help("to give items values, weigh their counts: `3*gem + coin`")
             .at(span)),
         };
         let values: Result<ItemValues> = names.items().map(value).collect();
-        values.inspect_err(|_| self.lack = Some(Lack::Numbers))
+        values.inspect_err(|_| self.missing = Some(Missing::Numbers))
     }
 
     fn spelled_word(&mut self, argument: &Expression) -> Result<String> {
-        let word = match &argument.kind {
-            ExpressionKind::Name(name) => name.to_string(),
-            ExpressionKind::Number(numeral) => numeral.written.to_string(),
-            _ => match self.scope.evaluate(argument)?.main()? {
-                Value::Datum(crate::arithmetic::Datum::Text(word)) | Value::Word(word) => {
-                    word.to_string()
-                }
-                _ => return Err(error!("`spells` takes one word or phrase").at(argument.span)),
-            },
+        let word = match self.evaluate(Wanted::Entry, argument)?.main()? {
+            Value::Datum(Datum::Text(word)) | Value::Word(word) => word.to_string(),
+            Value::Datum(Datum::Number(digits)) => digits.to_string(),
+            _ => return Err(error!("`spells` takes one word or phrase").at(argument.span)),
         };
-
         if word.trim().is_empty() {
             return Err(error!("there is nothing to spell").at(argument.span));
         }

@@ -1,7 +1,7 @@
 //! The items, groups and patterns that a question looks for.
 
-use super::labels::{Label, Sought};
-use super::resolver::{Glossary, Lack, Resolver};
+use super::labels::{Label, Target};
+use super::resolver::{Missing, Namespace, Resolver};
 use super::signature::{MEASURES, MeasureSignature};
 use crate::arithmetic::{Datum, Real};
 use crate::base::error::{Error, Result, error};
@@ -9,6 +9,7 @@ use crate::base::names::{Item, Names};
 use crate::base::number::parse;
 use crate::base::source::Span;
 use crate::base::{quoting, text};
+use crate::language::resolve::Wanted;
 use crate::language::syntax::{Expression, ExpressionKind};
 use crate::language::{Phrase, Value};
 use crate::odds::{ItemSet, Pattern};
@@ -25,7 +26,7 @@ pub fn item_value(name: &str) -> Option<Real> {
     fraction.and_then(Real::exact).ok()
 }
 
-impl<'a> Glossary<'a> {
+impl<'a> Namespace<'a> {
     /// Whether a word is an item or a group.
     pub fn knows(&self, word: &str) -> bool {
         let is_group = |name: &str| text::folded(name) == text::folded(word);
@@ -64,13 +65,10 @@ impl<'a> Glossary<'a> {
 
 impl Resolver<'_, '_> {
     /// An expression that stands where an item, group or pattern is wanted.
-    pub(super) fn target(&mut self, expression: &Expression) -> Result<Sought> {
+    pub(super) fn target(&mut self, expression: &Expression) -> Result<Target> {
         let span = expression.span;
         match &expression.kind {
             ExpressionKind::Name(word) | ExpressionKind::Pattern(word) => self.word(word, span),
-            ExpressionKind::Number(numeral) if self.glossary.knows(&numeral.written) => {
-                self.word(&numeral.written, span)
-            }
             ExpressionKind::Bool(truth) => self.word(&truth.to_string(), span),
             ExpressionKind::List(entries) => {
                 let members = entries
@@ -80,18 +78,17 @@ impl Resolver<'_, '_> {
                 self.union(members, span)
             }
             _ => {
-                let value = self.scope.evaluate(expression)?;
-                self.held_target(&value, expression)
+                let value = self.evaluate(Wanted::Entry, expression)?;
+                self.held_target(&value, span)
             }
         }
     }
 
     /// As [`target`](Self::target), for an expression whose value is known.
-    pub(super) fn held_target(&mut self, value: &Value, expression: &Expression) -> Result<Sought> {
-        let span = expression.span;
-        match (value.main()?, self.scope.datum(expression)?) {
+    pub(super) fn held_target(&mut self, value: &Value, span: Span) -> Result<Target> {
+        match (value.main()?, value.to_datum(self.scope.host)?) {
             (Value::Datum(Datum::Text(word)), _) => self.word(word, span),
-            (Value::Word(word), _) if self.glossary.knows(word) => self.word(word, span),
+            (Value::Word(word), _) if self.namespace.knows(word) => self.word(word, span),
             (_, Datum::List(pieces)) if value.as_sequence().is_some() => {
                 self.sequence(&pieces, span)
             }
@@ -99,7 +96,7 @@ impl Resolver<'_, '_> {
         }
     }
 
-    fn datum_target(&mut self, datum: &Datum<Phrase>, span: Span) -> Result<Sought> {
+    fn datum_target(&mut self, datum: &Datum<Phrase>, span: Span) -> Result<Target> {
         match datum {
             Datum::Text(word) => self.word(word, span),
             Datum::Bool(truth) => self.word(&truth.to_string(), span),
@@ -115,7 +112,7 @@ impl Resolver<'_, '_> {
     }
 
     /// A word is an item first, then a group, and then a pattern.
-    fn word(&mut self, word: &str, span: Span) -> Result<Sought> {
+    fn word(&mut self, word: &str, span: Span) -> Result<Target> {
         if let Some(item) = self.names().find(word) {
             return Ok(self.item(item));
         }
@@ -123,7 +120,7 @@ impl Resolver<'_, '_> {
             return Ok(group);
         }
 
-        let owner = &self.glossary.randomizer.name;
+        let owner = &self.namespace.randomizer.name;
         match Pattern::parse(word, self.names(), owner) {
             Ok(pattern) if pattern.length() > 0 => Ok(self.pattern(pattern, word)),
             Err(error) if self.is_meant_as_pattern(word) => Err(error.at(span)),
@@ -134,56 +131,44 @@ impl Resolver<'_, '_> {
     /// Whether a word that names nothing is better told what is wrong with it as a pattern.
     fn is_meant_as_pattern(&self, word: &str) -> bool {
         let first = word.split_whitespace().next();
-        word.contains(['[', ']', '*', ','])
+        word.contains(['[', ']', '*', ',', '|'])
             || first.is_none_or(|it| self.names().find(it).is_some())
     }
 
-    fn item(&self, item: Item) -> Sought {
-        Sought {
+    fn item(&self, item: Item) -> Target {
+        Target {
             pattern: Pattern::exactly(&[item]),
             label: Label::Single(text::excerpt(&self.names()[item]).into_owned()),
         }
     }
 
-    fn pattern(&mut self, pattern: Pattern, written: &str) -> Sought {
+    fn pattern(&self, pattern: Pattern, written: &str) -> Target {
         let written = text::excerpt(written).into_owned();
-        if written.contains('|') && !written.contains('[') {
-            let alternatives: Vec<&str> = written
-                .split(['|', ' '])
-                .filter(|it| !it.is_empty())
-                .collect();
-            self.warn(format!(
-                "`|` only parts items, so `{written}` is one after the other; \
-                 for either, write `{}`",
-                alternatives.join(" or ")
-            ));
-        }
-
-        // Without these words, `S Z` could be taken for S and Z in any order.
+        // Without these words, `S,Z` could be taken for S and Z in any order.
         let label = if written.contains([' ', ',']) {
             format!("the pattern {written}")
         } else {
             written
         };
-        Sought {
+        Target {
             pattern,
             label: Label::Single(label),
         }
     }
 
     /// The group with this name, as far as the randomizer has its items.
-    fn group(&mut self, name: &str, span: Span) -> Result<Option<Sought>> {
-        let Glossary {
+    fn group(&mut self, name: &str, span: Span) -> Result<Option<Target>> {
+        let Namespace {
             randomizer, groups, ..
-        } = self.glossary;
-        let sought = |name: &str, items: &[Item]| Sought {
+        } = self.namespace;
+        let target = |name: &str, items: &[Item]| Target {
             pattern: Pattern::one_of(ItemSet::of(items.iter().copied())),
             label: Label::Group(text::excerpt(name).into_owned()),
         };
         let Some(group) = groups.find(name) else {
             let mut own = randomizer.rule.groups().iter();
             let group = own.find(|group| group.name.eq_ignore_ascii_case(name));
-            return Ok(group.map(|group| sought(&group.name, &group.items)));
+            return Ok(group.map(|group| target(&group.name, &group.items)));
         };
 
         let names = self.names();
@@ -205,11 +190,11 @@ impl Resolver<'_, '_> {
                 "{owner} has only part of the group `{name}`: no {missing}"
             ));
         }
-        Ok(Some(sought(name, &items)))
+        Ok(Some(target(name, &items)))
     }
 
     /// The item that is named by a number.
-    pub(super) fn numbered(&mut self, number: &Real, span: Span) -> Result<Sought> {
+    pub(super) fn numbered(&mut self, number: &Real, span: Span) -> Result<Target> {
         let names = self.names();
         let written = number.to_string();
         let has_value = |&item: &Item| item_value(&names[item]).as_ref() == Some(number);
@@ -221,7 +206,7 @@ impl Resolver<'_, '_> {
         }
 
         let error = self.unknown_word(&written, span);
-        let owner = &self.glossary.randomizer.name;
+        let owner = &self.namespace.randomizer.name;
         if Pattern::parse(&written, names, owner).is_err() {
             return Err(error);
         }
@@ -230,7 +215,7 @@ impl Resolver<'_, '_> {
     }
 
     /// A list is a group.
-    fn union(&self, members: Vec<(Sought, Span)>, span: Span) -> Result<Sought> {
+    fn union(&self, members: Vec<(Target, Span)>, span: Span) -> Result<Target> {
         let mut items = Vec::new();
         for (member, span) in &members {
             let set = self.set_of(member, "a list", *span)?;
@@ -245,14 +230,14 @@ impl Resolver<'_, '_> {
             [(only, _)] => only.label.clone(),
             _ => Label::Choice(choice_words(&items, self.names())),
         };
-        Ok(Sought {
+        Ok(Target {
             pattern: Pattern::one_of(ItemSet::of(items)),
             label,
         })
     }
 
     /// Pieces that were dealt are a pattern.
-    fn sequence(&mut self, pieces: &[Datum<Phrase>], span: Span) -> Result<Sought> {
+    fn sequence(&mut self, pieces: &[Datum<Phrase>], span: Span) -> Result<Target> {
         let mut items = Vec::new();
         for piece in pieces {
             items.extend(self.datum_target(piece, span)?.pattern.named());
@@ -270,13 +255,13 @@ impl Resolver<'_, '_> {
     }
 
     /// The items of what must be a single draw. `user` is what needs them.
-    pub(super) fn set_of(&self, sought: &Sought, user: &str, span: Span) -> Result<ItemSet> {
-        if let Some(set) = sought.pattern.as_set() {
+    pub(super) fn set_of(&self, target: &Target, user: &str, span: Span) -> Result<ItemSet> {
+        if let Some(set) = target.pattern.as_set() {
             return Ok(set.clone());
         }
 
-        let written = sought.label.text();
-        let draws = text::counted(sought.pattern.length(), "draw");
+        let written = target.label.text();
+        let draws = text::counted(target.pattern.length(), "draw");
         let error = error!("{user} takes items and groups, and this is a pattern of {draws}");
         if written.contains(['[', '*', ' ']) {
             return Err(error.at(span));
@@ -297,7 +282,7 @@ impl Resolver<'_, '_> {
 
         // Two items that differ only in case have an error of their own.
         let names = self.names();
-        let owner = &self.glossary.randomizer.name;
+        let owner = &self.namespace.randomizer.name;
         let is_alike = |name: &str| text::folded(name) == text::folded(word);
         if names.iter().any(is_alike)
             && let Err(ambiguity) = names.require(word, owner)
@@ -305,7 +290,7 @@ impl Resolver<'_, '_> {
             return ambiguity.at(span);
         }
 
-        self.lack = Some(Lack::Word(word.to_owned(), span));
+        self.missing = Some(Missing::Word(word.to_owned(), span));
         error!("{owner} has no item `{}`", text::excerpt(word)).at(span)
     }
 }

@@ -1,116 +1,485 @@
-//! What the compiler knows as it goes through a rule.
+//! Compiling a rule's statements.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::mem;
 
-use super::assembler::Assembler;
-use crate::arithmetic::{Datum, Lexicon};
-use crate::base::error::Result;
-use crate::base::host::Host;
-use crate::base::source::{Place, Source, Span};
-use crate::language::Variables;
-use crate::language::evaluate::Scope;
-use crate::language::syntax::{Identifier, RuleStatement, RuleStatementKind as Kind};
-use crate::randomizer::Randomizer;
-use crate::randomizer::program::{Address, Constant, DrawnRandomizer, Loop, Operand, Slot, Texts};
+use super::assembler::{Local, OpenJump};
+use super::names::{RuleContext, RuleSurroundings, fail_if_literal};
+use crate::arithmetic::{
+    Comparison, Datum, Lexicon, List, Operation, Operator, Real, Term, Verbatim,
+};
+use crate::base::error::{Result, error};
+use crate::base::source::{Place, Span};
+use crate::language::resolve::{Resolved, Wanted, loop_entries, resolve_word};
+use crate::language::syntax::{
+    Block, Expression, Headed, Identifier, LoopValues, Statement, StatementKind, ValueSource, Word,
+};
+use crate::randomizer::program::{
+    self, Address, Instruction, Loop, Operand, Program, Slot, WrittenRule,
+};
 
-/// What a rule is defined among.
-pub struct RuleSurroundings<'a> {
-    /// The script that it stands in.
-    pub source: &'a Arc<Source>,
-    pub variables: &'a Variables,
-    /// The script's arguments.
-    pub arguments: &'a [String],
-    /// Finds a randomizer by its name.
-    pub randomizers: &'a dyn Fn(&str) -> Result<Randomizer>,
-    pub host: &'a dyn Host,
-}
+/// The start of a statement.
+const STATEMENT: Instruction = Instruction::Line { is_statement: true };
+const ZERO: Operand = Operand::Constant(Datum::Number(Real::ZERO));
+const ONE: Operand = Operand::Constant(Datum::Number(Real::ONE));
 
-pub struct RuleCompiler<'a> {
-    pub name: &'a str,
-    pub surroundings: &'a RuleSurroundings<'a>,
-    pub code: Assembler,
-    pub texts: Arc<Texts>,
-    pub loops: Vec<Loop>,
-    pub drawn: Vec<DrawnRandomizer>,
-    /// Every variable that the rule sets anywhere.
-    pub own: BTreeMap<&'a str, Slot>,
-    /// Those that have a value here on every path, and on some path.
-    pub surely_set: BTreeSet<Slot>,
-    pub maybe_set: BTreeSet<Slot>,
-    /// Those that may be read before they are set, with the session's value that they then have.
-    pub inherited: BTreeMap<Slot, Constant>,
-    /// The session's variables that have been looked up, so that a long list is held only once.
-    pub captured: BTreeMap<String, Constant>,
-    /// The instruction with which each `let` ends.
-    pub stores: Vec<(Address, &'a Identifier)>,
-    pub warnings: Vec<String>,
-}
+/// The rule that a block describes. It warns, through the host, of values that are never read.
+pub fn compile(name: &str, block: &Block, outside: &RuleSurroundings) -> Result<WrittenRule> {
+    let mut compiler = Compiler {
+        context: RuleContext::new(name, outside),
+        loops: Vec::new(),
+        stores: Vec::new(),
+    };
+    let rule = WrittenRule::new(compiler.program(block)?, outside.host)?;
 
-impl<'a> RuleCompiler<'a> {
-    pub fn new(name: &'a str, surroundings: &'a RuleSurroundings<'a>) -> RuleCompiler<'a> {
-        RuleCompiler {
-            name,
-            surroundings,
-            code: Assembler::default(),
-            texts: Arc::default(),
-            loops: Vec::new(),
-            drawn: Vec::new(),
-            own: BTreeMap::new(),
-            surely_set: BTreeSet::new(),
-            maybe_set: BTreeSet::new(),
-            inherited: BTreeMap::new(),
-            captured: BTreeMap::new(),
-            stores: Vec::new(),
-            warnings: Vec::new(),
+    let mut warned = BTreeSet::new();
+    for &(address, Identifier { text: name, span }) in &compiler.stores {
+        if rule.forgets_result(address) && warned.insert(name) {
+            let place = Place {
+                source: outside.source.clone(),
+                span: *span,
+            };
+            outside.host.warn(&format!(
+                "{place}: this value of `{name}` is never read, because a variable lasts one round; \
+                 to keep it, start the rule with `remember {name} = ...`"
+            ));
         }
     }
-
-    /// The session's variables, without the rule's own.
-    pub fn scope(&self) -> Scope<'a> {
-        let outside = self.surroundings;
-        Scope::new(outside.variables, outside.arguments, outside.host)
-    }
-
-    pub fn text(&self, spelling: &str) -> Result<Operand> {
-        Ok(Operand::Constant(Datum::Text(self.texts.text(spelling)?)))
-    }
-
-    pub fn is_variable(&self, name: &str) -> bool {
-        self.own.contains_key(name) || self.surroundings.variables.contains_key(name)
-    }
-
-    pub fn mark_set(&mut self, slot: Slot) {
-        self.surely_set.insert(slot);
-        self.maybe_set.insert(slot);
-    }
-
-    pub fn warning(&self, span: Span, message: &str) -> String {
-        let source = self.surroundings.source.clone();
-        format!("{}: {message}", Place { source, span })
-    }
+    Ok(rule)
 }
 
-/// Calls `visit` with each variable that some statements set.
-pub fn each_target<'a>(body: &'a [RuleStatement], visit: &mut dyn FnMut(&'a Identifier)) {
-    for statement in body {
-        match &statement.kind {
-            Kind::Give(_) => {}
-            Kind::Let { name, .. } => visit(name),
-            Kind::If {
+struct Compiler<'a> {
+    context: RuleContext<'a>,
+    loops: Vec<Loop>,
+    /// The instruction with which each `let` ends.
+    stores: Vec<(Address, &'a Identifier)>,
+}
+
+impl<'a> Compiler<'a> {
+    fn program(&mut self, block: &'a Block) -> Result<Program> {
+        let closing_brace = Span {
+            start: block.span.end - 1,
+            ..block.span
+        };
+        block
+            .targets()
+            .into_iter()
+            .try_for_each(|name| self.context.declare(name))?;
+
+        let is_remember = |it: &Statement| matches!(it.kind, StatementKind::Remember(..));
+        let setup_length = block
+            .statements
+            .iter()
+            .rposition(is_remember)
+            .map_or(0, |last| last + 1);
+        let (setup, round) = block.statements.split_at(setup_length);
+        self.statements(setup)?;
+        self.emit(Instruction::EndRound, closing_brace)?;
+
+        let round_start = self.context.code.next_address();
+        let to_inheritance = self.context.code.jump(closing_brace)?;
+        self.statements(round)?;
+        self.emit(Instruction::EndRound, closing_brace)?;
+
+        let mut code = mem::take(&mut self.context.code);
+        if !code
+            .instructions
+            .iter()
+            .any(|it| matches!(it, Instruction::Give(_)))
+        {
+            return Err(error!("this rule has no `give`, so it would deal nothing")
+                .help("for example: give pick([heads, tails])")
+                .at(block.span));
+        }
+
+        // Only now is it known which of the session's values a round must start with.
+        code.land(to_inheritance);
+        for (&slot, value) in &self.context.inherited {
+            let value = Operand::Constant(code.constant(value)?);
+            code.copy(slot, value, closing_brace)?;
+        }
+        code.emit(Instruction::Jump(round_start + 1), closing_brace)?;
+
+        Ok(Program {
+            name: self.context.name.into(),
+            instructions: code.instructions,
+            spans: code.spans,
+            source: self.context.surroundings.source.clone(),
+            span: block.span,
+            round_start,
+            slots: code.slots,
+            loops: mem::take(&mut self.loops),
+            drawn: mem::take(&mut self.context.drawn),
+            written_texts: code.texts.count(),
+            nothing: code.texts.text("nothing")?,
+            texts: code.texts,
+        })
+    }
+
+    fn emit(&mut self, instruction: Instruction, span: Span) -> Result<Address> {
+        self.context.code.emit(instruction, span)
+    }
+
+    fn value(&mut self, wanted: Wanted, expression: &Expression) -> Result<Operand> {
+        let term = self.context.term(wanted, expression)?;
+        self.context.code.value(&term)
+    }
+
+    fn statements(&mut self, statements: &'a [Statement]) -> Result<()> {
+        for statement in statements {
+            let before = self.context.code.temporaries_in_use();
+            self.statement(statement)?;
+            self.context.code.release(before);
+        }
+        Ok(())
+    }
+
+    fn statement(&mut self, Statement { kind, span, .. }: &'a Statement) -> Result<()> {
+        match kind {
+            StatementKind::Comment => Ok(()),
+            StatementKind::Remember(name, value) => self.remember(name, value, *span),
+            StatementKind::Give(output) => self.give(output, *span),
+            StatementKind::Let {
+                name,
+                indices,
+                value,
+            } => self.assignment(name, indices, expression(value), *span),
+            StatementKind::If {
                 branches,
                 otherwise,
-            } => {
-                for (_, body) in branches {
-                    each_target(body, visit);
-                }
-                each_target(otherwise, visit);
+            } => self.choice(branches, otherwise.as_ref()),
+            StatementKind::For(name, each) => self.for_loop(name, each),
+            StatementKind::Repeat(repeat) => self.repeat_loop(repeat),
+            StatementKind::While(branch) => self.while_loop(branch),
+            StatementKind::Invoke(_) | StatementKind::Assert(_) => {
+                unreachable!("the grammar allows no command in a rule")
             }
-            Kind::For { name, body, .. } => {
-                visit(name);
-                each_target(body, visit);
-            }
-            Kind::Repeat { body, .. } | Kind::While { body, .. } => each_target(body, visit),
         }
+    }
+
+    fn remember(&mut self, name: &Identifier, value: &Expression, span: Span) -> Result<()> {
+        let slot = self.context.own[&*name.text];
+        if self.context.assigned.on_every_path.contains(&slot) {
+            return Err(error!("`{}` is remembered twice", name.text).at(name.span));
+        }
+
+        self.emit(STATEMENT, span)?;
+        let value = self.value(Wanted::Value, value)?;
+        let code = &mut self.context.code;
+        code.slots[slot.index()].first_value = Some(code.copy(slot, value, span)?);
+        self.context.mark_assigned(slot);
+        Ok(())
+    }
+
+    fn give(&mut self, output: &Expression, span: Span) -> Result<()> {
+        self.emit(STATEMENT, span)?;
+        let operand = self.value(Wanted::Value, output)?;
+        if let Operand::Constant(value) = &operand
+            && let Err(error) = program::check_output(value, &self.context.code.texts)
+        {
+            fail_if_literal(error.at(output.span), output)?;
+        }
+        self.emit(Instruction::Give(operand), output.span).map(drop)
+    }
+
+    fn assignment(
+        &mut self,
+        name: &'a Identifier,
+        indices: &[Expression],
+        value: &Expression,
+        span: Span,
+    ) -> Result<()> {
+        let target = self.context.own[&*name.text];
+        self.emit(STATEMENT, span)?;
+        let positions = indices
+            .iter()
+            .map(|index| self.value(Wanted::Number, index));
+        let mut operands: Vec<Operand> = positions.collect::<Result<_>>()?;
+        let value = self.value(Wanted::Value, value)?;
+
+        let address = if indices.is_empty() {
+            self.context.code.store(target, value, span)?
+        } else {
+            let is_inherited = self.context.inherit(&name.text, target)?;
+            if !is_inherited && !self.context.assigned.on_some_path.contains(&target) {
+                return Err(self.context.unknown_variable(&name.text).at(name.span));
+            }
+            operands.push(value);
+            let operands = operands.into();
+            self.emit(Instruction::Replace { target, operands }, span)?
+        };
+
+        self.stores.push((address, name));
+        self.context.mark_assigned(target);
+        Ok(())
+    }
+
+    /// Tests a condition, and jumps if it is false.
+    fn skip_unless(&mut self, condition: &Expression) -> Result<OpenJump> {
+        let term = self.context.term(Wanted::Condition, condition)?;
+        if let Some(value) = term.constant() {
+            value
+                .truth(&Verbatim)
+                .map_err(|error| error.at(condition.span))?;
+        }
+
+        let code = &mut self.context.code;
+        let before = code.temporaries_in_use();
+        let value = code.value(&term)?;
+        code.release(before);
+        code.skip_unless(value, condition.span)
+    }
+
+    fn choice(
+        &mut self,
+        branches: &'a [Headed<ValueSource>],
+        otherwise: Option<&'a Block>,
+    ) -> Result<()> {
+        let before = self.context.assigned.clone();
+        let mut outcomes = Vec::new();
+        for Headed { head, span, body } in branches {
+            let is_statement = outcomes.is_empty();
+            self.emit(Instruction::Line { is_statement }, *span)?;
+            let to_next = self.skip_unless(expression(head))?;
+            self.statements(&body.statements)?;
+
+            let exit = self.context.code.jump(*span)?;
+            self.context.code.land(to_next);
+            outcomes.push((
+                exit,
+                mem::replace(&mut self.context.assigned, before.clone()),
+            ));
+        }
+
+        if let Some(block) = otherwise {
+            self.statements(&block.statements)?;
+        }
+        for (exit, in_branch) in outcomes {
+            self.context.code.land(exit);
+            let assigned = &mut self.context.assigned;
+            assigned
+                .on_every_path
+                .retain(|slot| in_branch.on_every_path.contains(slot));
+            assigned.on_some_path.extend(in_branch.on_some_path);
+        }
+        Ok(())
+    }
+}
+
+// Loops.
+impl<'a> Compiler<'a> {
+    fn while_loop(&mut self, Headed { head, span, body }: &'a Headed<ValueSource>) -> Result<()> {
+        let condition = expression(head);
+        self.emit(STATEMENT, *span)?;
+        let again = self.skip_to_first_turn(body, *span)?;
+
+        // The first test reads what was set before the loop. Later ones read the same variables,
+        // which the loop may have changed.
+        let mut read = Vec::new();
+        condition.each_reference(&mut |reference| read.push(&*reference.name));
+        for name in read {
+            if let Some(&slot) = self.context.own.get(name)
+                && self.context.inherit(name, slot)?
+            {
+                self.context.assigned.on_some_path.insert(slot);
+            }
+        }
+
+        let to_exit = self.skip_unless(condition)?;
+        self.loop_body(body, |_| Ok(()))?;
+        self.close_loop(again, [to_exit], None, *span)
+    }
+
+    fn repeat_loop(&mut self, Headed { head, span, body }: &'a Headed<ValueSource>) -> Result<()> {
+        let count = expression(head);
+        self.emit(STATEMENT, *span)?;
+        let asked = self.value(Wanted::Number, count)?;
+        let turns = self.turns(Operation::TurnsOfRepeat, asked, Some(count), count.span)?;
+        self.counted_loop(turns, body, *span, |_| Ok(()))
+    }
+
+    fn for_loop(&mut self, name: &Identifier, each: &'a Headed<LoopValues>) -> Result<()> {
+        let &Headed {
+            ref head,
+            span,
+            ref body,
+        } = each;
+        self.emit(STATEMENT, span)?;
+        let (list, written) = match head {
+            LoopValues::Expression(list) => (self.context.term(Wanted::List, list)?, Some(list)),
+            LoopValues::Words(words) => (self.list_of_words(words)?, None),
+        };
+
+        let code = &mut self.context.code;
+        let mut entries = code.value(&list)?;
+        // The loop goes through the list as it is now, whatever becomes of its variable.
+        if let Term::Variable(Local::Slot(_)) = list {
+            let copy = code.temporary();
+            code.copy(copy, entries, span)?;
+            entries = Operand::Slot(copy);
+        }
+
+        let list_span = written.map_or(span, |list| list.span);
+        let turns = self.turns(Operation::TurnsOfFor, entries.clone(), written, list_span)?;
+        let variable = self.context.own[&*name.text];
+        let position = self.context.code.slot(None);
+        self.context.code.copy(position, ZERO, span)?;
+
+        self.counted_loop(turns, body, span, |compiler| {
+            compiler.step(position, Operator::Add, span)?;
+            let operands = [entries, Operand::Slot(position)];
+            compiler
+                .context
+                .code
+                .compute(variable, Operation::Index, operands, span)?;
+            compiler.context.mark_assigned(variable);
+            Ok(())
+        })
+    }
+
+    /// The list that the words of a `for` stand for. A variable of the rule must stand alone.
+    fn list_of_words(&mut self, words: &[Word]) -> Result<Term<Local>> {
+        let watch = self.context.surroundings.host;
+        let mut entries = List::new(Vec::new())?;
+        for word in words {
+            match resolve_word(&mut self.context, word)? {
+                Resolved::Known(value) => entries.append(&loop_entries(word, &value, watch)?)?,
+                Resolved::Term(list) if words.len() == 1 => return Ok(list),
+                Resolved::Term(_) => {
+                    return Err(error!(
+                        "this is known only in play, so it cannot be one of several words"
+                    )
+                    .help("write a list, as in `for x in [a, $b]`")
+                    .at(word.span));
+                }
+            }
+        }
+        Ok(Term::Constant(Datum::List(entries)))
+    }
+
+    /// Checks what a loop goes over, and gives its number of turns.
+    fn turns(
+        &mut self,
+        operation: Operation,
+        over: Operand,
+        written: Option<&Expression>,
+        span: Span,
+    ) -> Result<Operand> {
+        let code = &mut self.context.code;
+        if let Operand::Constant(value) = &over {
+            let watch = self.context.surroundings.host;
+            match (
+                operation.apply(std::slice::from_ref(value), &*code.texts, watch),
+                written,
+            ) {
+                (Ok(turns), _) => return Ok(Operand::Constant(turns)),
+                (Err(error), Some(written)) => fail_if_literal(error.at(span), written)?,
+                (Err(error), None) => return Err(error.at(span)),
+            }
+        }
+
+        let turns = code.temporary();
+        code.compute(turns, operation, [over], span)?;
+        Ok(Operand::Slot(turns))
+    }
+
+    /// A loop that counts down, so that two games with as many turns to go are in the same state.
+    /// Its first turn has a test of its own, which shows the analysis when it cannot be skipped.
+    fn counted_loop(
+        &mut self,
+        turns: Operand,
+        body: &'a Block,
+        span: Span,
+        start_turn: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let counter = self.context.code.slot(None);
+        self.context.code.copy(counter, turns.clone(), span)?;
+        let skip = self.exit_unless_positive(turns, span)?;
+        let again = self.skip_to_first_turn(body, span)?;
+
+        self.loop_body(body, start_turn)?;
+        self.step(counter, Operator::Subtract, span)?;
+        let end = self.exit_unless_positive(Operand::Slot(counter), span)?;
+        self.close_loop(again, [skip, end], Some(counter), span)
+    }
+
+    /// Emits the start of a loop's later turns, and returns its address. Those turns count as
+    /// statements only if nothing else in them would.
+    fn skip_to_first_turn(&mut self, body: &Block, span: Span) -> Result<Address> {
+        let to_first_turn = self.context.code.jump(span)?;
+        let is_statement = body
+            .statements
+            .iter()
+            .all(|it| matches!(it.kind, StatementKind::Comment));
+        let again = self.emit(Instruction::Line { is_statement }, span)?;
+        self.context.code.land(to_first_turn);
+        Ok(again)
+    }
+
+    /// Statements that may run again with what they set, or not run at all.
+    fn loop_body(
+        &mut self,
+        body: &'a Block,
+        start_turn: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let RuleContext { own, assigned, .. } = &mut self.context;
+        let before = assigned.on_every_path.clone();
+        assigned
+            .on_some_path
+            .extend(body.targets().iter().map(|name| own[&*name.text]));
+
+        start_turn(self)?;
+        self.statements(&body.statements)?;
+        self.context.assigned.on_every_path = before;
+        Ok(())
+    }
+
+    fn close_loop(
+        &mut self,
+        again: Address,
+        exits: impl IntoIterator<Item = OpenJump>,
+        counter: Option<Slot>,
+        span: Span,
+    ) -> Result<()> {
+        let code = &mut self.context.code;
+        code.emit(Instruction::Jump(again), span)?;
+        exits.into_iter().for_each(|exit| code.land(exit));
+
+        let addresses = again..code.next_address();
+        self.loops.push(Loop {
+            addresses,
+            span,
+            counter,
+        });
+        Ok(())
+    }
+
+    /// Adds one to a counter, or takes one from it.
+    fn step(&mut self, counter: Slot, operator: Operator, span: Span) -> Result<Address> {
+        let operands = [Operand::Slot(counter), ONE];
+        self.context
+            .code
+            .compute(counter, Operation::Binary(operator), operands, span)
+    }
+
+    fn exit_unless_positive(&mut self, number: Operand, span: Span) -> Result<OpenJump> {
+        let code = &mut self.context.code;
+        let is_positive = match number {
+            Operand::Constant(_) => Operand::Constant(Datum::Bool(number != ZERO)),
+            Operand::Slot(_) => {
+                let result = code.temporary();
+                let greater = Operation::Compare(Comparison::Greater);
+                code.compute(result, greater, [number, ZERO], span)?;
+                Operand::Slot(result)
+            }
+        };
+        code.branch(is_positive, false, span)
+    }
+}
+
+fn expression(source: &ValueSource) -> &Expression {
+    match source {
+        ValueSource::Expression(expression) => expression,
+        ValueSource::Command { .. } => unreachable!("the grammar allows no command in a rule"),
     }
 }

@@ -1,15 +1,11 @@
 //! Compiling the block of `randomizer NAME { ... }` into a program.
 
 mod assembler;
-mod calls;
 mod compiler;
-mod expressions;
-mod loops;
-mod references;
-mod statements;
+mod names;
 
-pub use compiler::RuleSurroundings;
-pub use statements::compile;
+pub use compiler::compile;
+pub use names::RuleSurroundings;
 
 #[cfg(test)]
 mod tests;

@@ -5,15 +5,14 @@ use std::sync::Arc;
 use nom::Parser;
 use nom::sequence::terminated;
 
-use super::cursor::{Reading, outcome};
-use super::invocation::{has_question_marks, looks_like_question, question_among_options};
-use super::lexical::text_end;
-use super::script::{Complement, Invocation, Statement, StatementKind};
-use super::statement::statement_kind;
-use super::tree::{Word, WordPart};
+use super::grammar::cursor::{Reading, outcome};
+use super::grammar::lexical::text_end;
+use super::grammar::question::looks_like_question;
+use super::grammar::statement::statement_kind;
+use super::tree::{Invocation, Statement, StatementKind, Word, WordPart};
 use super::vocabulary::{CommandForm, Vocabulary};
 use crate::base::error::Result;
-use crate::base::source::{Source, Span};
+use crate::base::source::Source;
 use crate::base::watch::Unwatched;
 use crate::base::{quoting, text};
 
@@ -41,7 +40,7 @@ pub fn parse_command_line(
     let syntax = syntax_among(&arguments, form);
 
     let mut line = name.to_owned();
-    let mut words = Vec::new();
+    let mut parts = vec![(WordPart::Bare(name.into()), 0..name.len())];
     for (&(argument, handed), &is_syntax) in arguments.iter().zip(&syntax) {
         let start = line.len() + 1;
         line += " ";
@@ -54,52 +53,33 @@ pub fn parse_command_line(
             Handed::Text => WordPart::Quoted(argument.into()),
             _ => WordPart::Bare(argument.into()),
         };
-        words.push(word(part, start, line.len()));
+        parts.push((part, start..line.len()));
     }
 
     let source = Source::new("<command>", &line);
-    let reading = Reading {
-        source: &source,
-        vocabulary,
-        watch: &Unwatched,
-        tokens: None,
-    };
-    let name = word(WordPart::Bare(name.into()), 0, name.len());
-    let span = Span {
-        start: 0,
-        end: line.len(),
-    };
-
-    let is_question = matches!(form, CommandForm::Question | CommandForm::QuestionOrWords);
-    let kind = if form == CommandForm::Search || (syntax.contains(&true) && !is_question) {
-        outcome(terminated(statement_kind, text_end).parse(reading.whole()))
-    } else {
-        let asks = is_question && arguments.iter().any(|&(_, it)| it != Handed::Option);
-        let complement = asks.then(|| Box::new(question_after(&name, &reading)));
+    let span = source.span(0..line.len());
+    let is_plain =
+        matches!(form, CommandForm::Words | CommandForm::Rule) && !syntax.contains(&true);
+    let kind = if is_plain {
+        let mut words = parts.into_iter().map(|(part, range)| Word {
+            parts: [part].into(),
+            span: source.span(range),
+        });
         Ok(StatementKind::Invoke(Invocation {
-            name,
-            words,
-            complement,
+            name: words.next().expect("the first word is the name"),
+            words: words.collect(),
+            complement: None,
             span,
         }))
+    } else {
+        let reading = Reading::new(&source, vocabulary, &Unwatched);
+        outcome(
+            &source,
+            terminated(statement_kind, text_end).parse(reading.whole()),
+        )
     };
-
     let shown = span;
-    let statement = kind.map(|kind| Statement { kind, span, shown });
-    (source.clone(), statement)
-}
-
-fn word(part: WordPart, start: usize, end: usize) -> Word {
-    Word {
-        parts: [part].into(),
-        span: Span { start, end },
-    }
-}
-
-fn question_after(name: &Word, reading: &Reading) -> Complement {
-    let (asked, _) = question_among_options(reading.whole().advanced(name.span.end), name.span);
-    let whole = asked.and_then(|(rest, question)| text_end(rest).map(|(end, ())| (end, question)));
-    Complement::Question(outcome(whole))
+    (source, kind.map(|kind| Statement { kind, span, shown }))
 }
 
 /// Each argument, with what it is.
@@ -134,8 +114,6 @@ fn sorted<'a>(
 
 /// For each argument, whether it is a piece of the language and not just one word.
 fn syntax_among(arguments: &[(&str, Handed)], form: CommandForm) -> Vec<bool> {
-    let is_argument = |&&(_, handed): &&(&str, Handed)| handed == Handed::Argument;
-    let is_lone = arguments.iter().filter(is_argument).count() == 1;
     let block = arguments
         .iter()
         .position(|(argument, handed)| *handed == Handed::Argument && argument.contains('{'));
@@ -145,8 +123,7 @@ fn syntax_among(arguments: &[(&str, Handed)], form: CommandForm) -> Vec<bool> {
         _ if handed != Handed::Argument => false,
         CommandForm::Words => false,
         CommandForm::Expression => true,
-        _ if is_lone => looks_like_question(argument) || argument.starts_with('['),
-        _ => has_question_marks(argument) || argument.starts_with(['[', '(']),
+        CommandForm::Question => looks_like_question(argument),
     };
     arguments.iter().enumerate().map(is_syntax).collect()
 }

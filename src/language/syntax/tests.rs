@@ -20,7 +20,8 @@ fn shape(expression: &Expression) -> String {
     };
 
     match &expression.kind {
-        Kind::Number(number) => number.value.to_string(),
+        Kind::Number(number) => number.to_fraction().to_string(),
+        Kind::Percentage(written) => written.to_string(),
         Kind::Bool(truth) => truth.to_string(),
         Kind::Name(name) => format!("'{name}'"),
         Kind::Text(word) => format!("{:?}", word.literal().unwrap_or("...".into())),
@@ -47,8 +48,8 @@ fn shape(expression: &Expression) -> String {
             links.iter().map(|(by, it)| (by.symbol(), it)).collect(),
         ),
         Kind::Select(value, selectors) => {
-            let steps = selectors.iter().map(|selector| match selector {
-                Selector::Field(name, _) => format!(".{name}"),
+            let steps = selectors.iter().map(|(selector, _)| match selector {
+                Selector::Field(name) => format!(".{name}"),
                 Selector::Index(place) => format!("[{}]", shape(place)),
                 Selector::Slice(first, last) => format!("[{} to {}]", shape(first), shape(last)),
             });
@@ -64,6 +65,14 @@ fn shape(expression: &Expression) -> String {
             format!("{}({})", call.name, all.join(", "))
         }
     }
+}
+
+fn parse_expression(text: &str) -> Result<Expression> {
+    super::parse_expression(&Source::verbatim(text))
+}
+
+fn parse_question(text: &str) -> Result<Question> {
+    super::parse_question(&Source::verbatim(text))
 }
 
 #[track_caller]
@@ -96,20 +105,21 @@ fn comparisons_chain() {
 
 #[test]
 fn numbers_are_exact() {
-    reads("[0.6%, 1_000, 1e-3, .5]", "[3/500, 1000, 1/1000, 1/2]");
+    reads("[0.6%, 1_000, 1e-3, .5]", "[0.6%, 1000, 1/1000, 1/2]");
 }
 
 #[test]
 fn a_name_may_start_with_a_digit_or_a_keyword() {
     reads(
-        "[5star, 10H, 1e, order, not]",
-        "['5star', '10H', '1e', 'order', 'not']",
+        "[5star, 10H, 1e, order, notch]",
+        "['5star', '10H', '1e', 'order', 'notch']",
     );
 }
 
 #[test]
-fn a_comma_always_parts_two_values() {
-    reads("max(1,000)", "max(1, 0)");
+fn a_comma_separates_values_only_in_brackets() {
+    reads("max(1,200)", "max(1, 200)");
+    reads("1,200", "1200");
 }
 
 #[test]
@@ -156,13 +166,6 @@ fn clauses_come_in_any_order() {
     let question = parse_question("a given b within 3 until c").unwrap();
     let clauses = [question.within, question.until, question.given];
     assert_eq!(clauses.map(|it| shape(&it.unwrap())), ["3", "'c'", "'b'"]);
-}
-
-#[test]
-fn a_rule_keeps_what_it_remembers_apart() {
-    let rule = parse_rule("{ remember a = [1] # first\n let a[1] = 2; give $a }").unwrap();
-    assert_eq!(&*rule.remembered[0].name.text, "a");
-    assert_eq!(rule.body.len(), 2);
 }
 
 #[test]
@@ -224,7 +227,10 @@ impl Vocabulary for FewWords {
 fn a_command_has_its_own_limit_on_words() {
     let parse = |words: String| {
         let source = Source::new("test", &format!("few{words}"));
-        parse_script(&source, &FewWords, &Unwatched, |_| {}).map(drop)
+        each_statement(&source, &FewWords, &Unwatched, |_| {
+            Ok(std::ops::ControlFlow::<()>::Continue(()))
+        })
+        .map(drop)
     };
 
     for word in [" a", " 'a b'", " a=$b"] {

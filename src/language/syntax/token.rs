@@ -2,8 +2,8 @@
 
 use crate::base::source::Span;
 
-/// A piece of text. Tokens overlap, as when a word has a reference in it, or can be read in two
-/// ways. The narrower or likelier one then comes first.
+/// A piece of text. Tokens overlap, as when a word has a reference in it. The narrower one then
+/// comes first.
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
     pub role: Role,

@@ -24,8 +24,7 @@ pub enum CommandForm {
     Words,
     Expression,
     Question,
-    /// A question, or words that only the session can make sense of.
-    QuestionOrWords,
+
     /// Words, and perhaps a rule in braces.
     Rule,
     /// `NAME in VALUES { ... }`

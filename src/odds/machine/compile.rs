@@ -75,7 +75,7 @@ impl<'a> Problem<'a> {
             .into_iter()
             .chain(&drawing.until)
             .chain(&drawing.given);
-        let measures: Vec<&Measure> = formulas.clone().flat_map(Formula::measures).collect();
+        let measures: Vec<&Measure> = formulas.clone().flat_map(Formula::variables).collect();
         let precision = formulas.map(Formula::precision).max().unwrap_or_default();
 
         let uses_occupancy = reductions.occupancy && Occupancy::suits(drawing, &measures);

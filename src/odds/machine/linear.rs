@@ -25,20 +25,20 @@ pub struct LinearForm<'a> {
 impl<'a> LinearForm<'a> {
     /// The formula as a linear form, if it is one.
     pub fn of(formula: &'a Formula) -> Option<LinearForm<'a>> {
-        match formula {
-            Formula::Constant(number) => Some(LinearForm {
+        if let Some(number) = formula.number() {
+            return Some(LinearForm {
                 terms: Vec::new(),
                 constant: number.to_fraction(),
-            }),
-            Formula::Measure(measure) => Some(LinearForm {
+            });
+        }
+        if let Formula::Variable(measure) = formula {
+            return Some(LinearForm {
                 terms: vec![(measure, RBig::ONE)],
                 constant: RBig::ZERO,
-            }),
-            Formula::Operate(left, operator, right) => {
-                LinearForm::of(left)?.operate(*operator, LinearForm::of(right)?)
-            }
-            _ => None,
+            });
         }
+        let (left, operator, right) = formula.as_arithmetic()?;
+        LinearForm::of(left)?.operate(operator, LinearForm::of(right)?)
     }
 
     pub fn operate(mut self, operator: Operator, right: LinearForm<'a>) -> Option<LinearForm<'a>> {

@@ -9,7 +9,7 @@ use super::register::Register;
 use super::register_file::RegisterFile;
 use super::scaled::{ScaledRegister, clamped};
 use super::tracker::{LATER, Tracker};
-use crate::arithmetic::{Comparison, Operator, PureFunction, Real};
+use crate::arithmetic::{Comparison, Connective, Datum, Operation, Operator, PureFunction, Real};
 use crate::base::error::Result;
 use crate::odds::formula::Formula;
 use crate::odds::measure::Measure;
@@ -23,19 +23,25 @@ pub struct QueryCompiler<'a> {
 
 impl QueryCompiler<'_> {
     pub fn predicate(&mut self, formula: &Formula) -> Result<Predicate> {
-        let mut each = |parts: &[Formula]| -> Result<Vec<Predicate>> {
-            parts.iter().map(|part| self.predicate(part)).collect()
-        };
-        Ok(match formula {
-            Formula::All(parts) => Predicate::All(each(parts)?),
-            Formula::Any(parts) => Predicate::Any(each(parts)?),
-            Formula::Not(part) => Predicate::Not(Box::new(self.predicate(part)?)),
-            Formula::Compare(left, comparison, right) => {
-                self.comparison(left, *comparison, right)?
-            }
-            Formula::Among(part, numbers) => self.among(part, numbers)?,
-            number => self.comparison(number, Comparison::Unequal, &Formula::whole(0))?,
-        })
+        if let Formula::Connect(connective, parts, _) = formula {
+            let parts = parts
+                .iter()
+                .map(|part| self.predicate(part))
+                .collect::<Result<_>>()?;
+            return Ok(match connective {
+                Connective::And => Predicate::All(parts),
+                Connective::Or => Predicate::Any(parts),
+            });
+        }
+        if let Some((part, numbers)) = formula.as_membership() {
+            return self.among(part, &numbers);
+        }
+
+        match formula.applied() {
+            Some((Operation::Not, [part])) => Ok(Predicate::Not(Box::new(self.predicate(part)?))),
+            Some((Operation::Compare(by), [left, right])) => self.comparison(left, by, right),
+            _ => self.comparison(formula, Comparison::Unequal, &Formula::whole(0)),
+        }
     }
 
     fn comparison(
@@ -51,7 +57,7 @@ impl QueryCompiler<'_> {
             return Ok(self.in_ranges(scaled.register, bounds));
         }
 
-        if let (Formula::Measure(Measure::When(left)), Formula::Measure(Measure::When(right))) =
+        if let (Formula::Variable(Measure::When(left)), Formula::Variable(Measure::When(right))) =
             (left, right)
             && self.reduces
         {
@@ -69,9 +75,8 @@ impl QueryCompiler<'_> {
 
     fn among(&mut self, part: &Formula, numbers: &[Real]) -> Result<Predicate> {
         let Some(scaled) = self.reduced(LinearForm::of(part))? else {
-            let equal = |number: &Real| {
-                self.comparison(part, Comparison::Equal, &Formula::Constant(number.clone()))
-            };
+            let equal =
+                |number: &Real| self.comparison(part, Comparison::Equal, &number.clone().into());
             return numbers
                 .iter()
                 .map(equal)
@@ -109,9 +114,12 @@ impl QueryCompiler<'_> {
     }
 
     pub fn query(&mut self, formula: &Formula) -> Result<Query> {
+        if let Some(number) = formula.number() {
+            return Ok(Query::Constant(number.clone()));
+        }
+
         let scaled = match formula {
-            Formula::Constant(number) => return Ok(Query::Constant(number.clone())),
-            Formula::Measure(measure) => Some(self.file.measure(measure)?),
+            Formula::Variable(measure) => Some(self.file.measure(measure)?),
             _ => self.reduced(LinearForm::of(formula))?,
         };
         if let Some(scaled) = scaled {
@@ -120,20 +128,21 @@ impl QueryCompiler<'_> {
             return Ok(Query::Register(scaled));
         }
 
-        Ok(match formula {
-            Formula::Operate(left, operator, right) => {
-                let left = match (operator, &**right) {
-                    (Operator::Modulo, Formula::Constant(modulus)) => {
-                        self.dividend(left, modulus)?
-                    }
+        Ok(match formula.applied() {
+            Some((Operation::Binary(operator), [left, right])) => {
+                let left = match (operator, right.number()) {
+                    (Operator::Modulo, Some(modulus)) => self.dividend(left, modulus)?,
                     _ => self.query(left)?,
                 };
-                Query::Operate(Box::new(left), *operator, Box::new(self.query(right)?))
+                Query::Operate(Box::new(left), operator, Box::new(self.query(right)?))
             }
-            Formula::Call(function, arguments) => {
-                let arguments = match (function, &arguments[..]) {
-                    (PureFunction::Min, [part, Formula::Constant(cap)])
-                    | (PureFunction::Min, [Formula::Constant(cap), part]) => {
+            Some((Operation::Call(function), arguments)) => {
+                let arguments = match (function, arguments) {
+                    (
+                        PureFunction::Min,
+                        [part, Formula::Constant(Datum::Number(cap))]
+                        | [Formula::Constant(Datum::Number(cap)), part],
+                    ) => {
                         vec![self.capped(part, cap)?, Query::Constant(cap.clone())]
                     }
                     _ => arguments
@@ -141,9 +150,9 @@ impl QueryCompiler<'_> {
                         .map(|part| self.query(part))
                         .collect::<Result<_>>()?,
                 };
-                Query::Call(*function, arguments)
+                Query::Call(function, arguments)
             }
-            condition => Query::Truth(self.predicate(condition)?),
+            _ => Query::Truth(self.predicate(formula)?),
         })
     }
 

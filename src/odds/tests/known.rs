@@ -1,6 +1,7 @@
 //! Results from the literature or from a line of algebra, and refusals.
 
 use super::*;
+use crate::arithmetic::{Connective, Operation};
 use crate::arithmetic::{Operator, PureFunction, Real};
 use crate::base::number::Precision;
 use crate::odds::{ItemSet, Maximum, Refusal, ask};
@@ -41,7 +42,7 @@ fn a_gambler_is_ruined_in_proportion_to_the_stakes() {
     let coin = picks("1 1");
     let drawing = until(
         &*coin,
-        Formula::Any(vec![equals(lead(), 30), equals(lead(), -70)]),
+        Connective::Or.join(vec![equals(lead(), 30), equals(lead(), -70)]),
     );
     assert_eq!(
         ask::chance(&drawing, &at_least(lead(), 1), &work()).unwrap(),
@@ -58,7 +59,7 @@ fn a_gambler_is_ruined_in_proportion_to_the_stakes() {
 fn the_wait_for_a_six_given_only_even_rolls_is_three_halves() {
     let die = picks("1 2 3");
     let drawing = Drawing {
-        given: Some(Formula::Not(Box::new(count(&[2])))),
+        given: Some(Formula::of(Operation::Not, [count(&[2])])),
         ..until(&*die, count(&[0]))
     };
     let rolls = ask::distribution(&drawing, &Measure::Draws.into(), &work()).unwrap();
@@ -102,7 +103,7 @@ fn the_sum_of_the_rolls_until_a_six_is_twenty_one() {
 fn the_exact_moments_of_an_unbounded_sum_agree_with_its_rows() {
     let rule = picks("2 1 1 1");
     let drawing = Drawing {
-        given: Some(Formula::Not(Box::new(count(&[3])))),
+        given: Some(Formula::of(Operation::Not, [count(&[3])])),
         ..until(&*rule, count(&[2]))
     };
     let quantity = lead().operate(Operator::Add, Formula::whole(5));
@@ -164,7 +165,7 @@ fn a_chance_too_small_for_a_float_is_still_exact() {
 
 #[test]
 fn an_answer_that_takes_a_square_root_is_numeric() {
-    let root = Formula::Call(PureFunction::Sqrt, vec![count(&[0])]);
+    let root = Formula::call(PureFunction::Sqrt, vec![count(&[0])]);
     let roots = ask::distribution(&within(&*picks("1 1"), 2), &root, &work()).unwrap();
     let mean = roots.mean.unwrap();
     assert_eq!(mean.precision(), Precision::Numeric);

@@ -7,13 +7,14 @@ use dashu_ratio::RBig;
 use super::naive::{self, holds, stopped_sequences};
 use super::random::{QuestionMaker, rules};
 use super::{PLAIN, REDUCED, WITHOUT_SHORT_CUTS, solver};
+use crate::arithmetic::Connective;
 use crate::arithmetic::Real;
 use crate::base::names::Item;
 use crate::base::number::Number;
 use crate::base::work::Work;
 use crate::odds::solve::WaitCount;
 use crate::odds::{
-    Distribution, Drawing, Formula, Maximum, Measure, Refusal, SequenceChance, ValueChance, ask,
+    Distribution, Drawing, Maximum, Measure, Refusal, SequenceChance, ValueChance, ask,
 };
 
 fn sum<'a>(terms: impl Iterator<Item = &'a RBig>) -> RBig {
@@ -150,7 +151,8 @@ fn a_wait_is_the_length_of_the_sequences() {
     for seed in 0..400 {
         let mut maker = QuestionMaker::new(seed, &rules);
         let start = maker.drawing().start;
-        let until = Formula::Any(vec![maker.condition(1), super::at_least(Measure::Draws, 5)]);
+        let until =
+            Connective::Or.join(vec![maker.condition(1), super::at_least(Measure::Draws, 5)]);
         let drawing = Drawing {
             start,
             given: (seed % 3 == 0).then(|| maker.condition(0)),

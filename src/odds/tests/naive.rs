@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
-use crate::arithmetic::{Operator, PureFunction};
+use crate::arithmetic::{Connective, Operation, Operator, PureFunction};
 use crate::base::names::{Item, Names};
 use crate::base::number::ratio;
 use crate::base::work::Work;
@@ -72,23 +72,25 @@ pub fn value(formula: &Formula, drawn: &[Item], names: &Names) -> Option<RBig> {
     let is_true = |part: &Formula| holds(part, drawn, names);
     let truth = |holds: bool| Some(RBig::from(u8::from(holds)));
 
-    match formula {
-        Formula::Constant(number) => Some(number.to_fraction()),
-        Formula::Measure(measure) => measured(measure, drawn, names),
-        Formula::Not(part) => truth(!is_true(part)),
-        Formula::All(parts) => truth(parts.iter().all(is_true)),
-        Formula::Any(parts) => truth(parts.iter().any(is_true)),
-        Formula::Compare(left, comparison, right) => {
-            let sides = of(left).zip(of(right));
-            truth(sides.is_some_and(|(left, right)| comparison.accepts(left.cmp(&right))))
-        }
-        Formula::Among(part, numbers) => truth(
+    if let Some((part, numbers)) = formula.as_membership() {
+        return truth(
             numbers
                 .iter()
                 .any(|number| Some(number.to_fraction()) == of(part)),
-        ),
-        Formula::Operate(left, operator, right) => {
-            let (left, right) = of(left).zip(of(right))?;
+        );
+    }
+    match formula {
+        Formula::Constant(_) => formula.number().map(|number| number.to_fraction()),
+        Formula::Variable(measure) => measured(measure, drawn, names),
+        Formula::Apply(Operation::Not, parts, _) => truth(!is_true(&parts[0])),
+        Formula::Connect(Connective::And, parts, _) => truth(parts.iter().all(is_true)),
+        Formula::Connect(Connective::Or, parts, _) => truth(parts.iter().any(is_true)),
+        Formula::Apply(Operation::Compare(comparison), sides, _) => {
+            let sides = of(&sides[0]).zip(of(&sides[1]));
+            truth(sides.is_some_and(|(left, right)| comparison.accepts(left.cmp(&right))))
+        }
+        Formula::Apply(Operation::Binary(operator), sides, _) => {
+            let (left, right) = of(&sides[0]).zip(of(&sides[1]))?;
             Some(match operator {
                 Operator::Add => left + right,
                 Operator::Subtract => left - right,
@@ -98,7 +100,7 @@ pub fn value(formula: &Formula, drawn: &[Item], names: &Names) -> Option<RBig> {
                 other => panic!("no question is made with {other:?}"),
             })
         }
-        Formula::Call(function, parts) => {
+        Formula::Apply(Operation::Call(function), parts, _) => {
             let parts = parts
                 .iter()
                 .map(of)
@@ -111,6 +113,7 @@ pub fn value(formula: &Formula, drawn: &[Item], names: &Names) -> Option<RBig> {
                 other => panic!("no question is made with {other:?}"),
             }
         }
+        other => panic!("no question is made with {other:?}"),
     }
 }
 

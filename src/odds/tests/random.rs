@@ -5,6 +5,7 @@ use std::sync::Arc;
 use dashu_ratio::RBig;
 
 use crate::arithmetic::{Comparison, Operator, PureFunction, Real};
+use crate::arithmetic::{Connective, Operation};
 use crate::base::names::{Item, Names};
 use crate::base::random::Generator;
 use crate::odds::{Drawing, Formula, ItemSet, ItemValues, Measure, Pattern, Step, Window};
@@ -81,12 +82,15 @@ impl<'a> QuestionMaker<'a> {
             5 => self.measure().into(),
             6 => {
                 let numbers = [0, 1, 3, 4].into_iter().filter(|_| self.one_in(2));
-                let numbers = numbers.map(Real::whole).collect();
-                Formula::Among(Box::new(self.quantity(depth)), numbers)
+                let numbers = numbers.map(Formula::whole).collect();
+                self.quantity(depth)
+                    .compare(Comparison::In, Formula::list(numbers).unwrap())
             }
-            7 => Formula::Not(Box::new(self.condition(depth - 1))),
-            8 | 9 => Formula::All(vec![self.condition(depth - 1), self.condition(depth - 1)]),
-            _ => Formula::Any(vec![self.condition(depth - 1), self.condition(depth - 1)]),
+            7 => Formula::of(Operation::Not, [self.condition(depth - 1)]),
+            8 | 9 => {
+                Connective::And.join(vec![self.condition(depth - 1), self.condition(depth - 1)])
+            }
+            _ => Connective::Or.join(vec![self.condition(depth - 1), self.condition(depth - 1)]),
         }
     }
 
@@ -103,11 +107,11 @@ impl<'a> QuestionMaker<'a> {
             4 => part.operate(Operator::Multiply, self.condition(0)),
             5 => part.operate(Operator::Divide, Formula::whole(-2)),
             6 => part.operate(Operator::Modulo, Formula::whole(self.pick(&[2, 3]))),
-            7 => Formula::Call(PureFunction::Abs, vec![part]),
-            8 => Formula::Call(PureFunction::Max, vec![part, self.quantity(0)]),
+            7 => Formula::call(PureFunction::Abs, vec![part]),
+            8 => Formula::call(PureFunction::Max, vec![part, self.quantity(0)]),
             _ => {
                 let capped = if self.one_in(3) { self.when() } else { part };
-                Formula::Call(PureFunction::Min, vec![capped, self.constant()])
+                Formula::call(PureFunction::Min, vec![capped, self.constant()])
             }
         }
     }
@@ -174,7 +178,7 @@ impl<'a> QuestionMaker<'a> {
 
     fn constant(&mut self) -> Formula {
         let written = self.pick(&["0", "1", "1", "2", "2", "3", "4", "-1", "3/2"]);
-        Formula::Constant(Real::exact(written.parse().unwrap()).unwrap())
+        Real::exact(written.parse().unwrap()).unwrap().into()
     }
 
     fn comparison(&mut self) -> Comparison {

@@ -4,15 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::texts::{Symbol, Texts};
-use crate::arithmetic::{
-    Comparison, Datum, Experiment, Lexicon, List, Operator, PureFunction, RandomFunction, Real,
-    WholeRange,
-};
+use crate::arithmetic::{Datum, Lexicon, Operation, RandomOperation, Real};
 use crate::base::error::{Error, Result};
-use crate::base::limits;
 use crate::base::number::parse;
 use crate::base::source::{Source, Span};
-use crate::base::watch::Watch;
+
 use crate::randomizer::rule::Randomizer;
 
 /// A value in a rule.
@@ -86,38 +82,6 @@ pub enum Instruction {
     Give(Operand),
     /// Goes on at [`Program::round_start`].
     EndRound,
-}
-
-/// A function of its operands.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Operation {
-    Copy,
-    Binary(Operator),
-    Compare(Comparison),
-    Call(PureFunction),
-    Negate,
-    Not,
-    /// The list of the operands.
-    List,
-    /// `list[place]`
-    Index,
-    /// `list[first..last]`
-    Slice,
-    /// `x in first..last`
-    InRange,
-    /// The text of the operands, side by side.
-    Join,
-    /// The turns of `repeat count`.
-    TurnsOfRepeat,
-    /// The turns of `for x in list`.
-    TurnsOfFor,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum RandomOperation {
-    Call(RandomFunction),
-    /// `pick(gold=9, gem=1)`. Its operands are a choice, its weight, the next choice, and so on.
-    WeightedPick,
 }
 
 #[derive(Clone)]
@@ -202,84 +166,6 @@ impl Instruction {
             Operand::Constant(_) => None,
         });
         slots.chain(changed_in_place)
-    }
-}
-
-impl Operation {
-    /// Its value, for two operands. The commonest operations need no copy of them.
-    #[inline]
-    pub fn apply_to_pair(
-        self,
-        left: &Constant,
-        right: &Constant,
-        texts: &Texts,
-        watch: &dyn Watch,
-    ) -> Result<Constant> {
-        match self {
-            Operation::Binary(operator) => operator.apply(left, right, texts),
-            Operation::Compare(comparison) => comparison.holds(left, right, texts).map(Datum::Bool),
-            Operation::Index => left.index(right, texts),
-            _ => self.apply(&[left.clone(), right.clone()], texts, watch),
-        }
-    }
-
-    /// Its value. The compiler gives each operation as many operands as it takes.
-    pub fn apply(
-        self,
-        operands: &[Constant],
-        texts: &Texts,
-        watch: &dyn Watch,
-    ) -> Result<Constant> {
-        Ok(match (self, operands) {
-            (Operation::Copy, [value]) => value.clone(),
-            (Operation::Binary(_) | Operation::Compare(_) | Operation::Index, [left, right]) => {
-                self.apply_to_pair(left, right, texts, watch)?
-            }
-            (Operation::Call(function), _) => function.apply_watched(operands, texts, watch)?,
-            (Operation::Negate, [number]) => number.negated(texts)?,
-            (Operation::Not, [condition]) => Datum::Bool(!condition.truth(texts)?),
-            (Operation::List, _) => Datum::List(List::new(operands.to_vec())?),
-            (Operation::Slice, [list, first, last]) => {
-                let WholeRange { first, last } = WholeRange::new(first, last, texts)?;
-                Datum::List(list.list("[ ]", texts)?.slice(first, last)?)
-            }
-            (Operation::InRange, [value, first, last]) => {
-                Datum::Bool(WholeRange::new(first, last, texts)?.contains(value))
-            }
-            (Operation::Join, _) => Datum::Text(joined(operands, texts)?),
-            (Operation::TurnsOfRepeat, [count]) => {
-                Real::whole(count.count("repeat", texts)? as i64).into()
-            }
-            (Operation::TurnsOfFor, [list]) => Real::from(list.list("for", texts)?.len()).into(),
-            _ => unreachable!("an operation has the wrong number of operands"),
-        })
-    }
-}
-
-fn joined(parts: &[Constant], texts: &Texts) -> Result<Symbol> {
-    let mut spelling = String::new();
-    for part in parts {
-        match part {
-            Datum::Text(text) => spelling.push_str(texts.spelling(text)),
-            Datum::Number(number) => spelling.push_str(&number.to_string()),
-            Datum::Bool(truth) => spelling.push_str(&truth.to_string()),
-            Datum::List(_) => return Err(part.unfit("${ }", "a name or a number", texts)),
-        }
-        limits::check("this text", spelling.len(), limits::PHRASE, "bytes")?;
-    }
-    texts.text(&spelling)
-}
-
-impl RandomOperation {
-    #[inline]
-    pub fn experiment(self, operands: &[Constant], texts: &Texts) -> Result<Experiment<Symbol>> {
-        match self {
-            RandomOperation::Call(function) => function.experiment(operands, texts),
-            RandomOperation::WeightedPick => {
-                let pairs = operands.as_chunks().0.iter().cloned();
-                Experiment::weighted_pick(pairs.map(|[choice, weight]| (choice, weight)), texts)
-            }
-        }
     }
 }
 

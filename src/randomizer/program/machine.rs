@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::code::{Address, Constant, Instruction, Operand, Operation, Program, Slot};
+use super::code::{Address, Constant, Instruction, Operand, Program, Slot};
 use super::texts::Symbol;
-use crate::arithmetic::{Datum, Experiment};
+use crate::arithmetic::{Datum, Experiment, Operation};
 use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::base::limits;
 use crate::base::random::Generator;
@@ -139,12 +139,12 @@ impl Machine {
         if let [left, right] = operands {
             let left = self.value(program, left)?;
             let right = self.value(program, right)?;
-            let value = operation.apply_to_pair(left, right, &program.texts, work)?;
+            let value = operation.apply_to_pair(left, right, &*program.texts, work)?;
             return Ok((value, left.size() + right.size()));
         }
 
         let operands = self.values(program, operands)?;
-        let value = operation.apply(&operands, &program.texts, work)?;
+        let value = operation.apply(&operands, &*program.texts, work)?;
         Ok((value, operands.iter().map(Datum::size).sum()))
     }
 
@@ -176,7 +176,7 @@ impl Machine {
             unreachable!("the machine is not paused at a random call");
         };
         self.values(program, operands)
-            .and_then(|operands| operation.experiment(&operands, &program.texts))
+            .and_then(|operands| operation.experiment(&operands, &*program.texts))
             .map_err(|error| self.fault(program, error))
     }
 

@@ -27,8 +27,7 @@ mod survey;
 mod texts;
 
 pub use code::{
-    Address, Constant, DrawnRandomizer, Instruction, Loop, Operand, Operation, Program,
-    RandomOperation, Slot, SlotInfo,
+    Address, Constant, DrawnRandomizer, Instruction, Loop, Operand, Program, Slot, SlotInfo,
 };
 pub use items::check_output;
 pub use rule::WrittenRule;

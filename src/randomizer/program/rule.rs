@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use super::analysis::reached_by_result;
-use super::code::{Address, Constant, Instruction, Operand, Operation, Program};
+use super::code::{Address, Constant, Instruction, Operand, Program};
 use super::model::ProgramModel;
 use super::play::{ProgramPlayer, RuleAutomaton, trace};
 use super::survey::SurveyedProgram;
 use super::texts::Symbol;
-use crate::arithmetic::Lexicon;
+use crate::arithmetic::{Lexicon, Operation};
 use crate::base::error::{Result, error};
 use crate::base::names::{Item, Names};
 use crate::base::number::Precision;

@@ -7,11 +7,11 @@
 use std::collections::BTreeSet;
 
 use super::analysis::{Analysis, Bounds};
-use super::code::{Constant, Instruction, Operand, Program, RandomOperation};
+use super::code::{Constant, Instruction, Operand, Program};
 use super::explore::{Explorer, Numbering, Position, Stop};
 use super::items::{RuleItems, check_output, each_entry};
 use super::machine::{Machine, Run};
-use crate::arithmetic::Datum;
+use crate::arithmetic::{Datum, RandomOperation};
 use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::base::limits;
 use crate::base::random::{FIXED_SEED, Generator};

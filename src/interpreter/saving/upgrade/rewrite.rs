@@ -5,6 +5,7 @@ use super::values::{Kind, Values, has_mark, is_name, is_truth, with_ones};
 use super::words::{self, Clause, Token, Word, inside_quotes, is_in_name, quoted, tokens};
 use crate::base::host::Host;
 use crate::base::number::parse;
+use crate::base::source::Source;
 use crate::commands;
 use crate::language::syntax::parse_expression;
 use crate::odds::Pattern;
@@ -244,7 +245,7 @@ impl<'a> Rewriter<'a> {
             replace_all(values.iter_mut().collect(), expression);
         } else if self.is_in_rule()
             || self.values.calls_or_indexes(&whole)
-            || (is_search && parse_expression(&whole).is_ok())
+            || (is_search && parse_expression(&Source::verbatim(&whole)).is_ok())
         {
             self.expression(values.iter_mut().collect(), true);
         } else {
@@ -329,7 +330,9 @@ impl<'a> Rewriter<'a> {
                 self.expression(asked, false);
             }
             [Token::Quoted(_)] => {}
-            _ if is_one_text || (!has_operator && parse_expression(&written).is_err()) => {
+            _ if is_one_text
+                || (!has_operator && parse_expression(&Source::verbatim(&written)).is_err()) =>
+            {
                 replace_all(asked, quoted(&written));
             }
             _ => self.expression(asked, false),

@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use super::words::{Token, is_in_name, quoted, tokens};
 use crate::arithmetic::{Datum, Function};
 use crate::base::number::parse;
+use crate::base::source::Source;
 use crate::base::watch::Unwatched;
 use crate::language::Value;
-use crate::language::evaluate::Scope;
+use crate::language::resolve::{Scope, Wanted};
 use crate::language::syntax::parse_expression;
 use crate::session::Session;
 
@@ -36,8 +37,11 @@ pub struct Values<'a> {
 impl Values<'_> {
     /// The value of an expression in today's language, if it has one without drawing anything.
     pub fn evaluate(&self, expression: &str) -> Option<Value> {
-        let mut scope = Scope::new(&self.session.variables, self.arguments, &Unwatched);
-        scope.evaluate(&parse_expression(expression).ok()?).ok()
+        let source = Source::verbatim(expression);
+        let mut scope = Scope::new(&source, &self.session.variables, self.arguments, &Unwatched);
+        scope
+            .evaluate(Wanted::Entry, &parse_expression(&source).ok()?)
+            .ok()
     }
 
     /// The text of some words.
@@ -98,7 +102,7 @@ impl Values<'_> {
             Token::Mark(mark) => mark != "[",
             Token::Quoted(_) => false,
         };
-        tokens(text).all(is_numeric) && parse_expression(text).is_ok()
+        tokens(text).all(is_numeric) && parse_expression(&Source::verbatim(text)).is_ok()
     }
 
     /// Whether a text is an expression that calls a function or indexes a list.
@@ -118,7 +122,7 @@ impl Values<'_> {
             [Token::Substitution(held), Token::Mark("["), _] => self.kind(held) != Kind::Text,
             _ => false,
         };
-        tokens.windows(3).any(does) && parse_expression(text).is_ok()
+        tokens.windows(3).any(does) && parse_expression(&Source::verbatim(text)).is_ok()
     }
 }
 

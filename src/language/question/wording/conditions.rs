@@ -2,7 +2,7 @@
 
 use super::criterion::{Criterion, mirrored, relation};
 use super::phrases::{Wording, draws, inside, series};
-use crate::arithmetic::Comparison;
+use crate::arithmetic::{Comparison, Connective, Operation, Verbatim};
 use crate::base::text;
 use crate::language::question::labels::Label;
 use crate::odds::{Formula, Measure, Pattern, Window};
@@ -15,19 +15,20 @@ impl Wording {
         }
 
         match condition {
-            Formula::Constant(number) if number.is_zero() => "(false)".to_owned(),
-            Formula::Constant(_) => "(true)".to_owned(),
-            Formula::Measure(Measure::At(draw, pattern)) => self.at(*draw, pattern),
-            Formula::Measure(Measure::Hold(pattern)) => {
+            Formula::Constant(truth) => format!("({})", truth.brief(&Verbatim)),
+            Formula::Variable(Measure::At(draw, pattern)) => self.at(*draw, pattern),
+            Formula::Variable(Measure::Hold(pattern)) => {
                 format!("a player with hold can begin with {}", self.name(pattern))
             }
-            Formula::Measure(Measure::Spells { word, .. }) => {
+            Formula::Variable(Measure::Spells { word, .. }) => {
                 format!("the draws can spell {}", text::excerpt(word))
             }
-            Formula::Not(part) => self.denial(part),
-            Formula::All(parts) => self.joined(parts, "and"),
-            Formula::Any(parts) => self.joined(parts, "or"),
-            Formula::Compare(left, comparison, right) => self.comparison(left, *comparison, right),
+            Formula::Apply(Operation::Not, parts, _) => self.denial(&parts[0]),
+            Formula::Connect(Connective::And, parts, _) => self.joined(parts, "and"),
+            Formula::Connect(Connective::Or, parts, _) => self.joined(parts, "or"),
+            Formula::Apply(Operation::Compare(by), sides, _) => {
+                self.comparison(&sides[0], *by, &sides[1])
+            }
             quantity => self.criterion(quantity, Criterion::SOME),
         }
     }
@@ -49,11 +50,11 @@ impl Wording {
 
     fn denial(&self, condition: &Formula) -> String {
         match condition {
-            Formula::Measure(Measure::Count(..)) => self.criterion(condition, Criterion::NONE),
-            Formula::Measure(Measure::At(draw, pattern)) if pattern.length() == 1 => {
+            Formula::Variable(Measure::Count(..)) => self.criterion(condition, Criterion::NONE),
+            Formula::Variable(Measure::At(draw, pattern)) if pattern.length() == 1 => {
                 format!("{} is not {}", self.draw(*draw), self.predicate(pattern))
             }
-            Formula::All(_) | Formula::Any(_) => {
+            Formula::Connect(..) => {
                 format!("it is not so that ({})", self.condition(condition))
             }
             _ => format!("it is not so that {}", self.condition(condition)),
@@ -74,7 +75,7 @@ impl Wording {
         }
 
         let clause = |part: &Formula| {
-            let is_compound = matches!(part, Formula::All(_) | Formula::Any(_));
+            let is_compound = matches!(part, Formula::Connect(..));
             if is_compound && Criterion::of(part).is_none() {
                 format!("({})", self.condition(part))
             } else {
@@ -88,10 +89,10 @@ impl Wording {
     fn criterion(&self, quantity: &Formula, criterion: Criterion) -> String {
         let amount = criterion.as_amount();
         match (quantity, criterion) {
-            (Formula::Measure(Measure::Count(pattern, window)), _) => {
+            (Formula::Variable(Measure::Count(pattern, window)), _) => {
                 self.frequency(pattern, *window, criterion)
             }
-            (Formula::Measure(Measure::Distinct(set, window)), _) => {
+            (Formula::Variable(Measure::Distinct(set, window)), _) => {
                 let (items, have) = if criterion.is_of_one() {
                     ("item", "has")
                 } else {
@@ -104,7 +105,7 @@ impl Wording {
                 )
             }
             (
-                Formula::Measure(Measure::Alike(set, window)),
+                Formula::Variable(Measure::Alike(set, window)),
                 Criterion::Is(Comparison::AtLeast, _),
             ) => {
                 let times = criterion.as_times();
@@ -114,7 +115,7 @@ impl Wording {
                     inside(*window)
                 )
             }
-            (Formula::Measure(Measure::Alike(set, window)), _) => {
+            (Formula::Variable(Measure::Alike(set, window)), _) => {
                 let times = criterion.as_times();
                 format!(
                     "the commonest item{} has come {times}{}",
@@ -122,10 +123,10 @@ impl Wording {
                     inside(*window)
                 )
             }
-            (Formula::Measure(Measure::Draws), _) if criterion.is_of_one() => {
+            (Formula::Variable(Measure::Draws), _) if criterion.is_of_one() => {
                 format!("{amount} draw has been made")
             }
-            (Formula::Measure(Measure::Draws), _) => format!("{amount} draws have been made"),
+            (Formula::Variable(Measure::Draws), _) => format!("{amount} draws have been made"),
             _ => format!("{} is {}", self.quantity(quantity), criterion.as_value()),
         }
     }
@@ -158,13 +159,13 @@ impl Wording {
         use Comparison::{Greater, Less};
 
         match (left, comparison, right) {
-            (Formula::Measure(Measure::When(_)), Greater, Formula::Measure(Measure::When(_))) => {
+            (Formula::Variable(Measure::When(_)), Greater, Formula::Variable(Measure::When(_))) => {
                 return self.comparison(right, mirrored(comparison), left);
             }
             (
-                Formula::Measure(Measure::When(first)),
+                Formula::Variable(Measure::When(first)),
                 Less,
-                Formula::Measure(Measure::When(second)),
+                Formula::Variable(Measure::When(second)),
             ) => {
                 return format!(
                     "{} has come before any {}",

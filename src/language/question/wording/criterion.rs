@@ -1,6 +1,6 @@
 //! Conditions that hold a quantity to fixed numbers, which English has its own ways to say.
 
-use crate::arithmetic::{Comparison, Real};
+use crate::arithmetic::{Comparison, Connective, Datum, Operation, Phrase, Real};
 use crate::base::number::format;
 use crate::base::text;
 use crate::odds::Formula;
@@ -14,7 +14,7 @@ pub enum Criterion<'a> {
     Is(Comparison, &'a Real),
     /// With both ends.
     Between(&'a Real, &'a Real),
-    OneOf(&'a [Real]),
+    OneOf(&'a [Datum<Phrase>]),
 }
 
 impl<'a> Criterion<'a> {
@@ -26,15 +26,19 @@ impl<'a> Criterion<'a> {
         use Comparison::{AtLeast, AtMost};
 
         match condition {
-            Formula::Compare(left, comparison, right) => match (&**left, &**right) {
-                (_, Formula::Constant(bound)) => Some((left, Criterion::Is(*comparison, bound))),
-                (Formula::Constant(bound), _) => {
-                    Some((right, Criterion::Is(mirrored(*comparison), bound)))
+            Formula::Apply(Operation::Compare(comparison), sides, _) => match &sides[..] {
+                [quantity, Formula::Constant(Datum::List(numbers))] => {
+                    Some((quantity, Criterion::OneOf(numbers)))
+                }
+                [quantity, Formula::Constant(Datum::Number(bound))] => {
+                    Some((quantity, Criterion::Is(*comparison, bound)))
+                }
+                [Formula::Constant(Datum::Number(bound)), quantity] => {
+                    Some((quantity, Criterion::Is(mirrored(*comparison), bound)))
                 }
                 _ => None,
             },
-            Formula::Among(quantity, numbers) => Some((quantity, Criterion::OneOf(numbers))),
-            Formula::All(parts) => {
+            Formula::Connect(Connective::And, parts, _) => {
                 let [first, second] = &parts[..] else {
                     return None;
                 };
@@ -58,7 +62,14 @@ impl<'a> Criterion<'a> {
             }
             Criterion::Between(low, high) => format!("from {} to {}", figure(low), figure(high)),
             Criterion::OneOf([]) => "in an empty list".to_owned(),
-            Criterion::OneOf(numbers) => text::listed(numbers.iter().map(figure), "or"),
+            Criterion::OneOf(entries) => {
+                let figures: Vec<String> = entries
+                    .iter()
+                    .filter_map(Datum::as_number)
+                    .map(|it| figure(&it))
+                    .collect();
+                text::listed(figures, "or")
+            }
         }
     }
 

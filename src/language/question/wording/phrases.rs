@@ -24,7 +24,7 @@ impl Wording {
     /// The name of the item or pattern that a formula counts over all the draws, if it does.
     pub(super) fn single_count(&self, formula: &Formula) -> Option<&str> {
         match formula {
-            Formula::Measure(Measure::Count(pattern, Window::ALL)) => self.single(pattern),
+            Formula::Variable(Measure::Count(pattern, Window::ALL)) => self.single(pattern),
             _ => None,
         }
     }
@@ -32,7 +32,7 @@ impl Wording {
     /// The name of the item or pattern that a formula asks to come next, if it does.
     pub(super) fn single_next(&self, formula: &Formula) -> Option<&str> {
         match formula {
-            Formula::Measure(Measure::At(1, pattern)) if self.stop == StopRule::Implied => {
+            Formula::Variable(Measure::At(1, pattern)) if self.stop == StopRule::Implied => {
                 self.single(pattern)
             }
             _ => None,

@@ -2,7 +2,7 @@
 
 use super::criterion::figure;
 use super::phrases::{Wording, draws, inside, series};
-use crate::arithmetic::{Operator, PureFunction};
+use crate::arithmetic::{Operation, Operator, PureFunction};
 use crate::language::question::labels::Label;
 use crate::odds::{Formula, Measure, Window};
 
@@ -11,10 +11,14 @@ impl Wording {
     pub fn quantity(&self, quantity: &Formula) -> String {
         let as_number = || format!("(1 if {}, else 0)", self.condition(quantity));
         match quantity {
-            Formula::Constant(number) => figure(number),
-            Formula::Measure(measure) => self.measure(measure).unwrap_or_else(as_number),
-            Formula::Operate(left, operator, right) => self.operation(left, *operator, right),
-            Formula::Call(function, arguments) => self.call(*function, arguments),
+            _ if let Some(number) = quantity.number() => figure(number),
+            Formula::Variable(measure) => self.measure(measure).unwrap_or_else(as_number),
+            Formula::Apply(Operation::Binary(operator), sides, _) => {
+                self.operation(&sides[0], *operator, &sides[1])
+            }
+            Formula::Apply(Operation::Call(function), arguments, _) => {
+                self.call(*function, arguments)
+            }
             _ => as_number(),
         }
     }
@@ -74,8 +78,8 @@ impl Wording {
         let left_rank = rank(operator) + u8::from(operator == Operator::Power);
         let right = self.operand(right, rank(operator) + 1);
 
-        match left {
-            Formula::Constant(zero) if zero.is_zero() && operator == Operator::Subtract => {
+        match left.number() {
+            Some(zero) if zero.is_zero() && operator == Operator::Subtract => {
                 format!("minus {right}")
             }
             _ => format!("{} {words} {right}", self.operand(left, left_rank)),
@@ -84,9 +88,9 @@ impl Wording {
 
     /// A quantity, in brackets if it is looser than `least_rank`.
     fn operand(&self, operand: &Formula, least_rank: u8) -> String {
-        let is_loose = match operand {
-            Formula::Operate(_, operator, _) => rank(*operator) < least_rank,
-            Formula::Call(..) => true,
+        let is_loose = match operand.applied() {
+            Some((Operation::Binary(operator), _)) => rank(operator) < least_rank,
+            Some((Operation::Call(_), _)) => true,
             _ => false,
         };
         if is_loose {
@@ -102,7 +106,7 @@ impl Wording {
         let said = |argument: &Formula| self.operand(argument, u8::MAX);
         let all = || series(arguments.iter().map(said).collect(), "and");
         match (function, arguments) {
-            (Abs, [Formula::Operate(left, Operator::Subtract, right)]) => {
+            (Abs, [gap]) if let Some((left, Operator::Subtract, right)) = gap.as_arithmetic() => {
                 format!("the gap between {} and {}", said(left), said(right))
             }
             (Abs, _) => format!("the absolute value of {}", all()),

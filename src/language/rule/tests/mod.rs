@@ -26,14 +26,15 @@ type Opening = Vec<(String, bool)>;
 
 /// The rule that a block describes. Whatever it draws from is `drawn`.
 fn compiled(block: &str, drawn: Option<&Randomizer>) -> Result<WrittenRule> {
+    let source = &Source::new("rule", block);
     let surroundings = RuleSurroundings {
-        source: &Source::new("rule", block),
+        source,
         variables: &Variables::new(),
         arguments: &[],
         randomizers: &|_| drawn.cloned().ok_or_else(|| error!("none")),
         host: &Unwatched,
     };
-    compile("tested", &parse_rule(block)?, &surroundings)
+    compile("tested", &parse_rule(source)?, &surroundings)
 }
 
 /// The chance of each opening of so many items, by the rule's model.

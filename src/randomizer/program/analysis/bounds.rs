@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::interval::Interval;
-use crate::arithmetic::{Comparison, Datum, Operator, PureFunction, RandomFunction};
+use crate::arithmetic::{
+    Comparison, Datum, Operation, Operator, PureFunction, RandomFunction, RandomOperation,
+};
 use crate::base::watch::Unwatched;
-use crate::randomizer::program::code::{Constant, Operation, RandomOperation};
+use crate::randomizer::program::code::Constant;
 use crate::randomizer::program::texts::Texts;
 
 /// An operation is tried on every combination of its operands, if there are at most so many.

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use crate::arithmetic::{Comparison, PureFunction, Real};
+use crate::arithmetic::{Comparison, Operation, PureFunction, Real};
 use crate::base::error::Result;
 use crate::base::watch::Watch;
-use crate::randomizer::program::code::{Address, Instruction, Operand, Operation, Program, Slot};
+use crate::randomizer::program::code::{Address, Instruction, Operand, Program, Slot};
 
 /// For each instruction, the slots whose values on reaching it may yet be read.
 pub struct Liveness(Vec<Box<[Slot]>>);

@@ -6,12 +6,12 @@
 use std::iter::repeat;
 
 use super::data_flow::readers;
-use crate::arithmetic::{Operator, PureFunction};
+use crate::arithmetic::{Operation, Operator, PureFunction};
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::watch::{Unwatched, Watch};
 use crate::randomizer::model::Partition;
-use crate::randomizer::program::code::{Constant, Instruction, Operand, Operation, Program, Slot};
+use crate::randomizer::program::code::{Constant, Instruction, Operand, Program, Slot};
 
 /// The most entries of constants that one instruction may go through, over all the items.
 const MOST_WORK: usize = 1_000_000;

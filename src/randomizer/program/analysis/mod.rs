@@ -12,8 +12,10 @@ pub use self::bounds::Bounds;
 pub use self::data_flow::{Demand, Liveness, reached_by_result};
 pub use self::drawn_classes::DrawnClasses;
 use self::propagation::operand_bounds;
-use super::code::{Address, Constant, Instruction, Operand, Operation, Program, RandomOperation};
-use crate::arithmetic::{Datum, Operator, PureFunction, RandomFunction};
+use super::code::{Address, Constant, Instruction, Operand, Program};
+use crate::arithmetic::{
+    Datum, Operation, Operator, PureFunction, RandomFunction, RandomOperation,
+};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::number::Precision;

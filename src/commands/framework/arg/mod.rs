@@ -1,6 +1,0 @@
-//! A command's arguments.
-
-mod range;
-mod word;
-
-pub use word::{Arg, requoted, spaced};

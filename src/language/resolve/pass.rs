@@ -1,0 +1,327 @@
+//! The walk over an expression's syntax.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::context::{Context, Operand, Resolved, Wanted};
+use super::{calls, mistakes, words};
+use crate::arithmetic::{
+    Comparison, Connective, Datum, Function, Operation, Operator, RandomOperation, Term,
+};
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::base::source::Span;
+use crate::language::Value;
+use crate::language::syntax::{Expression, ExpressionKind, FunctionCall, Selector};
+
+type Operands<'e, V> = SmallVec<[Operand<'e, V>; 2]>;
+
+pub fn resolve<'s, C: Context<'s>>(
+    context: &mut C,
+    expression: &Expression,
+) -> Result<Resolved<C::Variable>> {
+    let pending_before = context.scope().pending_entries;
+    let resolved = Pass {
+        context,
+        expression,
+    }
+    .node()
+    .and_then(|resolved| {
+        // Its operands are used up, and it may be an operand itself.
+        let scope = context.scope();
+        scope.pending_entries = pending_before;
+        if let Resolved::Known(Value::Datum(datum)) = &resolved {
+            scope.count_if_new(datum)?;
+        }
+        Ok(resolved)
+    });
+    resolved.map_err(|error| error.at(expression.span))
+}
+
+/// The resolving of one node.
+struct Pass<'c, 'e, C> {
+    context: &'c mut C,
+    expression: &'e Expression,
+}
+
+impl<'s, 'e, C: Context<'s>> Pass<'_, 'e, C> {
+    fn node(&mut self) -> Result<Resolved<C::Variable>> {
+        use ExpressionKind as Kind;
+        let whole = self.expression;
+        if matches!(whole.kind, Kind::Name(_) | Kind::Call(_))
+            && let Some(term) = self.context.special(whole)?
+        {
+            return Ok(term.into());
+        }
+        let known = |value: Value| Ok(Resolved::Known(value));
+        match &whole.kind {
+            Kind::Number(number) => known(Datum::Number(number.clone()).into()),
+            Kind::Percentage(written) => known(Value::word(written)),
+            Kind::Bool(truth) => known(Datum::Bool(*truth).into()),
+            Kind::Name(text) | Kind::Pattern(text) => known(Datum::Text((**text).into()).into()),
+            Kind::Text(word) => words::resolve_word(self.context, word),
+            Kind::Reference(reference) => match self.context.reference(reference)? {
+                Some(own) => Ok(own),
+                None => known(self.context.scope().value_of(reference)?),
+            },
+            Kind::List(entries) => self.operation(Operation::List, Wanted::Entry, entries),
+            Kind::Call(call) => self.call(call),
+            Kind::Select(value, selectors) => self.selection(value, selectors),
+            Kind::Negate(number) => self.operation(Operation::Negate, Wanted::Number, [&**number]),
+            Kind::Not(truth) => self.operation(Operation::Not, Wanted::Condition, [&**truth]),
+            Kind::Power(base, exponent) => {
+                let power = Operation::Binary(Operator::Power);
+                self.operation(power, Wanted::Number, [&**base, exponent])
+            }
+            Kind::Range(first, last) => {
+                let range = Operation::Binary(Operator::Range);
+                self.operation(range, Wanted::Number, [&**first, last])
+            }
+            Kind::Arithmetic(first, rest) => self.arithmetic(first, rest),
+            Kind::Compare(first, rest) => self.comparisons(first, rest),
+            Kind::And(conditions) => self.conditions(Connective::And, conditions),
+            Kind::Or(conditions) => self.conditions(Connective::Or, conditions),
+        }
+    }
+
+    fn operand(&mut self, wanted: Wanted, of: &'e Expression) -> Result<Operand<'e, C::Variable>> {
+        let resolved = self.context.wanted(wanted, of);
+        Ok(Operand {
+            resolved: resolved.map_err(|error| error.at(of.span))?,
+            wanted,
+            expression: of,
+        })
+    }
+
+    /// An operation that wants the same of all its operands.
+    fn operation(
+        &mut self,
+        operation: Operation,
+        wanted: Wanted,
+        operands: impl IntoIterator<Item = &'e Expression>,
+    ) -> Result<Resolved<C::Variable>> {
+        let operands = operands.into_iter().map(|it| self.operand(wanted, it));
+        let operands = operands.collect::<Result<_>>()?;
+        self.apply(operation, operands, self.expression.span)
+    }
+
+    /// Folds an operation if it can, and else makes a term of it.
+    fn apply(
+        &mut self,
+        operation: Operation,
+        operands: Operands<C::Variable>,
+        span: Span,
+    ) -> Result<Resolved<C::Variable>> {
+        if operands.iter().all(|it| it.resolved.known().is_some()) {
+            let folded = self.context.fold(operation, &operands, self.expression);
+            if let Some(value) = folded.map_err(|error| error.at(span))? {
+                return Ok(Resolved::Known(value));
+            }
+        }
+        let terms = self.terms(operands)?;
+        let term = self.context.defer(operation, terms, span);
+        term.map(Resolved::from).map_err(|error| error.at(span))
+    }
+
+    fn terms(&mut self, operands: Operands<C::Variable>) -> Result<Vec<Term<C::Variable>>> {
+        let watch = self.context.scope().host;
+        let term = |operand: Operand<_>| {
+            let term = operand.resolved.into_term(operand.wanted, watch);
+            term.map_err(|error| error.at(operand.expression.span))
+        };
+        operands.into_iter().map(term).collect()
+    }
+
+    fn call(&mut self, call: &'e FunctionCall) -> Result<Resolved<C::Variable>> {
+        let function = calls::function(call, || self.context.special_functions())?;
+        let mut operands = Operands::new();
+        for (place, argument) in call.arguments.iter().enumerate() {
+            if let Some(label) = &argument.label {
+                operands.push(self.operand(Wanted::Entry, label)?);
+            }
+            operands.push(self.operand(calls::wanted(function, call, place), &argument.value)?);
+        }
+        let random = match function {
+            Function::Pure(pure) => {
+                return self.apply(Operation::Call(pure), operands, self.expression.span);
+            }
+            Function::Random(_) if call.is_weighted() => RandomOperation::WeightedPick,
+            Function::Random(random) => RandomOperation::Call(random),
+        };
+        let terms = self.terms(operands)?;
+        self.context.random(random, terms, self.expression)
+    }
+
+    fn selection(
+        &mut self,
+        value: &'e Expression,
+        selectors: &'e [(Selector, Span)],
+    ) -> Result<Resolved<C::Variable>> {
+        let mut selected = self.operand(Wanted::List, value)?;
+        for (step, (selector, end)) in selectors.iter().enumerate() {
+            check_depth(step, &selected)?;
+            let span = value.span.to(*end);
+            let resolved = match selector {
+                Selector::Field(key) => {
+                    let owner = selected.resolved.known().ok_or_else(mistakes::no_fields);
+                    let field = owner.and_then(|it| it.field(key, self.context.scope().host));
+                    Resolved::Known(field.map_err(|error| error.at(*end))?)
+                }
+                Selector::Index(place) => {
+                    // Only a report has entries that go by name.
+                    let is_report = matches!(selected.resolved.known(), Some(Value::Report(_)));
+                    let wanted = if is_report {
+                        Wanted::Entry
+                    } else {
+                        Wanted::Number
+                    };
+                    let place = self.operand(wanted, place)?;
+                    self.apply(Operation::Index, smallvec![selected, place], span)?
+                }
+                Selector::Slice(first, last) => {
+                    let first = self.operand(Wanted::Number, first)?;
+                    let last = self.operand(Wanted::Number, last)?;
+                    self.apply(Operation::Slice, smallvec![selected, first, last], span)?
+                }
+            };
+            selected = self.partial(resolved, Wanted::List);
+        }
+        Ok(selected.resolved)
+    }
+
+    /// What this node has come to so far, as the operand of its next step.
+    fn partial(&self, resolved: Resolved<C::Variable>, wanted: Wanted) -> Operand<'e, C::Variable> {
+        Operand {
+            resolved,
+            wanted,
+            expression: self.expression,
+        }
+    }
+
+    /// A run of operators, from left to right.
+    fn arithmetic(
+        &mut self,
+        first: &'e Expression,
+        rest: &'e [(Operator, Expression)],
+    ) -> Result<Resolved<C::Variable>> {
+        let whole = self.expression;
+        let operand = |pass: &mut Self, of| {
+            let operand = pass.operand(Wanted::NumberOrList, of);
+            operand.map_err(|error| mistakes::offer_quotes(pass.context, error, whole, of))
+        };
+        let mut left = operand(self, first)?;
+        for (step, (operator, right)) in rest.iter().enumerate() {
+            check_depth(step, &left)?;
+            let operands = smallvec![left, operand(self, right)?];
+            let span = first.span.to(right.span);
+            let result = self.apply(Operation::Binary(*operator), operands, span)?;
+            left = self.partial(result, Wanted::NumberOrList);
+        }
+        Ok(left.resolved)
+    }
+
+    /// `a < b <= c`, in which each operand is evaluated once.
+    fn comparisons(
+        &mut self,
+        first: &'e Expression,
+        rest: &'e [(Comparison, Expression)],
+    ) -> Result<Resolved<C::Variable>> {
+        let wanted = |comparison| match comparison {
+            Comparison::Equal | Comparison::Unequal | Comparison::In => Wanted::Comparable,
+            _ => Wanted::Number,
+        };
+        let mut left = Some(self.operand(wanted(rest[0].0), first)?);
+        let mut links = rest.iter().peekable();
+        let mut next_link = |pass: &mut Self| {
+            let (Some(left_side), Some((comparison, right))) = (left.take(), links.next()) else {
+                return Ok(None);
+            };
+            let span = left_side.expression.span.to(right.span);
+            let is_last = links.peek().is_none();
+            let wanted = match (comparison, &right.kind) {
+                (Comparison::In, ExpressionKind::Range(low, high)) if is_last => {
+                    let low = pass.operand(Wanted::Number, low)?;
+                    let high = pass.operand(Wanted::Number, high)?;
+                    let operands = smallvec![left_side, low, high];
+                    return pass.apply(Operation::InRange, operands, span).map(Some);
+                }
+                (Comparison::In, _) => Wanted::Candidates,
+                _ => wanted(*comparison),
+            };
+            let mut right_side = pass.operand(wanted, right)?;
+            if !is_last {
+                let [first_use, second_use] = pass.shared(right_side)?;
+                (right_side, left) = (first_use, Some(second_use));
+            }
+            let operands = smallvec![left_side, right_side];
+            pass.apply(Operation::Compare(*comparison), operands, span)
+                .map(Some)
+        };
+        match rest {
+            [_] => Ok(next_link(self)?.expect("a comparison has a link")),
+            _ => self.connect(Connective::And, next_link),
+        }
+    }
+
+    fn shared(&mut self, it: Operand<'e, C::Variable>) -> Result<[Operand<'e, C::Variable>; 2]> {
+        let uses = match it.resolved {
+            Resolved::Known(value) => [value.clone(), value].map(Resolved::Known),
+            Resolved::Term(term) => self
+                .context
+                .share(term, it.expression.span)?
+                .map(Resolved::Term),
+        };
+        Ok(uses.map(|resolved| Operand { resolved, ..it }))
+    }
+
+    fn conditions(
+        &mut self,
+        connective: Connective,
+        conditions: &'e [Expression],
+    ) -> Result<Resolved<C::Variable>> {
+        let mut conditions = conditions.iter();
+        self.connect(connective, |pass| {
+            let next = conditions.next().map(|condition| {
+                let operand = pass.operand(Wanted::Condition, condition)?;
+                if let Some(value) = operand.resolved.known() {
+                    let truth = pass.context.scope().truth(value);
+                    truth.map_err(|error| error.at(condition.span))?;
+                }
+                Ok(operand.resolved)
+            });
+            next.transpose()
+        })
+    }
+
+    /// Joins the conditions that `next` gives.
+    fn connect(
+        &mut self,
+        connective: Connective,
+        mut next: impl FnMut(&mut Self) -> Result<Option<Resolved<C::Variable>>>,
+    ) -> Result<Resolved<C::Variable>> {
+        let decisive = Datum::Bool(connective.decisive());
+        let mut terms = Vec::new();
+        let mut is_decided = false;
+        while !(is_decided && C::EVALUATES)
+            && let Some(condition) = next(self)?
+        {
+            let term = condition.into_term(Wanted::Condition, self.context.scope().host)?;
+            is_decided |= term.constant() == Some(&decisive);
+            terms.push(term);
+        }
+        if terms.iter().all(|term| term.constant().is_some()) {
+            let result = Datum::Bool(is_decided == connective.decisive());
+            return Ok(Resolved::Known(result.into()));
+        }
+        Ok(Term::Connect(connective, terms, self.expression.span).into())
+    }
+}
+
+/// Each step of a run that is not folded nests its term one deeper, and that has a limit.
+fn check_depth<V>(steps: usize, so_far: &Operand<V>) -> Result<()> {
+    match so_far.resolved {
+        Resolved::Known(_) => Ok(()),
+        Resolved::Term(_) => {
+            limits::check("this", steps, limits::UNFOLDED_STEPS, "operators in a row")
+        }
+    }
+}

@@ -1,0 +1,286 @@
+//! What the names in a rule's expressions mean: its variables, the session's, and `draw`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::assembler::{Assembler, LONGEST_CONSTANT, Local};
+use crate::arithmetic::{Datum, Operation, Phrase, RandomOperation, Term, Verbatim};
+use crate::base::error::{Error, ErrorKind, Result, error};
+use crate::base::host::Host;
+use crate::base::source::{Source, Span};
+use crate::base::{limits, quoting};
+use crate::language::resolve::{Context, Operand, Resolved, Scope, Wanted, no_fields};
+use crate::language::syntax::{Argument, Expression, ExpressionKind, Identifier, Reference};
+use crate::language::{Value, Variables};
+use crate::randomizer::program::{DrawnRandomizer, Slot};
+use crate::randomizer::{Nesting, Randomizer};
+
+/// What a rule is defined among.
+pub struct RuleSurroundings<'a> {
+    /// The script that it stands in.
+    pub source: &'a Arc<Source>,
+    pub variables: &'a Variables,
+    /// The script's arguments.
+    pub arguments: &'a [String],
+    /// Finds a randomizer by its name.
+    pub randomizers: &'a dyn Fn(&str) -> Result<Randomizer>,
+    pub host: &'a dyn Host,
+}
+
+/// The rule's variables that have a value at some point in it.
+#[derive(Clone, Default)]
+pub struct Assigned {
+    pub on_every_path: BTreeSet<Slot>,
+    pub on_some_path: BTreeSet<Slot>,
+}
+
+/// The state of one rule's compilation that its expressions depend on.
+pub struct RuleContext<'a> {
+    pub name: &'a str,
+    pub surroundings: &'a RuleSurroundings<'a>,
+    scope: Scope<'a>,
+    pub code: Assembler,
+    pub drawn: Vec<DrawnRandomizer>,
+    /// Every variable that the rule sets anywhere.
+    pub own: BTreeMap<&'a str, Slot>,
+    pub assigned: Assigned,
+    /// The variables that may be read before they are set, with the session's value of each.
+    pub inherited: BTreeMap<Slot, Datum<Phrase>>,
+}
+
+impl<'a> Context<'a> for RuleContext<'a> {
+    type Variable = Local;
+
+    fn scope(&mut self) -> &mut Scope<'a> {
+        &mut self.scope
+    }
+
+    fn random(
+        &mut self,
+        operation: RandomOperation,
+        operands: Vec<Term<Local>>,
+        call: &Expression,
+    ) -> Result<Resolved<Local>> {
+        let constants = operands.iter().map(|operand| operand.constant().cloned());
+        if let Some(constants) = constants.collect::<Option<Vec<_>>>()
+            && let Err(error) = operation.experiment(&constants, &Verbatim)
+        {
+            fail_if_literal(error, call)?;
+        }
+        Ok(Term::Random(operation, operands, call.span).into())
+    }
+
+    fn reference(&mut self, reference: &Reference) -> Result<Option<Resolved<Local>>> {
+        let name = &*reference.name;
+        let own = self.own.get(name).copied();
+        if let Some(slot) = own.filter(|slot| self.assigned.on_some_path.contains(slot)) {
+            if !reference.fields.is_empty() {
+                return Err(no_fields().at(reference.span));
+            }
+            self.inherit(name, slot)?;
+            return Ok(Some(Term::Variable(Local::Slot(slot)).into()));
+        }
+
+        let may_be_absent = reference.default.is_some() || reference.position().is_some();
+        match self.surroundings.variables.get(name) {
+            None if !may_be_absent => Err(self.unknown_variable(name).at(reference.span)),
+            // Here a held sequence is always the list of its pieces, even if it has only one.
+            Some(value)
+                if reference.fields.is_empty()
+                    && value.length() == Some(1)
+                    && value.as_sequence().is_some() =>
+            {
+                let pieces = value.to_list_datum(self.scope.host)?;
+                Ok(Some(Resolved::Known(pieces.into())))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn special(&mut self, expression: &Expression) -> Result<Option<Term<Local>>> {
+        let call = match &expression.kind {
+            ExpressionKind::Call(call) if &*call.name == "draw" => call,
+            _ => return Ok(None),
+        };
+        let [Argument { label: None, value }] = &call.arguments[..] else {
+            return Err(error!("`draw` takes the name of one randomizer")
+                .help("for example: draw(weights)"));
+        };
+        let game = self.game(value).map_err(|error| error.at(value.span))?;
+        Ok(Some(Term::Variable(Local::Draw(game, expression.span))))
+    }
+
+    fn special_functions(&self) -> Vec<&'static str> {
+        vec!["draw"]
+    }
+
+    fn is_variable(&mut self, name: &str) -> bool {
+        self.own.contains_key(name) || self.surroundings.variables.contains_key(name)
+    }
+
+    fn fold(
+        &mut self,
+        operation: Operation,
+        operands: &[Operand<Local>],
+        whole: &Expression,
+    ) -> Result<Option<Value>> {
+        let selects = matches!(operation, Operation::Index | Operation::Slice);
+        let is_of_report =
+            |it: &Operand<Local>| matches!(it.resolved.known(), Some(Value::Report(_)));
+        match self.scope.compute(operation, operands) {
+            Ok(Value::Datum(list)) if list.size() > LONGEST_CONSTANT && !selects => Ok(None),
+            Ok(value) => Ok(Some(value)),
+            // A game has no reports, so it could not do better.
+            Err(error) if selects && is_of_report(&operands[0]) => Err(error),
+            Err(error) => fail_if_literal(error, whole).map(|()| None),
+        }
+    }
+
+    fn share(&mut self, term: Term<Local>, span: Span) -> Result<[Term<Local>; 2]> {
+        if let Term::Variable(Local::Slot(_)) = term {
+            return Ok([term.clone(), term]);
+        }
+        let slot = self.code.slot(None);
+        Ok([Local::Stored(slot, term.into(), span), Local::Slot(slot)].map(Term::Variable))
+    }
+}
+
+impl<'a> RuleContext<'a> {
+    pub fn new(name: &'a str, surroundings: &'a RuleSurroundings<'a>) -> RuleContext<'a> {
+        RuleContext {
+            name,
+            surroundings,
+            scope: surroundings.scope(),
+            code: Assembler::default(),
+            drawn: Vec::new(),
+            own: BTreeMap::new(),
+            assigned: Assigned::default(),
+            inherited: BTreeMap::new(),
+        }
+    }
+
+    /// Resolves one of a statement's expressions.
+    pub fn term(&mut self, wanted: Wanted, expression: &Expression) -> Result<Term<Local>> {
+        self.scope = self.surroundings.scope();
+        let term = self
+            .wanted(wanted, expression)?
+            .into_term(wanted, self.scope.host);
+        term.map_err(|error| error.at(expression.span))
+    }
+
+    pub fn declare(&mut self, Identifier { text: name, span }: &'a Identifier) -> Result<()> {
+        if !self.own.contains_key(&**name) {
+            self.own.insert(name, self.code.slot(Some((**name).into())));
+        }
+        limits::check(
+            "this rule",
+            self.own.len(),
+            limits::RULE_VARIABLES,
+            "variables",
+        )
+        .map_err(|error| error.at(*span))
+    }
+
+    pub fn mark_assigned(&mut self, slot: Slot) {
+        self.assigned.on_every_path.insert(slot);
+        self.assigned.on_some_path.insert(slot);
+    }
+
+    /// Until the rule sets a variable in a round, it has the session's value, if there is one.
+    /// Returns whether it has.
+    pub fn inherit(&mut self, name: &str, slot: Slot) -> Result<bool> {
+        if !self.assigned.on_every_path.contains(&slot)
+            && !self.inherited.contains_key(&slot)
+            && let Some(value) = self.surroundings.variables.get(name)
+        {
+            self.inherited
+                .insert(slot, value.to_list_datum(self.scope.host)?);
+        }
+        Ok(self.inherited.contains_key(&slot))
+    }
+
+    pub fn unknown_variable(&self, name: &str) -> Error {
+        if self.own.contains_key(name) {
+            let help = format!(
+                "to keep it from round to round, start the rule with `remember {name} = 0`"
+            );
+            return error!("`${name}` has no value here: a variable lasts one round").help(help);
+        }
+        let session = self.surroundings.variables.keys().map(String::as_str);
+        error!("there is no variable `${name}`").suggest(
+            name,
+            self.own.keys().copied().chain(session),
+            format!("give it a value with `let {name} = ...` or `remember {name} = ...`"),
+        )
+    }
+
+    /// The number of the rule's game of the randomizer that an expression names.
+    fn game(&mut self, expression: &Expression) -> Result<usize> {
+        let name = self.randomizer_name(expression)?;
+        let randomizer = (self.surroundings.randomizers)(&name).map_err(|error| {
+            if name.to_lowercase() != self.name.to_lowercase() {
+                return error;
+            }
+            error!("a rule cannot draw from itself").help("roll again in a `while` loop")
+        })?;
+
+        let is_known = |drawn: &DrawnRandomizer| drawn.randomizer.name == randomizer.name;
+        if let Some(game) = self.drawn.iter().position(is_known) {
+            return Ok(game);
+        }
+
+        self.drawn
+            .push(DrawnRandomizer::new(randomizer, &self.code.texts)?);
+        let nesting = Nesting::around(self.drawn.iter().map(|drawn| &drawn.randomizer));
+        limits::check(
+            "this rule",
+            nesting.depth,
+            limits::NESTING,
+            "rules within rules",
+        )?;
+        limits::check(
+            "this rule",
+            nesting.games,
+            limits::RULE_GAMES,
+            "games to draw from",
+        )?;
+        Ok(self.drawn.len() - 1)
+    }
+
+    fn randomizer_name(&mut self, expression: &Expression) -> Result<Phrase> {
+        use ExpressionKind::{Name, Reference, Text};
+        if let Name(_) | Text(_) | Reference(_) = expression.kind
+            && let Resolved::Known(value) = self.wanted(Wanted::Entry, expression)?
+            && let Some(name) = value.as_text()
+        {
+            return Ok(name.clone());
+        }
+
+        let written = self.surroundings.source.written(expression.span);
+        let help = match (self.surroundings.randomizers)(written) {
+            Ok(_) => format!("quote the name: `draw({})`", quoting::quoted(written)),
+            Err(_) => "to choose among several, put a `draw` in each branch of an `if`".to_owned(),
+        };
+        Err(
+            error!("`draw` needs a randomizer's name, which is fixed when the rule is defined")
+                .help(help),
+        )
+    }
+}
+
+impl<'a> RuleSurroundings<'a> {
+    fn scope(&self) -> Scope<'a> {
+        Scope::new(self.source, self.variables, self.arguments, self.host)
+    }
+}
+
+/// Fails for an error among literal values. One that comes from the session's variables is left
+/// for a game to meet, since the rule may guard against it.
+pub fn fail_if_literal(error: Error, expression: &Expression) -> Result<()> {
+    let mut has_references = false;
+    expression.each_reference(&mut |_| has_references = true);
+    if has_references && error.kind() != ErrorKind::Interrupted {
+        return Ok(());
+    }
+    Err(error)
+}

@@ -1,0 +1,13 @@
+//! The grammar, in `nom` combinators.
+
+pub mod cursor;
+pub mod expression;
+mod invocation;
+pub mod lexical;
+mod literal;
+pub mod mistakes;
+pub mod question;
+pub mod quotation;
+pub mod statement;
+mod values;
+mod word;

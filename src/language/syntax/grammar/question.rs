@@ -1,0 +1,160 @@
+//! Questions: a subject and its clauses.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::combinator::{cut, not, opt};
+
+use super::cursor::{Cursor, Parsed, Reads, surrounded, trial};
+use super::expression::{OPERATOR_KEYWORDS, expression, required_expression};
+use super::lexical::{complaint, end_ahead, keyword};
+use super::mistakes;
+use crate::base::error::{Error, error};
+use crate::base::source::Span;
+use crate::language::syntax::Dialect;
+use crate::language::syntax::{Expression, ExpressionKind, Question};
+
+/// A clause of a question.
+pub struct Clause {
+    pub keyword: &'static str,
+    /// What follows the keyword, as help shows it.
+    pub operand: &'static str,
+    field: fn(&mut Question) -> &mut Option<Expression>,
+    /// What to write in place of two such clauses.
+    if_repeated: Option<&'static str>,
+}
+
+pub const CLAUSES: [Clause; 3] = [
+    Clause {
+        keyword: "within",
+        operand: "N",
+        field: |question| &mut question.within,
+        if_repeated: None,
+    },
+    Clause {
+        keyword: "until",
+        operand: "CONDITION",
+        field: |question| &mut question.until,
+        if_repeated: Some("join two conditions with `or`, to stop at either"),
+    },
+    Clause {
+        keyword: "given",
+        operand: "CONDITION",
+        field: |question| &mut question.given,
+        if_repeated: Some("join two conditions with `and`"),
+    },
+];
+
+/// What may follow a whole expression in a question.
+const KEYWORDS: [&str; 7] = {
+    let [within, until, given] = CLAUSES;
+    let [and, or, among, modulo] = OPERATOR_KEYWORDS;
+    [
+        within.keyword,
+        until.keyword,
+        given.keyword,
+        and,
+        or,
+        among,
+        modulo,
+    ]
+};
+
+/// Words that read like clauses, and are options.
+const OPTION_LIKE: [&str; 6] = ["as", "after", "anywhere", "rounds", "simulate", "list"];
+
+/// What people count draws in.
+const UNITS: [&str; 11] = [
+    "cards", "dice", "draws", "flips", "kills", "picks", "pieces", "pulls", "rolls", "times",
+    "tries",
+];
+
+/// A question, as far as the end of its statement. `aside` reads whatever may stand around the
+/// clauses and is no part of them.
+pub fn question<'a>(mut aside: impl Reads<'a, ()>) -> impl Reads<'a, Question> {
+    move |input: Cursor<'a>| {
+        let (rest, ()) = aside.parse(input)?;
+        let (mut rest, subject) = subject(rest)?;
+        let mut question = Question {
+            span: subject.span,
+            subject,
+            within: None,
+            until: None,
+            given: None,
+        };
+
+        loop {
+            (rest, ()) = aside.parse(rest)?;
+            let (after, Some((clause, keyword))) = opt(clause).parse(rest)? else {
+                break;
+            };
+            let (after, operand) = asked(required_expression).parse(after)?;
+            question.span = question.span.to(operand.span);
+
+            if (clause.field)(&mut question).replace(operand).is_some() {
+                let error = error!("`{}` is given twice", clause.keyword).at(keyword);
+                return after.fail(clause.if_repeated.into_iter().fold(error, Error::help));
+            }
+            rest = after;
+        }
+
+        let stray = complaint(&KEYWORDS, after_question);
+        asked(alt((end_ahead, cut(stray)))).parse(rest)?;
+        Ok((rest, question))
+    }
+}
+
+fn asked<'a, T>(parser: impl Reads<'a, T>) -> impl Reads<'a, T> {
+    surrounded(|inside| inside.dialect = Dialect::Question, parser)
+}
+
+fn subject(input: Cursor) -> Parsed<Expression> {
+    let (rest, subject) = asked(required_expression).parse(input)?;
+
+    // `odds within 3` has left its subject out, unless an item is named `within`.
+    let is_clause =
+        matches!(subject.kind, ExpressionKind::Name(_)) && trial(clause).parse(input).is_ok();
+    if is_clause && trial((not(clause), expression)).parse(rest).is_ok() {
+        let error = error!("what is asked comes before its clauses")
+            .help("for example: odds T or I within 3");
+        return rest.fail(error.at(subject.span));
+    }
+    Ok((rest, subject))
+}
+
+fn clause(input: Cursor) -> Parsed<(&'static Clause, Span)> {
+    for clause in &CLAUSES {
+        if let Ok((rest, span)) = keyword(clause.keyword).parse(input) {
+            return Ok((rest, (clause, span)));
+        }
+    }
+    input.mismatch()
+}
+
+/// Whether a text has a keyword or an operator, and so is more than one name.
+pub fn looks_like_question(text: &str) -> bool {
+    let is_keyword = |word: &str| word == "not" || KEYWORDS.contains(&word);
+    text.split_whitespace().any(is_keyword)
+        || text.contains(|c| "<>=≤≥≠()[]+*/^\"$".contains(c))
+        || text.contains(" - ")
+}
+
+fn after_question(at: Cursor, span: Span) -> Error {
+    let text = at.text();
+    let stray = text[span.range()].to_lowercase();
+
+    if OPTION_LIKE.contains(&&*stray) {
+        let option = format!("--{stray}");
+        return error!("`{option}` is an option").instead(span, option);
+    }
+    let follows_number = text[..span.start]
+        .trim_end()
+        .ends_with(|c: char| c.is_ascii_digit());
+    if follows_number && UNITS.contains(&&*stray) {
+        return error!("a count needs no unit").instead(span, "");
+    }
+    if stray.starts_with(',') && !follows_number {
+        return error!("a comma cannot stand here")
+            .help("write a group as [S, Z], and a pattern with no spaces: S,Z");
+    }
+    mistakes::after_expression(at, span, &KEYWORDS)
+}

@@ -1,0 +1,254 @@
+//! Statements and blocks, for scripts and rules alike.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::take_while;
+use nom::character::complete::{anychar, char, one_of};
+use nom::combinator::{cut, eof, not, opt, peek, value};
+use nom::multi::many0_count;
+use nom::sequence::{preceded, terminated};
+
+use super::cursor::{Cursor, Parsed, Reads, plain, spanned, surrounded, zero_or_more};
+use super::expression::{held_whole, index};
+use super::invocation::{BlockOwner, invocation};
+use super::lexical::{
+    comment, complaint, end_ahead, gap, identifier, is_space, keyword, required, symbol,
+};
+use super::mistakes;
+use super::values::{final_expression, loop_head, loop_values, value_source};
+use crate::base::error::error;
+use crate::base::limits;
+use crate::base::source::Span;
+use crate::language::syntax::{
+    Block, Dialect, Headed, Identifier, Statement, StatementKind as Kind, ValueSource,
+};
+
+/// The words that begin a statement of a script, apart from commands.
+pub const KEYWORDS: [&str; 6] = ["let", "assert", "if", "for", "repeat", "while"];
+
+/// The words that begin a statement of a rule.
+pub const RULE_KEYWORDS: [&str; 7] = ["give", "remember", "let", "if", "for", "repeat", "while"];
+
+/// Whatever may stand between two statements.
+pub fn separators(input: Cursor) -> Parsed<()> {
+    plain(take_while(|c| is_space(c) || c == '\n' || c == ';'))
+        .map(drop)
+        .parse(input)
+}
+
+/// The next statement of a block or script. It does not match at their end.
+pub fn statement(input: Cursor) -> Parsed<Statement> {
+    let (start, ()) = terminated(separators, (not(eof), not(char('}')))).parse(input)?;
+    start.count_statement()?;
+    let no_loose_brace = required(not(char('{')), || {
+        error!("this `{{` belongs to nothing")
+            .help("put it on the line of its `if`, `for` or `repeat`")
+    });
+    let remark = opt(preceded(gap, comment));
+    let whole = spanned((spanned(preceded(no_loose_brace, statement_kind)), remark));
+    match terminated(whole, statement_end).parse(start) {
+        Ok((rest, (((kind, span), _), shown))) => Ok((rest, Statement { kind, span, shown })),
+        Err(nom::Err::Failure(fault)) if input.is_lenient() => {
+            skip_mistake(start.advanced(fault.reached - start.place()))
+        }
+        Err(fault) => Err(fault),
+    }
+}
+
+/// What is left of a statement that has a mistake, in a text that is still being typed.
+fn skip_mistake(input: Cursor) -> Parsed<Statement> {
+    let head = many0_count(preceded(not(end_ahead), anychar));
+    let (mut rest, _) = (head, gap, opt(comment)).parse(input)?;
+    if rest.rest.starts_with('{') {
+        rest = block(rest).map_or(rest.advanced(1), |(after, _)| after);
+    }
+    let span = input.span_to(rest);
+    let skipped = Statement {
+        kind: Kind::Comment,
+        span,
+        shown: span,
+    };
+    Ok((rest, skipped))
+}
+
+fn statement_end(input: Cursor) -> Parsed<()> {
+    let end = peek(alt((value((), eof), value((), one_of(";\n}")))));
+    let stray = complaint(&["else"], mistakes::after_statement);
+    alt((preceded(gap, end), cut(stray))).parse(input)
+}
+
+/// Statements in braces.
+pub fn block(input: Cursor) -> Parsed<Block> {
+    let (inside, open) = required(symbol("{"), || {
+        error!("`{{` must come here").help("a block goes in braces, and opens on this line")
+    })
+    .parse(input)?;
+    if usize::from(input.surroundings.blocks) == limits::NESTING {
+        let error = error!("blocks nest deeper than the limit of {}", limits::NESTING);
+        return inside.fail(error.at(open));
+    }
+    let body = surrounded(|inside| inside.blocks += 1, zero_or_more(statement));
+    let (rest, (statements, close)) = (body, preceded(separators, opt(char('}')))).parse(inside)?;
+    if close.is_none() && !input.is_lenient() {
+        let error = error!("this `{{` is never closed").help("add `}` where the block ends");
+        return rest.fail(error.at(open));
+    }
+    let block = Block {
+        statements: statements.into(),
+        span: open.to(input.span_to(rest)),
+    };
+    Ok((rest, block))
+}
+
+/// The block of `randomizer NAME { ... }`.
+pub fn rule(input: Cursor) -> Parsed<Block> {
+    let body = surrounded(|inside| inside.dialect = Dialect::Rule, block);
+    let (rest, rule) = held_whole(body).parse(input)?;
+    let mut has_begun = false;
+    let mut late = None;
+    rule.each_statement(|statement| match statement.kind {
+        Kind::Remember(..) if has_begun => late = late.or(Some(statement.span)),
+        Kind::Remember(..) | Kind::Comment => {}
+        _ => has_begun = true,
+    });
+    match late {
+        None => Ok((rest, rule)),
+        Some(span) => rest.fail(
+            error!("`remember` comes before the rule's other statements")
+                .help(
+                    "it gives the value at the start of a game; change the value later with `let`",
+                )
+                .at(span),
+        ),
+    }
+}
+
+pub fn statement_kind(input: Cursor) -> Parsed<Kind> {
+    let particular = match input.surroundings.dialect {
+        Dialect::Rule => rule_statement,
+        _ => script_statement,
+    };
+    let turns = |word| headed(keyword(word), head_value).map(Box::new);
+    alt((
+        comment.map(|()| Kind::Comment),
+        binding,
+        choice,
+        each,
+        turns("repeat").map(Kind::Repeat),
+        turns("while").map(Kind::While),
+        stray_else,
+        particular,
+    ))
+    .parse(input)
+}
+
+fn script_statement(input: Cursor) -> Parsed<Kind> {
+    let assertion = preceded(keyword("assert"), head_value).map(Kind::Assert);
+    alt((assertion, command)).parse(input)
+}
+
+fn rule_statement(input: Cursor) -> Parsed<Kind> {
+    let give = preceded(keyword("give"), final_expression).map(Kind::Give);
+    let unknown = complaint(&RULE_KEYWORDS, mistakes::no_rule_statement);
+    alt((give, remember, cut(unknown))).parse(input)
+}
+
+fn remember(input: Cursor) -> Parsed<Kind> {
+    const EXAMPLE: &str = "for example: remember pulls = 0";
+    let (rest, name) = preceded(keyword("remember"), identifier(EXAMPLE)).parse(input)?;
+    let (rest, value) = preceded(assignment(&name, EXAMPLE), final_expression).parse(rest)?;
+    Ok((rest, Kind::Remember(name, value)))
+}
+
+fn binding(input: Cursor) -> Parsed<Kind> {
+    const EXAMPLE: &str = "for example: let queue = bag 50";
+    let target = (identifier(EXAMPLE), zero_or_more(index));
+    let (rest, (name, indices)) = preceded(keyword("let"), target).parse(input)?;
+    let (rest, ()) = assignment(&name, EXAMPLE).parse(rest)?;
+    let (rest, value) = value_source(rest, BlockOwner::Command)?;
+    let binding = Kind::Let {
+        name,
+        indices: indices.into(),
+        value,
+    };
+    Ok((rest, binding))
+}
+
+/// The `=` after a variable's name. Something must follow it.
+fn assignment<'a>(name: &Identifier, example: &'static str) -> impl Reads<'a, ()> + use<'a> {
+    let name = name.span;
+    let missing = complaint(&["="], move |at, _| {
+        let error = error!("`=` must follow the name").help(example);
+        match at.rest.as_bytes() {
+            [operator @ (b'+' | b'-' | b'*' | b'/'), b'=', ..] => {
+                let spelt_out = format!(" = ${} {} ", &at.text()[name.range()], *operator as char);
+                error.instead(at.span_to(at.advanced("+=".len())), spelt_out)
+            }
+            _ => error,
+        }
+    });
+    let something = required(not(end_ahead), move || {
+        error!("a value must follow `=`").help(example)
+    });
+    preceded(alt((symbol("="), cut(missing))), something)
+}
+
+/// A condition or a count.
+fn head_value(input: Cursor) -> Parsed<ValueSource> {
+    value_source(input, BlockOwner::Statement)
+}
+
+/// A block with its head. `opener` reads the keywords before that, and gives their span.
+fn headed<'a, T>(
+    opener: impl Reads<'a, Span>,
+    head: impl Reads<'a, T>,
+) -> impl Reads<'a, Headed<T>> {
+    (opener, spanned(head), block).map(|(opener, (head, end), body)| Headed {
+        head,
+        span: opener.to(end),
+        body,
+    })
+}
+
+fn choice(input: Cursor) -> Parsed<Kind> {
+    let (mut rest, first) = headed(keyword("if"), head_value).parse(input)?;
+    let else_if = (keyword("else"), keyword("if")).map(|(first, last)| first.to(last));
+    let mut next = opt(headed(else_if, head_value));
+    let mut branches = vec![first];
+    while let (after, Some(branch)) = next.parse(rest)? {
+        (rest, ()) = after.poll()?;
+        branches.push(branch);
+    }
+    let (rest, otherwise) = opt(preceded(keyword("else"), block)).parse(rest)?;
+    let choice = Kind::If {
+        branches: branches.into(),
+        otherwise,
+    };
+    Ok((rest, choice))
+}
+
+fn stray_else(input: Cursor) -> Parsed<Kind> {
+    let (rest, span) = keyword("else").parse(input)?;
+    let error = error!("this `else` follows no `if`")
+        .help("put it on the line of the closing brace: } else {");
+    rest.fail(error.at(span))
+}
+
+fn each(input: Cursor) -> Parsed<Kind> {
+    const EXAMPLE: &str = "for example: for i in 1..7 { ... }";
+    let (rest, (opener, name)) = (keyword("for"), loop_head(EXAMPLE)).parse(input)?;
+    let (rest, each) = headed(|input| Ok((input, opener)), loop_values).parse(rest)?;
+    Ok((rest, Kind::For(name, Box::new(each))))
+}
+
+fn command(input: Cursor) -> Parsed<Kind> {
+    let (rest, invocation) = invocation(input, BlockOwner::Command)?;
+    // A block after a misspelt `while` or `sweep` is not what is wrong.
+    let name = invocation.name.bare().unwrap_or_default();
+    if symbol("{").parse(rest).is_ok()
+        && let Err(error) = input.reading.vocabulary.require(name)
+    {
+        return rest.fail(error.at(invocation.name.span));
+    }
+    Ok((rest, Kind::Invoke(invocation)))
+}
