@@ -2,9 +2,9 @@
 
 use super::datum::{Datum, List};
 use super::function::PureFunction;
+use super::lexicon::Phrase;
 use super::operation::{Operation, RandomOperation};
 use super::operator::{Comparison, Operator};
-use super::phrase::Phrase;
 use super::real::Real;
 use crate::base::error::Result;
 use crate::base::source::Span;

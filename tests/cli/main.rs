@@ -1,7 +1,6 @@
 //! The `tetro` program, end to end. There is one module for each feature.
 
 mod checks;
-mod compatibility;
 #[cfg(unix)]
 mod completions;
 mod dealing;
@@ -11,6 +10,7 @@ mod expressions;
 mod fuzz;
 mod harness;
 mod inputs;
+mod language;
 mod layers;
 mod lessons;
 #[cfg(target_os = "linux")]
