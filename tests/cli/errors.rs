@@ -77,7 +77,7 @@ errors! {
     missing_operand: "calc 1 +",
     open_bracket: "calc max(1, (2 + 3)",
     percent_as_mod: "calc 7 % 2",
-    comma_in_a_number: "calc 1,000 + 1",
+    comma_in_a_number: "calc 1,5 + 1",
     malformed_reference: "echo ${a b",
     unknown_clause: "wait sum >= 7 witin 2 --as d6",
     repeated_clause: "odds T within 2 within 3",

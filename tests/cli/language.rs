@@ -77,6 +77,7 @@ fn a_question_is_always_an_expression() {
     prints(&odds("T or I"), "1/13");
     prints(&odds("T,I"), "1/650");
     prints(&odds("\"or\""), "1/650");
+    script("odds 'T or I within 3'").fails_with(&["`odds T or I within 3`"]);
     script(&odds("T I")).fails_with(&["T,I"]);
 }
 

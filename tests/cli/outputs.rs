@@ -99,7 +99,7 @@ fn a_workbook_keeps_every_digit_of_a_long_fraction() {
 
 #[test]
 fn a_sequence_too_long_for_a_workbook_is_refused() {
-    script("bag 2e6 --out book.xlsx").fails_with(&["2,000,000 rows", ".csv"]);
+    script("bag 2e6 --out book.xlsx").fails_with(&["1,048,575 rows", ".csv"]);
 }
 
 #[test]

@@ -116,7 +116,7 @@ fn for_goes_through_the_lines_of_a_file() {
 
 #[test]
 fn for_goes_through_a_list_and_keeps_each_entrys_type() {
-    let source = "let a = [1/3, [S, Z]]; for x in $a sample([7,7],1) { echo $x }";
+    let source = "let a = [1/3, [S, Z]]; for x in $a + sample([7,7],1) { echo $x }";
     assert_eq!(text(source), "1/3\nS Z\n7");
     assert_eq!(text("for x in sort([2, 1]) { echo ${x + 1} }"), "2\n3");
 }

@@ -10,7 +10,7 @@ use crate::base::number::parse;
 use crate::base::source::Span;
 use crate::base::{quoting, text};
 use crate::language::resolve::Wanted;
-use crate::language::syntax::{Expression, ExpressionKind};
+use crate::language::syntax::{Expression, ExpressionKind, is_question_operator};
 use crate::language::{Phrase, Value};
 use crate::odds::{ItemSet, Pattern};
 
@@ -123,6 +123,10 @@ impl Resolver<'_, '_> {
         let owner = &self.namespace.randomizer.name;
         match Pattern::parse(word, self.names(), owner) {
             Ok(pattern) if pattern.length() > 0 => Ok(self.pattern(pattern, word)),
+            Err(_) if word.split(' ').any(is_question_operator) => {
+                let error = error!("a text in quotes is an item, a group or a pattern");
+                Err(error.help(self.line.suggestion(span, word)).at(span))
+            }
             Err(error) if self.is_meant_as_pattern(word) => Err(error.at(span)),
             _ => Err(self.unknown_word(word, span)),
         }

@@ -1,12 +1,12 @@
 //! What was probably meant by a name or a text that stands in the wrong place.
 
 use super::context::{Context, Operand, Wanted};
-use crate::arithmetic::Datum;
+use crate::arithmetic::{Datum, Operator};
 use crate::base::error::{Error, Result, error};
 use crate::base::number::parse;
 use crate::base::quoting;
-use crate::language::Phrase;
 use crate::language::syntax::{Expression, ExpressionKind};
+use crate::language::{Phrase, Value};
 
 /// Fails for a bare name where no text will do, or where the variable of that name may be meant.
 pub fn check_bare_name<'s>(
@@ -56,6 +56,22 @@ pub fn offer_quotes<'s>(
                 && context.may_be_text(written) =>
         {
             error.instead(whole.span, quoting::quoted(written))
+        }
+        _ => error,
+    }
+}
+
+/// Offers `[b]` for the `b` of `[a] + b`.
+pub fn offer_brackets<V>(
+    error: Error,
+    left: &Operand<V>,
+    operator: Operator,
+    failed: &Expression,
+) -> Error {
+    let follows_list = matches!(left.resolved.known(), Some(Value::Datum(Datum::List(_))));
+    match &failed.kind {
+        ExpressionKind::Name(name) if follows_list && operator == Operator::Add => {
+            error.instead(failed.span, format!("[{name}]"))
         }
         _ => error,
     }

@@ -211,7 +211,9 @@ impl<'s, 'e, C: Context<'s>> Pass<'_, 'e, C> {
         let mut left = operand(self, first)?;
         for (step, (operator, right)) in rest.iter().enumerate() {
             check_depth(step, &left)?;
-            let operands = smallvec![left, operand(self, right)?];
+            let right_side = operand(self, right)
+                .map_err(|error| mistakes::offer_brackets(error, &left, *operator, right))?;
+            let operands = smallvec![left, right_side];
             let span = first.span.to(right.span);
             let result = self.apply(Operation::Binary(*operator), operands, span)?;
             left = self.partial(result, Wanted::NumberOrList);

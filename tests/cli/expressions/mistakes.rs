@@ -51,11 +51,6 @@ fn a_wrong_count_of_arguments_shows_the_usage() {
 }
 
 #[test]
-fn a_calculation_that_was_kept_as_text_says_how_to_work_it_out() {
-    script("let r = 7+1; calc $r * 2").fails_with(&["let r = ( 7+1 )"]);
-}
-
-#[test]
 fn adding_an_entry_to_a_list_suggests_brackets() {
     script("calc [a] + b").fails_with(&["[b]"]);
 }

@@ -1,7 +1,6 @@
 //! What words are taken to be, and which randomizer they are about.
 
-use super::warnings;
-use crate::harness::{Desk, json};
+use crate::harness::{Desk, json, script};
 use crate::odds::{assert_chance, assert_is};
 
 #[test]
@@ -70,33 +69,21 @@ fn a_lone_word_from_the_systems_shell_is_the_question() {
 }
 
 #[test]
-fn items_with_spaces_between_are_a_pattern_for_any_randomizer() {
-    assert_chance("odds H T H --as coin", "1/8");
+fn a_pattern_has_commas_for_any_randomizer() {
+    assert_chance("odds H,T,H --as coin", "1/8");
     assert_chance("odds AS,KS --as cards", "1/2652");
+    script("odds H T H --as coin").fails_with(&["odds H,T,H --as coin"]);
 }
 
 #[test]
-fn a_pool_of_letters_reads_or_as_items_and_warns() {
-    let line = "pool T O R I; odds T or I";
-    assert!(warnings(line).contains("`or` was taken for items"));
-    assert_chance(line, "1/24");
-}
-
-#[test]
-fn brackets_make_a_question_of_such_words() {
-    assert_chance("pool T O R I; odds (T) or (I)", "1/2");
-}
-
-#[test]
-fn the_tiles_read_or_as_a_keyword() {
+fn or_is_a_keyword_even_among_letters() {
+    assert_chance("pool T O R I; odds T or I", "1/2");
     assert_chance("odds Q or Z --as scrabble", "1/50");
-    assert_chance("odds 'Q or Z' --as scrabble", "1/50");
 }
 
 #[test]
-fn a_bar_between_items_gets_a_warning() {
-    assert!(warnings("odds 'T|I'").contains("`T or I`"));
-    assert_chance("odds 'T|I'", "1/42");
+fn a_bar_between_items_is_an_error_that_offers_both_readings() {
+    script("odds 'T|I'").fails_with(&["`T or I`", "`T,I`"]);
 }
 
 #[test]

@@ -110,10 +110,8 @@ fn a_first_value_that_is_always_replaced_gets_none() {
 }
 
 #[test]
-fn a_bare_word_that_is_a_variables_name_gets_a_warning() {
-    let outcome = defined("let piece = pick([a, b]); if $piece == a { give piece }");
-    assert_eq!(outcome.code, 0);
-    assert!(outcome.err.contains("`$piece`"), "{}", outcome.err);
+fn a_bare_word_that_is_a_variables_name_is_an_error() {
+    defined("let piece = pick([a, b]); if $piece == a { give piece }").fails_with(&["`$piece`"]);
 }
 
 #[test]

@@ -9,6 +9,7 @@ use crate::base::source::Source;
 use crate::commands;
 use crate::language::syntax::parse_expression;
 use crate::odds::Pattern;
+use crate::randomizer::Randomizer;
 
 const COMPARISONS: [&str; 9] = ["==", "!=", "≠", "<", "<=", "≤", ">", ">=", "≥"];
 const KEYWORDS: [&str; 10] = [
@@ -312,13 +313,22 @@ impl<'a> Rewriter<'a> {
         let is_one_text = session.groups.find(&text).is_some()
             || randomizers.iter().any(|it| {
                 let is_plain = prefers_pattern && !session.is_rule(it) && !session.is_tabletop(it);
-                let is_pattern = || Pattern::parse(&text, it.names(), &it.name).is_ok();
-                it.names().find(&text).is_some() || ((is_plain || !has_keyword) && is_pattern())
+                it.names().find(&text).is_some()
+                    || ((is_plain || !has_keyword) && is_pattern(&text, it))
             });
         let has_operator = has_keyword
             || text.contains(['<', '>', '=', '≤', '≥', '≠', '('])
             || text.contains(" - ")
             || text.contains(" + ");
+
+        let joined_pattern = |quotation: &str| {
+            let is_name = |name: &str| {
+                let has_item = |it: &Randomizer| it.names().find(name).is_some();
+                session.groups.find(name).is_some() || randomizers.iter().any(has_item)
+            };
+            let inside = inside_quotes(quotation);
+            quotation.replacen(inside, &with_commas(inside, is_name), 1)
+        };
 
         match tokens(&written).collect::<Vec<_>>()[..] {
             [] | [Token::Substitution(_)] => {}
@@ -329,13 +339,21 @@ impl<'a> Rewriter<'a> {
                 asked[0].text = inside_quotes(question).to_owned();
                 self.expression(asked, false);
             }
-            [Token::Quoted(_)] => {}
             _ if is_one_text
                 || (!has_operator && parse_expression(&Source::verbatim(&written)).is_err()) =>
             {
-                replace_all(asked, quoted(&written));
+                replace_all(asked, joined_pattern(&quoted(&written)));
             }
-            _ => self.expression(asked, false),
+            _ => {
+                for word in &mut asked {
+                    let rewritten = tokens(&word.text).map(|token| match token {
+                        Token::Quoted(text) => joined_pattern(text),
+                        _ => token.text().to_owned(),
+                    });
+                    word.text = rewritten.collect();
+                }
+                self.expression(asked, false);
+            }
         }
     }
 
@@ -464,6 +482,30 @@ fn is(word: &Word, keyword: &str) -> bool {
 
 fn is_keyword(word: &str) -> bool {
     KEYWORDS.iter().any(|it| it.eq_ignore_ascii_case(word))
+}
+
+fn is_pattern(text: &str, randomizer: &Randomizer) -> bool {
+    let names = randomizer.names();
+    let pattern = with_commas(text, |name| names.find(name).is_some());
+    Pattern::parse(&pattern, names, &randomizer.name).is_ok()
+}
+
+/// A pattern with commas where it had spaces or `|` between its terms.
+fn with_commas(pattern: &str, is_name: impl Fn(&str) -> bool) -> String {
+    let mut depth = 0;
+    let mut terms = Vec::new();
+    for part in pattern.split(',') {
+        if is_name(part.trim()) {
+            terms.push(part);
+            continue;
+        }
+        let separates = |c: char| {
+            depth += isize::from("[{".contains(c)) - isize::from("]}".contains(c));
+            depth == 0 && (c == ' ' || c == '|')
+        };
+        terms.extend(part.split(separates).filter(|term| !term.is_empty()));
+    }
+    terms.join(",")
 }
 
 fn is_quoted_truth(word: &str) -> bool {

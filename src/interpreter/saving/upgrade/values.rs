@@ -74,7 +74,10 @@ impl Values<'_> {
         }
 
         let Some(value) = self.evaluate(substitution) else {
-            return Kind::Unknown;
+            // After a text, the `.csv` of `$name.csv` was text too.
+            return self
+                .text(substitution)
+                .map_or(Kind::Unknown, |_| Kind::Text);
         };
         match value.to_datum(&Unwatched) {
             _ if value.length().is_some_and(|length| length != 1) => Kind::List,

@@ -79,7 +79,7 @@ pub fn known_mistake(at: Cursor, span: Span, keywords: &[&str]) -> Option<Error>
             &format!("factorial({previous})"),
         ),
         ',' if is_number && stray[1..].starts_with(|c: char| c.is_ascii_digit()) => {
-            mend("a comma here parts two values", next(1), "_")
+            mend("a decimal point is written as `.`", next(1), ".")
         }
         '(' if is_name => mend(
             "a function's name touches its `(`",
@@ -110,7 +110,7 @@ pub fn known_mistake(at: Cursor, span: Span, keywords: &[&str]) -> Option<Error>
         _ if at.surroundings.dialect == Dialect::Question && previous.chars().count() <= 2 => {
             let items = at
                 .line()
-                .split(' ')
+                .split([' ', ';', '}'])
                 .take_while(|it| is_short_item(it, keywords));
             let items: Vec<&str> = [previous].into_iter().chain(items).collect();
             let end = before.len() - previous.len() + items.join(" ").len();

@@ -130,12 +130,16 @@ fn clause(input: Cursor) -> Parsed<(&'static Clause, Span)> {
     input.mismatch()
 }
 
+/// Whether a word is a keyword or an operator of a question.
+pub fn is_question_operator(word: &str) -> bool {
+    let is_marks = !word.is_empty() && word.chars().all(|c| "<>=!≤≥≠+-/^".contains(c));
+    is_marks || word == "not" || KEYWORDS.contains(&word)
+}
+
 /// Whether a text has a keyword or an operator, and so is more than one name.
 pub fn looks_like_question(text: &str) -> bool {
-    let is_keyword = |word: &str| word == "not" || KEYWORDS.contains(&word);
-    text.split_whitespace().any(is_keyword)
+    text.split_whitespace().any(is_question_operator)
         || text.contains(|c| "<>=≤≥≠()[]+*/^\"$".contains(c))
-        || text.contains(" - ")
 }
 
 fn after_question(at: Cursor, span: Span) -> Error {
