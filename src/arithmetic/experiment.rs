@@ -2,6 +2,7 @@
 //! is part of what a seed deals, and lies with the randomizers.
 
 use super::datum::{Datum, List};
+use super::function::wrong_count;
 use super::lexicon::Lexicon;
 use super::real::Real;
 use crate::base::error::{Result, error};
@@ -68,11 +69,8 @@ impl RandomFunction {
             (RandomFunction::Sample, [list, count]) => {
                 Experiment::sample(list.list(name, lexicon)?, count.count(name, lexicon)?)
             }
-            _ => Err(error!(
-                "`{name}` cannot take {}",
-                text::counted(arguments.len(), "value")
-            )),
-        }
+            _ => Err(wrong_count(name, arguments.len())),
+}
     }
 }
 
@@ -87,11 +85,9 @@ impl<T: Clone + Eq> Experiment<T> {
             let weight = weight.number("pick", lexicon)?;
             if weight.sign().is_lt() {
                 let name = choice.brief(lexicon);
-                return Err(error!(
-                    "the weight of {name} is {}, which is below 0",
-                    weight.brief()
-                ));
-            }
+let weight = weight.brief();
+return Err(error!("the weight of {name} is {weight}, which is below 0"));
+}
             weighted.push((choice, weight));
         }
 

@@ -1,6 +1,7 @@
 //! The functions whose result follows from their arguments.
 
 use std::cmp::Ordering;
+use std::iter::zip;
 
 use dashu_int::UBig;
 
@@ -8,7 +9,7 @@ use super::combinatorics;
 use super::datum::{Datum, List};
 use super::lexicon::Lexicon;
 use super::real::Real;
-use crate::base::error::{Result, error};
+use crate::base::error::{Error, Result, error};
 use crate::base::number::{Precision, format};
 use crate::base::text;
 use crate::base::watch::{Unwatched, Watch};
@@ -84,10 +85,9 @@ impl PureFunction {
         let name = self.name();
         let number = |datum: &Datum<T>| datum.number(name, lexicon);
         let natural = |datum: &Datum<T>| {
-            let whole = number(datum)?
-                .to_whole()
-                .and_then(|whole| UBig::try_from(whole).ok());
-            whole.ok_or_else(|| datum.unfit(name, "a whole number, 0 or more", lexicon))
+            let whole = number(datum)?.to_whole();
+let whole = whole.and_then(|whole| UBig::try_from(whole).ok());
+whole.ok_or_else(|| datum.unfit(name, "a whole number, 0 or more", lexicon))
         };
 
         let result = match (self, arguments) {
@@ -114,20 +114,23 @@ impl PureFunction {
                 let offset = list.list(name, lexicon)?.position(x);
                 offset.map_or(0, |offset| offset + 1).into()
             }
-            (Sort, [list]) => return sorted(list.list(name, lexicon)?, lexicon, watch),
+            (Sort, [list]) => {
+let mut entries = list.list(name, lexicon)?.to_vec();
+sort(&mut entries, lexicon, watch)?;
+return List::new(entries).map(Datum::List);
+}
             (Without, [list, x]) => return without(list.list(name, lexicon)?, x),
             (Percent, [x]) => return lexicon.text(&percent(&number(x)?)?).map(Datum::Text),
-            _ => {
-                return Err(error!(
-                    "`{name}` cannot take {}",
-                    text::counted(arguments.len(), "value")
-                ));
-            }
-        };
+            _ => return Err(wrong_count(name, arguments.len())),
+};
         result
             .no_better_than(worst_precision(arguments))
             .map(Datum::Number)
     }
+}
+
+pub(super) fn wrong_count(function: &str, given: usize) -> Error {
+error!("`{function}` cannot take {}", text::counted(given, "value"))
 }
 
 /// The worst precision among the numbers. It does not look inside lists.
@@ -181,16 +184,6 @@ fn sum<T: Clone + Eq>(
     Ok(sum)
 }
 
-fn sorted<T: Clone + Eq>(
-    list: &List<T>,
-    lexicon: &impl Lexicon<T>,
-    watch: &dyn Watch,
-) -> Result<Datum<T>> {
-    let mut entries = list.to_vec();
-    sort(&mut entries, lexicon, watch)?;
-    List::new(entries).map(Datum::List)
-}
-
 /// The standard sort cannot be interrupted, so a long list is first split at its medians.
 fn sort<T>(entries: &mut [Datum<T>], lexicon: &impl Lexicon<T>, watch: &dyn Watch) -> Result<()> {
     let order = |left: &Datum<T>, right: &Datum<T>| sorting_order(left, right, lexicon);
@@ -220,14 +213,9 @@ fn sorting_order<T>(left: &Datum<T>, right: &Datum<T>, lexicon: &impl Lexicon<T>
         (Datum::Text(left), Datum::Text(right)) => {
             lexicon.spelling(left).cmp(lexicon.spelling(right))
         }
-        (Datum::List(left), Datum::List(right)) => {
-            let pairs = left.iter().zip(right.iter());
-            let mut orders = pairs.map(|(left, right)| sorting_order(left, right, lexicon));
-            orders
-                .find(|order| order.is_ne())
-                .unwrap_or(left.len().cmp(&right.len()))
-        }
-        _ => rank(left).cmp(&rank(right)),
+        (Datum::List(left), Datum::List(right)) => zip(left.iter(), right.iter())
+.map(|(left, right)| sorting_order(left, right, lexicon)).find(|order| order.is_ne()).unwrap_or(left.len().cmp(&right.len())),
+_ => rank(left).cmp(&rank(right)),
     }
 }
 

@@ -44,10 +44,9 @@ impl Operator {
         let symbol = self.symbol();
         let on_numbers = match (self, left, right) {
             (Operator::Range, ..) => {
-                return WholeRange::new(left, right, lexicon)?
-                    .to_list()
-                    .map(Datum::List);
-            }
+                let range = WholeRange::new(left, right, lexicon)?;
+return range.to_list().map(Datum::List);
+}
             (Operator::Add, Datum::List(left), Datum::List(right)) => {
                 return left.joined(right).map(Datum::List);
             }
@@ -57,10 +56,9 @@ impl Operator {
             }
             (Operator::Multiply, Datum::List(list), times)
             | (Operator::Multiply, times, Datum::List(list)) => {
-                return list
-                    .repeated(times.count(symbol, lexicon)?)
-                    .map(Datum::List);
-            }
+                let times = times.count(symbol, lexicon)?;
+return list.repeated(times).map(Datum::List);
+}
             (Operator::Add, ..) => Real::plus,
             (Operator::Subtract, ..) => Real::minus,
             (Operator::Multiply, ..) => Real::times,

@@ -49,25 +49,18 @@ impl Real {
     pub const ONE: Real = Real::whole(1);
 
     #[inline]
-    pub const fn whole(numerator: i64) -> Real {
-        Real(Repr::Small {
-            numerator,
-            denominator: 1,
-        })
-    }
+const fn small(numerator: i64, denominator: u32) -> Real { Real(Repr::Small { numerator, denominator }) }
 
-    /// Fails past the limit on digits.
+#[inline]
+pub const fn whole(numerator: i64) -> Real { Real::small(numerator, 1) }
+
+/// Fails past the limit on digits.
     pub fn exact(fraction: RBig) -> Result<Real> {
-        let numerator = i64::try_from(fraction.numerator());
-        let denominator = u32::try_from(fraction.denominator());
-        if let (Ok(numerator), Ok(denominator)) = (numerator, denominator) {
-            return Ok(Real(Repr::Small {
-                numerator,
-                denominator,
-            }));
-        }
+        if let Ok(numerator) = i64::try_from(fraction.numerator()) && let Ok(denominator) = u32::try_from(fraction.denominator()) {
+return Ok(Real::small(numerator, denominator));
+}
 
-        if is_too_long(&fraction.numerator().unsigned_abs()) || is_too_long(fraction.denominator())
+if is_too_long(&fraction.numerator().unsigned_abs()) || is_too_long(fraction.denominator())
         {
             return Err(too_many_digits());
         }
@@ -167,17 +160,14 @@ impl Real {
     /// The number, if it is whole and fits. It need not be exact.
     #[inline]
     pub fn to_i64(&self) -> Option<i64> {
-        match self.0 {
-            Repr::Small {
-                numerator,
-                denominator,
-            } => (denominator == 1).then_some(numerator),
-            Repr::Big(_) => None,
-            Repr::Float { .. } => self.to_whole()?.try_into().ok(),
-        }
-    }
+        match self.to_small_fraction() {
+Some((numerator, denominator)) => (denominator == 1).then_some(numerator),
+None if self.is_exact() => None,
+None => self.to_whole()?.try_into().ok(),
+}
+}
 
-    /// The number, if it is whole. It need not be exact.
+/// The number, if it is whole. It need not be exact.
     pub fn to_whole(&self) -> Option<IBig> {
         let (numerator, denominator) = self.to_fraction().into_parts();
         denominator.is_one().then_some(numerator)
@@ -356,8 +346,7 @@ impl Real {
             return Err(too_many_digits());
         }
 
-        let power = RBig::from(UBig::from(10u8).pow(places.unsigned_abs() as usize));
-        let scale = if places < 0 { RBig::ONE / power } else { power };
+        let scale = RBig::from(10u8).pow(places as isize);
         let rounded = RBig::from((self.to_fraction() * &scale).round()) / scale;
         Real::exact(rounded)?.no_better_than(self.precision())
     }
@@ -380,13 +369,11 @@ impl Real {
 
         let denominator = i64::try_from(denominator).ok()?;
         let common = numerator.unsigned_abs().gcd(denominator.unsigned_abs()) as i64;
-        Some(Real(Repr::Small {
-            numerator: numerator / common,
-            denominator: u32::try_from(denominator / common).ok()?,
-        }))
-    }
+        let denominator = u32::try_from(denominator / common).ok()?;
+Some(Real::small(numerator / common, denominator))
+}
 
-    fn in_general(
+fn in_general(
         &self,
         other: &Real,
         on_fractions: fn(RBig, RBig) -> RBig,
@@ -396,11 +383,8 @@ impl Real {
         if !is_exact
             && let (Some(left), Some(right)) = (self.within_floats(), other.within_floats())
         {
-            return Real::inexact(
-                on_floats(left, right),
-                self.precision().max(other.precision()),
-            );
-        }
+            return self.inexact_with(other, on_floats(left, right));
+}
         self.in_fractions(other, on_fractions)
     }
 
@@ -409,13 +393,13 @@ impl Real {
         if self.is_exact() && other.is_exact() {
             return Real::exact(result);
         }
-        Real::inexact(
-            result.to_f64().value(),
-            self.precision().max(other.precision()),
-        )
-    }
+        self.inexact_with(other, result.to_f64().value())
+}
 
-    /// The nearest float, unless the number is too large or too small for one.
+/// A float that was computed from the two, and is as precise as the worse of them.
+fn inexact_with(&self, other: &Real, value: f64) -> Result<Real> { Real::inexact(value, self.precision().max(other.precision())) }
+
+/// The nearest float, unless the number is too large or too small for one.
     fn within_floats(&self) -> Option<f64> {
         let float = self.to_f64();
         (float.is_normal() || !matches!(self.0, Repr::Big(_))).then_some(float)
@@ -447,7 +431,6 @@ impl Real {
             return exact_power(&self.to_fraction(), exponent);
         }
 
-        let precision = self.precision().max(exponent.precision());
         let loses_digits =
             self.is_exact() && !self.is_zero() && exponent.to_f64().abs() > LARGE_EXPONENT;
         let value = match self.within_floats() {
@@ -455,14 +438,9 @@ impl Real {
             _ => {
                 let size = libm::exp(exponent.to_f64() * self.abs()?.ln()?.to_f64());
                 let is_odd = whole_exponent.is_some_and(|exponent| exponent.bit(0));
-                if self.sign().is_lt() && is_odd {
-                    -size
-                } else {
-                    size
-                }
-            }
-        };
-        Real::inexact(value, precision)
+                let is_negative = self.sign().is_lt() && is_odd;
+if is_negative { -size } else { size } } };
+self.inexact_with(exponent, value)
     }
 
     pub fn sqrt(&self) -> Result<Real> {
@@ -471,13 +449,11 @@ impl Real {
         }
 
         let (mantissa, exponent) = self.scaled_to_a_float();
-        Real::inexact(
-            libm::scalbn(libm::sqrt(mantissa), exponent / 2),
-            self.precision(),
-        )
-    }
+        let root = libm::scalbn(libm::sqrt(mantissa), exponent / 2);
+Real::inexact(root, self.precision())
+}
 
-    pub fn ln(&self) -> Result<Real> {
+pub fn ln(&self) -> Result<Real> {
         if self.sign().is_le() {
             return Err(error!("only a number above 0 has a logarithm"));
         }
@@ -505,45 +481,27 @@ impl Real {
         let fraction = self.to_fraction();
         let bits = fraction.numerator().bit_len() as i32 - fraction.denominator().bit_len() as i32;
         let exponent = bits / 2 * 2;
-        let scale = RBig::from(UBig::ONE << exponent.unsigned_abs() as usize);
-        let mantissa = if exponent < 0 {
-            fraction * scale
-        } else {
-            fraction / scale
-        };
-        (mantissa.to_f64().value(), exponent)
+        let mantissa = fraction / RBig::from(2u8).pow(exponent as isize);
+(mantissa.to_f64().value(), exponent)
     }
 }
 
 /// A result that is sure to have too many digits is refused before it is computed.
 fn exact_power(base: &RBig, exponent: &IBig) -> Result<Real> {
-    let longer_part = base
-        .numerator()
-        .unsigned_abs()
-        .max(base.denominator().clone());
-    let least_bits_each = longer_part.bit_len() - 1;
-    let size = exponent.unsigned_abs();
+    let numerator_bits = base.numerator().unsigned_abs().bit_len();
+let least_bits_each = numerator_bits.max(base.denominator().bit_len()) - 1;
+let size = exponent.unsigned_abs();
 
-    let times = if least_bits_each == 0 {
-        // The powers of -1, 0 and 1 repeat with a period of two.
-        if size.is_zero() {
-            0
-        } else {
-            2 + usize::from(size.bit(0))
-        }
-    } else {
-        usize::try_from(size)
-            .ok()
-            .filter(|&times| times <= MOST_BITS / least_bits_each)
-            .ok_or_else(|| too_many_digits().help("`exp(n * ln(x))` is a numeric `x^n`"))?
-    };
+    let times = match least_bits_each {
+0 if size.is_zero() => 0,
+// The powers of -1, 0 and 1 repeat with a period of two.
+0 => 2 + usize::from(size.bit(0)),
+_ => usize::try_from(size).ok().filter(|&times| times <= MOST_BITS / least_bits_each)
+.ok_or_else(|| too_many_digits().help("`exp(n * ln(x))` is a numeric `x^n`"))?,
+};
 
-    let power = base.pow(times as _);
-    Real::exact(if *exponent < IBig::ZERO {
-        RBig::ONE / power
-    } else {
-        power
-    })
+let sign = if *exponent < IBig::ZERO { -1 } else { 1 };
+Real::exact(base.pow(sign * times as isize))
 }
 
 /// The most digits of a fraction that is written as a decimal.

@@ -116,13 +116,11 @@ impl Function {
 
     /// How to write what another language means by this name, which is in lower case.
     pub fn equivalent(name: &str) -> Option<&'static str> {
-        let known = FOREIGN_NAMES
-            .iter()
-            .find(|(names, _)| names.contains(&name));
-        known.map(|&(_, ours)| ours)
-    }
+        let mut known = FOREIGN_NAMES.iter();
+known.find_map(|&(names, ours)| names.contains(&name).then_some(ours))
+}
 
-    pub fn name(self) -> &'static str {
+pub fn name(self) -> &'static str {
         match self {
             Function::Pure(function) => function.name(),
             Function::Random(function) => function.name(),
@@ -130,10 +128,8 @@ impl Function {
     }
 
     pub fn signature(self) -> &'static Signature {
-        let found = SIGNATURES
-            .iter()
-            .find(|signature| signature.function == self);
-        found.expect("every function is in the table")
+        let found = SIGNATURES.iter().find(|it| it.function == self);
+found.expect("every function is in the table")
     }
 
     /// `choose(n, k)`.

@@ -112,11 +112,8 @@ impl<V> Term<V> {
 
     /// The list of some terms, which is a constant if they all are.
     pub fn list(entries: Vec<Term<V>>) -> Result<Term<V>> {
-        match entries
-            .iter()
-            .map(|entry| entry.constant().cloned())
-            .collect()
-        {
+        let constants = entries.iter().map(|entry| entry.constant().cloned());
+match constants.collect() {
             Some(constants) => Ok(Term::Constant(Datum::List(List::new(constants)?))),
             None => Ok(Term::of(Operation::List, entries)),
         }

@@ -14,10 +14,11 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error(Box<Details>);
 
 /// The kinds of error that callers treat differently.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ErrorKind {
     /// Bad input, a limit, or a failed read or write.
-    Failure,
+#[default]
+Failure,
     /// An `assert` that did not hold.
     Assertion,
     /// The user asked to stop.
@@ -28,18 +29,18 @@ pub enum ErrorKind {
     TooLarge,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Details {
-    pub kind: ErrorKind,
-    pub message: String,
-    pub help: Option<String>,
+#[derive(Clone, Debug, Default)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    help: Option<String>,
     /// The spot, until the script that it lies in is known.
     span: Option<Span>,
     /// What was probably meant at some spot, until the script is known.
     correction: Option<(Span, String)>,
-    pub place: Option<Place>,
+    place: Option<Place>,
     /// The `run` statements that led to `place`, innermost first.
-    pub callers: Vec<Place>,
+    callers: Vec<Place>,
 }
 
 /// Builds an [`Error`] from a format string.
@@ -58,28 +59,20 @@ impl Error {
             ErrorKind::Failure | ErrorKind::TooLarge => 2,
             ErrorKind::Interrupted => 130,
         }
-    }
+}
+}
 
-    #[doc(hidden)]
-    pub fn new(message: impl Into<String>) -> Error {
-        Error(Box::new(Details {
-            kind: ErrorKind::Failure,
-            message: message.into(),
-            help: None,
-            span: None,
-            correction: None,
-            place: None,
-            callers: Vec::new(),
-        }))
-    }
+#[doc(hidden)]
+impl Error {
+pub fn new(message: impl Into<String>) -> Error {
+        Error(Box::new(Details { message: message.into(), ..Details::default() }))
+}
 
-    #[doc(hidden)]
-    pub fn interrupted() -> Error {
+pub fn interrupted() -> Error {
         Error::new("interrupted").of_kind(ErrorKind::Interrupted)
     }
 
     /// A failed write to `target`.
-    #[doc(hidden)]
     pub fn writing(target: &str, cause: &io::Error) -> Error {
         if let Some(error) = cause.get_ref().and_then(|inner| inner.downcast_ref()) {
             return Error::clone(error);
@@ -92,36 +85,30 @@ impl Error {
         }
     }
 
-    #[doc(hidden)]
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }
 
     /// The cause, without its place.
-    #[doc(hidden)]
     pub fn message(&self) -> &str {
         &self.0.message
     }
 
     /// What would be right.
-    #[doc(hidden)]
     pub fn advice(&self) -> Option<&str> {
         self.0.help.as_deref()
     }
 
-    #[doc(hidden)]
     pub fn place(&self) -> Option<&Place> {
         self.0.place.as_ref()
     }
 
     /// The `run` statements that led to its place, innermost first.
-    #[doc(hidden)]
     pub fn callers(&self) -> &[Place] {
         &self.0.callers
     }
 
     /// Says what would be right.
-    #[doc(hidden)]
     pub fn help(mut self, help: impl Into<String>) -> Error {
         self.0.help = Some(help.into());
         self.0.correction = None;
@@ -129,7 +116,6 @@ impl Error {
     }
 
     /// Offers the nearest of `known` to the mistaken word, or else `fallback`.
-    #[doc(hidden)]
     pub fn suggest<'a>(
         self,
         word: &str,
@@ -142,17 +128,12 @@ impl Error {
         }
     }
 
-    pub(crate) fn details(&self) -> &Details {
-        &self.0
-    }
-
     pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Error {
         self.0.kind = kind;
         self
     }
 
     /// Puts `context`, such as a file and line, before the message.
-    #[doc(hidden)]
     pub fn within(mut self, context: impl fmt::Display) -> Error {
         if self.0.kind != ErrorKind::Interrupted {
             self.0.message = format!("{context}: {}", self.0.message);
@@ -177,20 +158,11 @@ impl Error {
                 span,
             });
         }
-        match self
-            .0
-            .correction
-            .take()
-            .filter(|(span, _)| source.has(*span))
-        {
-            Some((span, replacement)) => {
-                self.help(corrected_line(&source.text, span, &replacement))
-            }
-            None => self,
-        }
-    }
+        let Some((span, text)) = self.0.correction.take().filter(|it| source.has(it.0)) else { return self; };
+self.help(corrected_line(&source.text, span, &text))
+}
 
-    /// Offers the line that was probably meant: the one at `span`, with other text in its place.
+/// Offers the line that was probably meant: the one at `span`, with other text in its place.
     pub(crate) fn instead(mut self, span: Span, replacement: impl Into<String>) -> Error {
         let replacement = replacement.into();
         self = self.help(did_you_mean(&text::excerpt(replacement.trim())));
@@ -227,18 +199,12 @@ fn did_you_mean(meant: &str) -> String {
 /// either end of that text stands for exactly one.
 fn corrected_line(script: &str, span: Span, replacement: &str) -> String {
     const LONGEST_LINE: usize = 200;
-    let before = script
-        .get(..span.start)
-        .and_then(|text| text.rsplit('\n').next());
-    let after = script
-        .get(span.end..)
-        .and_then(|text| text.split('\n').next());
-    let pieces = [
-        before.unwrap_or_default(),
-        replacement,
-        after.unwrap_or_default(),
-    ];
-    if pieces.iter().map(|piece| piece.len()).sum::<usize>() > LONGEST_LINE {
+    let before = script.get(..span.start).unwrap_or_default();
+let after = script.get(span.end..).unwrap_or_default();
+let before = before.rsplit_once('\n').map_or(before, |(_, end)| end);
+let after = after.split_once('\n').map_or(after, |(start, _)| start);
+let pieces = [before, replacement, after];
+if pieces.iter().map(|piece| piece.len()).sum::<usize>() > LONGEST_LINE {
         return did_you_mean(&text::excerpt(replacement.trim()));
     }
 
@@ -255,9 +221,6 @@ fn corrected_line(script: &str, span: Span, replacement: &str) -> String {
 /// The system's words for an I/O error, without its number.
 pub fn describe(cause: &io::Error) -> String {
     let words = cause.to_string();
-    words
-        .split(" (os error")
-        .next()
-        .unwrap_or_default()
-        .to_lowercase()
+    let end = words.find(" (os error").unwrap_or(words.len());
+words[..end].to_lowercase()
 }

@@ -142,10 +142,8 @@ impl Names {
         }
 
         let folded = text::folded(name);
-        let alike: Vec<&str> = self
-            .iter()
-            .filter(|other| text::folded(other) == folded)
-            .collect();
+        let is_alike = |other: &&str| text::folded(other) == folded;
+let alike: Vec<&str> = self.iter().filter(is_alike).collect();
         if alike.len() > 1 {
             return Err(error!("`{name}` could be {}", text::listed(alike, "or"))
                 .help("match the case of the one that you mean"));

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::ops::Index;
 
+use itertools::Itertools;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -74,16 +75,8 @@ fn folded_letter(letter: char) -> char {
     if letter == '’' {
         return '\'';
     }
-    let small = only_letter(letter.to_lowercase()).unwrap_or(letter);
-    only_letter(small.to_uppercase()).unwrap_or(small)
-}
-
-fn only_letter(mut letters: impl ExactSizeIterator<Item = char>) -> Option<char> {
-    if letters.len() == 1 {
-        letters.next()
-    } else {
-        None
-    }
+    let small = letter.to_lowercase().exactly_one().unwrap_or(letter);
+small.to_uppercase().exactly_one().unwrap_or(small)
 }
 
 /// The characters of a text as a reader sees them: an emoji or an accented letter is one.

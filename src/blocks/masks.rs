@@ -134,10 +134,8 @@ impl<'a> Sieve<'a> {
     #[inline]
     pub fn spells(&mut self, word: &str, watch: &dyn Watch) -> Result<bool> {
         let bytes = word.bytes().map(usize::from);
-        if self
-            .matching
-            .matches_all(bytes.clone().map(|byte| self.masks[byte]))
-        {
+        let masks = bytes.clone().map(|byte| self.masks[byte]);
+if self.matching.matches_all(masks) {
             return Ok(true);
         }
 

@@ -135,13 +135,11 @@ impl<'a> Matching<'a> {
             1 => self.index.blanks.as_slice(),
             _ => &[],
         };
-        self.index.showing[need.letter.index()]
-            .iter()
-            .chain(blanks)
-            .copied()
-    }
+        let showing = &self.index.showing[need.letter.index()];
+showing.iter().chain(blanks).copied()
+}
 
-    fn free_block(&mut self, need: Need) -> Option<BlockId> {
+fn free_block(&mut self, need: Need) -> Option<BlockId> {
         self.blocks_for(need).find(|&block| {
             self.steps += 1;
             !self.is_used(block)
@@ -175,27 +173,20 @@ impl<'a> Matching<'a> {
         mut see: impl FnMut(SpellingStep<Need>),
     ) {
         loop {
-            let Visit {
-                need,
-                block,
-                parent,
-            } = visits[current];
-            see(SpellingStep {
-                letters: need,
-                from: block,
-                to,
-            });
+            let visit = visits[current];
+let (letters, from) = (visit.need, visit.block);
+see(SpellingStep { letters, from, to });
 
-            let Some(from) = block else {
+let Some(from) = from else {
                 self.users[to.index()] = Some(self.pairs.len());
-                self.pairs.push((need, to));
+                self.pairs.push((letters, to));
                 return;
             };
             let user = self.users[from.index()].expect("only used blocks are visited");
-            self.pairs[user] = (need, to);
+            self.pairs[user] = (letters, to);
             self.users[to.index()] = Some(user);
 
-            current = parent;
+            current = visit.parent;
             to = from;
         }
     }

@@ -1,5 +1,6 @@
 //! A set of blocks, and the index from a letter to the blocks that show it.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::base::error::{Result, error};
@@ -33,13 +34,9 @@ impl Blocks {
         }
 
         let index = FaceIndex::new(&blocks, &flips);
-        let mut long_face_lengths: Vec<usize> = index
-            .long_faces()
-            .map(|face| text::characters(face).count())
-            .collect();
-        long_face_lengths.sort_unstable();
-        long_face_lengths.dedup();
-        let longest_face = long_face_lengths.last().copied().unwrap_or(1);
+        let lengths = index.long_faces().map(|it| text::characters(it).count());
+let long_face_lengths = lengths.sorted().dedup().collect_vec();
+let longest_face = long_face_lengths.last().copied().unwrap_or(1);
         limits::check("a face", longest_face, limits::FACE, "characters")?;
 
         Ok(Blocks {
@@ -63,16 +60,11 @@ impl Blocks {
     /// The first face that this one also serves for.
     pub fn flip_of(&self, face: &str) -> Option<&str> {
         let is_face = |other: &str| text::folded(other) == text::folded(face);
-        self.flips
-            .iter()
-            .find_map(|[one, other]| match (is_face(one), is_face(other)) {
-                (true, _) => Some(other.as_str()),
-                (_, true) => Some(one.as_str()),
-                _ => None,
-            })
-    }
+        let mut both_ways = self.flips.iter().flat_map(|[a, b]| [(a, b), (b, a)]);
+both_ways.find_map(|(one, other)| is_face(one).then_some(other.as_str()))
+}
 
-    /// One block as it is usually written: `B:O`.
+/// One block as it is usually written: `B:O`.
     pub fn written(&self, block: BlockId) -> String {
         self.blocks[block.index()].join(":")
     }
@@ -196,13 +188,11 @@ impl FaceIndex {
 
     /// The blocks that can serve for a single character.
     pub fn serving(&self, letter: Letter) -> impl Iterator<Item = BlockId> {
-        self.showing[letter.index()]
-            .iter()
-            .chain(&self.blanks)
-            .copied()
-    }
+        let showing = &self.showing[letter.index()];
+showing.iter().chain(&self.blanks).copied()
+}
 
-    /// The faces that have several characters, folded.
+/// The faces that have several characters, folded.
     pub fn long_faces(&self) -> impl Iterator<Item = &str> {
         let faces = self.letters.keys().map(String::as_str);
         faces.filter(|face| text::characters(face).count() > 1)

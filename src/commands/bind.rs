@@ -3,6 +3,8 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
+
 use crate::base::error::{Error, Result, error};
 use crate::base::text;
 use crate::commands::framework::option::HELP;
@@ -67,17 +69,12 @@ impl<'a> Bound<'a> {
 
     /// The first argument of a kind.
     pub fn argument(&self, kind: WordKind) -> Option<&'a Word> {
-        let mut params = self
-            .command
-            .params
-            .iter()
-            .filter(|param| param.takes_words());
-        self.args
-            .get(params.position(|param| param.kind == kind)?)
-            .copied()
-    }
+        let mut params = self.command.params.iter().filter(|it| it.takes_words());
+let place = params.position(|param| param.kind == kind)?;
+self.args.get(place).copied()
+}
 
-    /// The first parameter that is required and not given.
+/// The first parameter that is required and not given.
     fn missing(&self, complement: Option<&Complement>) -> Option<&'static Param> {
         if self.value(&HELP.spec).is_some() {
             return None;
@@ -134,30 +131,20 @@ impl<'a> Bound<'a> {
 }
 
 fn unknown_option(name: &str, command: &Command) -> Error {
-    let known: Vec<String> = command
-        .all_options()
-        .map(|option| format!("--{}", option.name))
-        .collect();
-    let owners: Vec<String> = table::all()
-        .filter(|other| other.option(name).is_some())
-        .map(|other| format!("`{}`", other.name))
-        .collect();
+    let known = command.all_options().map(|it| format!("--{}", it.name));
+let known = known.collect_vec();
+let owners = table::all().filter(|other| other.option(name).is_some());
+let owners = owners.map(|it| format!("`{}`", it.name)).collect_vec();
 
-    let fallback = match name {
+let fallback = match name {
         "seed" => "use `seed N` before it".to_owned(),
         _ if !owners.is_empty() => format!("it belongs to {}", text::listed(&owners, "and")),
         _ => format!("it takes {}", text::listed(&known, "and")),
     };
-    let error = error!(
-        "`{}` has no option `--{}`",
-        command.name,
-        text::excerpt(name)
-    );
-    error.suggest(
-        &format!("--{name}"),
-        known.iter().map(String::as_str),
-        fallback,
-    )
+    let shown = text::excerpt(name);
+let error = error!("`{}` has no option `--{shown}`", command.name);
+let known = known.iter().map(String::as_str);
+error.suggest(&format!("--{name}"), known, fallback)
 }
 
 /// Fails if an argument is one of the command's options with the wrong dashes.
@@ -166,12 +153,9 @@ fn refuse_misspelt_option(argument: &str, command: &Command) -> Result<()> {
     if undashed.len() == argument.len() {
         return Ok(());
     }
-    let Some(option) = undashed
-        .split('=')
-        .next()
-        .and_then(|name| command.option(name))
-    else {
-        return Ok(());
+    let name = undashed.split('=').next().unwrap_or_default();
+let Some(option) = command.option(name) else {
+return Ok(());
     };
 
     let problem = if argument.is_ascii() {

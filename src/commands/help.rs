@@ -1,5 +1,7 @@
 //! What `help` shows: the commands at a glance, one command, or a guide to part of the language.
 
+use itertools::Itertools;
+
 use super::calculating::EXPRESSIONS_GUIDE;
 use super::framework::option::{JSON, OUT, QUIET};
 use super::framework::{Arg, Command, OptionSpec};
@@ -67,10 +69,8 @@ impl Guide {
 
 /// The topics that are not commands.
 pub fn topics<'a>() -> impl Iterator<Item = &'a str> {
-    GUIDES
-        .iter()
-        .map(|guide| guide.names[0])
-        .chain([ALL_COMMANDS])
+    let guides = GUIDES.iter().map(|guide| guide.names[0]);
+guides.chain([ALL_COMMANDS])
 }
 
 /// The help on a topic, or else the commands at a glance.
@@ -82,10 +82,7 @@ pub fn help(topic: Option<&Arg>) -> Result<Report> {
 
     if let Some(command) = find(&name) {
         Ok(help_on(command))
-    } else if let Some(guide) = GUIDES
-        .iter()
-        .find(|guide| guide.names.contains(&name.as_str()))
-    {
+    } else if let Some(guide) = GUIDES.iter().find(|it| it.names.contains(&&*name)) {
         Ok(guide_report(guide))
     } else if name == ALL_COMMANDS {
         Ok(summaries())
@@ -104,44 +101,33 @@ fn entry(style: Style, term: &str, width: usize, meaning: &str) -> Line {
     line!["  ", style.of(term), padding, meaning]
 }
 
+fn widest(terms: impl Iterator<Item = impl AsRef<str>>) -> usize { terms.map(|term| term.as_ref().len()).max().unwrap_or(0) }
+
 fn with_command_names() -> Report {
     Report::default().field("commands", Value::list(all().map(|command| command.name)))
 }
 
 fn overview() -> Report {
-    let width = GROUPS
-        .iter()
-        .map(|group| group.heading.len())
-        .max()
-        .unwrap_or(0)
-        + 2;
-    let mut report = with_command_names();
+    let width = widest(GROUPS.iter().map(|group| group.heading)) + 2;
+let mut report = with_command_names();
     for group in &GROUPS {
-        let names: Vec<&str> = group.commands.iter().map(|command| command.name).collect();
-        let heading = Style::Strong.of(format!("{:width$}", group.heading));
-        report = report
-            .prose(line![heading, Style::Command.of(names.join(" "))])
-            .prose(line![
-                " ".repeat(width),
-                Style::Faint.of(format!("try: {}", group.example))
-            ]);
-    }
+        let names = group.commands.iter().map(|command| command.name).join(" ");
+let heading = Style::Strong.of(format!("{:width$}", group.heading));
+let example = Style::Faint.of(format!("try: {}", group.example));
+report = report.prose(line![heading, Style::Command.of(names)]).prose(line![" ".repeat(width), example]);
+}
 
-    let guides = GUIDES
-        .iter()
-        .map(|guide| format!("`help {}`", guide.names[0]));
-    report
+    let guides = GUIDES.iter().map(|it| format!("`help {}`", it.names[0]));
+let guides = text::listed(guides, "and");
+report
         .line("")
         .prose("`help COMMAND` has options and examples, and `help commands` a line on each.")
-        .prose(format!(
-            "The language is in {}.",
-            text::listed(guides, "and")
-        ))
+        .prose(format!("The language is in {guides}."))
         .prose("`demo tour` shows you round, and `demo` lists the lessons.")
 }
 
 fn summaries() -> Report {
-    let width = all().map(|command| command.name.len()).max().unwrap_or(0);
+    let width = widest(all().map(|command| command.name));
     let mut report = with_command_names();
     for group in &GROUPS {
         report = report.line(Style::Strong.of(group.heading));
@@ -168,14 +154,11 @@ fn guide_report(guide: &Guide) -> Report {
 
 /// One command's help.
 pub fn help_on(command: &'static Command) -> Report {
-    let mut report = Report::default()
-        .field("name", command.name)
+    let usages = command.all_options().map(OptionSpec::usage);
+let mut report = Report::default().field("name", command.name)
         .field("usage", command.usage())
         .field("summary", command.summary)
-        .field(
-            "options",
-            Value::list(command.all_options().map(OptionSpec::usage)),
-        )
+        .field("options", Value::list(usages))
         .field("examples", Value::list(command.examples.iter().copied()))
         .line(Style::Command.of(command.usage()))
         .prose(format!("  {}", command.summary));
@@ -184,12 +167,8 @@ pub fn help_on(command: &'static Command) -> Report {
     }
 
     let options = [command.options, &[JSON.spec, QUIET.spec, OUT.spec]].concat();
-    let width = options
-        .iter()
-        .map(|option| option.usage().len())
-        .max()
-        .unwrap_or(0);
-    report = report.line("").line(Style::Strong.of("Options"));
+    let width = widest(options.iter().map(OptionSpec::usage));
+report = report.line("").line(Style::Strong.of("Options"));
     for option in options {
         report = report.prose(entry(Style::Option, &option.usage(), width, option.help));
     }

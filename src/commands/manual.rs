@@ -33,12 +33,9 @@ pub fn examples() -> Vec<String> {
 }
 
 fn section(command: &Command) -> Vec<String> {
-    let stop = if command.summary.ends_with('?') {
-        ""
-    } else {
-        "."
-    };
-    let mut paragraphs = vec![
+    let is_question = command.summary.ends_with('?');
+let stop = if is_question { "" } else { "." };
+let mut paragraphs = vec![
         format!("### `{}`", command.usage()),
         format!("{}{stop}", command.summary),
     ];

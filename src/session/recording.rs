@@ -226,15 +226,11 @@ impl Recording {
 
     /// Reads it as a table of each item's name and count.
     pub fn counts(&self, host: &dyn Host) -> Result<Vec<(String, u64)>> {
-        let OpenText {
-            stream,
-            origin,
-            size,
-        } = self.open(Pass::Main, host)?;
-        let text = decode::read_all(stream, size, Capacity::ITEMS, origin, host)?;
+        let open = self.open(Pass::Main, host)?;
+let text = decode::read_all(open.stream, open.size, Capacity::ITEMS, open.origin, host)?;
 
-        let warn = warner(Pass::Main, host);
-        table::read_counts(&text, self.column.as_deref(), origin, &warn, host)
+let warn = warner(Pass::Main, host);
+        table::read_counts(&text, self.column.as_deref(), open.origin, &warn, host)
     }
 
     fn open<'a>(&'a self, pass: Pass, host: &'a dyn Host) -> Result<OpenText<'a>> {
@@ -311,10 +307,10 @@ fn deal_again(
     }
 
     let own = &**segment.names();
-    let renaming = (!std::ptr::eq(own, names)).then(|| Renaming::new(own, names));
-    _ = segment.items_until(host, |pieces| {
-        match &renaming {
-            Some(renaming) => renaming.pass(pieces, sink)?,
+    let renaming: Option<Vec<_>> = (!std::ptr::eq(own, names)).then(|| own.iter().map(|name| names.find(name)).collect());
+_ = segment.items_until(host, |pieces| {
+match &renaming {
+            Some(renaming) => pass_renamed(pieces, renaming, own, names, sink)?,
             None => sink.take(pieces)?,
         }
         Ok(sink.demand())
@@ -322,34 +318,21 @@ fn deal_again(
     sink.end_game(1)
 }
 
-/// Matches one randomizer's items with another's.
-struct Renaming<'a> {
-    from: &'a Names,
-    to: &'a Names,
-    matches: Vec<Option<Item>>,
-}
-
-impl<'a> Renaming<'a> {
-    fn new(from: &'a Names, to: &'a Names) -> Renaming<'a> {
-        let matches = from.iter().map(|name| to.find(name)).collect();
-        Renaming { from, to, matches }
-    }
-
-    fn pass(&self, pieces: &[Item], sink: &mut dyn Sink) -> Result<()> {
-        let mut run = Vec::with_capacity(pieces.len());
+/// Passes pieces of `from` to `sink` as items of `to`. `matches` has the counterpart of each.
+fn pass_renamed(pieces: &[Item], matches: &[Option<Item>], from: &Names, to: &Names, sink: &mut dyn Sink) -> Result<()> {
+let mut run = Vec::with_capacity(pieces.len());
         for &piece in pieces {
-            if let Some(item) = self.matches[piece.index()] {
+            if let Some(item) = matches[piece.index()] {
                 run.push(item);
                 continue;
             }
 
             sink.take(&run)?;
             run.clear();
-            sink.unknown_piece(&self.from[piece]).map_err(|error| {
-                let known = text::listed(self.to.iter(), "and");
+            sink.unknown_piece(&from[piece]).map_err(|error| {
+                let known = text::listed(to.iter(), "and");
                 error.help(format!("the items are {known}"))
             })?;
         }
         sink.take(&run)
-    }
 }

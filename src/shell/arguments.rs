@@ -117,10 +117,8 @@ impl Arguments {
 
         let mut words = strings(&matches, "words");
         let is_inline = matches.contains_id("script");
-        let command = words
-            .first()
-            .and_then(|first| internal::find_command(first));
-        let is_command = !is_inline && command.is_some();
+        let command = words.first().and_then(|it| internal::find_command(it));
+let is_command = !is_inline && command.is_some();
         if is_command {
             let before = given[..given.len() - words.len()]
                 .iter()
@@ -173,28 +171,20 @@ fn run_options(matches: &ArgMatches) -> RunOptions {
 }
 
 fn strings(matches: &ArgMatches, id: &str) -> Vec<String> {
-    matches
-        .get_many(id)
-        .into_iter()
-        .flatten()
-        .cloned()
-        .collect()
+    let values = matches.get_many(id).unwrap_or_default();
+values.cloned().collect()
 }
 
 /// Takes `--seed` and `--color`, with their values, out of a command's words.
 fn take_flags(words: &mut Vec<String>) -> Vec<OsString> {
     let mut flags = Vec::new();
-    let mut rest = std::mem::take(words).into_iter();
+    let mut rest = std::mem::take(words).into_iter().peekable();
     while let Some(word) = rest.next() {
         let lowered = word.to_lowercase();
         match lowered.split('=').next() {
             Some("--seed" | "--color") => {
-                let value = if word.contains('=') {
-                    None
-                } else {
-                    rest.next()
-                };
-                flags.push(lowered.into());
+                let value = rest.next_if(|_| !word.contains('='));
+flags.push(lowered.into());
                 flags.extend(value.map(|value| value.to_lowercase().into()));
             }
             _ if word == "--" => {

@@ -114,18 +114,12 @@ fn candidates(mut before: &[String], typed: &str) -> Vec<String> {
     let flags = flags();
     let flag_named = |word: &str| flags.get_arguments().find(|flag| spelling(flag) == word);
     while let Some(flag) = before.first().and_then(|word| flag_named(word)) {
-        let length = if flag.get_action().takes_values() {
-            2
-        } else {
-            1
-        };
-        let Some(rest) = before.get(length..) else {
+        let length = 1 + usize::from(flag.get_action().takes_values());
+let Some(rest) = before.get(length..) else {
             let values = flag.get_possible_values();
-            return matching(
-                values.iter().map(|value| value.get_name().to_owned()),
-                typed,
-            );
-        };
+            let names = values.iter().map(|value| value.get_name().to_owned());
+return matching(names, typed);
+};
         before = rest;
     }
 
@@ -191,9 +185,6 @@ fn matching(words: impl Iterator<Item = String>, typed: &str) -> Vec<String> {
 }
 
 fn files(prefix: &str, typed: &str) -> Vec<String> {
-    let found = paths::starting_with(typed);
-    found
-        .iter()
-        .map(|path| format!("{prefix}{}", path.whole()))
-        .collect()
+    let found = paths::starting_with(typed).into_iter();
+found.map(|it| format!("{prefix}{}", it.whole())).collect()
 }

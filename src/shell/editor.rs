@@ -80,11 +80,9 @@ impl Completer for Helper {
             Completion::Path { start } => {
                 let typed = &typed[start..];
                 let found = paths::starting_with(typed.trim_matches(QUOTES));
-                (
-                    start,
-                    found.iter().map(|path| path_pair(path, typed)).collect(),
-                )
-            }
+                let pairs = found.iter().map(|path| path_pair(path, typed));
+(start, pairs.collect())
+}
         };
         Ok((start.saturating_sub(self.earlier_lines.len()), pairs))
     }

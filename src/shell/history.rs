@@ -22,11 +22,9 @@ impl HistoryFile {
             terminal.warn("history will not be kept: there is no home folder");
             return Ok(HistoryFile { path: None });
         };
-        let folder = folders
-            .state_dir()
-            .unwrap_or_else(|| folders.data_dir())
-            .join("tetro");
-        let path = folder.join("history");
+        let state = folders.state_dir().unwrap_or_else(|| folders.data_dir());
+let folder = state.join("tetro");
+let path = folder.join("history");
 
         let created = create(&folder, &path).map_err(ReadlineError::Io);
         mend_bad_bytes(&path, terminal);
@@ -61,11 +59,9 @@ impl HistoryFile {
             other => other.to_string(),
         };
         if let Some(path) = self.path.take() {
-            terminal.warn(&format!(
-                "history will not be kept in {}: {cause}",
-                path.display()
-            ));
-        }
+            let path = path.display();
+terminal.warn(&format!("history will not be kept in {path}: {cause}"));
+}
     }
 }
 
@@ -85,11 +81,9 @@ fn mend_bad_bytes(path: &Path, terminal: &Terminal) {
         return;
     }
 
-    let mended: String = bytes
-        .split_inclusive(|&byte| byte == b'\n')
-        .map(to_text)
-        .collect();
-    _ = terminal.write_file(path, Existing::Replace, &mut |out| {
+    let lines = bytes.split_inclusive(|&byte| byte == b'\n');
+let mended: String = lines.map(to_text).collect();
+_ = terminal.write_file(path, Existing::Replace, &mut |out| {
         out.write_all(mended.as_bytes())
             .map_err(|cause| tetro::Error::writing("the history", &cause))
     });

@@ -57,12 +57,9 @@ fn load_file(path: &str, arguments: &[String], terminal: &Terminal) -> Result<Sc
         if path.contains(' ') || internal::KEYWORDS.contains(&path) {
             return Err(error.help("give a script with -e, as in: tetro -e 'seed 42; bag 50'"));
         }
-        return Err(internal::suggest_command(
-            error,
-            path,
-            "`tetro help` lists the commands",
-        ));
-    }
+        let fallback = "`tetro help` lists the commands";
+return Err(internal::suggest_command(error, path, fallback));
+}
 
     let script = Script::load(Path::new(path), terminal)?;
     if !arguments.is_empty() && !script.takes_arguments() {

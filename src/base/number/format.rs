@@ -105,19 +105,11 @@ fn scientific(exact: &RBig) -> String {
 /// The mantissa, to so many digits, and the exponent of a fraction that is not zero.
 fn scientific_parts(exact: &RBig, digits: usize) -> (String, isize) {
     let power = (f64::from(exact.log2_est()) * std::f64::consts::LOG10_2) as isize;
-    let scale = RBig::from(UBig::from(10u8).pow(power.unsigned_abs()));
-    let near_one = if power < 0 {
-        exact * scale
-    } else {
-        exact / scale
-    };
-
-    let written = format!("{:.*e}", digits - 1, near_one.to_f64().value());
+    let near_one = exact / RBig::from(10u8).pow(power);
+let written = format!("{:.*e}", digits - 1, near_one.to_f64().value());
     let (mantissa, rest) = written.split_once('e').unwrap_or((&written, "0"));
-    (
-        mantissa.to_owned(),
-        power + rest.parse::<isize>().unwrap_or(0),
-    )
+    let exponent = power + rest.parse::<isize>().unwrap_or(0);
+(mantissa.to_owned(), exponent)
 }
 
 /// A number as a decimal, even one that a float cannot hold.
@@ -229,11 +221,8 @@ pub fn amount(number: &Number) -> String {
     let decimal = decimal(number);
     match number {
         Number::Exact(exact) => match fraction(exact, INLINE_DIGITS) {
-            Some(whole) if exact.denominator().is_one() => match whole.strip_prefix('-') {
-                Some(digits) => format!("-{}", text::grouped(digits)),
-                None => text::grouped(whole),
-            },
-            Some(fraction) => format!("{fraction} = {decimal}"),
+            Some(whole) if exact.denominator().is_one() => text::grouped(whole),
+Some(fraction) => format!("{fraction} = {decimal}"),
             None => format!("{decimal} (exact, rounded here)"),
         },
         Number::Numeric(_) => format!("{decimal} (numeric)"),

@@ -1,5 +1,7 @@
 //! Simulated annealing over the faces of new blocks, to spell every word or the most words.
 
+use itertools::Itertools;
+
 use super::problem::{Anagrams, NewBlocks, Problem};
 use crate::base::error::Result;
 use crate::base::random::{FIXED_SEED, Generator};
@@ -40,18 +42,11 @@ impl<'a> Annealer<'a> {
     pub fn new(problem: &'a Problem, blocks: usize) -> Annealer<'a> {
         let demanded = (problem.letters())
             .flat_map(|letter| std::iter::repeat_n(letter, problem.demand[letter.index()]));
-        let fillers = problem
-            .words
-            .iter()
-            .flat_map(|word| &word.letters)
-            .copied()
-            .cycle();
-        let mut faces: Vec<Letter> = demanded
-            .chain(fillers)
-            .take(blocks * problem.faces)
-            .collect();
+        let letters = problem.words.iter().flat_map(|word| &word.letters);
+let faces = demanded.chain(letters.copied().cycle());
+let mut faces = faces.take(blocks * problem.faces).collect_vec();
 
-        let mut generator = Generator::new(FIXED_SEED);
+let mut generator = Generator::new(FIXED_SEED);
         for place in 1..faces.len() {
             faces.swap(place, generator.index(place + 1));
         }
@@ -301,9 +296,9 @@ impl<'a> WordAnnealer<'a> {
     fn accepts(&mut self, changes: &UndoLog) -> bool {
         let allowed = self.cost + allowed_rise(WORD_UPHILL_ODDS, &mut self.generator) as usize;
         let new_letters = changes.iter().map(|&(face, _)| self.painting.faces[face]);
-        let may_be_gained = self.words_with_any(new_letters, |is_spelled| !is_spelled);
+        let may_be_gained = self.words_with_any(new_letters, false);
         let old_letters = changes.iter().map(|&(_, letter)| letter);
-        let may_be_lost = self.words_with_any(old_letters, |is_spelled| is_spelled);
+        let may_be_lost = self.words_with_any(old_letters, true);
 
         let mut cost = self.cost;
         let mut switched = Vec::new();
@@ -315,12 +310,8 @@ impl<'a> WordAnnealer<'a> {
             }
 
             switched.push(place);
-            cost = if is_spelled {
-                cost - word.count
-            } else {
-                cost + word.count
-            };
-            if cost > allowed {
+            if is_spelled { cost -= word.count; } else { cost += word.count; }
+if cost > allowed {
                 return false;
             }
         }
@@ -332,21 +323,12 @@ impl<'a> WordAnnealer<'a> {
         true
     }
 
-    fn words_with_any(
-        &self,
-        letters: impl Iterator<Item = Letter>,
-        wanted: impl Fn(bool) -> bool,
-    ) -> Vec<usize> {
-        let mut words: Vec<usize> = letters
-            .flat_map(|letter| &self.words_with[letter.index()])
-            .copied()
-            .filter(|&word| wanted(self.spelled[word]))
-            .collect();
-        // Each letter's words are in order already, which the stable sort makes use of.
-        words.sort();
-        words.dedup();
-        words
-    }
+    fn words_with_any(&self, letters: impl Iterator<Item = Letter>, spelled: bool) -> Vec<usize> {
+let words = letters.flat_map(|letter| &self.words_with[letter.index()]);
+let words = words.copied().filter(|&word| self.spelled[word] == spelled);
+// Each letter's words are in order already, which the stable sort makes use of.
+words.sorted().dedup().collect()
+}
 }
 
 /// The faces of a fixed number of new blocks, as annealing changes them.
@@ -386,13 +368,11 @@ impl Painting {
     }
 
     fn blocks(&self) -> NewBlocks {
-        self.faces
-            .chunks(self.faces_a_block)
-            .map(<[Letter]>::to_vec)
-            .collect()
-    }
+        let blocks = self.faces.chunks(self.faces_a_block);
+blocks.map(<[Letter]>::to_vec).collect()
+}
 
-    fn block_of(&self, face: usize) -> Mask {
+fn block_of(&self, face: usize) -> Mask {
         1 << (self.kept_blocks + face / self.faces_a_block)
     }
 

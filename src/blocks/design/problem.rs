@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use crate::base::error::{Result, error};
 use crate::base::text;
 use crate::base::watch::Watch;
@@ -25,10 +27,9 @@ pub struct Anagrams {
 impl Anagrams {
     /// Each different letter, with how often it comes.
     pub fn tallies(&self) -> impl Iterator<Item = (Letter, usize)> {
-        self.letters
-            .chunk_by(PartialEq::eq)
-            .map(|run| (run[0], run.len()))
-    }
+        let runs = self.letters.chunk_by(PartialEq::eq);
+runs.map(|run| (run[0], run.len()))
+}
 }
 
 pub struct Problem {
@@ -61,17 +62,12 @@ impl Problem {
             }
         }
         words.sort_by(|a, b| (Reverse(a.len()), a).cmp(&(Reverse(b.len()), b)));
-        problem.words = (words.chunk_by(PartialEq::eq))
-            .map(|same| Anagrams {
-                letters: same[0].clone(),
-                count: same.len(),
-            })
-            .collect();
+        let anagrams = |(count, letters)| Anagrams { letters, count };
+problem.words = words.into_iter().dedup_with_count().map(anagrams).collect();
 
-        problem
-            .face_texts
-            .resize(problem.kept.showing.len(), String::new());
-        let alphabet = problem.face_texts.iter().filter(|face| !face.is_empty());
+let letters = problem.kept.showing.len();
+problem.face_texts.resize(letters, String::new());
+let alphabet = problem.face_texts.iter().filter(|face| !face.is_empty());
         problem.faces = faces.min(alphabet.count()).max(1);
         problem.demand = problem.demand();
         Ok(problem)
@@ -168,14 +164,11 @@ impl Problem {
         for letter in self.words.iter().flat_map(|word| &word.letters) {
             uses[letter.index()] += 1;
         }
-        let mut commonest: Vec<Letter> = self
-            .letters()
-            .filter(|&letter| self.is_wanted(letter))
-            .collect();
-        commonest.sort_by_key(|letter| Reverse(uses[letter.index()]));
-        let mut fillers = commonest.into_iter().cycle();
+        let wanted = self.letters().filter(|&letter| self.is_wanted(letter));
+let commonest = wanted.sorted_by_key(|letter| Reverse(uses[letter.index()]));
+let mut fillers = commonest.cycle();
 
-        let text_of = |letter: Letter| &self.face_texts[letter.index()];
+let text_of = |letter: Letter| &self.face_texts[letter.index()];
         let mut blocks = Vec::new();
         for letters in new_blocks {
             let mut faces: BTreeSet<&String> = letters.into_iter().map(text_of).collect();

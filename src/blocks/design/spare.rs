@@ -76,12 +76,9 @@ impl Trimmer<'_> {
         let holders = self.blocks.index.showing[letter].clone();
         self.blocks.index.showing[letter].retain(|&holder| holder != block);
 
-        let users = self
-            .users
-            .remove(&(block, face.to_owned()))
-            .unwrap_or_default();
-        let mut respelled = Vec::new();
-        for (_, word) in users {
+        let users = self.users.remove(&(block, face.to_owned()));
+let mut respelled = Vec::new();
+        for (_, word) in users.unwrap_or_default() {
             let Some(placements) = self.respell(word)? else {
                 self.blocks.index.showing[letter] = holders;
                 return Ok(false);

@@ -4,6 +4,8 @@
 use std::iter;
 use std::ops::{Range, RangeInclusive};
 
+use itertools::Itertools;
+
 use crate::arithmetic::Datum;
 use crate::base::error::{Error, Result, error};
 use crate::base::number::{Number, Precision, parse};
@@ -44,21 +46,17 @@ impl Arg {
         let filling = Filling::of(word, scope)?;
         let lone_value = filling.lone_value().and_then(|value| value.main().ok());
 
-        let word_text = match lone_value {
+        let WrittenWord { text, inert } = match lone_value {
             Some(value) if stays_unwritten(value) => WrittenWord {
                 text: String::new(),
                 inert: vec![(0..0, Provenance::Value(value.clone()))],
             },
             _ => filling.write(scope).map_err(|error| error.at(word.span))?,
         };
-        Ok(Arg::new(word_text, word.span))
-    }
+        Ok(Arg { text, span: word.span, inert })
+}
 
-    fn new(WrittenWord { text, inert }: WrittenWord, span: Span) -> Arg {
-        Arg { text, span, inert }
-    }
-
-    /// The value that it is, if it is one reference or one `${ }`.
+/// The value that it is, if it is one reference or one `${ }`.
     pub fn lone_value(&self) -> Option<&Value> {
         match &self.inert[..] {
             [(range, Provenance::Value(value))] if range.len() == self.text.len() => Some(value),
@@ -82,13 +80,11 @@ impl Arg {
     /// The places of a character where it was written bare.
     pub fn bare_places(&self, mark: char) -> impl DoubleEndedIterator<Item = usize> {
         let is_bare = |place: &usize| !self.inert.iter().any(|(range, _)| range.contains(place));
-        self.text
-            .match_indices(mark)
-            .map(|(place, _)| place)
-            .filter(is_bare)
-    }
+        let places = self.text.match_indices(mark).map(|(place, _)| place);
+places.filter(is_bare)
+}
 
-    /// Part of it, without any bare spaces at its ends.
+/// Part of it, without any bare spaces at its ends.
     pub fn slice(&self, range: Range<usize>) -> Arg {
         let mut inert = self.inert.clone();
         inert.retain(|(inert, _)| range.start <= inert.start && inert.end <= range.end);
@@ -113,7 +109,7 @@ impl Arg {
             self.span
         };
         let text = self.text[start..end].to_owned();
-        Arg::new(WrittenWord { text, inert }, span)
+        Arg { text, span, inert }
     }
 
     /// What stands on each side of its first bare `..`, if it has one and no quotes.
@@ -137,22 +133,18 @@ impl Arg {
                 .at(self.span)),
             Some(0) => Ok(Some(&text[1..])),
             _ if self.is_bare() && quoting::looks_like_file(text) => {
-                Err(error!("`{text}` looks like the name of a file")
-                    .help(format!(
-                        "write `@{text}` to read it, or put it in quotes if it is data"
-                    ))
-                    .at(self.span))
-            }
+                let error = error!("`{text}` looks like the name of a file").at(self.span);
+let help = format!("write `@{text}` to read it, or put it in quotes if it is data");
+Err(error.help(help))
+}
             _ => Ok(None),
         }
     }
 
     /// The number that it stands for. One from a variable keeps its precision, however long it is.
     pub fn number(&self) -> Result<Number> {
-        if let Some((_, number)) = self
-            .numbers()
-            .find(|(range, _)| range.len() == self.text.len())
-        {
+        let is_whole_word = |(range, _): &(&Range<usize>, _)| range.len() == self.text.len();
+if let Some((_, number)) = self.numbers().find(is_whole_word) {
             return Ok(number);
         }
 
@@ -211,15 +203,12 @@ impl Arg {
     }
 
     fn quotations(&self) -> impl Iterator<Item = Range<usize>> {
-        self.inert
-            .iter()
-            .filter_map(|(range, provenance)| match provenance {
-                Provenance::Quotation => Some(range.clone()),
-                Provenance::Value(_) | Provenance::Ending => None,
-            })
-    }
+        let inert = self.inert.iter();
+let quoted = inert.filter(|(_, provenance)| matches!(provenance, Provenance::Quotation));
+quoted.map(|(range, _)| range.clone())
+}
 
-    fn numbers(&self) -> impl Iterator<Item = (&Range<usize>, Number)> {
+fn numbers(&self) -> impl Iterator<Item = (&Range<usize>, Number)> {
         self.inert
             .iter()
             .filter_map(|(range, provenance)| match provenance {
@@ -260,12 +249,10 @@ fn entry_words(list: &Value) -> Option<Spread> {
 
 /// Some words as one text, with a space between them.
 pub fn spaced(args: &[Arg]) -> String {
-    let words: Vec<&str> = args.iter().map(|arg| arg.text.as_str()).collect();
-    words.join(" ")
+    args.iter().map(|arg| &arg.text).join(" ")
 }
 
 /// As [`spaced`], for a reader of files: what was in quotes is in quotes again.
 pub fn requoted(args: &[Arg]) -> String {
-    let words: Vec<String> = args.iter().map(Arg::requoted).collect();
-    words.join(" ")
+    args.iter().map(Arg::requoted).join(" ")
 }

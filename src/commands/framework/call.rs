@@ -103,15 +103,11 @@ impl<'a> Call<'a> {
 
     /// A scope for expressions that are not random.
     pub fn scope(&self) -> Scope<'_> {
-        Scope::new(
-            self.source,
-            &self.session.variables,
-            self.arguments,
-            self.host,
-        )
-    }
+        let variables = &self.session.variables;
+Scope::new(self.source, variables, self.arguments, self.host)
+}
 
-    /// A scope for expressions whose random calls draw from the session's generator.
+/// A scope for expressions whose random calls draw from the session's generator.
     pub fn random_scope(&mut self) -> Scope<'_> {
         let session = &mut *self.session;
         Scope::new(self.source, &session.variables, self.arguments, self.host)
@@ -121,11 +117,7 @@ impl<'a> Call<'a> {
     /// Fails if any of these options is given. `why` ends the sentence "`--option` ...".
     pub fn forbid(&self, options: &[OptionSpec], why: &str) -> Result<()> {
         let is_forbidden = |name| options.iter().any(|option| option.name == name);
-        match self
-            .options
-            .iter()
-            .find(|(option, _)| is_forbidden(option.name))
-        {
+        match self.options.iter().find(|(it, _)| is_forbidden(it.name)) {
             Some((option, value)) => Err(error!("`--{}` {why}", option.name).at(value.span)),
             None => Ok(()),
         }

@@ -1,5 +1,7 @@
 //! An entry of the command table.
 
+use itertools::{Itertools, chain};
+
 use super::arg::Arg;
 use super::call::{AnswerKind, Call};
 use super::option::{COMMON_OPTIONS, OptionSpec};
@@ -71,14 +73,11 @@ impl From<Report> for Action {
 impl Command {
     /// Its name and arguments: `deal RANDOMIZER [N]`.
     pub fn usage(&self) -> String {
-        self.params
-            .iter()
-            .fold(self.name.to_owned(), |usage, param| {
-                format!("{usage} {}", param.usage())
-            })
-    }
+        let params = self.params.iter().map(Param::usage);
+chain([self.name.to_owned()], params).join(" ")
+}
 
-    /// Its own options, and then the common ones.
+/// Its own options, and then the common ones.
     pub fn all_options(&self) -> impl Iterator<Item = &'static OptionSpec> + Clone + use<> {
         self.options.iter().chain(&COMMON_OPTIONS)
     }

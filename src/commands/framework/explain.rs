@@ -34,11 +34,6 @@ pub fn ending(shown: usize, total: u64, unit: &str) -> impl Iterator<Item = Part
 /// What stands for the steps that are not shown, if there are any.
 pub fn left_out(shown: usize, total: u64, unit: &str) -> Option<Part> {
     let more = total.saturating_sub(shown as u64);
-    if more == 0 {
-        return None;
-    }
     let rest = text::counted(more, &format!("more {unit}"));
-    Some(prose(
-        Style::Faint.of(format!("... and so on, for {rest}.")),
-    ))
+(more > 0).then(|| prose(Style::Faint.of(format!("... and so on, for {rest}."))))
 }

@@ -71,11 +71,9 @@ impl Lesson {
 
     /// Its first comment.
     fn title(&self) -> &str {
-        self.text
-            .lines()
-            .find_map(|line| line.strip_prefix("# "))
-            .unwrap_or_default()
-    }
+        let comment = self.text.lines().find_map(|line| line.strip_prefix("# "));
+comment.unwrap_or_default()
+}
 }
 
 fn demo(call: &mut Call) -> Result<Action> {
@@ -93,11 +91,8 @@ fn demo(call: &mut Call) -> Result<Action> {
 }
 
 fn contents() -> Report {
-    let columns = [
-        Column::new("name", Form::Label).headed(""),
-        Column::new("title", Form::Label).headed(""),
-    ];
-    let row = |lesson: &Lesson| vec![lesson.name.into(), lesson.title().into()];
+    let columns = ["name", "title"].map(|key| Column::new(key, Form::Label).headed(""));
+let row = |lesson: &Lesson| vec![lesson.name.into(), lesson.title().into()];
     let table = Table::new(columns, LESSONS.iter().map(row));
 
     Report::default()

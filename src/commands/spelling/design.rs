@@ -1,5 +1,6 @@
 //! `design`.
 
+use std::iter::zip;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -71,16 +72,12 @@ fn design(call: &mut Call) -> Result<Report> {
     let words: Vec<String> = phrases::read(call)?.iter().map(String::from).collect();
     let faces = call.get(FACES)?.unwrap_or(CUBE_FACES) as usize;
     let kept = kept_blocks(call)?;
-    let most_new = call
-        .get(MAX)?
-        .map(|most| room_beside(&kept, most))
-        .transpose()?;
+    let most_new = call.get(MAX)?.map(|most| room_beside(&kept, most));
 
-    let request = DesignRequest {
+let request = DesignRequest {
         words: &words,
         faces,
-        kept: &kept,
-        most_new,
+        kept: &kept, most_new: most_new.transpose()?,
     };
     let design = design::design(&request, call.host).map_err(call.blame_args())?;
     if call.get(USE) {
@@ -110,11 +107,8 @@ fn kept_blocks(call: &Call) -> Result<Blocks> {
 fn room_beside(kept: &Blocks, most: u64) -> Result<usize> {
     let count = kept.blocks().len();
     (most as usize).checked_sub(count).ok_or_else(|| {
-        error!(
-            "`--keep` keeps {}, which is more than `--max {most}`",
-            text::counted(count, "block")
-        )
-        .help("`--max` counts the kept blocks too")
+        let kept = text::counted(count, "block");
+error!("`--keep` keeps {kept}, which is more than `--max {most}`").help("`--max` counts the kept blocks too")
     })
 }
 
@@ -129,11 +123,8 @@ struct BlockPlan {
 impl BlockPlan {
     fn report(self) -> Report {
         let design = &self.design;
-        let spare_faces = design
-            .spare_faces
-            .iter()
-            .map(|faces| blocks::face_list(faces));
-        let columns = ["word", "blocks", "faces"].map(|key| Column::new(key, Form::Label));
+        let spare_faces = design.spare_faces.iter().map(|it| blocks::face_list(it));
+let columns = ["word", "blocks", "faces"].map(|key| Column::new(key, Form::Label));
         let spelled = Table::new(columns, self.spelled().map(word_row));
 
         let mut report = blocks::with_fields(Report::default(), &design.blocks)
@@ -163,12 +154,10 @@ impl BlockPlan {
 
     fn left_out(&self) -> impl Iterator<Item = &str> {
         let spellings = self.words.iter().zip(&self.design.spellings);
-        spellings
-            .filter(|(_, spelling)| spelling.is_none())
-            .map(|(word, _)| word.as_str())
-    }
+        spellings.filter_map(|(word, spelling)| spelling.is_none().then_some(word.as_str()))
+}
 
-    /// `14 blocks, 1 of them new, for 28 of 31 words`.
+/// `14 blocks, 1 of them new, for 28 of 31 words`.
     fn size(&self) -> String {
         let mut clauses = vec![text::counted(self.design.blocks.blocks().len(), "block")];
         if self.keeps_blocks {
@@ -176,40 +165,27 @@ impl BlockPlan {
         }
         if !self.design.spells_all() {
             let spelled = text::grouped(self.design.words_spelled());
-            clauses.push(format!(
-                "for {spelled} of {}",
-                text::counted(self.words.len(), "word")
-            ));
-        }
+            let words = text::counted(self.words.len(), "word");
+clauses.push(format!("for {spelled} of {words}"));
+}
         clauses.join(", ")
     }
 
     fn quality(&self) -> String {
-        if self.design.is_optimal() {
-            "optimal".to_owned()
-        } else if self.design.spells_all() {
-            format!(
-                "the best found; the lower bound is {}",
-                self.design.lower_bound
-            )
-        } else {
-            format!(
-                "the best found; the upper bound is {}",
-                text::grouped(self.design.upper_bound)
-            )
-        }
-    }
+        let design = &self.design;
+if design.is_optimal() { "optimal".to_owned() } else if design.spells_all() {
+format!("the best found; the lower bound is {}", design.lower_bound)
+} else {
+let bound = text::grouped(design.upper_bound);
+format!("the best found; the upper bound is {bound}")
+}
+}
 
-    /// What to paint, what is left out, and how to spell the rest.
+/// What to paint, what is left out, and how to spell the rest.
     fn comments(&self) -> Vec<String> {
         let mut comments = Vec::new();
-        let blocks = self
-            .design
-            .blocks
-            .blocks()
-            .iter()
-            .zip(&self.design.spare_faces);
-        for (number, (faces, spare)) in (1..).zip(blocks) {
+        let blocks = zip(self.design.blocks.blocks(), &self.design.spare_faces);
+for (number, (faces, spare)) in (1..).zip(blocks) {
             let mut comment = format!("block {number}: {}", faces.join(" "));
             if !spare.is_empty() {
                 comment += &format!(" (no word needs {})", text::listed(spare, "or"));
@@ -227,12 +203,10 @@ impl BlockPlan {
     /// A row for each word, and in the first the command that says what to paint.
     fn cheat_sheet(&self, spelled: Table) -> Table {
         let mut rows: Vec<Vec<Value>> = spelled.rows().collect();
-        rows.extend(
-            self.left_out()
-                .map(|word| vec![word.into(), Value::NULL, Value::NULL]),
-        );
+        let empty_row = |word: &str| vec![word.into(), Value::NULL, Value::NULL];
+rows.extend(self.left_out().map(empty_row));
 
-        let mut command = Some(blocks::command(&self.design.blocks));
+let mut command = Some(blocks::command(&self.design.blocks));
         for row in &mut rows {
             row.push(command.take().into());
         }

@@ -7,10 +7,7 @@ use crate::base::text::TextList;
 use crate::commands::framework::document::{NamedFile, forbid_decoding};
 use crate::commands::framework::{Arg, Call, Param, WordKind};
 
-pub const PHRASES: Param = Param {
-    required: true,
-    ..Param::many("WORD", WordKind::Free)
-};
+pub const PHRASES: Param = Param::required("WORD", WordKind::Free).repeated();
 
 /// The arguments, with ranges spread out and files read. None is blank.
 pub fn read(call: &Call) -> Result<TextList> {
@@ -18,12 +15,12 @@ pub fn read(call: &Call) -> Result<TextList> {
     let mut has_file = false;
     for (place, arg) in call.args.iter().enumerate() {
         let is_last = place + 1 == call.args.len();
-        let arg = if is_last {
-            arg.clone()
-        } else {
-            without_trailing_comma(arg)
-        };
-        let count_before = phrases.len();
+let arg = match arg.bare_places(',').next_back() {
+// `ANN, BOB` is two names, not a name with a comma.
+Some(comma @ 1..) if comma + 1 == arg.text.len() && !is_last => arg.slice(0..comma),
+_ => arg.clone(),
+};
+let count_before = phrases.len();
 
         if let Some(file) = NamedFile::named_by(&arg, call)? {
             has_file = true;
@@ -36,12 +33,9 @@ pub fn read(call: &Call) -> Result<TextList> {
         }
 
         if phrases.len() == count_before {
-            let what = if arg.text.trim().is_empty() {
-                "this word"
-            } else {
-                "the list"
-            };
-            return Err(error!("there is nothing to spell: {what} is empty").at(arg.span));
+            let is_blank = arg.text.trim().is_empty();
+let what = if is_blank { "this word" } else { "the list" };
+return Err(error!("there is nothing to spell: {what} is empty").at(arg.span));
         }
     }
 
@@ -63,10 +57,3 @@ pub fn keep(phrases: &mut TextList, phrase: &str) -> Result<()> {
     Ok(())
 }
 
-/// `ANN, BOB` is two names, not a name with a comma.
-fn without_trailing_comma(arg: &Arg) -> Arg {
-    match arg.bare_places(',').next_back() {
-        Some(comma) if comma > 0 && comma + 1 == arg.text.len() => arg.slice(0..comma),
-        _ => arg.clone(),
-    }
-}

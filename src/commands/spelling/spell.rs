@@ -52,19 +52,12 @@ fn spell(call: &mut Call) -> Result<Report> {
     let keys = ["word", "ok", "blocks", "reason"];
     let columns = keys.map(|key| Column::new(key, Form::Label).omitting_null());
     let for_rows = results.clone();
-    let for_lines = results.clone();
+let table = Table::lazy(columns, count, move |word| for_rows.row(word));
+let for_lines = results.clone();
+let line = Rc::new(move |word| for_lines.line(word));
 
-    report = report
-        .main_field("ok", results.first_failure.is_none())
-        .rows_field(
-            "results",
-            Table::lazy(columns, count, move |word| for_rows.row(word)),
-        )
-        .part(Part::Lines {
-            count,
-            line: Rc::new(move |word| for_lines.line(word)),
-        });
-    if let Some(failure) = &results.first_failure {
+report = report.main_field("ok", results.first_failure.is_none()).rows_field("results", table).part(Part::Lines { count, line });
+if let Some(failure) = &results.first_failure {
         report = report.field("reason", failure.as_str());
     }
     Ok(report)
@@ -115,13 +108,9 @@ impl SpelledList {
         let name = self.words[word].into();
         match &*self.spelling(word) {
             Spelling::Yes(placements) => {
-                vec![
-                    name,
-                    true.into(),
-                    wording::block_numbers(placements),
-                    Value::NULL,
-                ]
-            }
+                let blocks = wording::block_numbers(placements);
+vec![name, true.into(), blocks, Value::NULL]
+}
             Spelling::No(shortfall) => {
                 let reason = wording::reason(shortfall, &self.blocks);
                 vec![name, false.into(), Value::NULL, reason.into()]
@@ -131,18 +120,12 @@ impl SpelledList {
 
     fn line(&self, word: usize) -> Line {
         let (answer, detail) = match &*self.spelling(word) {
-            Spelling::Yes(placements) => (Style::Yes.of("true"), wording::arrangement(placements)),
-            Spelling::No(shortfall) => (
-                Style::No.of("false"),
-                wording::reason(shortfall, &self.blocks),
-            ),
-        };
-        line![
-            format!("{}: ", &self.words[word]),
-            answer,
-            format!(" ({detail})")
-        ]
-    }
+Spelling::Yes(placements) => (Style::Yes.of("true"), wording::arrangement(placements)),
+Spelling::No(why) => (Style::No.of("false"), wording::reason(why, &self.blocks)),
+};
+let label = format!("{}: ", &self.words[word]);
+line![label, answer, format!(" ({detail})")]
+}
 }
 
 /// The words whose steps are shown.
@@ -166,10 +149,9 @@ fn explanation(words: &TextList, blocks: &Blocks, watch: &dyn Watch) -> Result<V
         };
         let spelling = blocks.trace_spelling(word, watch, Some(&mut see))?;
 
-        parts.push(prose(
-            Style::Strong.of(format!("Spelling {}", text::excerpt(word))),
-        ));
-        for chain in steps.split_inclusive(|step| step.from.is_none()) {
+        let heading = format!("Spelling {}", text::excerpt(word));
+parts.push(prose(Style::Strong.of(heading)));
+for chain in steps.split_inclusive(|step| step.from.is_none()) {
             parts.extend(moves(chain, blocks).into_iter().map(prose));
         }
         parts.extend(left_out(steps.len(), total, "step"));
@@ -185,12 +167,9 @@ fn explanation(words: &TextList, blocks: &Blocks, watch: &dyn Watch) -> Result<V
 /// The steps by which one more letter gets a block.
 fn moves(chain: &[SpellingStep], blocks: &Blocks) -> Vec<String> {
     let named = |block: BlockId| {
-        format!(
-            "block {} ({})",
-            block.number(),
-            text::excerpt(&blocks.written(block))
-        )
-    };
+        let faces = blocks.written(block);
+format!("block {} ({})", block.number(), text::excerpt(&faces))
+};
 
     let mut lines = Vec::new();
     if let [_, .., last] = chain {

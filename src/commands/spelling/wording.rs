@@ -7,18 +7,11 @@ use crate::language::Value;
 /// `B on block 1, O on 3 as ?`.
 pub fn arrangement(placements: &[Placement]) -> String {
     let mut clauses = Vec::new();
-    for Placement {
-        letters,
-        block,
-        face,
-    } in placements
-    {
-        let noun = if clauses.is_empty() { "block " } else { "" };
-        let mut clause = format!("{letters} on {noun}{}", block.number());
-        if text::folded(face) != *letters {
-            clause += &format!(" as {face}");
-        }
-        clauses.push(clause);
+    for placed in placements {
+let noun = if clauses.is_empty() { "block " } else { "" };
+let mut clause = format!("{} on {noun}{}", placed.letters, placed.block.number());
+if text::folded(&placed.face) != placed.letters { clause += &format!(" as {}", placed.face); }
+clauses.push(clause);
     }
     clauses.join(", ")
 }

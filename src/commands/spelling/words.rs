@@ -55,14 +55,10 @@ fn words(call: &mut Call) -> Result<Report> {
     if let Some(word) = call.args.first()
         && file.is_none()
     {
-        let help = format!(
-            "write `@{0}`, or `spell {0}` for one word",
-            text::excerpt(&word.text)
-        );
-        return Err(error!("`words` takes a file, with an @")
-            .help(help)
-            .at(word.span));
-    }
+        let shown = text::excerpt(&word.text);
+let error = error!("`words` takes a file, with an @").at(word.span);
+return Err(error.help(format!("write `@{shown}`, or `spell {shown}` for one word")));
+}
 
     let mut search = WordSearch {
         sieve: Sieve::new(&call.session.blocks),

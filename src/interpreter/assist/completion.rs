@@ -1,5 +1,7 @@
 //! The ways to finish a word.
 
+use itertools::{Itertools, chain};
+
 use super::typed::Typed;
 use crate::arithmetic::Function;
 use crate::base::quoting;
@@ -87,28 +89,22 @@ impl Assistant {
         if written.starts_with("${") || token.role != Role::Reference {
             known.extend(functions());
         }
-        Some(offered(
-            typed.text.len() - path.len(),
-            matching(path, known),
-        ))
-    }
+        let start = typed.text.len() - path.len();
+Some(offered(start, matching(path, known)))
+}
 
-    /// The paths that go one field further than this one.
+/// The paths that go one field further than this one.
     fn fields(&self, path: &str) -> Option<Vec<String>> {
         let mut keys = path.split('.');
         let variable = self.session.variables.get(keys.next()?)?.clone();
         let value = keys.try_fold(variable, |value, key| value.named(key).ok())?;
 
         let fields = value.fields()?;
-        Some(
-            fields
-                .iter()
-                .map(|(key, _)| format!("{path}.{key}"))
-                .collect(),
-        )
-    }
+        let paths = fields.iter().map(|(key, _)| format!("{path}.{key}"));
+Some(paths.collect())
+}
 
-    /// All that could stand where a token does.
+/// All that could stand where a token does.
     fn candidates(&self, typed: &Typed, token: &Token) -> Vec<String> {
         match token.role {
             Role::Command => owned(command_names().chain(KEYWORDS)),
@@ -118,11 +114,9 @@ impl Assistant {
             Role::Option { command } | Role::Argument { command }
                 if typed.written(token.span).starts_with('-') =>
             {
-                let options = typed
-                    .command(command)
-                    .into_iter()
-                    .flat_map(Command::all_options);
-                options.map(|option| format!("--{}", option.name)).collect()
+                let command = typed.command(command);
+let options = command.into_iter().flat_map(Command::all_options);
+options.map(|option| format!("--{}", option.name)).collect()
             }
             _ => typed
                 .word_kind(token)
@@ -140,12 +134,8 @@ impl Assistant {
                 let pure = Function::all().filter(|it| matches!(it, Function::Pure(_)));
                 let pure = pure.map(|function| format!("{}(", function.name()));
                 let groups = self.session.groups.iter().map(|it| it.name.to_string());
-                measures
-                    .chain(pure)
-                    .chain(groups)
-                    .chain(self.items(as_operand))
-                    .collect()
-            }
+                chain!(measures, pure, groups, self.items(as_operand)).collect()
+}
         }
     }
 
@@ -155,19 +145,16 @@ impl Assistant {
             WordKind::Randomizer => {
                 let mut all = self.session.all_randomizers();
                 all.extend(self.session.tabletop_randomizers());
-                all.iter()
-                    .map(|randomizer| as_word(&randomizer.name))
-                    .collect()
-            }
+                all.iter().map(|it| as_word(&it.name)).collect()
+}
             WordKind::Command => owned(command_names().chain(commands::help::topics())),
             WordKind::Lesson => owned(LESSONS.iter().map(|lesson| lesson.name)),
             WordKind::Game => owned(TITLES.iter().map(|title| title.name)),
-            WordKind::Mode => TITLES
-                .iter()
-                .flat_map(|it| it.modes)
-                .map(|it| as_word(it))
-                .collect(),
-            WordKind::Seed => owned(["random"]),
+            WordKind::Mode => {
+let modes = TITLES.iter().flat_map(|title| title.modes);
+modes.map(|mode| as_word(mode)).collect()
+}
+WordKind::Seed => owned(["random"]),
             WordKind::OneOf(choices) => owned(choices.iter().copied()),
             _ => Vec::new(),
         }
@@ -210,11 +197,7 @@ fn functions() -> impl Iterator<Item = String> {
 /// A measure's name, with its `(` if it cannot do without arguments.
 fn call_start(name: &str, usage: &str) -> String {
     let needs_arguments = usage.contains('(') && !usage.ends_with("()");
-    if needs_arguments {
-        format!("{name}(")
-    } else {
-        name.to_owned()
-    }
+format!("{name}{}", if needs_arguments { "(" } else { "" })
 }
 
 fn as_word(name: &str) -> String {
@@ -241,9 +224,7 @@ fn matching(typed: &str, mut words: Vec<String>) -> Vec<String> {
     words
 }
 
-fn offered(start: usize, mut words: Vec<String>) -> Completion {
-    words.sort();
-    words.dedup();
-    words.truncate(MOST_WORDS);
-    Completion::Words { start, words }
+fn offered(start: usize, words: Vec<String>) -> Completion {
+let words = words.into_iter().sorted().dedup().take(MOST_WORDS).collect();
+Completion::Words { start, words }
 }

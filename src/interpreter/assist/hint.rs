@@ -1,5 +1,7 @@
 //! What is shown after the end of a line, to say what could come next.
 
+use itertools::Itertools;
+
 use super::completion::{Assistant, Completion};
 use super::typed::Typed;
 use crate::arithmetic::Function;
@@ -33,13 +35,9 @@ impl Assistant {
 
 /// What is due where a token would begin, and after that.
 fn usage(typed: &Typed, token: &Token) -> Option<String> {
-    let line = typed
-        .text
-        .rsplit(['\n', ';', '{'])
-        .next()
-        .unwrap_or_default();
+    let line = typed.text.rsplit(['\n', ';', '{']).next()?;
 
-    match token.role {
+match token.role {
         Role::FunctionArguments { function } => {
             let usage = function_usage(typed.written(function))?;
             let (_, parameters) = usage.split_once('(')?;
@@ -53,7 +51,7 @@ fn usage(typed: &Typed, token: &Token) -> Option<String> {
         Role::Argument { command } => {
             let params = typed.params_from(token, command);
             if !params.is_empty() {
-                return Some(spaced(params.iter().map(|param| param.usage())));
+                return Some(params.iter().map(|param| param.usage()).join(" "));
             }
             // Within a question, an option is seldom what comes next.
             let command = typed
@@ -61,48 +59,30 @@ fn usage(typed: &Typed, token: &Token) -> Option<String> {
                 .filter(|it| !it.takes(WordKind::Question))?;
             let options = command.options.iter();
             let unused = options.filter(|option| !line.contains(&format!("--{}", option.name)));
-            Some(spaced(
-                unused
-                    .take(HINTED_OPTIONS)
-                    .map(|it| format!("[{}]", it.usage())),
-            ))
-        }
+            let usages = unused.map(|it| format!("[{}]", it.usage()));
+Some(usages.take(HINTED_OPTIONS).join(" "))
+}
         Role::Stray(keywords) if keywords.contains(&"within") => {
-            let unused = CLAUSES
-                .iter()
-                .filter(|clause| !line.contains(clause.keyword));
-            Some(spaced(
-                unused.map(|it| format!("[{} {}]", it.keyword, it.operand)),
-            ))
-        }
+            let unused = CLAUSES.iter().filter(|it| !line.contains(it.keyword));
+let mut usages = unused.map(|it| format!("[{} {}]", it.keyword, it.operand));
+Some(usages.join(" "))
+}
         Role::Stray(["="]) => Some("= VALUE".to_owned()),
         Role::Stray(["in"]) => Some("in VALUES { ... }".to_owned()),
         Role::Identifier => {
             let keyword = line.split_whitespace().next_back()?;
-            let is_binding = ["let", "remember"]
-                .iter()
-                .any(|it| it.eq_ignore_ascii_case(keyword));
-            Some(
-                if is_binding {
-                    "NAME = VALUE"
-                } else {
-                    "NAME in VALUES { ... }"
-                }
-                .to_owned(),
-            )
-        }
+            match keyword.to_ascii_lowercase().as_str() {
+"let" | "remember" => Some("NAME = VALUE".to_owned()),
+_ => Some("NAME in VALUES { ... }".to_owned()),
+}
+}
         _ => None,
     }
 }
 
 fn function_usage(name: &str) -> Option<String> {
-    let measure = MEASURES
-        .iter()
-        .find(|it| it.name.eq_ignore_ascii_case(name));
-    let function = Function::named(name).map(Function::usage);
+    let measure = MEASURES.iter().find(|it| it.name.eq_ignore_ascii_case(name));
+let function = Function::named(name).map(Function::usage);
     function.or(measure.map(|it| it.usage.to_owned()))
 }
 
-fn spaced(words: impl Iterator<Item = String>) -> String {
-    words.collect::<Vec<_>>().join(" ")
-}

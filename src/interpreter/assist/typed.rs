@@ -56,11 +56,9 @@ impl<'a> Typed<'a> {
             Role::Argument { command } => {
                 let last = self.command(command)?.param(usize::MAX);
                 let due = self.params_from(token, command).into_iter();
-                due.filter(|param| param.takes_words())
-                    .chain(last)
-                    .next()
-                    .map(|it| it.kind)
-            }
+                let mut due = due.filter(|param| param.takes_words());
+due.next().or(last).map(|param| param.kind)
+}
             _ => None,
         }
     }
