@@ -65,9 +65,9 @@ impl Pool {
     /// The endless game that `bag` deals straight after `seed SEED`.
     pub fn deal(&self, seed: u64) -> Draws<'_> {
         Draws::new(self.0.names(), self.0.dealer(Generator::new(seed).fork()))
-}
+    }
 
-/// Checks that a game from this bag could begin with these pieces.
+    /// Checks that a game from this bag could begin with these pieces.
     ///
     /// # Errors
     ///
@@ -172,7 +172,7 @@ impl Blocks {
     /// If there is nothing to spell, or the phrase or its search is past a limit.
     pub fn can_spell(&self, phrase: &str) -> Result<bool, Error> {
         self.0.can_spell(phrase, &Unwatched)
-}
+    }
 }
 
 impl FromStr for Blocks {

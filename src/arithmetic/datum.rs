@@ -236,9 +236,14 @@ impl<T> From<Real> for Datum<T> {
 
 /// A text bare, if an expression would read it as a name, or else in quotes.
 fn as_literal(text: &str) -> String {
-    let is_name = text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || c == '_');
-let is_boolean = text.to_ascii_lowercase().parse::<bool>().is_ok();
-if is_name && !is_boolean { text.to_owned() } else { quoting::quoted(text) }
+    let is_name = text.starts_with(char::is_alphabetic)
+        && text.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let is_boolean = text.to_ascii_lowercase().parse::<bool>().is_ok();
+    if is_name && !is_boolean {
+        text.to_owned()
+    } else {
+        quoting::quoted(text)
+    }
 }
 
 /// A list within the limits on size and nesting. A clone shares its entries until one changes.
@@ -259,12 +264,18 @@ impl<T> List<T> {
         let size = entries.iter().map(|entry| entry.size() as u64).sum();
         let depth = 1 + entries.iter().map(Datum::depth).max().unwrap_or(0);
         check_depth(depth)?;
-Ok(List::measured(entries, checked_size(size)?, depth))
-}
+        Ok(List::measured(entries, checked_size(size)?, depth))
+    }
 
-fn measured(entries: Vec<Datum<T>>, size: usize, depth: usize) -> List<T> { List(Arc::new(ListBody { entries, size, depth })) }
+    fn measured(entries: Vec<Datum<T>>, size: usize, depth: usize) -> List<T> {
+        List(Arc::new(ListBody {
+            entries,
+            size,
+            depth,
+        }))
+    }
 
-/// The entry at a place that is counted from 1.
+    /// The entry at a place that is counted from 1.
     #[inline]
     pub fn entry(&self, place: i64) -> Result<&Datum<T>> {
         Ok(&self[offset(place, self.len() as u64)? as usize])
@@ -323,10 +334,14 @@ impl<T: Clone + Eq> List<T> {
     pub(super) fn joined(&self, other: &List<T>) -> Result<List<T>> {
         let size = checked_size((self.0.size + other.0.size) as u64)?;
         let depth = self.0.depth.max(other.0.depth);
-        Ok(List::measured([&self[..], &other[..]].concat(), size, depth))
-}
+        Ok(List::measured(
+            [&self[..], &other[..]].concat(),
+            size,
+            depth,
+        ))
+    }
 
-pub(super) fn repeated(&self, times: u64) -> Result<List<T>> {
+    pub(super) fn repeated(&self, times: u64) -> Result<List<T>> {
         checked_size(times.saturating_mul(self.0.size as u64))?;
         let length = (times * self.len() as u64) as usize;
 

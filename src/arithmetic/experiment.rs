@@ -70,7 +70,7 @@ impl RandomFunction {
                 Experiment::sample(list.list(name, lexicon)?, count.count(name, lexicon)?)
             }
             _ => Err(wrong_count(name, arguments.len())),
-}
+        }
     }
 }
 
@@ -85,9 +85,9 @@ impl<T: Clone + Eq> Experiment<T> {
             let weight = weight.number("pick", lexicon)?;
             if weight.sign().is_lt() {
                 let name = choice.brief(lexicon);
-let weight = weight.brief();
-return Err(error!("the weight of {name} is {weight}, which is below 0"));
-}
+                let weight = weight.brief();
+                return Err(error!("the weight of {name} is {weight}, which is below 0"));
+            }
             weighted.push((choice, weight));
         }
 

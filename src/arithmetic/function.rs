@@ -86,8 +86,8 @@ impl PureFunction {
         let number = |datum: &Datum<T>| datum.number(name, lexicon);
         let natural = |datum: &Datum<T>| {
             let whole = number(datum)?.to_whole();
-let whole = whole.and_then(|whole| UBig::try_from(whole).ok());
-whole.ok_or_else(|| datum.unfit(name, "a whole number, 0 or more", lexicon))
+            let whole = whole.and_then(|whole| UBig::try_from(whole).ok());
+            whole.ok_or_else(|| datum.unfit(name, "a whole number, 0 or more", lexicon))
         };
 
         let result = match (self, arguments) {
@@ -115,14 +115,14 @@ whole.ok_or_else(|| datum.unfit(name, "a whole number, 0 or more", lexicon))
                 offset.map_or(0, |offset| offset + 1).into()
             }
             (Sort, [list]) => {
-let mut entries = list.list(name, lexicon)?.to_vec();
-sort(&mut entries, lexicon, watch)?;
-return List::new(entries).map(Datum::List);
-}
+                let mut entries = list.list(name, lexicon)?.to_vec();
+                sort(&mut entries, lexicon, watch)?;
+                return List::new(entries).map(Datum::List);
+            }
             (Without, [list, x]) => return without(list.list(name, lexicon)?, x),
             (Percent, [x]) => return lexicon.text(&percent(&number(x)?)?).map(Datum::Text),
             _ => return Err(wrong_count(name, arguments.len())),
-};
+        };
         result
             .no_better_than(worst_precision(arguments))
             .map(Datum::Number)
@@ -130,7 +130,7 @@ return List::new(entries).map(Datum::List);
 }
 
 pub(super) fn wrong_count(function: &str, given: usize) -> Error {
-error!("`{function}` cannot take {}", text::counted(given, "value"))
+    error!("`{function}` cannot take {}", text::counted(given, "value"))
 }
 
 /// The worst precision among the numbers. It does not look inside lists.
@@ -214,8 +214,10 @@ fn sorting_order<T>(left: &Datum<T>, right: &Datum<T>, lexicon: &impl Lexicon<T>
             lexicon.spelling(left).cmp(lexicon.spelling(right))
         }
         (Datum::List(left), Datum::List(right)) => zip(left.iter(), right.iter())
-.map(|(left, right)| sorting_order(left, right, lexicon)).find(|order| order.is_ne()).unwrap_or(left.len().cmp(&right.len())),
-_ => rank(left).cmp(&rank(right)),
+            .map(|(left, right)| sorting_order(left, right, lexicon))
+            .find(|order| order.is_ne())
+            .unwrap_or(left.len().cmp(&right.len())),
+        _ => rank(left).cmp(&rank(right)),
     }
 }
 

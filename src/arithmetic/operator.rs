@@ -45,8 +45,8 @@ impl Operator {
         let on_numbers = match (self, left, right) {
             (Operator::Range, ..) => {
                 let range = WholeRange::new(left, right, lexicon)?;
-return range.to_list().map(Datum::List);
-}
+                return range.to_list().map(Datum::List);
+            }
             (Operator::Add, Datum::List(left), Datum::List(right)) => {
                 return left.joined(right).map(Datum::List);
             }
@@ -57,8 +57,8 @@ return range.to_list().map(Datum::List);
             (Operator::Multiply, Datum::List(list), times)
             | (Operator::Multiply, times, Datum::List(list)) => {
                 let times = times.count(symbol, lexicon)?;
-return list.repeated(times).map(Datum::List);
-}
+                return list.repeated(times).map(Datum::List);
+            }
             (Operator::Add, ..) => Real::plus,
             (Operator::Subtract, ..) => Real::minus,
             (Operator::Multiply, ..) => Real::times,

@@ -49,18 +49,27 @@ impl Real {
     pub const ONE: Real = Real::whole(1);
 
     #[inline]
-const fn small(numerator: i64, denominator: u32) -> Real { Real(Repr::Small { numerator, denominator }) }
+    const fn small(numerator: i64, denominator: u32) -> Real {
+        Real(Repr::Small {
+            numerator,
+            denominator,
+        })
+    }
 
-#[inline]
-pub const fn whole(numerator: i64) -> Real { Real::small(numerator, 1) }
+    #[inline]
+    pub const fn whole(numerator: i64) -> Real {
+        Real::small(numerator, 1)
+    }
 
-/// Fails past the limit on digits.
+    /// Fails past the limit on digits.
     pub fn exact(fraction: RBig) -> Result<Real> {
-        if let Ok(numerator) = i64::try_from(fraction.numerator()) && let Ok(denominator) = u32::try_from(fraction.denominator()) {
-return Ok(Real::small(numerator, denominator));
-}
+        if let Ok(numerator) = i64::try_from(fraction.numerator())
+            && let Ok(denominator) = u32::try_from(fraction.denominator())
+        {
+            return Ok(Real::small(numerator, denominator));
+        }
 
-if is_too_long(&fraction.numerator().unsigned_abs()) || is_too_long(fraction.denominator())
+        if is_too_long(&fraction.numerator().unsigned_abs()) || is_too_long(fraction.denominator())
         {
             return Err(too_many_digits());
         }
@@ -161,13 +170,13 @@ if is_too_long(&fraction.numerator().unsigned_abs()) || is_too_long(fraction.den
     #[inline]
     pub fn to_i64(&self) -> Option<i64> {
         match self.to_small_fraction() {
-Some((numerator, denominator)) => (denominator == 1).then_some(numerator),
-None if self.is_exact() => None,
-None => self.to_whole()?.try_into().ok(),
-}
-}
+            Some((numerator, denominator)) => (denominator == 1).then_some(numerator),
+            None if self.is_exact() => None,
+            None => self.to_whole()?.try_into().ok(),
+        }
+    }
 
-/// The number, if it is whole. It need not be exact.
+    /// The number, if it is whole. It need not be exact.
     pub fn to_whole(&self) -> Option<IBig> {
         let (numerator, denominator) = self.to_fraction().into_parts();
         denominator.is_one().then_some(numerator)
@@ -370,10 +379,10 @@ impl Real {
         let denominator = i64::try_from(denominator).ok()?;
         let common = numerator.unsigned_abs().gcd(denominator.unsigned_abs()) as i64;
         let denominator = u32::try_from(denominator / common).ok()?;
-Some(Real::small(numerator / common, denominator))
-}
+        Some(Real::small(numerator / common, denominator))
+    }
 
-fn in_general(
+    fn in_general(
         &self,
         other: &Real,
         on_fractions: fn(RBig, RBig) -> RBig,
@@ -384,7 +393,7 @@ fn in_general(
             && let (Some(left), Some(right)) = (self.within_floats(), other.within_floats())
         {
             return self.inexact_with(other, on_floats(left, right));
-}
+        }
         self.in_fractions(other, on_fractions)
     }
 
@@ -394,12 +403,14 @@ fn in_general(
             return Real::exact(result);
         }
         self.inexact_with(other, result.to_f64().value())
-}
+    }
 
-/// A float that was computed from the two, and is as precise as the worse of them.
-fn inexact_with(&self, other: &Real, value: f64) -> Result<Real> { Real::inexact(value, self.precision().max(other.precision())) }
+    /// A float that was computed from the two, and is as precise as the worse of them.
+    fn inexact_with(&self, other: &Real, value: f64) -> Result<Real> {
+        Real::inexact(value, self.precision().max(other.precision()))
+    }
 
-/// The nearest float, unless the number is too large or too small for one.
+    /// The nearest float, unless the number is too large or too small for one.
     fn within_floats(&self) -> Option<f64> {
         let float = self.to_f64();
         (float.is_normal() || !matches!(self.0, Repr::Big(_))).then_some(float)
@@ -439,8 +450,10 @@ impl Real {
                 let size = libm::exp(exponent.to_f64() * self.abs()?.ln()?.to_f64());
                 let is_odd = whole_exponent.is_some_and(|exponent| exponent.bit(0));
                 let is_negative = self.sign().is_lt() && is_odd;
-if is_negative { -size } else { size } } };
-self.inexact_with(exponent, value)
+                if is_negative { -size } else { size }
+            }
+        };
+        self.inexact_with(exponent, value)
     }
 
     pub fn sqrt(&self) -> Result<Real> {
@@ -450,10 +463,10 @@ self.inexact_with(exponent, value)
 
         let (mantissa, exponent) = self.scaled_to_a_float();
         let root = libm::scalbn(libm::sqrt(mantissa), exponent / 2);
-Real::inexact(root, self.precision())
-}
+        Real::inexact(root, self.precision())
+    }
 
-pub fn ln(&self) -> Result<Real> {
+    pub fn ln(&self) -> Result<Real> {
         if self.sign().is_le() {
             return Err(error!("only a number above 0 has a logarithm"));
         }
@@ -482,26 +495,28 @@ pub fn ln(&self) -> Result<Real> {
         let bits = fraction.numerator().bit_len() as i32 - fraction.denominator().bit_len() as i32;
         let exponent = bits / 2 * 2;
         let mantissa = fraction / RBig::from(2u8).pow(exponent as isize);
-(mantissa.to_f64().value(), exponent)
+        (mantissa.to_f64().value(), exponent)
     }
 }
 
 /// A result that is sure to have too many digits is refused before it is computed.
 fn exact_power(base: &RBig, exponent: &IBig) -> Result<Real> {
     let numerator_bits = base.numerator().unsigned_abs().bit_len();
-let least_bits_each = numerator_bits.max(base.denominator().bit_len()) - 1;
-let size = exponent.unsigned_abs();
+    let least_bits_each = numerator_bits.max(base.denominator().bit_len()) - 1;
+    let size = exponent.unsigned_abs();
 
     let times = match least_bits_each {
-0 if size.is_zero() => 0,
-// The powers of -1, 0 and 1 repeat with a period of two.
-0 => 2 + usize::from(size.bit(0)),
-_ => usize::try_from(size).ok().filter(|&times| times <= MOST_BITS / least_bits_each)
-.ok_or_else(|| too_many_digits().help("`exp(n * ln(x))` is a numeric `x^n`"))?,
-};
+        0 if size.is_zero() => 0,
+        // The powers of -1, 0 and 1 repeat with a period of two.
+        0 => 2 + usize::from(size.bit(0)),
+        _ => usize::try_from(size)
+            .ok()
+            .filter(|&times| times <= MOST_BITS / least_bits_each)
+            .ok_or_else(|| too_many_digits().help("`exp(n * ln(x))` is a numeric `x^n`"))?,
+    };
 
-let sign = if *exponent < IBig::ZERO { -1 } else { 1 };
-Real::exact(base.pow(sign * times as isize))
+    let sign = if *exponent < IBig::ZERO { -1 } else { 1 };
+    Real::exact(base.pow(sign * times as isize))
 }
 
 /// The most digits of a fraction that is written as a decimal.

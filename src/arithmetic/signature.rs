@@ -117,10 +117,10 @@ impl Function {
     /// How to write what another language means by this name, which is in lower case.
     pub fn equivalent(name: &str) -> Option<&'static str> {
         let mut known = FOREIGN_NAMES.iter();
-known.find_map(|&(names, ours)| names.contains(&name).then_some(ours))
-}
+        known.find_map(|&(names, ours)| names.contains(&name).then_some(ours))
+    }
 
-pub fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Function::Pure(function) => function.name(),
             Function::Random(function) => function.name(),
@@ -129,7 +129,7 @@ pub fn name(self) -> &'static str {
 
     pub fn signature(self) -> &'static Signature {
         let found = SIGNATURES.iter().find(|it| it.function == self);
-found.expect("every function is in the table")
+        found.expect("every function is in the table")
     }
 
     /// `choose(n, k)`.

@@ -113,7 +113,7 @@ impl<V> Term<V> {
     /// The list of some terms, which is a constant if they all are.
     pub fn list(entries: Vec<Term<V>>) -> Result<Term<V>> {
         let constants = entries.iter().map(|entry| entry.constant().cloned());
-match constants.collect() {
+        match constants.collect() {
             Some(constants) => Ok(Term::Constant(Datum::List(List::new(constants)?))),
             None => Ok(Term::of(Operation::List, entries)),
         }

@@ -17,8 +17,8 @@ pub struct Error(Box<Details>);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ErrorKind {
     /// Bad input, a limit, or a failed read or write.
-#[default]
-Failure,
+    #[default]
+    Failure,
     /// An `assert` that did not hold.
     Assertion,
     /// The user asked to stop.
@@ -59,16 +59,19 @@ impl Error {
             ErrorKind::Failure | ErrorKind::TooLarge => 2,
             ErrorKind::Interrupted => 130,
         }
-}
+    }
 }
 
 #[doc(hidden)]
 impl Error {
-pub fn new(message: impl Into<String>) -> Error {
-        Error(Box::new(Details { message: message.into(), ..Details::default() }))
-}
+    pub fn new(message: impl Into<String>) -> Error {
+        Error(Box::new(Details {
+            message: message.into(),
+            ..Details::default()
+        }))
+    }
 
-pub fn interrupted() -> Error {
+    pub fn interrupted() -> Error {
         Error::new("interrupted").of_kind(ErrorKind::Interrupted)
     }
 
@@ -158,11 +161,13 @@ pub fn interrupted() -> Error {
                 span,
             });
         }
-        let Some((span, text)) = self.0.correction.take().filter(|it| source.has(it.0)) else { return self; };
-self.help(corrected_line(&source.text, span, &text))
-}
+        let Some((span, text)) = self.0.correction.take().filter(|it| source.has(it.0)) else {
+            return self;
+        };
+        self.help(corrected_line(&source.text, span, &text))
+    }
 
-/// Offers the line that was probably meant: the one at `span`, with other text in its place.
+    /// Offers the line that was probably meant: the one at `span`, with other text in its place.
     pub(crate) fn instead(mut self, span: Span, replacement: impl Into<String>) -> Error {
         let replacement = replacement.into();
         self = self.help(did_you_mean(&text::excerpt(replacement.trim())));
@@ -200,11 +205,11 @@ fn did_you_mean(meant: &str) -> String {
 fn corrected_line(script: &str, span: Span, replacement: &str) -> String {
     const LONGEST_LINE: usize = 200;
     let before = script.get(..span.start).unwrap_or_default();
-let after = script.get(span.end..).unwrap_or_default();
-let before = before.rsplit_once('\n').map_or(before, |(_, end)| end);
-let after = after.split_once('\n').map_or(after, |(start, _)| start);
-let pieces = [before, replacement, after];
-if pieces.iter().map(|piece| piece.len()).sum::<usize>() > LONGEST_LINE {
+    let after = script.get(span.end..).unwrap_or_default();
+    let before = before.rsplit_once('\n').map_or(before, |(_, end)| end);
+    let after = after.split_once('\n').map_or(after, |(start, _)| start);
+    let pieces = [before, replacement, after];
+    if pieces.iter().map(|piece| piece.len()).sum::<usize>() > LONGEST_LINE {
         return did_you_mean(&text::excerpt(replacement.trim()));
     }
 
@@ -222,5 +227,5 @@ if pieces.iter().map(|piece| piece.len()).sum::<usize>() > LONGEST_LINE {
 pub fn describe(cause: &io::Error) -> String {
     let words = cause.to_string();
     let end = words.find(" (os error").unwrap_or(words.len());
-words[..end].to_lowercase()
+    words[..end].to_lowercase()
 }

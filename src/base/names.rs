@@ -143,7 +143,7 @@ impl Names {
 
         let folded = text::folded(name);
         let is_alike = |other: &&str| text::folded(other) == folded;
-let alike: Vec<&str> = self.iter().filter(is_alike).collect();
+        let alike: Vec<&str> = self.iter().filter(is_alike).collect();
         if alike.len() > 1 {
             return Err(error!("`{name}` could be {}", text::listed(alike, "or"))
                 .help("match the case of the one that you mean"));

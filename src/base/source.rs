@@ -127,8 +127,8 @@ impl Place {
     /// The character of its line at which the span starts, from 1.
     pub fn column(&self) -> usize {
         let before = &self.source.text[self.line_span().start..self.span.start];
-before.chars().count() + 1
-}
+        before.chars().count() + 1
+    }
 }
 
 impl std::fmt::Display for Place {

@@ -76,7 +76,7 @@ fn folded_letter(letter: char) -> char {
         return '\'';
     }
     let small = letter.to_lowercase().exactly_one().unwrap_or(letter);
-small.to_uppercase().exactly_one().unwrap_or(small)
+    small.to_uppercase().exactly_one().unwrap_or(small)
 }
 
 /// The characters of a text as a reader sees them: an emoji or an accented letter is one.

@@ -135,7 +135,7 @@ impl<'a> Sieve<'a> {
     pub fn spells(&mut self, word: &str, watch: &dyn Watch) -> Result<bool> {
         let bytes = word.bytes().map(usize::from);
         let masks = bytes.clone().map(|byte| self.masks[byte]);
-if self.matching.matches_all(masks) {
+        if self.matching.matches_all(masks) {
             return Ok(true);
         }
 

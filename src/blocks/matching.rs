@@ -136,10 +136,10 @@ impl<'a> Matching<'a> {
             _ => &[],
         };
         let showing = &self.index.showing[need.letter.index()];
-showing.iter().chain(blanks).copied()
-}
+        showing.iter().chain(blanks).copied()
+    }
 
-fn free_block(&mut self, need: Need) -> Option<BlockId> {
+    fn free_block(&mut self, need: Need) -> Option<BlockId> {
         self.blocks_for(need).find(|&block| {
             self.steps += 1;
             !self.is_used(block)
@@ -174,10 +174,10 @@ fn free_block(&mut self, need: Need) -> Option<BlockId> {
     ) {
         loop {
             let visit = visits[current];
-let (letters, from) = (visit.need, visit.block);
-see(SpellingStep { letters, from, to });
+            let (letters, from) = (visit.need, visit.block);
+            see(SpellingStep { letters, from, to });
 
-let Some(from) = from else {
+            let Some(from) = from else {
                 self.users[to.index()] = Some(self.pairs.len());
                 self.pairs.push((letters, to));
                 return;

@@ -35,8 +35,8 @@ impl Blocks {
 
         let index = FaceIndex::new(&blocks, &flips);
         let lengths = index.long_faces().map(|it| text::characters(it).count());
-let long_face_lengths = lengths.sorted().dedup().collect_vec();
-let longest_face = long_face_lengths.last().copied().unwrap_or(1);
+        let long_face_lengths = lengths.sorted().dedup().collect_vec();
+        let longest_face = long_face_lengths.last().copied().unwrap_or(1);
         limits::check("a face", longest_face, limits::FACE, "characters")?;
 
         Ok(Blocks {
@@ -61,10 +61,10 @@ let longest_face = long_face_lengths.last().copied().unwrap_or(1);
     pub fn flip_of(&self, face: &str) -> Option<&str> {
         let is_face = |other: &str| text::folded(other) == text::folded(face);
         let mut both_ways = self.flips.iter().flat_map(|[a, b]| [(a, b), (b, a)]);
-both_ways.find_map(|(one, other)| is_face(one).then_some(other.as_str()))
-}
+        both_ways.find_map(|(one, other)| is_face(one).then_some(other.as_str()))
+    }
 
-/// One block as it is usually written: `B:O`.
+    /// One block as it is usually written: `B:O`.
     pub fn written(&self, block: BlockId) -> String {
         self.blocks[block.index()].join(":")
     }
@@ -189,10 +189,10 @@ impl FaceIndex {
     /// The blocks that can serve for a single character.
     pub fn serving(&self, letter: Letter) -> impl Iterator<Item = BlockId> {
         let showing = &self.showing[letter.index()];
-showing.iter().chain(&self.blanks).copied()
-}
+        showing.iter().chain(&self.blanks).copied()
+    }
 
-/// The faces that have several characters, folded.
+    /// The faces that have several characters, folded.
     pub fn long_faces(&self) -> impl Iterator<Item = &str> {
         let faces = self.letters.keys().map(String::as_str);
         faces.filter(|face| text::characters(face).count() > 1)

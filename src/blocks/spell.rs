@@ -63,9 +63,15 @@ impl Blocks {
 
         let letters = |need: &Need| characters[need.start..][..need.length].concat();
         let tell = |step: SpellingStep<Need>| {
-if let Some(see) = &mut see { see(SpellingStep { letters: letters(&step.letters), from: step.from, to: step.to }); }
-};
-let mut matching = Matching::new(&self.index);
+            if let Some(see) = &mut see {
+                see(SpellingStep {
+                    letters: letters(&step.letters),
+                    from: step.from,
+                    to: step.to,
+                });
+            }
+        };
+        let mut matching = Matching::new(&self.index);
         if let Some(shortfall) = splits::search(&mut matching, &self.choices(&words), watch, tell)?
         {
             return Ok(Spelling::No(Shortfall {

@@ -70,11 +70,11 @@ impl<'a> Bound<'a> {
     /// The first argument of a kind.
     pub fn argument(&self, kind: WordKind) -> Option<&'a Word> {
         let mut params = self.command.params.iter().filter(|it| it.takes_words());
-let place = params.position(|param| param.kind == kind)?;
-self.args.get(place).copied()
-}
+        let place = params.position(|param| param.kind == kind)?;
+        self.args.get(place).copied()
+    }
 
-/// The first parameter that is required and not given.
+    /// The first parameter that is required and not given.
     fn missing(&self, complement: Option<&Complement>) -> Option<&'static Param> {
         if self.value(&HELP.spec).is_some() {
             return None;
@@ -132,19 +132,19 @@ self.args.get(place).copied()
 
 fn unknown_option(name: &str, command: &Command) -> Error {
     let known = command.all_options().map(|it| format!("--{}", it.name));
-let known = known.collect_vec();
-let owners = table::all().filter(|other| other.option(name).is_some());
-let owners = owners.map(|it| format!("`{}`", it.name)).collect_vec();
+    let known = known.collect_vec();
+    let owners = table::all().filter(|other| other.option(name).is_some());
+    let owners = owners.map(|it| format!("`{}`", it.name)).collect_vec();
 
-let fallback = match name {
+    let fallback = match name {
         "seed" => "use `seed N` before it".to_owned(),
         _ if !owners.is_empty() => format!("it belongs to {}", text::listed(&owners, "and")),
         _ => format!("it takes {}", text::listed(&known, "and")),
     };
     let shown = text::excerpt(name);
-let error = error!("`{}` has no option `--{shown}`", command.name);
-let known = known.iter().map(String::as_str);
-error.suggest(&format!("--{name}"), known, fallback)
+    let error = error!("`{}` has no option `--{shown}`", command.name);
+    let known = known.iter().map(String::as_str);
+    error.suggest(&format!("--{name}"), known, fallback)
 }
 
 /// Fails if an argument is one of the command's options with the wrong dashes.
@@ -154,8 +154,8 @@ fn refuse_misspelt_option(argument: &str, command: &Command) -> Result<()> {
         return Ok(());
     }
     let name = undashed.split('=').next().unwrap_or_default();
-let Some(option) = command.option(name) else {
-return Ok(());
+    let Some(option) = command.option(name) else {
+        return Ok(());
     };
 
     let problem = if argument.is_ascii() {

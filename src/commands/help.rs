@@ -70,7 +70,7 @@ impl Guide {
 /// The topics that are not commands.
 pub fn topics<'a>() -> impl Iterator<Item = &'a str> {
     let guides = GUIDES.iter().map(|guide| guide.names[0]);
-guides.chain([ALL_COMMANDS])
+    guides.chain([ALL_COMMANDS])
 }
 
 /// The help on a topic, or else the commands at a glance.
@@ -101,7 +101,9 @@ fn entry(style: Style, term: &str, width: usize, meaning: &str) -> Line {
     line!["  ", style.of(term), padding, meaning]
 }
 
-fn widest(terms: impl Iterator<Item = impl AsRef<str>>) -> usize { terms.map(|term| term.as_ref().len()).max().unwrap_or(0) }
+fn widest(terms: impl Iterator<Item = impl AsRef<str>>) -> usize {
+    terms.map(|term| term.as_ref().len()).max().unwrap_or(0)
+}
 
 fn with_command_names() -> Report {
     Report::default().field("commands", Value::list(all().map(|command| command.name)))
@@ -109,17 +111,19 @@ fn with_command_names() -> Report {
 
 fn overview() -> Report {
     let width = widest(GROUPS.iter().map(|group| group.heading)) + 2;
-let mut report = with_command_names();
+    let mut report = with_command_names();
     for group in &GROUPS {
         let names = group.commands.iter().map(|command| command.name).join(" ");
-let heading = Style::Strong.of(format!("{:width$}", group.heading));
-let example = Style::Faint.of(format!("try: {}", group.example));
-report = report.prose(line![heading, Style::Command.of(names)]).prose(line![" ".repeat(width), example]);
-}
+        let heading = Style::Strong.of(format!("{:width$}", group.heading));
+        let example = Style::Faint.of(format!("try: {}", group.example));
+        report = report
+            .prose(line![heading, Style::Command.of(names)])
+            .prose(line![" ".repeat(width), example]);
+    }
 
     let guides = GUIDES.iter().map(|it| format!("`help {}`", it.names[0]));
-let guides = text::listed(guides, "and");
-report
+    let guides = text::listed(guides, "and");
+    report
         .line("")
         .prose("`help COMMAND` has options and examples, and `help commands` a line on each.")
         .prose(format!("The language is in {guides}."))
@@ -155,7 +159,8 @@ fn guide_report(guide: &Guide) -> Report {
 /// One command's help.
 pub fn help_on(command: &'static Command) -> Report {
     let usages = command.all_options().map(OptionSpec::usage);
-let mut report = Report::default().field("name", command.name)
+    let mut report = Report::default()
+        .field("name", command.name)
         .field("usage", command.usage())
         .field("summary", command.summary)
         .field("options", Value::list(usages))
@@ -168,7 +173,7 @@ let mut report = Report::default().field("name", command.name)
 
     let options = [command.options, &[JSON.spec, QUIET.spec, OUT.spec]].concat();
     let width = widest(options.iter().map(OptionSpec::usage));
-report = report.line("").line(Style::Strong.of("Options"));
+    report = report.line("").line(Style::Strong.of("Options"));
     for option in options {
         report = report.prose(entry(Style::Option, &option.usage(), width, option.help));
     }

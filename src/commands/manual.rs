@@ -34,8 +34,8 @@ pub fn examples() -> Vec<String> {
 
 fn section(command: &Command) -> Vec<String> {
     let is_question = command.summary.ends_with('?');
-let stop = if is_question { "" } else { "." };
-let mut paragraphs = vec![
+    let stop = if is_question { "" } else { "." };
+    let mut paragraphs = vec![
         format!("### `{}`", command.usage()),
         format!("{}{stop}", command.summary),
     ];

@@ -64,8 +64,8 @@ pub fn all() -> impl Iterator<Item = &'static Command> {
 /// The command with this name, in any case.
 pub fn find(name: &str) -> Option<&'static Command> {
     let is_alias = name.eq_ignore_ascii_case("exit");
-let name = if is_alias { "quit" } else { name };
-all().find(|command| command.name.eq_ignore_ascii_case(name))
+    let name = if is_alias { "quit" } else { name };
+    all().find(|command| command.name.eq_ignore_ascii_case(name))
 }
 
 /// As [`find`], with an error that suggests what was meant.
@@ -80,9 +80,11 @@ pub fn require(name: &str) -> Result<&'static Command> {
 /// Adds to an error the command that a word may stand for, or else `fallback`.
 pub fn suggest_command(error: Error, word: &str, fallback: &str) -> Error {
     let word = word.to_lowercase();
-    if let Some((_, advice)) = GUESSES.iter().find(|(words, _)| words.contains(&&*word)) { return error.help(*advice); }
-let known = all().map(|command| command.name).chain(KEYWORDS);
-error.suggest(&word, known, fallback)
+    if let Some((_, advice)) = GUESSES.iter().find(|(words, _)| words.contains(&&*word)) {
+        return error.help(*advice);
+    }
+    let known = all().map(|command| command.name).chain(KEYWORDS);
+    error.suggest(&word, known, fallback)
 }
 
 /// What people call the commands before they know them.

@@ -50,9 +50,8 @@ pub fn is_among(words: &str, word: &str) -> bool {
 
 /// Whether a cell is one of some headings, in any case, perhaps as a plural or with `(%)` or `:`.
 pub fn is_headed(headings: &str, cell: &str) -> bool {
-    let cell = cell
-        .trim_end_matches([' ', '(', '%', ')', ':'])
-        .to_lowercase();
+    let cell = cell.trim_end_matches([' ', '(', '%', ')', ':']);
+    let cell = cell.to_lowercase();
     let singular = cell.strip_suffix('s').unwrap_or(&cell);
     is_among(headings, &cell) || is_among(headings, singular)
 }
@@ -69,6 +68,24 @@ pub fn is_heading(cell: &str) -> bool {
 pub fn is_index_heading(cell: &str) -> bool {
     let cell = cell.to_lowercase();
     cell.is_empty() || cell == "unnamed: 0" || is_among("# index id rank no no. row x ...1", &cell)
+}
+
+/// What is between the double quotes round a cell, if it has them.
+pub fn inside_quotes(cell: &str) -> Option<&str> {
+    cell.strip_prefix('"')?.strip_suffix('"')
+}
+
+/// The index of the thing, among `count`, that a number from 1 selects.
+pub fn numbered(wanted: &str, count: usize) -> Option<usize> {
+    let index = wanted.parse::<usize>().ok()?.checked_sub(1)?;
+    (index < count).then_some(index)
+}
+
+/// The index of the name that is wanted, in any case or by its number from 1.
+pub fn named_or_numbered(wanted: &str, names: &[impl AsRef<str>]) -> Option<usize> {
+    let is_wanted = |name: &_| text::folded(AsRef::as_ref(name)) == text::folded(wanted);
+    let by_name = names.iter().position(is_wanted);
+    by_name.or_else(|| numbered(wanted, names.len()))
 }
 
 /// A cell without the spaces and the pair of quotes round it.
@@ -98,9 +115,8 @@ pub fn without_list_mark(line: &str) -> &str {
 
 /// The delimiter that a first line such as Excel's `sep=;` declares.
 pub fn declared_delimiter(text: &str) -> Option<u8> {
-    let (label, rest) = text
-        .trim_start_matches('"')
-        .split_at_checked("sep=".len())?;
+    let text = text.trim_start_matches('"');
+    let (label, rest) = text.split_at_checked("sep=".len())?;
     let delimiter = rest.bytes().next()?;
     let can_part_cells = matches!(delimiter, b'\t' | b' ') || delimiter.is_ascii_punctuation();
     let is_declared = label.eq_ignore_ascii_case("sep=") && can_part_cells && delimiter != b'-';

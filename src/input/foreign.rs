@@ -54,12 +54,9 @@ fn is_fumen(start: &str) -> bool {
     let Some((before, _)) = word.split_once('@') else {
         return false;
     };
-    let version = before
-        .rsplit(['?', '#', '=', '/'])
-        .next()
-        .unwrap_or_default();
+    let version = before.rsplit(['?', '#', '=', '/']).next();
     matches!(
-        version.as_bytes(),
-        [b'v' | b'm' | b'd' | b'D', b'1', b'1', b'0' | b'5']
+        version.map(str::as_bytes),
+        Some([b'v' | b'm' | b'd' | b'D', b'1', b'1', b'0' | b'5'])
     )
 }

@@ -61,12 +61,9 @@ impl<'a> Passage<'a> {
         };
         let unwanted = self.content().nth(LINES);
         let end = unwanted.map_or(self.text.len(), |(_, text)| self.place_of(text));
-        let end = self
-            .text
-            .floor_char_boundary(end.min(self.place_of(first) + BYTES));
-        Passage {
-            text: &self.text[..end],
-            ..self
-        }
+        let end = end.min(self.place_of(first) + BYTES);
+        let end = self.text.floor_char_boundary(end);
+        let text = &self.text[..end];
+        Passage { text, ..self }
     }
 }

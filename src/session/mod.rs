@@ -149,10 +149,10 @@ impl Session {
     /// Whether a randomizer is the coin, a die or another of the table games'.
     pub fn is_tabletop(&self, randomizer: &Randomizer) -> bool {
         let others = self.all_randomizers();
-others.iter().all(|other| other.name != randomizer.name)
-}
+        others.iter().all(|other| other.name != randomizer.name)
+    }
 
-/// The randomizers that the user has defined, in the order of their names.
+    /// The randomizers that the user has defined, in the order of their names.
     pub fn user_randomizers(&self) -> impl Iterator<Item = &Randomizer> {
         self.randomizers.values()
     }

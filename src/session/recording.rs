@@ -227,9 +227,9 @@ impl Recording {
     /// Reads it as a table of each item's name and count.
     pub fn counts(&self, host: &dyn Host) -> Result<Vec<(String, u64)>> {
         let open = self.open(Pass::Main, host)?;
-let text = decode::read_all(open.stream, open.size, Capacity::ITEMS, open.origin, host)?;
+        let text = decode::read_all(open.stream, open.size, Capacity::ITEMS, open.origin, host)?;
 
-let warn = warner(Pass::Main, host);
+        let warn = warner(Pass::Main, host);
         table::read_counts(&text, self.column.as_deref(), open.origin, &warn, host)
     }
 
@@ -307,9 +307,10 @@ fn deal_again(
     }
 
     let own = &**segment.names();
-    let renaming: Option<Vec<_>> = (!std::ptr::eq(own, names)).then(|| own.iter().map(|name| names.find(name)).collect());
-_ = segment.items_until(host, |pieces| {
-match &renaming {
+    let renaming: Option<Vec<_>> =
+        (!std::ptr::eq(own, names)).then(|| own.iter().map(|name| names.find(name)).collect());
+    _ = segment.items_until(host, |pieces| {
+        match &renaming {
             Some(renaming) => pass_renamed(pieces, renaming, own, names, sink)?,
             None => sink.take(pieces)?,
         }
@@ -319,20 +320,26 @@ match &renaming {
 }
 
 /// Passes pieces of `from` to `sink` as items of `to`. `matches` has the counterpart of each.
-fn pass_renamed(pieces: &[Item], matches: &[Option<Item>], from: &Names, to: &Names, sink: &mut dyn Sink) -> Result<()> {
-let mut run = Vec::with_capacity(pieces.len());
-        for &piece in pieces {
-            if let Some(item) = matches[piece.index()] {
-                run.push(item);
-                continue;
-            }
-
-            sink.take(&run)?;
-            run.clear();
-            sink.unknown_piece(&from[piece]).map_err(|error| {
-                let known = text::listed(to.iter(), "and");
-                error.help(format!("the items are {known}"))
-            })?;
+fn pass_renamed(
+    pieces: &[Item],
+    matches: &[Option<Item>],
+    from: &Names,
+    to: &Names,
+    sink: &mut dyn Sink,
+) -> Result<()> {
+    let mut run = Vec::with_capacity(pieces.len());
+    for &piece in pieces {
+        if let Some(item) = matches[piece.index()] {
+            run.push(item);
+            continue;
         }
-        sink.take(&run)
+
+        sink.take(&run)?;
+        run.clear();
+        sink.unknown_piece(&from[piece]).map_err(|error| {
+            let known = text::listed(to.iter(), "and");
+            error.help(format!("the items are {known}"))
+        })?;
+    }
+    sink.take(&run)
 }

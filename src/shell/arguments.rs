@@ -118,7 +118,7 @@ impl Arguments {
         let mut words = strings(&matches, "words");
         let is_inline = matches.contains_id("script");
         let command = words.first().and_then(|it| internal::find_command(it));
-let is_command = !is_inline && command.is_some();
+        let is_command = !is_inline && command.is_some();
         if is_command {
             let before = given[..given.len() - words.len()]
                 .iter()
@@ -172,7 +172,7 @@ fn run_options(matches: &ArgMatches) -> RunOptions {
 
 fn strings(matches: &ArgMatches, id: &str) -> Vec<String> {
     let values = matches.get_many(id).unwrap_or_default();
-values.cloned().collect()
+    values.cloned().collect()
 }
 
 /// Takes `--seed` and `--color`, with their values, out of a command's words.
@@ -184,7 +184,7 @@ fn take_flags(words: &mut Vec<String>) -> Vec<OsString> {
         match lowered.split('=').next() {
             Some("--seed" | "--color") => {
                 let value = rest.next_if(|_| !word.contains('='));
-flags.push(lowered.into());
+                flags.push(lowered.into());
                 flags.extend(value.map(|value| value.to_lowercase().into()));
             }
             _ if word == "--" => {

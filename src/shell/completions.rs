@@ -115,11 +115,11 @@ fn candidates(mut before: &[String], typed: &str) -> Vec<String> {
     let flag_named = |word: &str| flags.get_arguments().find(|flag| spelling(flag) == word);
     while let Some(flag) = before.first().and_then(|word| flag_named(word)) {
         let length = 1 + usize::from(flag.get_action().takes_values());
-let Some(rest) = before.get(length..) else {
+        let Some(rest) = before.get(length..) else {
             let values = flag.get_possible_values();
             let names = values.iter().map(|value| value.get_name().to_owned());
-return matching(names, typed);
-};
+            return matching(names, typed);
+        };
         before = rest;
     }
 
@@ -186,5 +186,5 @@ fn matching(words: impl Iterator<Item = String>, typed: &str) -> Vec<String> {
 
 fn files(prefix: &str, typed: &str) -> Vec<String> {
     let found = paths::starting_with(typed).into_iter();
-found.map(|it| format!("{prefix}{}", it.whole())).collect()
+    found.map(|it| format!("{prefix}{}", it.whole())).collect()
 }

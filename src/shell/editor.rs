@@ -81,8 +81,8 @@ impl Completer for Helper {
                 let typed = &typed[start..];
                 let found = paths::starting_with(typed.trim_matches(QUOTES));
                 let pairs = found.iter().map(|path| path_pair(path, typed));
-(start, pairs.collect())
-}
+                (start, pairs.collect())
+            }
         };
         Ok((start.saturating_sub(self.earlier_lines.len()), pairs))
     }

@@ -23,8 +23,8 @@ impl HistoryFile {
             return Ok(HistoryFile { path: None });
         };
         let state = folders.state_dir().unwrap_or_else(|| folders.data_dir());
-let folder = state.join("tetro");
-let path = folder.join("history");
+        let folder = state.join("tetro");
+        let path = folder.join("history");
 
         let created = create(&folder, &path).map_err(ReadlineError::Io);
         mend_bad_bytes(&path, terminal);
@@ -60,8 +60,8 @@ let path = folder.join("history");
         };
         if let Some(path) = self.path.take() {
             let path = path.display();
-terminal.warn(&format!("history will not be kept in {path}: {cause}"));
-}
+            terminal.warn(&format!("history will not be kept in {path}: {cause}"));
+        }
     }
 }
 
@@ -82,8 +82,8 @@ fn mend_bad_bytes(path: &Path, terminal: &Terminal) {
     }
 
     let lines = bytes.split_inclusive(|&byte| byte == b'\n');
-let mended: String = lines.map(to_text).collect();
-_ = terminal.write_file(path, Existing::Replace, &mut |out| {
+    let mended: String = lines.map(to_text).collect();
+    _ = terminal.write_file(path, Existing::Replace, &mut |out| {
         out.write_all(mended.as_bytes())
             .map_err(|cause| tetro::Error::writing("the history", &cause))
     });

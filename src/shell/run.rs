@@ -58,8 +58,8 @@ fn load_file(path: &str, arguments: &[String], terminal: &Terminal) -> Result<Sc
             return Err(error.help("give a script with -e, as in: tetro -e 'seed 42; bag 50'"));
         }
         let fallback = "`tetro help` lists the commands";
-return Err(internal::suggest_command(error, path, fallback));
-}
+        return Err(internal::suggest_command(error, path, fallback));
+    }
 
     let script = Script::load(Path::new(path), terminal)?;
     if !arguments.is_empty() && !script.takes_arguments() {

@@ -101,11 +101,14 @@ impl Terminal {
 
     /// Standard output, buffered.
     pub fn output(&self) -> impl Write {
-        let stdout = Stdout { terminal: self, stream: pipes::stdout() };
-BufWriter::with_capacity(1 << 16, stdout)
-}
+        let stdout = Stdout {
+            terminal: self,
+            stream: pipes::stdout(),
+        };
+        BufWriter::with_capacity(1 << 16, stdout)
+    }
 
-/// The line editor, which is made when it is first needed.
+    /// The line editor, which is made when it is first needed.
     pub fn editor(&self) -> Result<RefMut<'_, Editor>> {
         let mut slot = self.editor.borrow_mut();
         if slot.is_none() {
@@ -190,10 +193,11 @@ BufWriter::with_capacity(1 << 16, stdout)
 impl OutputStream {
     fn screen(self, size: Option<(Width, Height)>) -> Screen {
         let declared = || std::env::var("COLUMNS").ok()?.parse().ok();
-let width = size.map(|(Width(it), _)| it.into()).or_else(declared);
-let width = width.filter(|&width| width >= LEAST_WIDTH);
-Screen { width: width.unwrap_or(Screen::PLAIN.width),
-color: self.color,
+        let width = size.map(|(Width(it), _)| it.into()).or_else(declared);
+        let width = width.filter(|&width| width >= LEAST_WIDTH);
+        Screen {
+            width: width.unwrap_or(Screen::PLAIN.width),
+            color: self.color,
             is_terminal: self.is_terminal,
         }
     }
@@ -241,14 +245,15 @@ impl Host for Terminal {
 
     fn open(&self, path: &Path) -> Result<OpenFile> {
         pipes::open_named(path, &self.signals).map_or_else(|| System.open(path), Ok)
-}
+    }
 
-fn write_file(&self, path: &Path, existing: Existing, fill: Fill) -> Result<()> {
-let signals = &self.signals;
-pipes::write_named(path, signals, fill).unwrap_or_else(|| signals.cleanly(|| System.write_file(path, existing, fill)))
-}
+    fn write_file(&self, path: &Path, existing: Existing, fill: Fill) -> Result<()> {
+        let signals = &self.signals;
+        pipes::write_named(path, signals, fill)
+            .unwrap_or_else(|| signals.cleanly(|| System.write_file(path, existing, fill)))
+    }
 
-fn real_path(&self, path: &Path) -> PathBuf {
+    fn real_path(&self, path: &Path) -> PathBuf {
         System.real_path(path)
     }
 

@@ -106,10 +106,10 @@ fn scientific(exact: &RBig) -> String {
 fn scientific_parts(exact: &RBig, digits: usize) -> (String, isize) {
     let power = (f64::from(exact.log2_est()) * std::f64::consts::LOG10_2) as isize;
     let near_one = exact / RBig::from(10u8).pow(power);
-let written = format!("{:.*e}", digits - 1, near_one.to_f64().value());
+    let written = format!("{:.*e}", digits - 1, near_one.to_f64().value());
     let (mantissa, rest) = written.split_once('e').unwrap_or((&written, "0"));
     let exponent = power + rest.parse::<isize>().unwrap_or(0);
-(mantissa.to_owned(), exponent)
+    (mantissa.to_owned(), exponent)
 }
 
 /// A number as a decimal, even one that a float cannot hold.
@@ -222,7 +222,7 @@ pub fn amount(number: &Number) -> String {
     match number {
         Number::Exact(exact) => match fraction(exact, INLINE_DIGITS) {
             Some(whole) if exact.denominator().is_one() => text::grouped(whole),
-Some(fraction) => format!("{fraction} = {decimal}"),
+            Some(fraction) => format!("{fraction} = {decimal}"),
             None => format!("{decimal} (exact, rounded here)"),
         },
         Number::Numeric(_) => format!("{decimal} (numeric)"),

@@ -198,8 +198,12 @@ fn decimal(input: &str, mark: DecimalMark) -> IResult<&str, Decimal<'_>, ()> {
     if (whole.is_empty() && fraction.is_empty()) || !is_well_grouped(whole) {
         return Err(nom::Err::Error(()));
     }
-    let decimal = Decimal { whole, fraction, exponent };
-Ok((rest, decimal))
+    let decimal = Decimal {
+        whole,
+        fraction,
+        exponent,
+    };
+    Ok((rest, decimal))
 }
 
 /// Whether the marks in a whole number fall between thousands, or lakhs and crores. `_` may go
@@ -210,9 +214,9 @@ fn is_well_grouped(whole: &str) -> bool {
     };
 
     let is_group = |group: &str| !group.is_empty() && is_digits(group);
-let groups: Vec<&str> = whole.split(mark).collect();
+    let groups: Vec<&str> = whole.split(mark).collect();
     if !groups.iter().copied().all(is_group) {
-return false;
+        return false;
     }
     let [first, middle @ .., last] = &groups[..] else {
         return false;
@@ -254,14 +258,15 @@ pub fn natural(text: &str, what: &str) -> Result<UBig> {
 /// A whole number within `range`. `what` is what it stands for.
 pub fn whole(text: &str, what: &str, range: RangeInclusive<u64>) -> Result<u64> {
     let (least, most) = (range.start(), range.end());
-let allowed = || format!("{} to {}", text::grouped(least), text::grouped(most));
-let number = natural(text, what).map_err(|error| error.help(format!("it may be {}", allowed())))?;
+    let allowed = || format!("{} to {}", text::grouped(least), text::grouped(most));
+    let number =
+        natural(text, what).map_err(|error| error.help(format!("it may be {}", allowed())))?;
 
-let within = u64::try_from(number).ok().filter(|it| range.contains(it));
-within.ok_or_else(|| {
-let text = text::excerpt(text);
-error!("`{text}` is outside the limits for {what}: {}", allowed())
-})
+    let within = u64::try_from(number).ok().filter(|it| range.contains(it));
+    within.ok_or_else(|| {
+        let text = text::excerpt(text);
+        error!("`{text}` is outside the limits for {what}: {}", allowed())
+    })
 }
 
 /// A seed from 0 to `most`, in decimal or, after `0x`, in hexadecimal.

@@ -43,10 +43,10 @@ impl<'a> Annealer<'a> {
         let demanded = (problem.letters())
             .flat_map(|letter| std::iter::repeat_n(letter, problem.demand[letter.index()]));
         let letters = problem.words.iter().flat_map(|word| &word.letters);
-let faces = demanded.chain(letters.copied().cycle());
-let mut faces = faces.take(blocks * problem.faces).collect_vec();
+        let faces = demanded.chain(letters.copied().cycle());
+        let mut faces = faces.take(blocks * problem.faces).collect_vec();
 
-let mut generator = Generator::new(FIXED_SEED);
+        let mut generator = Generator::new(FIXED_SEED);
         for place in 1..faces.len() {
             faces.swap(place, generator.index(place + 1));
         }
@@ -310,8 +310,12 @@ impl<'a> WordAnnealer<'a> {
             }
 
             switched.push(place);
-            if is_spelled { cost -= word.count; } else { cost += word.count; }
-if cost > allowed {
+            if is_spelled {
+                cost -= word.count;
+            } else {
+                cost += word.count;
+            }
+            if cost > allowed {
                 return false;
             }
         }
@@ -324,11 +328,11 @@ if cost > allowed {
     }
 
     fn words_with_any(&self, letters: impl Iterator<Item = Letter>, spelled: bool) -> Vec<usize> {
-let words = letters.flat_map(|letter| &self.words_with[letter.index()]);
-let words = words.copied().filter(|&word| self.spelled[word] == spelled);
-// Each letter's words are in order already, which the stable sort makes use of.
-words.sorted().dedup().collect()
-}
+        let words = letters.flat_map(|letter| &self.words_with[letter.index()]);
+        let words = words.copied().filter(|&word| self.spelled[word] == spelled);
+        // Each letter's words are in order already, which the stable sort makes use of.
+        words.sorted().dedup().collect()
+    }
 }
 
 /// The faces of a fixed number of new blocks, as annealing changes them.
@@ -369,10 +373,10 @@ impl Painting {
 
     fn blocks(&self) -> NewBlocks {
         let blocks = self.faces.chunks(self.faces_a_block);
-blocks.map(<[Letter]>::to_vec).collect()
-}
+        blocks.map(<[Letter]>::to_vec).collect()
+    }
 
-fn block_of(&self, face: usize) -> Mask {
+    fn block_of(&self, face: usize) -> Mask {
         1 << (self.kept_blocks + face / self.faces_a_block)
     }
 

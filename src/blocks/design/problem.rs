@@ -28,8 +28,8 @@ impl Anagrams {
     /// Each different letter, with how often it comes.
     pub fn tallies(&self) -> impl Iterator<Item = (Letter, usize)> {
         let runs = self.letters.chunk_by(PartialEq::eq);
-runs.map(|run| (run[0], run.len()))
-}
+        runs.map(|run| (run[0], run.len()))
+    }
 }
 
 pub struct Problem {
@@ -63,11 +63,11 @@ impl Problem {
         }
         words.sort_by(|a, b| (Reverse(a.len()), a).cmp(&(Reverse(b.len()), b)));
         let anagrams = |(count, letters)| Anagrams { letters, count };
-problem.words = words.into_iter().dedup_with_count().map(anagrams).collect();
+        problem.words = words.into_iter().dedup_with_count().map(anagrams).collect();
 
-let letters = problem.kept.showing.len();
-problem.face_texts.resize(letters, String::new());
-let alphabet = problem.face_texts.iter().filter(|face| !face.is_empty());
+        let letters = problem.kept.showing.len();
+        problem.face_texts.resize(letters, String::new());
+        let alphabet = problem.face_texts.iter().filter(|face| !face.is_empty());
         problem.faces = faces.min(alphabet.count()).max(1);
         problem.demand = problem.demand();
         Ok(problem)
@@ -165,10 +165,10 @@ let alphabet = problem.face_texts.iter().filter(|face| !face.is_empty());
             uses[letter.index()] += 1;
         }
         let wanted = self.letters().filter(|&letter| self.is_wanted(letter));
-let commonest = wanted.sorted_by_key(|letter| Reverse(uses[letter.index()]));
-let mut fillers = commonest.cycle();
+        let commonest = wanted.sorted_by_key(|letter| Reverse(uses[letter.index()]));
+        let mut fillers = commonest.cycle();
 
-let text_of = |letter: Letter| &self.face_texts[letter.index()];
+        let text_of = |letter: Letter| &self.face_texts[letter.index()];
         let mut blocks = Vec::new();
         for letters in new_blocks {
             let mut faces: BTreeSet<&String> = letters.into_iter().map(text_of).collect();

@@ -77,7 +77,7 @@ impl Trimmer<'_> {
         self.blocks.index.showing[letter].retain(|&holder| holder != block);
 
         let users = self.users.remove(&(block, face.to_owned()));
-let mut respelled = Vec::new();
+        let mut respelled = Vec::new();
         for (_, word) in users.unwrap_or_default() {
             let Some(placements) = self.respell(word)? else {
                 self.blocks.index.showing[letter] = holders;

@@ -53,10 +53,14 @@ impl Arg {
             },
             _ => filling.write(scope).map_err(|error| error.at(word.span))?,
         };
-        Ok(Arg { text, span: word.span, inert })
-}
+        Ok(Arg {
+            text,
+            span: word.span,
+            inert,
+        })
+    }
 
-/// The value that it is, if it is one reference or one `${ }`.
+    /// The value that it is, if it is one reference or one `${ }`.
     pub fn lone_value(&self) -> Option<&Value> {
         match &self.inert[..] {
             [(range, Provenance::Value(value))] if range.len() == self.text.len() => Some(value),
@@ -81,10 +85,10 @@ impl Arg {
     pub fn bare_places(&self, mark: char) -> impl DoubleEndedIterator<Item = usize> {
         let is_bare = |place: &usize| !self.inert.iter().any(|(range, _)| range.contains(place));
         let places = self.text.match_indices(mark).map(|(place, _)| place);
-places.filter(is_bare)
-}
+        places.filter(is_bare)
+    }
 
-/// Part of it, without any bare spaces at its ends.
+    /// Part of it, without any bare spaces at its ends.
     pub fn slice(&self, range: Range<usize>) -> Arg {
         let mut inert = self.inert.clone();
         inert.retain(|(inert, _)| range.start <= inert.start && inert.end <= range.end);
@@ -134,9 +138,9 @@ places.filter(is_bare)
             Some(0) => Ok(Some(&text[1..])),
             _ if self.is_bare() && quoting::looks_like_file(text) => {
                 let error = error!("`{text}` looks like the name of a file").at(self.span);
-let help = format!("write `@{text}` to read it, or put it in quotes if it is data");
-Err(error.help(help))
-}
+                let help = format!("write `@{text}` to read it, or put it in quotes if it is data");
+                Err(error.help(help))
+            }
             _ => Ok(None),
         }
     }
@@ -144,7 +148,7 @@ Err(error.help(help))
     /// The number that it stands for. One from a variable keeps its precision, however long it is.
     pub fn number(&self) -> Result<Number> {
         let is_whole_word = |(range, _): &(&Range<usize>, _)| range.len() == self.text.len();
-if let Some((_, number)) = self.numbers().find(is_whole_word) {
+        if let Some((_, number)) = self.numbers().find(is_whole_word) {
             return Ok(number);
         }
 
@@ -204,11 +208,11 @@ if let Some((_, number)) = self.numbers().find(is_whole_word) {
 
     fn quotations(&self) -> impl Iterator<Item = Range<usize>> {
         let inert = self.inert.iter();
-let quoted = inert.filter(|(_, provenance)| matches!(provenance, Provenance::Quotation));
-quoted.map(|(range, _)| range.clone())
-}
+        let quoted = inert.filter(|(_, provenance)| matches!(provenance, Provenance::Quotation));
+        quoted.map(|(range, _)| range.clone())
+    }
 
-fn numbers(&self) -> impl Iterator<Item = (&Range<usize>, Number)> {
+    fn numbers(&self) -> impl Iterator<Item = (&Range<usize>, Number)> {
         self.inert
             .iter()
             .filter_map(|(range, provenance)| match provenance {

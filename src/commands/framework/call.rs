@@ -104,10 +104,10 @@ impl<'a> Call<'a> {
     /// A scope for expressions that are not random.
     pub fn scope(&self) -> Scope<'_> {
         let variables = &self.session.variables;
-Scope::new(self.source, variables, self.arguments, self.host)
-}
+        Scope::new(self.source, variables, self.arguments, self.host)
+    }
 
-/// A scope for expressions whose random calls draw from the session's generator.
+    /// A scope for expressions whose random calls draw from the session's generator.
     pub fn random_scope(&mut self) -> Scope<'_> {
         let session = &mut *self.session;
         Scope::new(self.source, &session.variables, self.arguments, self.host)

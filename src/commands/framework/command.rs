@@ -74,10 +74,10 @@ impl Command {
     /// Its name and arguments: `deal RANDOMIZER [N]`.
     pub fn usage(&self) -> String {
         let params = self.params.iter().map(Param::usage);
-chain([self.name.to_owned()], params).join(" ")
-}
+        chain([self.name.to_owned()], params).join(" ")
+    }
 
-/// Its own options, and then the common ones.
+    /// Its own options, and then the common ones.
     pub fn all_options(&self) -> impl Iterator<Item = &'static OptionSpec> + Clone + use<> {
         self.options.iter().chain(&COMMON_OPTIONS)
     }

@@ -30,8 +30,8 @@ pub const SHEET: WordOption = WordOption::new(
 /// What `--encoding` and `--sheet` say. Every command that reads a file lists the two.
 pub fn decoding(call: &Call) -> Result<Decoding> {
     let named = |name: &Arg| decode::encoding_named(&name.text).map_err(name.blame());
-let encoding = call.get(ENCODING).map(named).transpose()?;
-let sheet = call.get(SHEET).map(|name| name.text.as_str().into());
+    let encoding = call.get(ENCODING).map(named).transpose()?;
+    let sheet = call.get(SHEET).map(|name| name.text.as_str().into());
     Ok(Decoding { encoding, sheet })
 }
 

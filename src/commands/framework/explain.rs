@@ -35,5 +35,5 @@ pub fn ending(shown: usize, total: u64, unit: &str) -> impl Iterator<Item = Part
 pub fn left_out(shown: usize, total: u64, unit: &str) -> Option<Part> {
     let more = total.saturating_sub(shown as u64);
     let rest = text::counted(more, &format!("more {unit}"));
-(more > 0).then(|| prose(Style::Faint.of(format!("... and so on, for {rest}."))))
+    (more > 0).then(|| prose(Style::Faint.of(format!("... and so on, for {rest}."))))
 }

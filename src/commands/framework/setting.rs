@@ -56,8 +56,8 @@ fn allowed(call: &Call, candidates: &[Randomizer]) -> Result<Vec<Randomizer>> {
     }
 
     let attempts = candidates.iter().map(|it| started(call, it.clone()));
-let mut attempts = attempts.collect_vec();
-if attempts.iter().any(Result::is_ok) {
+    let mut attempts = attempts.collect_vec();
+    if attempts.iter().any(Result::is_ok) {
         attempts.retain(Result::is_ok);
     }
     attempts.into_iter().collect()
@@ -88,18 +88,18 @@ pub fn named(call: &Call, name: &Arg) -> Result<Randomizer> {
 
 fn started(call: &Call, randomizer: Randomizer) -> Result<Randomizer> {
     let overrides = call.get(SET).into_iter().map(|it| read_override(call, it));
-randomizer.starting_from(&overrides.collect::<Result<Vec<_>>>()?, call.host)
+    randomizer.starting_from(&overrides.collect::<Result<Vec<_>>>()?, call.host)
 }
 
 /// `pulls=40`, `owed=true`, `last=[S,Z]` or `last=T`.
 fn read_override(call: &Call, word: &Arg) -> Result<Override> {
     let (name, written) = word.text.split_once('=').unwrap_or_default();
-if written.is_empty() {
-let error = error!("`--set` takes a name and a value");
+    if written.is_empty() {
+        let error = error!("`--set` takes a name and a value");
         return Err(error.help("for example: --set pulls=40").at(word.span));
-}
+    }
 
-let given = word.slice(name.len() + 1..word.text.len());
+    let given = word.slice(name.len() + 1..word.text.len());
     let value = match (given.lone_value(), given.number()) {
         (Some(held), _) => owned(&held.to_datum(call.host).map_err(word.blame())?)?,
         (None, Ok(number)) => Datum::Number(Real::from_number(&number)?),
@@ -121,10 +121,12 @@ fn read_datum(call: &Call, word: &Arg, filled_in: &str) -> Result<Datum<String>>
 
     // `$queue[2]` and `$n+1` are expressions, as they were typed.
     let typed = call.source.written(word.span);
-    if let Some((_, value)) = typed.split_once('=') && value.starts_with('$') {
-return evaluate(value).map_err(|error| {
+    if let Some((_, value)) = typed.split_once('=')
+        && value.starts_with('$')
+    {
+        return evaluate(value).map_err(|error| {
             let error = Error::new(error.message());
-error.help("put a text in quotes").at(word.span)
+            error.help("put a text in quotes").at(word.span)
         });
     }
     if filled_in.starts_with('[') {
@@ -151,7 +153,7 @@ pub fn with_item(call: &Call, word: &Arg) -> Result<(Randomizer, Item)> {
     if candidates.len() > 1 && !candidates.iter().any(has_item) {
         let (error, known) = no_such_item(&word.text, &candidates);
         let names = candidates.iter().flat_map(|it| it.names().iter());
-return Err(error.suggest(&word.text, names, known).at(word.span));
+        return Err(error.suggest(&word.text, names, known).at(word.span));
     }
 
     let randomizer = first_fitting(candidates, has_item);
@@ -162,8 +164,8 @@ return Err(error.suggest(&word.text, names, known).at(word.span));
 /// The item that a word names, which must be able to come.
 pub fn item(randomizer: &Randomizer, word: &Arg) -> Result<Item> {
     let item = randomizer.names().require(&word.text, &randomizer.name);
-let item = item.map_err(word.blame())?;
-if randomizer.rule.can_deal(item) {
+    let item = item.map_err(word.blame())?;
+    if randomizer.rule.can_deal(item) {
         return Ok(item);
     }
     let name = &randomizer.names()[item];
@@ -173,17 +175,17 @@ if randomizer.rule.can_deal(item) {
 /// The error for a name that none of several randomizers has, and words for what they do have.
 pub fn no_such_item(name: &str, candidates: &[Randomizer]) -> (Error, String) {
     let candidates = candidates.iter().sorted_by_key(|it| &it.name).collect_vec();
-let names = candidates.iter().map(|it| &it.name);
-let owners = match candidates[..] {
-[one, other] => format!("neither {} nor {}", one.name, other.name),
-_ => format!("none of {}", text::listed(names, "and")),
-};
-let contents = candidates.iter().map(|candidate| {
-let items = text::listed(candidate.names().iter(), "and");
-format!("{} has {items}", candidate.name)
-});
-let error = error!("{owners} has an item `{}`", text::excerpt(name));
-(error, contents.take(MOST_DESCRIBED).join("; "))
+    let names = candidates.iter().map(|it| &it.name);
+    let owners = match candidates[..] {
+        [one, other] => format!("neither {} nor {}", one.name, other.name),
+        _ => format!("none of {}", text::listed(names, "and")),
+    };
+    let contents = candidates.iter().map(|candidate| {
+        let items = text::listed(candidate.names().iter(), "and");
+        format!("{} has {items}", candidate.name)
+    });
+    let error = error!("{owners} has an item `{}`", text::excerpt(name));
+    (error, contents.take(MOST_DESCRIBED).join("; "))
 }
 
 /// Fails for a randomizer whose state cannot be followed. `what` is what would need to.

@@ -72,8 +72,8 @@ impl Lesson {
     /// Its first comment.
     fn title(&self) -> &str {
         let comment = self.text.lines().find_map(|line| line.strip_prefix("# "));
-comment.unwrap_or_default()
-}
+        comment.unwrap_or_default()
+    }
 }
 
 fn demo(call: &mut Call) -> Result<Action> {
@@ -92,7 +92,7 @@ fn demo(call: &mut Call) -> Result<Action> {
 
 fn contents() -> Report {
     let columns = ["name", "title"].map(|key| Column::new(key, Form::Label).headed(""));
-let row = |lesson: &Lesson| vec![lesson.name.into(), lesson.title().into()];
+    let row = |lesson: &Lesson| vec![lesson.name.into(), lesson.title().into()];
     let table = Table::new(columns, LESSONS.iter().map(row));
 
     Report::default()

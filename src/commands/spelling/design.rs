@@ -74,10 +74,11 @@ fn design(call: &mut Call) -> Result<Report> {
     let kept = kept_blocks(call)?;
     let most_new = call.get(MAX)?.map(|most| room_beside(&kept, most));
 
-let request = DesignRequest {
+    let request = DesignRequest {
         words: &words,
         faces,
-        kept: &kept, most_new: most_new.transpose()?,
+        kept: &kept,
+        most_new: most_new.transpose()?,
     };
     let design = design::design(&request, call.host).map_err(call.blame_args())?;
     if call.get(USE) {
@@ -108,7 +109,8 @@ fn room_beside(kept: &Blocks, most: u64) -> Result<usize> {
     let count = kept.blocks().len();
     (most as usize).checked_sub(count).ok_or_else(|| {
         let kept = text::counted(count, "block");
-error!("`--keep` keeps {kept}, which is more than `--max {most}`").help("`--max` counts the kept blocks too")
+        error!("`--keep` keeps {kept}, which is more than `--max {most}`")
+            .help("`--max` counts the kept blocks too")
     })
 }
 
@@ -124,7 +126,7 @@ impl BlockPlan {
     fn report(self) -> Report {
         let design = &self.design;
         let spare_faces = design.spare_faces.iter().map(|it| blocks::face_list(it));
-let columns = ["word", "blocks", "faces"].map(|key| Column::new(key, Form::Label));
+        let columns = ["word", "blocks", "faces"].map(|key| Column::new(key, Form::Label));
         let spelled = Table::new(columns, self.spelled().map(word_row));
 
         let mut report = blocks::with_fields(Report::default(), &design.blocks)
@@ -155,9 +157,9 @@ let columns = ["word", "blocks", "faces"].map(|key| Column::new(key, Form::Label
     fn left_out(&self) -> impl Iterator<Item = &str> {
         let spellings = self.words.iter().zip(&self.design.spellings);
         spellings.filter_map(|(word, spelling)| spelling.is_none().then_some(word.as_str()))
-}
+    }
 
-/// `14 blocks, 1 of them new, for 28 of 31 words`.
+    /// `14 blocks, 1 of them new, for 28 of 31 words`.
     fn size(&self) -> String {
         let mut clauses = vec![text::counted(self.design.blocks.blocks().len(), "block")];
         if self.keeps_blocks {
@@ -166,26 +168,28 @@ let columns = ["word", "blocks", "faces"].map(|key| Column::new(key, Form::Label
         if !self.design.spells_all() {
             let spelled = text::grouped(self.design.words_spelled());
             let words = text::counted(self.words.len(), "word");
-clauses.push(format!("for {spelled} of {words}"));
-}
+            clauses.push(format!("for {spelled} of {words}"));
+        }
         clauses.join(", ")
     }
 
     fn quality(&self) -> String {
         let design = &self.design;
-if design.is_optimal() { "optimal".to_owned() } else if design.spells_all() {
-format!("the best found; the lower bound is {}", design.lower_bound)
-} else {
-let bound = text::grouped(design.upper_bound);
-format!("the best found; the upper bound is {bound}")
-}
-}
+        if design.is_optimal() {
+            "optimal".to_owned()
+        } else if design.spells_all() {
+            format!("the best found; the lower bound is {}", design.lower_bound)
+        } else {
+            let bound = text::grouped(design.upper_bound);
+            format!("the best found; the upper bound is {bound}")
+        }
+    }
 
-/// What to paint, what is left out, and how to spell the rest.
+    /// What to paint, what is left out, and how to spell the rest.
     fn comments(&self) -> Vec<String> {
         let mut comments = Vec::new();
         let blocks = zip(self.design.blocks.blocks(), &self.design.spare_faces);
-for (number, (faces, spare)) in (1..).zip(blocks) {
+        for (number, (faces, spare)) in (1..).zip(blocks) {
             let mut comment = format!("block {number}: {}", faces.join(" "));
             if !spare.is_empty() {
                 comment += &format!(" (no word needs {})", text::listed(spare, "or"));
@@ -204,9 +208,9 @@ for (number, (faces, spare)) in (1..).zip(blocks) {
     fn cheat_sheet(&self, spelled: Table) -> Table {
         let mut rows: Vec<Vec<Value>> = spelled.rows().collect();
         let empty_row = |word: &str| vec![word.into(), Value::NULL, Value::NULL];
-rows.extend(self.left_out().map(empty_row));
+        rows.extend(self.left_out().map(empty_row));
 
-let mut command = Some(blocks::command(&self.design.blocks));
+        let mut command = Some(blocks::command(&self.design.blocks));
         for row in &mut rows {
             row.push(command.take().into());
         }

@@ -15,12 +15,12 @@ pub fn read(call: &Call) -> Result<TextList> {
     let mut has_file = false;
     for (place, arg) in call.args.iter().enumerate() {
         let is_last = place + 1 == call.args.len();
-let arg = match arg.bare_places(',').next_back() {
-// `ANN, BOB` is two names, not a name with a comma.
-Some(comma @ 1..) if comma + 1 == arg.text.len() && !is_last => arg.slice(0..comma),
-_ => arg.clone(),
-};
-let count_before = phrases.len();
+        let arg = match arg.bare_places(',').next_back() {
+            // `ANN, BOB` is two names, not a name with a comma.
+            Some(comma @ 1..) if comma + 1 == arg.text.len() && !is_last => arg.slice(0..comma),
+            _ => arg.clone(),
+        };
+        let count_before = phrases.len();
 
         if let Some(file) = NamedFile::named_by(&arg, call)? {
             has_file = true;
@@ -34,8 +34,8 @@ let count_before = phrases.len();
 
         if phrases.len() == count_before {
             let is_blank = arg.text.trim().is_empty();
-let what = if is_blank { "this word" } else { "the list" };
-return Err(error!("there is nothing to spell: {what} is empty").at(arg.span));
+            let what = if is_blank { "this word" } else { "the list" };
+            return Err(error!("there is nothing to spell: {what} is empty").at(arg.span));
         }
     }
 
@@ -56,4 +56,3 @@ pub fn keep(phrases: &mut TextList, phrase: &str) -> Result<()> {
     phrases.push(phrase);
     Ok(())
 }
-

@@ -52,12 +52,15 @@ fn spell(call: &mut Call) -> Result<Report> {
     let keys = ["word", "ok", "blocks", "reason"];
     let columns = keys.map(|key| Column::new(key, Form::Label).omitting_null());
     let for_rows = results.clone();
-let table = Table::lazy(columns, count, move |word| for_rows.row(word));
-let for_lines = results.clone();
-let line = Rc::new(move |word| for_lines.line(word));
+    let table = Table::lazy(columns, count, move |word| for_rows.row(word));
+    let for_lines = results.clone();
+    let line = Rc::new(move |word| for_lines.line(word));
 
-report = report.main_field("ok", results.first_failure.is_none()).rows_field("results", table).part(Part::Lines { count, line });
-if let Some(failure) = &results.first_failure {
+    report = report
+        .main_field("ok", results.first_failure.is_none())
+        .rows_field("results", table)
+        .part(Part::Lines { count, line });
+    if let Some(failure) = &results.first_failure {
         report = report.field("reason", failure.as_str());
     }
     Ok(report)
@@ -109,8 +112,8 @@ impl SpelledList {
         match &*self.spelling(word) {
             Spelling::Yes(placements) => {
                 let blocks = wording::block_numbers(placements);
-vec![name, true.into(), blocks, Value::NULL]
-}
+                vec![name, true.into(), blocks, Value::NULL]
+            }
             Spelling::No(shortfall) => {
                 let reason = wording::reason(shortfall, &self.blocks);
                 vec![name, false.into(), Value::NULL, reason.into()]
@@ -120,12 +123,12 @@ vec![name, true.into(), blocks, Value::NULL]
 
     fn line(&self, word: usize) -> Line {
         let (answer, detail) = match &*self.spelling(word) {
-Spelling::Yes(placements) => (Style::Yes.of("true"), wording::arrangement(placements)),
-Spelling::No(why) => (Style::No.of("false"), wording::reason(why, &self.blocks)),
-};
-let label = format!("{}: ", &self.words[word]);
-line![label, answer, format!(" ({detail})")]
-}
+            Spelling::Yes(placements) => (Style::Yes.of("true"), wording::arrangement(placements)),
+            Spelling::No(why) => (Style::No.of("false"), wording::reason(why, &self.blocks)),
+        };
+        let label = format!("{}: ", &self.words[word]);
+        line![label, answer, format!(" ({detail})")]
+    }
 }
 
 /// The words whose steps are shown.
@@ -150,8 +153,8 @@ fn explanation(words: &TextList, blocks: &Blocks, watch: &dyn Watch) -> Result<V
         let spelling = blocks.trace_spelling(word, watch, Some(&mut see))?;
 
         let heading = format!("Spelling {}", text::excerpt(word));
-parts.push(prose(Style::Strong.of(heading)));
-for chain in steps.split_inclusive(|step| step.from.is_none()) {
+        parts.push(prose(Style::Strong.of(heading)));
+        for chain in steps.split_inclusive(|step| step.from.is_none()) {
             parts.extend(moves(chain, blocks).into_iter().map(prose));
         }
         parts.extend(left_out(steps.len(), total, "step"));
@@ -168,8 +171,8 @@ for chain in steps.split_inclusive(|step| step.from.is_none()) {
 fn moves(chain: &[SpellingStep], blocks: &Blocks) -> Vec<String> {
     let named = |block: BlockId| {
         let faces = blocks.written(block);
-format!("block {} ({})", block.number(), text::excerpt(&faces))
-};
+        format!("block {} ({})", block.number(), text::excerpt(&faces))
+    };
 
     let mut lines = Vec::new();
     if let [_, .., last] = chain {

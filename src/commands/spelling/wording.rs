@@ -8,10 +8,12 @@ use crate::language::Value;
 pub fn arrangement(placements: &[Placement]) -> String {
     let mut clauses = Vec::new();
     for placed in placements {
-let noun = if clauses.is_empty() { "block " } else { "" };
-let mut clause = format!("{} on {noun}{}", placed.letters, placed.block.number());
-if text::folded(&placed.face) != placed.letters { clause += &format!(" as {}", placed.face); }
-clauses.push(clause);
+        let noun = if clauses.is_empty() { "block " } else { "" };
+        let mut clause = format!("{} on {noun}{}", placed.letters, placed.block.number());
+        if text::folded(&placed.face) != placed.letters {
+            clause += &format!(" as {}", placed.face);
+        }
+        clauses.push(clause);
     }
     clauses.join(", ")
 }

@@ -56,9 +56,9 @@ fn words(call: &mut Call) -> Result<Report> {
         && file.is_none()
     {
         let shown = text::excerpt(&word.text);
-let error = error!("`words` takes a file, with an @").at(word.span);
-return Err(error.help(format!("write `@{shown}`, or `spell {shown}` for one word")));
-}
+        let error = error!("`words` takes a file, with an @").at(word.span);
+        return Err(error.help(format!("write `@{shown}`, or `spell {shown}` for one word")));
+    }
 
     let mut search = WordSearch {
         sieve: Sieve::new(&call.session.blocks),

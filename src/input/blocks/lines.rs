@@ -24,27 +24,19 @@ struct BlockLine {
 impl BlockLine {
     /// Its cells that are not empty, without their quotes.
     fn cells(&self) -> impl DoubleEndedIterator<Item = &str> + Clone {
-        let cells = self
-            .text
-            .split(is_separator)
-            .map(|cell| unguarded(unquoted(cell)));
+        let cells = self.text.split(is_separator).map(unquoted).map(unguarded);
         cells.filter(|cell| !cell.is_empty())
     }
 
     /// Its first cell, even if that is empty.
     fn first_cell(&self) -> &str {
-        let mut cells = self
-            .text
-            .trim_start_matches('|')
-            .split([',', ';', '\t', '|']);
+        let row = self.text.trim_start_matches('|');
+        let mut cells = row.split([',', ';', '\t', '|']);
         cells.next().unwrap_or_default().trim().trim_matches('"')
     }
 
     fn has_single_faces(&self) -> bool {
-        self.cells()
-            .filter(|cell| is_one_character(cell))
-            .nth(1)
-            .is_some()
+        self.cells().filter(|cell| is_one_character(cell)).count() > 1
     }
 
     /// A header has a usual heading, perhaps numbered as `face1` is, or starts with the unnamed
@@ -73,11 +65,7 @@ struct SideColumns {
 impl SideColumns {
     fn of(header: &BlockLine, first_row: &BlockLine) -> SideColumns {
         let first = header.first_cell().to_lowercase();
-        let last = header
-            .cells()
-            .next_back()
-            .unwrap_or_default()
-            .to_lowercase();
+        let last = header.cells().next_back().unwrap_or_default();
         let heads_index = is_index_heading(&first) || is_among("block die cube", &first);
 
         let mut cells = first_row.cells();
@@ -85,7 +73,8 @@ impl SideColumns {
         let has_several = cells.next().is_some();
         SideColumns {
             is_numbered: has_several && heads_index && starts_with_number,
-            is_counted: has_several && is_among("count copies quantity amount", &last),
+            is_counted: has_several
+                && is_among("count copies quantity amount", &last.to_lowercase()),
         }
     }
 
@@ -108,18 +97,14 @@ pub fn add(set: &mut BlockSet, passage: Passage, origin: Origin, warn: Warn) -> 
         _ => SideColumns::default(),
     };
     for line in preamble.iter().filter(|_| !columns.exist()) {
-        let remark = format!(
-            "`{}` is taken as a heading, not as blocks",
-            text::excerpt(&line.text)
-        );
+        let heading = text::excerpt(&line.text);
+        let remark = format!("`{heading}` is taken as a heading, not as blocks");
         warn(origin.remark(line.number, remark));
     }
 
     let first_face = usize::from(columns.is_numbered);
-    let rows: Vec<Vec<&str>> = body
-        .iter()
-        .map(|line| line.cells().skip(first_face).collect())
-        .collect();
+    let faces = body.iter().map(|line| line.cells().skip(first_face));
+    let rows: Vec<Vec<&str>> = faces.map(Iterator::collect).collect();
     let could_be_grid = body.len() > 1 && !body.iter().any(|line| line.text.contains(['(', '[']));
     if could_be_grid {
         refuse_notes(body, &rows, origin)?;
@@ -188,14 +173,10 @@ fn preamble_length(lines: &[BlockLine]) -> usize {
     }
 
     // Above rows of single faces, a line that has none is a title.
-    let titles = lines
-        .iter()
-        .take_while(|line| !line.has_single_faces())
-        .count();
+    let titles = lines.iter().take_while(|it| !it.has_single_faces()).count();
     let (above, rows) = lines.split_at(titles);
-    let ends_in_blocks = above
-        .last()
-        .is_some_and(|line| line.text.contains([':', '/', '(', '[']));
+    let has_blocks = |line: &BlockLine| line.text.contains([':', '/', '(', '[']);
+    let ends_in_blocks = above.last().is_some_and(has_blocks);
     let are_titles =
         rows.len() > titles && rows.iter().all(BlockLine::has_single_faces) && !ends_in_blocks;
     if are_titles { titles } else { 0 }
@@ -211,11 +192,9 @@ fn refuse_notes(lines: &[BlockLine], rows: &[Vec<&str>], origin: Origin) -> Resu
         |cell: &&&str| text::characters(cell).count() > 3 && !cell.contains([':', '/', '*']);
     for (line, row) in lines.iter().zip(rows).filter(|(_, row)| row.len() > 2) {
         if let Some(note) = row.iter().find(is_note) {
-            let error = error!(
-                "the rows are single faces, but for `{}`",
-                text::excerpt(note)
-            )
-            .help("take out any column of notes, or write each block with colons");
+            let note = text::excerpt(note);
+            let error = error!("the rows are single faces, but for `{note}`")
+                .help("take out any column of notes, or write each block with colons");
             return Err(origin.blame(line.number, error));
         }
     }
@@ -230,17 +209,12 @@ fn are_mostly_single(rows: &[Vec<&str>]) -> bool {
 }
 
 fn add_row(set: &mut BlockSet, mut row: Vec<&str>, columns: &SideColumns) -> Result<()> {
-    let count = if columns.is_counted {
-        row.pop().unwrap_or_default()
-    } else {
-        "1"
-    };
-    let Some(copies) = set::copies(count) else {
-        return Err(error!(
-            "`{}` is not a number of copies",
-            text::excerpt(count)
-        ));
-    };
+    let mut copies = 1;
+    if columns.is_counted {
+        let count = row.pop().unwrap_or_default();
+        let invalid = || error!("`{}` is not a number of copies", text::excerpt(count));
+        copies = set::copies(count).ok_or_else(invalid)?;
+    }
 
     match row[..] {
         [word] if !is_one_character(word) => set.add_word(word, copies),

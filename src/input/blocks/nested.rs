@@ -12,11 +12,7 @@ pub fn add(set: &mut BlockSet, tree: &Tree) -> Result<()> {
         return Err(not_blocks());
     }
 
-    for flip in root
-        .field("flips")
-        .iter()
-        .flat_map(|flips| flips.children())
-    {
+    for flip in root.field("flips").into_iter().flat_map(TreeNode::children) {
         let pair = Flip::try_from(faces(flip)?);
         set.flips.push(pair.map_err(|_| not_blocks())?);
     }

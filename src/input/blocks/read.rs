@@ -1,5 +1,7 @@
 //! Telling how a set of blocks is written.
 
+use itertools::Itertools;
+
 use super::set::BlockSet;
 use super::{lines, nested, written};
 use crate::base::error::{Result, error};
@@ -39,9 +41,8 @@ pub fn read(text: &str, origin: Origin, warn: Warn) -> Result<(Vec<Block>, Vec<F
     }
 
     if set.blocks.is_empty() {
-        return Err(blame(
-            error!("there are no blocks").help("write them as B:O X:K"),
-        ));
+        let error = error!("there are no blocks").help("write them as B:O X:K");
+        return Err(blame(error));
     }
     Ok((set.blocks, set.flips))
 }
@@ -49,13 +50,14 @@ pub fn read(text: &str, origin: Origin, warn: Warn) -> Result<(Vec<Block>, Vec<F
 /// The tree of a text that is one value in JSON or its kin. Brackets are also a way to write
 /// blocks, in which `['B', 'O']` is one.
 fn tree_of(passage: Passage, origin: Origin) -> Option<Tree> {
-    let first_entry = passage
-        .text
-        .trim_start_matches(|c: char| c == '[' || c.is_whitespace());
+    let is_opening = |c: char| c == '[' || c.is_whitespace();
+    let first_entry = passage.text.trim_start_matches(is_opening);
     let notation = TreeNotation::of(passage, origin).filter(|_| !first_entry.starts_with('\''))?;
     let tree = notation.parse(passage, origin, &Unwatched).ok()?;
 
-    let is_one_container =
-        matches!(&tree.roots().take(2).collect::<Vec<_>>()[..], [root] if root.text().is_none());
+    let is_one_container = tree
+        .roots()
+        .exactly_one()
+        .is_ok_and(|it| it.text().is_none());
     is_one_container.then_some(tree)
 }

@@ -1,5 +1,7 @@
 //! The blocks that have been read so far.
 
+use itertools::Itertools;
+
 use crate::base::error::{Error, Result, error};
 use crate::base::{limits, text};
 use crate::blocks::{Block, Flip, check_size};
@@ -24,15 +26,14 @@ pub fn is_one_character(cell: &str) -> bool {
 impl BlockSet {
     pub fn add(&mut self, faces: Block, copies: usize) -> Result<()> {
         if copies == 0 {
-            return Err(self.lacks("", "no copies"));
+            return Err(self.invalid("", "no copies"));
         }
         if faces.is_empty() {
-            return Err(self.lacks("", "no face"));
+            return Err(self.invalid("", "no face"));
         }
 
-        self.faces = self
-            .faces
-            .saturating_add(faces.len().saturating_mul(copies));
+        let added = faces.len().saturating_mul(copies);
+        self.faces = self.faces.saturating_add(added);
         check_size(self.blocks.len().saturating_add(copies), self.faces)?;
         self.blocks.extend(std::iter::repeat_n(faces, copies));
         Ok(())
@@ -48,16 +49,16 @@ impl BlockSet {
         let faces = faces_of(word);
         if faces.contains(&"") {
             let has_some = faces.iter().any(|face| !face.is_empty());
-            let lack = if has_some { "an empty face" } else { "no face" };
-            return Err(self.lacks(&format!(", `{}`,", text::excerpt(word)), lack));
+            let fault = if has_some { "an empty face" } else { "no face" };
+            return Err(self.invalid(&format!(", `{}`,", text::excerpt(word)), fault));
         }
         self.add(faces.into_iter().map(str::to_owned).collect(), copies)
     }
 
     /// The error for the next block. `shown` follows its number.
-    fn lacks(&self, shown: &str, lack: &str) -> Error {
+    fn invalid(&self, shown: &str, fault: &str) -> Error {
         let number = self.blocks.len() + 1;
-        error!("block {number}{shown} has {lack}").help("write a block as B:O, and a blank as ?")
+        error!("block {number}{shown} has {fault}").help("write a block as B:O, and a blank as ?")
     }
 }
 
@@ -78,10 +79,9 @@ fn faces_of(word: &str) -> Vec<&str> {
 /// Two faces that can serve for each other, written as `6/9`.
 pub fn flip(written: &str) -> Result<Flip> {
     let composed = text::composed(written);
-    let faces: Vec<&str> = composed.split(['/', ':']).collect();
-    match faces[..] {
-        [one, other] if !one.is_empty() && !other.is_empty() => {
-            Ok([one.to_owned(), other.to_owned()])
+    match composed.split(['/', ':']).collect_array() {
+        Some(faces @ [one, other]) if !one.is_empty() && !other.is_empty() => {
+            Ok(faces.map(String::from))
         }
         _ => {
             Err(error!("`{}` is not two faces", text::excerpt(written)).help("write `--flip 6/9`"))

@@ -72,10 +72,8 @@ fn counted(input: &str, depth: usize) -> IResult<&str, Counted<'_>, ()> {
     };
     let bracketed = delimited(one_of("(["), inner, one_of(")]"));
     let quoted = anychar.map_opt(opens_quote).flat_map(|(_, closers)| {
-        terminated(
-            take_till(|c| c == '\n' || closers.contains(c)),
-            one_of(closers),
-        )
+        let inside = take_till(|c| c == '\n' || closers.contains(c));
+        terminated(inside, one_of(closers))
     });
     let bare = take_till1(|c| is_separator(c) || "()[]".contains(c));
 
@@ -128,13 +126,10 @@ fn as_face(counted: &Counted) -> Option<String> {
 
 /// Adds a word, which may be a whole set as tetro quotes it in JSON.
 fn add_word(set: &mut BlockSet, word: &str, copies: usize) -> Result<()> {
-    let as_json = || {
-        TreeNotation::Json
-            .parse(Passage::whole(word), Origin::Typed, &Unwatched)
-            .ok()
-    };
-    match word.starts_with("[[").then(as_json).flatten() {
-        Some(tree) => nested::add(set, &tree),
-        None => set.add_word(word, copies),
+    if word.starts_with("[[")
+        && let Ok(tree) = TreeNotation::Json.parse(Passage::whole(word), Origin::Typed, &Unwatched)
+    {
+        return nested::add(set, &tree);
     }
+    set.add_word(word, copies)
 }

@@ -67,11 +67,8 @@ fn widespread_script(sample: &[u8]) -> Option<&'static Encoding> {
         words.filter(|word| !word.is_ascii()).all(is_likely)
     };
     // The common half of the Chinese characters has these bytes.
-    let high_bytes: Vec<u8> = sample
-        .iter()
-        .copied()
-        .filter(|byte| !byte.is_ascii())
-        .collect();
+    let mut high_bytes = sample.to_vec();
+    high_bytes.retain(|byte| !byte.is_ascii());
     let is_common_hanzi = |pair: &[u8]| matches!(pair, [0xb0..=0xd7, 0xa1..=0xfe]);
 
     if all_words(WINDOWS_1251, is_cyrillic_word) {

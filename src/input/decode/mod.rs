@@ -12,5 +12,5 @@ mod workbook;
 
 pub use line_ends::{UnixLines, count_line_ends};
 pub use stream::{Decoding, TextStream, encoding_named};
-pub use unicode::{CHUNK, as_utf8, to_text, unreadable};
+pub use unicode::{CHUNK, as_utf8, read_chunk, to_text, unreadable};
 pub use whole::{Capacity, read_all, read_file};

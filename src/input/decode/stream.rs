@@ -118,7 +118,7 @@ impl<'a> TextStream<'a> {
             }
 
             let read = self.bytes.read(buffer);
-            let read = read.map_err(|cause| self.failed(&cause))?;
+            let read = read.map_err(|cause| self.origin().blame_whole(unreadable(&cause)))?;
             let fresh = &buffer[..read];
             if self.decoder.is_none()
                 && let Some(lines) = count_line_ends_if_ascii(fresh)
@@ -132,12 +132,8 @@ impl<'a> TextStream<'a> {
 
     /// Decodes a chunk that begins with these bytes.
     fn decode_from(&mut self, mut chunk: Vec<u8>) -> Result<()> {
-        let more = self
-            .bytes
-            .by_ref()
-            .take(CHUNK as u64)
-            .read_to_end(&mut chunk);
-        self.has_ended = more.map_err(|cause| self.failed(&cause))? < CHUNK;
+        let more = unicode::read_chunk(&mut self.bytes, &mut chunk);
+        self.has_ended = more.map_err(|error| self.origin().blame_whole(error))? < CHUNK;
 
         let mut decoder = match self.decoder.take() {
             Some(decoder) => decoder,
@@ -179,10 +175,6 @@ impl<'a> TextStream<'a> {
         };
         (self.warn)(self.origin().remark_on_whole(warning));
         Ok(encoding)
-    }
-
-    fn failed(&self, cause: &io::Error) -> Error {
-        self.origin().blame_whole(unreadable(cause))
     }
 }
 

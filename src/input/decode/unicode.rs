@@ -24,6 +24,12 @@ pub fn unreadable(cause: &io::Error) -> Error {
     }
 }
 
+/// Appends up to a [`CHUNK`] of a stream to a buffer, and says how much.
+pub fn read_chunk(stream: &mut impl Read, buffer: &mut Vec<u8>) -> Result<usize> {
+    let read = stream.take(CHUNK as u64).read_to_end(buffer);
+    read.map_err(|cause| unreadable(&cause))
+}
+
 pub fn binary() -> Error {
     error!("this is a binary file, not text").help("save it as plain text or CSV")
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::line_ends::UnixLines;
 use super::stream::TextStream;
-use super::unicode::{CHUNK, binary, unreadable};
+use super::unicode::{CHUNK, binary, read_chunk};
 use crate::base::error::{Error, Result, error};
 use crate::base::host::Host;
 use crate::base::limits;
@@ -50,13 +50,12 @@ pub fn read_all(
     }
 
     let mut stream = UnixLines::new(stream);
-    let mut census = Census::new(capacity);
+    let mut census = Census::default();
     let mut bytes = Vec::new();
     loop {
         let start = bytes.len();
         make_room(&mut bytes).map_err(blame)?;
-        let read = stream.by_ref().take(CHUNK as u64).read_to_end(&mut bytes);
-        if read.map_err(|cause| unreadable(&cause))? == 0 {
+        if read_chunk(&mut stream, &mut bytes)? == 0 {
             break;
         }
 
@@ -67,7 +66,7 @@ pub fn read_all(
         if memchr::memchr(0, &bytes[start..]).is_some() {
             return Err(blame(binary()));
         }
-        census.catch_up(&bytes).map_err(blame)?;
+        census.catch_up(&bytes, capacity).map_err(blame)?;
     }
 
     // DOS programs end a file with Ctrl-Z.
@@ -102,8 +101,8 @@ pub fn read_file(path: &Path, limit: usize, host: &dyn Host) -> Result<String> {
 }
 
 /// Counts the entries of a text as it arrives, knowing only how they are parted.
+#[derive(Default)]
 struct Census {
-    capacity: Capacity,
     /// How many bytes have been counted.
     counted: usize,
     /// Whether the text starts with a bracket, once it has started.
@@ -119,25 +118,10 @@ struct Census {
 }
 
 impl Census {
-    fn new(capacity: Capacity) -> Census {
-        Census {
-            capacity,
-            counted: 0,
-            is_json: None,
-            lines: 0,
-            line_start: 0,
-            words_in_line: 0,
-            in_word: false,
-            commas: Vec::new(),
-            in_string: false,
-            is_escaped: false,
-        }
-    }
-
     /// Counts what is new in the text. An entry and its separator take two bytes, so a short text
     /// needs no counting.
-    fn catch_up(&mut self, text: &[u8]) -> Result<()> {
-        if text.len() / 2 <= self.capacity.entries {
+    fn catch_up(&mut self, text: &[u8], capacity: Capacity) -> Result<()> {
+        if text.len() / 2 <= capacity.entries {
             return Ok(());
         }
 
@@ -154,8 +138,8 @@ impl Census {
 
             let in_array = self.commas.last().copied().unwrap_or(0);
             let entries = self.lines.max(self.words_in_line).max(in_array);
-            if entries > self.capacity.entries + SPARE_LINES {
-                return Err((self.capacity.too_many)());
+            if entries > capacity.entries + SPARE_LINES {
+                return Err((capacity.too_many)());
             }
         }
         self.counted = text.len();

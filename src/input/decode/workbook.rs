@@ -6,10 +6,11 @@ use calamine::{Ods, Reader, SheetType, SheetVisible, Sheets, Xls, Xlsb, Xlsx};
 
 use super::archive::{self, Packed};
 use super::sheet::{NumberStyle, SheetCells, damaged, too_large};
-use super::unicode::{CHUNK, OFFICE_SIGNATURE, ZIP_SIGNATURE, unreadable};
+use super::unicode::{OFFICE_SIGNATURE, ZIP_SIGNATURE, read_chunk};
 use crate::base::error::{Result, error};
 use crate::base::watch::Watch;
 use crate::base::{limits, quoting, text};
+use crate::input::cells::named_or_numbered;
 
 pub struct SheetText {
     pub name: String,
@@ -23,12 +24,8 @@ pub fn may_begin_with(head: &[u8]) -> bool {
 /// The sheet that is wanted, or else the only one that is visible and has something in it.
 pub fn read(mut reader: impl Read, wanted: Option<&str>, watch: &dyn Watch) -> Result<SheetText> {
     let mut bytes = Vec::new();
-    loop {
+    while read_chunk(&mut reader, &mut bytes)? > 0 {
         watch.poll()?;
-        let read = reader.by_ref().take(CHUNK as u64).read_to_end(&mut bytes);
-        if read.map_err(|cause| unreadable(&cause))? == 0 {
-            break;
-        }
         if bytes.len() > limits::WORKBOOK_BYTES {
             return Err(too_large());
         }
@@ -63,13 +60,8 @@ fn open<'a>(bytes: &'a [u8], watch: &'a dyn Watch) -> Result<Workbook<'a>> {
 
 fn named_sheet(workbook: &mut Workbook, wanted: &str, watch: &dyn Watch) -> Result<SheetText> {
     let names = workbook.sheet_names();
-    let by_name = names
-        .iter()
-        .find(|name| text::folded(name) == text::folded(wanted));
-    let by_number = || names.get(wanted.parse::<usize>().ok()?.checked_sub(1)?);
-
-    match by_name.or_else(by_number) {
-        Some(name) => sheet(workbook, name, watch),
+    match named_or_numbered(wanted, &names) {
+        Some(index) => sheet(workbook, &names[index], watch),
         None => {
             let known = format!("the sheets are {}", listed(&names));
             let error = error!("there is no sheet `{}`", text::excerpt(wanted));

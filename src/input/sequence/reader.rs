@@ -22,8 +22,7 @@ pub struct StreamStart {
 impl StreamStart {
     pub fn of(stream: &mut impl Read) -> Result<StreamStart> {
         let mut bytes = Vec::new();
-        let read = stream.take(CHUNK as u64).read_to_end(&mut bytes);
-        read.map_err(|cause| decode::unreadable(&cause))?;
+        decode::read_chunk(stream, &mut bytes)?;
         Ok(StreamStart { bytes })
     }
 

@@ -71,9 +71,8 @@ impl TableAmount {
             TableAmount::Unstated => Some(1),
             TableAmount::Number(number) => {
                 let (top, bottom) = number.canonicalize().into_parts();
-                bottom
-                    .is_one()
-                    .then(|| u64::try_from(top).unwrap_or(u64::MAX))
+                let count = u64::try_from(top).unwrap_or(u64::MAX);
+                bottom.is_one().then_some(count)
             }
             TableAmount::Percentage(_) | TableAmount::Rest => None,
         }
@@ -84,10 +83,8 @@ impl TableAmount {
         let count = self.whole().filter(|&count| count <= limits::COUNT);
         count.ok_or_else(|| {
             let most = text::grouped(limits::COUNT);
-            error!(
-                "`{}` needs a whole number as its count, up to {most}",
-                text::excerpt(name)
-            )
+            let name = text::excerpt(name);
+            error!("`{name}` needs a whole number as its count, up to {most}")
         })
     }
 }
@@ -107,10 +104,8 @@ fn recognize(cell: &str, mark: DecimalMark) -> Option<(Written<'_>, Option<Writt
     }
 
     let cell = without_footnotes(cell);
-    let odds = cell
-        .split_once(" in ")
-        .or_else(|| cell.split_once(" out of "));
-    match odds {
+    let odds = cell.split_once(" in ");
+    match odds.or_else(|| cell.split_once(" out of ")) {
         Some((part, whole)) => Some((number(part)?, Some(number(whole)?))),
         None => Some((number(without_times(cell).unwrap_or(cell))?, None)),
     }
@@ -118,10 +113,7 @@ fn recognize(cell: &str, mark: DecimalMark) -> Option<(Written<'_>, Option<Writt
 
 /// A cell without the marks that a wiki puts after it, such as `[1]`.
 fn without_footnotes(mut cell: &str) -> &str {
-    while let Some((before, _)) = cell
-        .strip_suffix(']')
-        .and_then(|rest| rest.rsplit_once('['))
-    {
+    while let Some((before, _)) = cell.strip_suffix(']').and_then(|it| it.rsplit_once('[')) {
         cell = before.trim_end();
     }
     cell
@@ -129,9 +121,7 @@ fn without_footnotes(mut cell: &str) -> &str {
 
 /// The digits of `4x` or `x4`.
 pub fn without_times(word: &str) -> Option<&str> {
-    let digits = word
-        .strip_suffix(TIMES)
-        .or_else(|| word.strip_prefix(TIMES))?;
+    let digits = word.strip_suffix(TIMES).or(word.strip_prefix(TIMES))?;
     is_digits(digits).then_some(digits)
 }
 
@@ -150,7 +140,7 @@ pub fn is_number(cell: &str) -> bool {
 }
 
 /// Whether a cell was meant for a number: a number, what is written for a missing one, or a number
-/// with a slip in it.
+/// with a typo in it.
 pub fn is_meant_as_number(cell: &str) -> bool {
     const MISSING: &str = "nan inf -inf infinity na n/a null none - ? always never varies";
 

@@ -44,9 +44,8 @@ impl GridColumn {
             return None;
         }
 
-        let numbers = cells
-            .iter()
-            .filter(|cell| is_meant_as_number(cell) || is_rest(cell));
+        let is_amount = |cell: &&&str| is_meant_as_number(cell) || is_rest(cell);
+        let numbers = cells.iter().filter(is_amount);
         let faces = cells.iter().filter_map(|cell| Faces::parse(cell));
         let counts_from = |first: usize| {
             let mut numbered = all.clone().zip(first..);
@@ -88,6 +87,12 @@ pub struct ChosenColumns<'a> {
 }
 
 impl ChosenColumns<'_> {
+    /// A row's name, this amount, and the row's group.
+    pub fn cells<'a>(&self, row: GridRow<'a>, amount: &'a str) -> [&'a str; 3] {
+        let group = self.groups.map_or("", |column| row.cell(column.index));
+        [row.cell(self.names.index), amount, group]
+    }
+
     /// Whether the numbers go 1, 2, 3 before the names, and so may be no amounts at all.
     pub fn may_only_number_rows(&self) -> bool {
         let NumberSource::Column(column) = self.numbers else {
@@ -165,11 +170,8 @@ impl<'a> GridColumns<'a> {
         }
 
         let taken = [names, numbers, groups].map(|column| column.map(|column| column.index));
-        let free = self
-            .all
-            .iter()
-            .filter(|column| !taken.contains(&Some(column.index)));
-        let mut free: Vec<&GridColumn> = free.collect();
+        let is_free = |column: &&GridColumn| !taken.contains(&Some(column.index));
+        let mut free: Vec<&GridColumn> = self.all.iter().filter(is_free).collect();
 
         let rolls = match numbers {
             Some(chosen) => Some(chosen).filter(|chosen| self.is_rolls(chosen)),
@@ -292,9 +294,8 @@ impl<'a> GridColumns<'a> {
 
         // The numbers may be wrong in every row, and the error should then name the first.
         let has_spare_text = textual.len() > usize::from(names.is_none());
-        let last_is_amounts = textual
-            .last()
-            .is_some_and(|last| headings::heads_amounts(&last.heading));
+        let last_heading = textual.last().map(|last| last.heading.as_str());
+        let last_is_amounts = last_heading.is_some_and(headings::heads_amounts);
         let needs_numbers = self.request.purpose != TablePurpose::Pool || last_is_amounts;
         if !has_numbers && has_spare_text && needs_numbers {
             numeric.extend(textual.pop());

@@ -17,20 +17,15 @@ use crate::input::origin::{Origin, Warn};
 pub fn lists_counts(text: &str) -> bool {
     // Most texts that are asked about are long sequences, which need not be cut into cells.
     let start = &text[..text.floor_char_boundary(1 << 12)];
-    if !start
-        .split(|c: char| !c.is_alphanumeric())
-        .any(heads_counts)
-    {
+    let mut words = start.split(|c: char| !c.is_alphanumeric());
+    if !words.any(heads_counts) {
         return false;
     }
     let Ok(reading) = reading(text, None, Origin::Typed, &Unwatched) else {
         return false;
     };
-    let Some(counts) = reading
-        .numbers
-        .as_ref()
-        .filter(|column| heads_counts(&column.heading))
-    else {
+    let numbers = reading.numbers.as_ref();
+    let Some(counts) = numbers.filter(|column| heads_counts(&column.heading)) else {
         return false;
     };
 
@@ -63,10 +58,8 @@ pub fn read_counts(
         let blame = |error| origin.blame(entry.line, error);
         let count = entry.amount.count(entry.name).map_err(blame)?;
         if counts.insert(entry.name.to_owned(), count).is_some() {
-            return Err(blame(error!(
-                "`{}` is given twice",
-                text::excerpt(entry.name)
-            )));
+            let name = text::excerpt(entry.name);
+            return Err(blame(error!("`{name}` is given twice")));
         }
     }
     Ok(counts.into_iter().collect())

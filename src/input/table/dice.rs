@@ -30,44 +30,27 @@ impl<'a> Faces<'a> {
         let is_face = |digits: &str| is_digits(digits) && digits.len() < 10;
         let faces = Faces { first, last };
         let is_valid = is_face(first) && last.is_none_or(is_face);
-        (is_valid && faces.low(RowPlace::First) <= faces.high(RowPlace::Later)).then_some(faces)
+        (is_valid && faces.low(true) <= faces.high(false)).then_some(faces)
     }
 
     pub fn is_range(self) -> bool {
         self.last.is_some_and(|last| last != self.first)
     }
 
-    fn low(self, place: RowPlace) -> u64 {
-        face(
-            self.first,
-            if self.is_range() {
-                RowPlace::First
-            } else {
-                place
-            },
-        )
+    fn low(self, is_first_row: bool) -> u64 {
+        face(self.first, is_first_row || self.is_range())
     }
 
-    fn high(self, place: RowPlace) -> u64 {
-        let place = if self.is_range() {
-            RowPlace::Later
-        } else {
-            place
-        };
-        self.last.map_or(u64::MAX, |last| face(last, place))
+    fn high(self, is_first_row: bool) -> u64 {
+        let starts_table = is_first_row && !self.is_range();
+        self.last.map_or(u64::MAX, |last| face(last, starts_table))
     }
 }
 
-/// Where a face stands, which decides whether `00` is the lowest or the highest.
-#[derive(Clone, Copy, PartialEq)]
-enum RowPlace {
-    First,
-    Later,
-}
-
-fn face(digits: &str, place: RowPlace) -> u64 {
+/// `00` is the lowest face where a table or a range starts, and the highest elsewhere.
+fn face(digits: &str, is_start: bool) -> u64 {
     match digits.parse().unwrap_or(0) {
-        0 if place == RowPlace::Later => 10u64.pow(digits.len() as u32),
+        0 if !is_start => 10u64.pow(digits.len() as u32),
         face => face,
     }
 }
@@ -109,10 +92,9 @@ impl DiceRoll {
         for term in name.split('+') {
             // German rule books write W for Würfel.
             let (count, sides) = term.split_once(['d', 'w'])?;
-            let count: u8 = if count.is_empty() {
-                1
-            } else {
-                count.parse().ok()?
+            let count: u8 = match count {
+                "" => 1,
+                digits => digits.parse().ok()?,
             };
             let sides: u32 = match sides {
                 "%" | "00" => 100,
@@ -192,14 +174,10 @@ pub fn ways_of_rows<'a>(
             let error = error!("`{}` is not a roll", text::excerpt(cell));
             return Err(origin.blame(row.line, error.help("write rolls as 4, 01-60 or 91-00")));
         };
-        let place = if rolled.is_empty() {
-            RowPlace::First
-        } else {
-            RowPlace::Later
-        };
+        let is_first_row = rolled.is_empty();
         rolled.push(RolledRow {
-            low: faces.low(place),
-            high: faces.high(place),
+            low: faces.low(is_first_row),
+            high: faces.high(is_first_row),
             line: row.line,
         });
     }
@@ -210,10 +188,8 @@ pub fn ways_of_rows<'a>(
     }
     check_cover(&rolled, &dice, origin)?;
 
-    let ways = rolled
-        .iter()
-        .map(|row| dice.ways(row.low, row.high + 1))
-        .collect();
+    let ways = rolled.iter().map(|row| dice.ways(row.low, row.high + 1));
+    let ways = ways.collect();
     Ok((dice.name, ways))
 }
 
@@ -248,21 +224,16 @@ fn check_cover(rows: &[RolledRow], dice: &DiceRoll, origin: Origin) -> Result<()
             return Ok(());
         }
         let error = error!("there is a gap: no row has {}", rolls(low, end - 1));
-        Err(origin.blame(
-            line,
-            error.help("give every roll a row, if only for `nothing`"),
-        ))
+        let error = error.help("give every roll a row, if only for `nothing`");
+        Err(origin.blame(line, error))
     };
 
     let mut next = dice.lowest;
     let mut line_before = 0;
     for row in rising {
-        if row.low < dice.lowest || row.high > dice.highest {
-            let outside = if row.low < dice.lowest {
-                row.low
-            } else {
-                row.high
-            };
+        let is_too_low = row.low < dice.lowest;
+        if is_too_low || row.high > dice.highest {
+            let outside = if is_too_low { row.low } else { row.high };
             let error = error!("{} cannot roll {outside}", dice.name);
             return Err(origin.blame(row.line, error));
         }

@@ -104,9 +104,7 @@ impl<'a> GridRow<'a> {
 
     /// The first cell that is not empty, which every row has.
     pub fn first_filled(self) -> &'a str {
-        self.cells()
-            .find(|cell| !cell.is_empty())
-            .unwrap_or_default()
+        self.cells().find(|cell| !cell.is_empty()).unwrap_or("")
     }
 
     /// The number of cells that are not empty.

@@ -19,11 +19,8 @@ pub fn find(grid: &Grid, options: TableOptions) -> Option<usize> {
         Some(Headed::No) => None,
         Some(Headed::Yes) => {
             let first_of_several_cells = || preamble().position(|row| row.filled() > 1);
-            Some(
-                guess(grid, options)
-                    .or_else(first_of_several_cells)
-                    .unwrap_or(0),
-            )
+            let header = guess(grid, options).or_else(first_of_several_cells);
+            Some(header.unwrap_or(0))
         }
         None => guess(grid, options),
     }
@@ -40,9 +37,8 @@ fn guess(grid: &Grid, options: TableOptions) -> Option<usize> {
         let mut wanted = options.columns().filter(|name| name.len() > 2);
         wanted.any(|name| name.eq_ignore_ascii_case(cell))
     };
-    let above_data = preamble()
-        .position(is_data)
-        .map_or(PREAMBLE, |data| data + 1);
+    let first_data = preamble().position(is_data);
+    let above_data = first_data.map_or(PREAMBLE, |data| data + 1);
     preamble()
         .position(|row| row.cells().any(is_wanted))
         .or_else(|| (0..above_data.min(grid.height())).find(|&row| heads_dice(grid, row)))
@@ -141,10 +137,8 @@ pub fn body(
         warnings.extend(grid.rows().take(start).map(warn));
     }
 
-    let guessed = header
-        .filter(|_| request.options.header.is_none())
-        .map(|header| grid.row(header));
-    if let Some(header) = guessed
+    if request.options.header.is_none()
+        && let Some(header) = header.map(|header| grid.row(header))
         && let Some(doubt) = doubt_about(header)
     {
         let remark =
@@ -154,12 +148,8 @@ pub fn body(
 
     let end = first_footnote(grid, start);
     if let Some(note) = end.map(|index| grid.row(index)) {
-        warnings.push(taken_as(
-            "a footnote",
-            origin,
-            note.line,
-            note.first_filled(),
-        ));
+        let text = note.first_filled();
+        warnings.push(taken_as("a footnote", origin, note.line, text));
     }
     start..end.unwrap_or(grid.height())
 }
@@ -168,17 +158,9 @@ pub fn body(
 /// unless it is set apart from the table.
 fn titles(grid: &Grid) -> usize {
     let data = grid.rows().position(is_data).unwrap_or(0);
-    let most_cells = |row: GridRow| {
-        if grid.has_gap_above(data) {
-            row.filled()
-        } else {
-            row.written
-        }
-    };
-    grid.rows()
-        .take(data)
-        .take_while(|&row| most_cells(row) == 1)
-        .count()
+    let is_set_apart = grid.has_gap_above(data);
+    let is_lone_cell = |row: &GridRow| row.written == 1 || (is_set_apart && row.filled() == 1);
+    grid.rows().take(data).take_while(is_lone_cell).count()
 }
 
 /// What a header has that an item might.
@@ -200,8 +182,7 @@ fn doubt_about(header: GridRow) -> Option<&'static str> {
 /// The first of some lone cells that are set apart below the table.
 fn first_footnote(grid: &Grid, start: usize) -> Option<usize> {
     let from_the_end = (start + 1..grid.height()).rev();
-    let first = from_the_end
-        .take_while(|&index| grid.row(index).filled() == 1)
-        .last()?;
+    let lone_cells = from_the_end.take_while(|&index| grid.row(index).filled() == 1);
+    let first = lone_cells.last()?;
     (grid.has_gap_above(first) && grid.row(first - 1).filled() > 1).then_some(first)
 }

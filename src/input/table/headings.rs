@@ -23,10 +23,8 @@ pub fn heads_counts(cell: &str) -> bool {
 
 /// Whether a heading is that of weights, of chances or of copies.
 pub fn heads_amounts(cell: &str) -> bool {
-    is_headed(
-        "weight chance probability frequency percent rate odds share",
-        cell,
-    ) || heads_copies(cell)
+    const AMOUNTS: &str = "weight chance probability frequency percent rate odds share";
+    is_headed(AMOUNTS, cell) || heads_copies(cell)
 }
 
 /// Whether a heading says that 512 below it means 1 in 512.
@@ -34,9 +32,8 @@ pub fn heads_reciprocals(cell: &str) -> bool {
     let cell = cell.to_lowercase();
     let words: Vec<&str> = cell.split([' ', '_', '-', '(', ')', '.', '…']).collect();
     let is_unknown = |word: &&str| matches!(*word, "" | "x" | "n" | "?");
-    let one_in = words
-        .windows(2)
-        .position(|pair| matches!(pair, ["1" | "one", "in"]));
+    let is_one_in = |pair: &[&str]| matches!(pair, ["1" | "one", "in"]);
+    let one_in = words.windows(2).position(is_one_in);
     one_in.is_some_and(|place| words[place + 2..].iter().all(is_unknown))
 }
 

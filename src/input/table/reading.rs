@@ -129,10 +129,8 @@ impl TableReading {
     }
 
     fn entry<'a>(&self, row: GridRow<'a>) -> Result<TableEntry<'a>> {
-        if self
-            .width
-            .is_some_and(|width| row.written > width && row.width() > width)
-        {
+        let is_too_wide = |width| row.written > width && row.width() > width;
+        if self.width.is_some_and(is_too_wide) {
             return Err(error!("this row has more cells than the header")
                 .help("put quotes round a name or number that has the delimiter in it"));
         }
@@ -197,8 +195,6 @@ pub(super) fn no_number(name: &str) -> Error {
 /// The warning for a line that is left out because it has no number. `role` is what it is taken as.
 pub(super) fn taken_as(role: &str, origin: Origin, line: usize, text: &str) -> String {
     let text = text::excerpt(text);
-    origin.remark(
-        line,
-        format!("`{text}` has no number, and is taken as {role}"),
-    )
+    let remark = format!("`{text}` has no number, and is taken as {role}");
+    origin.remark(line, remark)
 }

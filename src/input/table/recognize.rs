@@ -20,14 +20,8 @@ pub fn read(text: &str, request: TableRequest) -> Result<TableReading> {
     let origin = request.origin;
     let text = with_plain_spaces(text);
     let whole = Passage::whole(&text);
-    if whole.content().next().is_none() {
-        return Err(nothing_in(origin));
-    }
-    if whole
-        .content()
-        .take(50)
-        .any(|(_, line)| line.ends_with("███"))
-    {
+    let is_chart = |(_, line): (usize, &str)| line.ends_with("███");
+    if whole.content().take(50).any(is_chart) {
         let error = error!("this is a chart that tetro drew, not data");
         return Err(origin.blame_whole(error.help("write the table with `--out FILE.csv`")));
     }
@@ -97,10 +91,8 @@ fn read_passage(passage: Passage, request: TableRequest) -> Result<TableReading>
             return Ok(reading);
         }
         let parts = sections::between_blank_lines(passage);
-        return read_section(
-            sections::choose(parts, request.options.section, request)?,
-            request,
-        );
+        let section = sections::choose(parts, request.options.section, request)?;
+        return read_section(section, request);
     }
     read_lines(passage, &leaders, request)
 }
@@ -113,9 +105,8 @@ fn read_titled(
     let wanted = request.options.section.or(request.options.path.take());
     let mut reading = read_section(sections::choose(titled, wanted, request)?, request)?;
     if wanted.is_none() {
-        reading
-            .warnings
-            .splice(..0, sections::title_warning(passage, request));
+        let warning = sections::title_warning(passage, request);
+        reading.warnings.splice(..0, warning);
     }
     Ok(reading)
 }
@@ -133,10 +124,8 @@ fn read_lines(
     };
 
     if let Some(wanted) = request.options.groups.filter(|_| form.has_no_columns()) {
-        let error = error!(
-            "there is no column `{wanted}`: this is {}",
-            reading.description
-        );
+        let form = &reading.description;
+        let error = error!("there is no column `{wanted}`: this is {form}");
         return Err(request.origin.blame_whole(error));
     }
     if passage.text.contains('#') {
@@ -144,9 +133,8 @@ fn read_lines(
         let could_be_entry = |text: &str| form == LineForm::List || text.contains(char::is_numeric);
         let doubtful = lines.filter(|(_, text)| is_doubtful_comment(text) && could_be_entry(text));
         let warn = |(line, text)| comment_warning(request.origin, line, text);
-        reading
-            .warnings
-            .extend(doubtful.take(MOST_COMMENTS).map(warn));
+        let warnings = doubtful.take(MOST_COMMENTS).map(warn);
+        reading.warnings.extend(warnings);
     }
     Ok(reading)
 }
@@ -159,10 +147,8 @@ fn settle(
     let mut fits = Vec::new();
     let mut first_fault = None;
     for &form in rivals {
-        match form
-            .read(passage, request)
-            .and_then(|reading| checked(reading, request))
-        {
+        let reading = form.read(passage, request);
+        match reading.and_then(|reading| checked(reading, request)) {
             Ok(reading) => fits.push((form, reading)),
             Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
             Err(error) => drop(first_fault.get_or_insert(error)),
@@ -216,12 +202,8 @@ fn check_agreement(
         }
     };
 
-    let line = entry
-        .iter()
-        .chain(&rival)
-        .map(|entry| entry.line)
-        .min()
-        .unwrap_or(1);
+    let lines = entry.iter().chain(&rival).map(|entry| entry.line);
+    let line = lines.min().unwrap_or(1);
     let shown = |entry: Option<TableEntry>| match entry.filter(|entry| entry.line == line) {
         Some(entry) => entry.to_string(),
         None => "no item".to_owned(),
@@ -242,10 +224,8 @@ fn check_agreement(
 
 fn no_form(passage: Passage, request: TableRequest) -> Error {
     let (line, first) = passage.content().next().unwrap_or_default();
-    let error = error!(
-        "`{}` does not start a table of names and numbers",
-        text::excerpt(first)
-    )
-    .help("write a row for each item, such as `Sword,5` or `Sword=5`; `--format` names a form");
+    let first = text::excerpt(first);
+    let error = error!("`{first}` does not start a table of names and numbers")
+        .help("write a row for each item, such as `Sword,5` or `Sword=5`; `--format` names a form");
     request.origin.blame(line, error)
 }

@@ -93,20 +93,12 @@ impl TableFormat {
         "yaml", "toml",
     ];
     /// In the order of [`NAMES`](Self::NAMES).
-    pub const ALL: [TableFormat; 12] = [
-        TableFormat::Csv,
-        TableFormat::Tsv,
-        TableFormat::Markdown,
-        TableFormat::Pairs,
-        TableFormat::Spaced,
-        TableFormat::Columns,
-        TableFormat::Deck,
-        TableFormat::Rolls,
-        TableFormat::List,
-        TableFormat::Json,
-        TableFormat::Yaml,
-        TableFormat::Toml,
-    ];
+    pub const ALL: [TableFormat; 12] = {
+        use TableFormat::*;
+        [
+            Csv, Tsv, Markdown, Pairs, Spaced, Columns, Deck, Rolls, List, Json, Yaml, Toml,
+        ]
+    };
 
     pub fn name(self) -> &'static str {
         TableFormat::NAMES[self as usize]

@@ -4,7 +4,7 @@ use super::reading::taken_as;
 use super::request::TableRequest;
 use crate::base::error::{Error, Result, error};
 use crate::base::{quoting, text};
-use crate::input::cells::{is_content, is_fence, is_table_rule};
+use crate::input::cells::{is_content, is_fence, is_table_rule, named_or_numbered};
 use crate::input::passage::Passage;
 
 pub struct FileSection<'a> {
@@ -53,28 +53,22 @@ impl<'a> Gatherer<'a> {
 
 /// The code fences and the tables of a Markdown text, each named by the heading above it.
 pub fn in_markdown(whole: Passage<'_>) -> Vec<FileSection<'_>> {
-    if !["|", "```", "~~~"]
-        .iter()
-        .any(|mark| whole.text.contains(mark))
-    {
+    let marks = ["|", "```", "~~~"];
+    if !marks.iter().any(|mark| whole.text.contains(mark)) {
         return Vec::new();
     }
 
     let mut gatherer = Gatherer::new(whole);
     let mut in_fence = false;
-    let mut lines = whole
-        .lines()
-        .filter(|(_, text)| !text.trim().is_empty())
-        .peekable();
+    let lines = whole.lines().filter(|(_, text)| !text.trim().is_empty());
+    let mut lines = lines.peekable();
     let mut last_row = 0;
     while let Some(line) = lines.next() {
         let text = line.1.trim();
         let is_row = text.contains('|');
         // In the middle of a table, a rule only parts two rows.
         let continues_table = gatherer.first.is_some() && line.0 == last_row + 1;
-        let is_above_rule = lines
-            .peek()
-            .is_some_and(|(_, next)| is_table_rule(next.trim()));
+        let is_above_rule = lines.peek().is_some_and(|it| is_table_rule(it.1.trim()));
 
         if is_fence(text) {
             in_fence = !in_fence;
@@ -104,10 +98,7 @@ pub fn bracketed_title(line: &str) -> Option<&str> {
 
 /// The parts under `[titles]`, if the text begins with one or has a `name=number` before one.
 pub fn under_titles(whole: Passage<'_>) -> Vec<FileSection<'_>> {
-    let has_title = whole.text.contains('[')
-        && whole
-            .content()
-            .any(|(_, text)| bracketed_title(text).is_some());
+    let has_title = whole.text.contains('[') && first_title(whole).is_some();
     let starts_so =
         |(_, text): (usize, &str)| bracketed_title(text).is_some() || text.contains(['=', ';']);
     if !has_title || !whole.content().next().is_some_and(starts_so) {
@@ -129,10 +120,12 @@ pub fn under_titles(whole: Passage<'_>) -> Vec<FileSection<'_>> {
 
 /// The warning for the title of a file's only section.
 pub fn title_warning(whole: Passage, request: TableRequest) -> Option<String> {
-    let (line, title) = whole
-        .content()
-        .find(|(_, text)| bracketed_title(text).is_some())?;
+    let (line, title) = first_title(whole)?;
     Some(taken_as("a title", request.origin, line, title))
+}
+
+fn first_title(whole: Passage<'_>) -> Option<(usize, &str)> {
+    whole.content().find(|it| bracketed_title(it.1).is_some())
 }
 
 /// The parts between blank lines or empty rows, each named by its first line.
@@ -164,37 +157,19 @@ pub fn choose<'a>(
 ) -> Result<FileSection<'a>> {
     let names: Vec<&str> = sections.iter().map(|section| section.name).collect();
     let place = match wanted {
-        Some(wanted) => {
-            let by_name = names
-                .iter()
-                .position(|name| text::folded(name) == text::folded(wanted));
-            let place = by_name.or_else(|| numbered(wanted, names.len()));
-            place.ok_or_else(|| request.origin.blame_whole(unknown(wanted, &names)))?
-        }
+        Some(wanted) => named_or_numbered(wanted, &names)
+            .ok_or_else(|| request.origin.blame_whole(unknown(wanted, &names)))?,
         None if names.len() == 1 => 0,
         None => {
             let example = labels(&names).next().unwrap_or_default();
-            let error = error!(
-                "there are several sections: {}",
-                text::listed(labels(&names), "and")
-            )
-            .help(format!("choose one, as in `--section {example}`"));
-            let second = sections
-                .get(1)
-                .map_or(1, |second| second.passage.first_line);
+            let all = text::listed(labels(&names), "and");
+            let error = error!("there are several sections: {all}")
+                .help(format!("choose one, as in `--section {example}`"));
+            let second = sections.get(1).map_or(1, |it| it.passage.first_line);
             return Err(request.origin.blame(second, error));
         }
     };
     Ok(sections.swap_remove(place))
-}
-
-/// The place of the section whose number from 1 is wanted, among `count`.
-pub fn numbered(wanted: &str, count: usize) -> Option<usize> {
-    wanted
-        .parse::<usize>()
-        .ok()?
-        .checked_sub(1)
-        .filter(|&place| place < count)
 }
 
 /// The error for a section that is not among those with these names.
@@ -206,11 +181,8 @@ pub fn unknown(wanted: &str, names: &[&str]) -> Error {
 
 /// What `--section` calls each.
 fn labels<'a>(names: &'a [&str]) -> impl Iterator<Item = String> + 'a {
-    names
-        .iter()
-        .zip(1..)
-        .map(|(name, number): (_, usize)| match *name {
-            "" => number.to_string(),
-            name => quoting::word(&text::excerpt(name)).into_owned(),
-        })
+    (1usize..).zip(names).map(|(number, name)| match *name {
+        "" => number.to_string(),
+        name => quoting::word(&text::excerpt(name)).into_owned(),
+    })
 }

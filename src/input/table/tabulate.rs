@@ -48,9 +48,8 @@ impl Cut {
         let first_line = self.grid.row(header.unwrap_or(rows.start)).line;
         let header = header.map(|header| self.grid.row(header));
         let columns = GridColumns::survey(&self.grid, header, rows.clone(), request);
-        let chosen = columns
-            .choose()
-            .map_err(|error| origin.blame(first_line, error))?;
+        let chosen = columns.choose();
+        let chosen = chosen.map_err(|error| origin.blame(first_line, error))?;
         if rows.len() > 2 && chosen.may_only_number_rows() && request.options.column.is_none() {
             warnings.push(deck::running_index_warning(first_line, request));
         }
@@ -77,21 +76,12 @@ impl Cut {
 
     /// Its reading, if it has a name and then a number in each of these rows.
     pub fn pairs(self, rows: Range<usize>, request: TableRequest) -> Result<TableReading> {
-        let mark = self.decimal_mark(rows.clone(), 1, request)?;
+        let mark = marks::of_column(self.grid.rows_in(rows.clone()), 1, self.custom, request)?;
         Ok(TableReading {
             rows,
             numbers: Some(NumberColumn::at(1, mark)),
             ..TableReading::of(self.grid, self.form)
         })
-    }
-
-    fn decimal_mark(
-        &self,
-        rows: Range<usize>,
-        column: usize,
-        request: TableRequest,
-    ) -> Result<DecimalMark> {
-        marks::of_column(self.grid.rows_in(rows), column, self.custom, request)
     }
 
     fn number_column(
@@ -103,13 +93,11 @@ impl Cut {
         let NumberSource::Column(column) = source else {
             return Ok(None);
         };
+        let mark = marks::of_column(self.grid.rows_in(rows), column.index, self.custom, request)?;
         Ok(Some(NumberColumn {
             heading: column.heading.clone(),
             is_reciprocal: headings::heads_reciprocals(&column.heading),
-            ..NumberColumn::at(
-                column.index,
-                self.decimal_mark(rows, column.index, request)?,
-            )
+            ..NumberColumn::at(column.index, mark)
         }))
     }
 
@@ -126,11 +114,7 @@ impl Cut {
 
         let mut grid = Grid::default();
         for (row, ways) in rows.zip(ways) {
-            let group = chosen.groups.map_or("", |column| row.cell(column.index));
-            grid.push(
-                row.line,
-                [row.cell(chosen.names.index), &ways.to_string(), group],
-            );
+            grid.push(row.line, chosen.cells(row, &ways.to_string()));
         }
         let description = format!("a table of {dice} rolls");
         Ok(TableReading::adding_up(
@@ -161,12 +145,7 @@ impl Cut {
         let mut deck = Deck::default();
         for row in rows {
             let board = deck::board_in_cell(&board.heading, row.cell(board.index));
-            let group = chosen.groups.map_or("", |column| row.cell(column.index));
-            deck.add(
-                board,
-                row.line,
-                [row.cell(chosen.names.index), row.cell(copies.index), group],
-            );
+            deck.add(board, row.line, chosen.cells(row, row.cell(copies.index)));
         }
         Some(deck)
     }
@@ -179,11 +158,8 @@ impl Cut {
         let names = format!("{}, with names from {}", self.form, source(chosen.names));
         match chosen.numbers {
             NumberSource::Column(column) => {
-                format!(
-                    "{names} and {} from {}",
-                    request.purpose.noun(),
-                    source(column)
-                )
+                let noun = request.purpose.noun();
+                format!("{names} and {noun} from {}", source(column))
             }
             _ => names,
         }

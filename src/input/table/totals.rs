@@ -2,6 +2,7 @@
 
 use super::reading::TableReading;
 use crate::base::error::Result;
+use crate::input::cells::is_among;
 use crate::input::origin::Origin;
 
 /// The reading less a last row that is named as a total and is one. Any other row that is so named
@@ -41,16 +42,7 @@ pub fn without_total(mut reading: TableReading, origin: Origin) -> Result<TableR
 
 fn names_total(cell: &str) -> bool {
     let word = cell.trim_end_matches(':').to_lowercase();
-    [
-        "total",
-        "totals",
-        "sum",
-        "grand total",
-        "all",
-        "summe",
-        "gesamt",
-    ]
-    .contains(&word.as_str())
+    word == "grand total" || is_among("total totals sum all summe gesamt", &word)
 }
 
 /// The number in the last row, which may have no name in the column of names.
@@ -68,9 +60,7 @@ fn is_sum_of_others(total: f64, reading: &TableReading, origin: Origin) -> Resul
     let mut all_whole = true;
     for entry in reading.entries(origin).take(reading.size() - 1) {
         let amount = entry?.amount;
-        let number = amount
-            .number()
-            .map_or(1.0, |number| number.to_f64().value());
+        let number = amount.number().map_or(1.0, |it| it.to_f64().value());
         sum += number;
         all_whole &= number.fract() == 0.0;
     }

@@ -3,6 +3,7 @@
 use super::nodes::Tree;
 use super::{json, toml, yaml};
 use crate::base::error::{ErrorKind, Result};
+use crate::base::limits;
 use crate::base::watch::Watch;
 use crate::input::origin::Origin;
 use crate::input::passage::Passage;
@@ -51,6 +52,11 @@ impl TreeNotation {
     }
 
     pub fn parse(self, passage: Passage, origin: Origin, watch: &dyn Watch) -> Result<Tree> {
+        if self != TreeNotation::Json && passage.text.len() > limits::MARKUP_BYTES {
+            let subject = format!("this {}", self.name());
+            let error = limits::exceeded_bytes(&subject, limits::MARKUP_BYTES);
+            return Err(origin.blame_whole(error.of_kind(ErrorKind::TooLarge)));
+        }
         match self {
             TreeNotation::Json => json::parse(passage, origin, watch),
             TreeNotation::Yaml => yaml::parse(passage, origin, watch),
@@ -97,16 +103,12 @@ fn is_only_toml(line: &str) -> bool {
         key.starts_with(char::is_alphabetic) && key.chars().all(is_allowed)
     };
     let Some((key, value)) = line.split_once('=') else {
-        let title = line
-            .strip_prefix("[[")
-            .and_then(|rest| rest.strip_suffix("]]"));
+        let title = line.strip_prefix("[[").and_then(|it| it.strip_suffix("]]"));
         return title.is_some_and(is_key);
     };
 
     let value = value.trim_start();
-    let is_text = value
-        .strip_prefix('"')
-        .is_some_and(|text| !text.starts_with(char::is_numeric));
+    let is_text = value.starts_with('"') && !value[1..].starts_with(char::is_numeric);
     is_key(key.trim_end()) && (is_text || value.starts_with(['[', '{']))
 }
 

@@ -4,17 +4,12 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::nodes::{NodeKind, Tree};
-use crate::base::error::{ErrorKind, Result, error};
-use crate::base::limits;
+use crate::base::error::{Result, error};
+
 use crate::input::origin::Origin;
 use crate::input::passage::Passage;
 
 pub fn parse(passage: Passage, origin: Origin) -> Result<Tree> {
-    if passage.text.len() > limits::MARKUP_BYTES {
-        let error = limits::exceeded_bytes("this TOML", limits::MARKUP_BYTES);
-        return Err(origin.blame_whole(error.of_kind(ErrorKind::TooLarge)));
-    }
-
     let mut builder = TomlBuilder {
         tree: Tree::default(),
         first_line: passage.first_line,

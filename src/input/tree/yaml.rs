@@ -11,11 +11,6 @@ use crate::input::origin::Origin;
 use crate::input::passage::Passage;
 
 pub fn parse(passage: Passage, origin: Origin, watch: &dyn Watch) -> Result<Tree> {
-    if passage.text.len() > limits::MARKUP_BYTES {
-        let error = limits::exceeded_bytes("this YAML", limits::MARKUP_BYTES);
-        return Err(origin.blame_whole(error.of_kind(ErrorKind::TooLarge)));
-    }
-
     let line_of = |line_in_passage: usize| passage.first_line + line_in_passage - 1;
     let mut parser = Parser::new_from_str(passage.text);
     let mut builder = YamlBuilder::default();

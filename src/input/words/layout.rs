@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use crate::base::quoting::unguarded;
 use crate::base::text;
 use crate::input::cells::{
-    declared_delimiter, is_fence, is_headed, is_heading, is_table_rule, without_list_mark,
+    declared_delimiter, inside_quotes, is_fence, is_headed, is_heading, is_table_rule,
+    without_list_mark,
 };
 use crate::input::origin::{Origin, Warn};
 use crate::input::passage::Passage;
@@ -33,10 +34,8 @@ impl WordLayout {
         let declarations = usize::from(declared_delimiter(sample.text).is_some());
         let has_cells =
             |text: &str| !is_table_rule(text) && !text.trim_matches([',', ';']).is_empty();
-        let content = sample
-            .content()
-            .skip(declarations)
-            .filter(|(_, text)| has_cells(text));
+        let content = sample.content().skip(declarations);
+        let content = content.filter(|(_, text)| has_cells(text));
         let lines: Vec<(usize, &str)> = content.take(SAMPLE).collect();
         let rows: Vec<&str> = lines.iter().map(|&(_, text)| text).collect();
 
@@ -52,14 +51,10 @@ impl WordLayout {
         };
 
         // `word` is the heading that tetro itself writes.
-        for &(line, text) in lines[..above_words]
-            .iter()
-            .filter(|(_, text)| *text != "word")
-        {
-            let remark = format!(
-                "`{}` is taken as a heading, not as a word",
-                text::excerpt(text)
-            );
+        let skipped = &lines[..above_words];
+        for &(line, text) in skipped.iter().filter(|(_, text)| *text != "word") {
+            let heading = text::excerpt(text);
+            let remark = format!("`{heading}` is taken as a heading, not as a word");
             warn(origin.remark(line, remark));
         }
         if let [(line, only)] = lines[..]
@@ -70,9 +65,7 @@ impl WordLayout {
             warn(origin.remark(line, remark));
         }
 
-        let last_skipped = lines[..above_words]
-            .last()
-            .map_or(declarations, |&(line, _)| line);
+        let last_skipped = skipped.last().map_or(declarations, |&(line, _)| line);
         WordLayout {
             first_line: last_skipped + 1,
             column: table.map(|(column, _)| column),
@@ -88,11 +81,9 @@ impl WordLayout {
         match self.column {
             None => bare_word(text),
             Some(_) if text.trim_start().starts_with('#') || is_table_rule(text) => None,
-            Some(column) => bare_word(
-                cells(text, column.delimiter)
-                    .nth(column.index)
-                    .unwrap_or(text),
-            ),
+            Some(WordColumn { delimiter, index }) => {
+                bare_word(cells(text, delimiter).nth(index).unwrap_or(text))
+            }
         }
     }
 }
@@ -106,6 +97,10 @@ fn cells(row: &str, delimiter: char) -> impl Iterator<Item = &str> {
     })
 }
 
+pub fn heads_words(cell: &str) -> bool {
+    is_headed("word phrase name", cell)
+}
+
 fn is_figure(cell: &str) -> bool {
     let digits = cell.trim().trim_matches(['"', '%']).replace(',', "");
     digits.parse::<f64>().is_ok_and(f64::is_finite)
@@ -113,24 +108,19 @@ fn is_figure(cell: &str) -> bool {
 
 /// The column headed `word` in a table of several, and the number of rows down to its header.
 fn headed_column(rows: &[&str], delimiter: char) -> Option<(WordColumn, usize)> {
-    rows.iter()
-        .take(PREAMBLE)
-        .enumerate()
-        .find_map(|(place, row)| {
-            let headings: Vec<&str> = cells(row, delimiter)
-                .map(|cell| cell.trim().trim_matches('"'))
-                .collect();
-            let index = headings
-                .iter()
-                .position(|cell| is_headed("word phrase name", cell))?;
+    let mut preamble = rows.iter().take(PREAMBLE).enumerate();
+    preamble.find_map(|(place, row)| {
+        let headings = cells(row, delimiter).map(|cell| cell.trim().trim_matches('"'));
+        let headings: Vec<&str> = headings.collect();
+        let index = headings.iter().position(|cell| heads_words(cell))?;
 
-            let below = &rows[place + 1..];
-            let is_as_wide = |row: &&str| cells(row, delimiter).count() == headings.len();
-            let is_header = headings.len() > 1 && !headings.iter().copied().any(is_figure);
-            let column = WordColumn { delimiter, index };
-            (is_header && !below.is_empty() && below.iter().all(is_as_wide))
-                .then_some((column, place + 1))
-        })
+        let below = &rows[place + 1..];
+        let is_as_wide = |row: &&str| cells(row, delimiter).count() == headings.len();
+        let is_header = headings.len() > 1 && !headings.iter().copied().any(is_figure);
+        let column = WordColumn { delimiter, index };
+        (is_header && !below.is_empty() && below.iter().all(is_as_wide))
+            .then_some((column, place + 1))
+    })
 }
 
 /// The one column that is not numbers, if the rows are a word beside an index or a count; and the
@@ -144,15 +134,11 @@ fn column_beside_numbers(rows: &[&str], delimiter: char) -> Option<(WordColumn, 
         (words.next().is_none() && has_figure(row)).then_some(index)
     };
 
-    let above = rows
-        .iter()
-        .take(PREAMBLE)
-        .position(|row| word_index(row).is_some())?;
+    let mut preamble = rows.iter().take(PREAMBLE);
+    let above = preamble.position(|row| word_index(row).is_some())?;
     let index = word_index(&rows[above])?;
     let is_table = rows.len() > 1 && above <= (rows.len() - above).max(1);
-    let all_agree = rows[above..]
-        .iter()
-        .all(|row| word_index(row) == Some(index));
+    let all_agree = rows[above..].iter().all(|it| word_index(it) == Some(index));
     (is_table && all_agree).then_some((WordColumn { delimiter, index }, above))
 }
 
@@ -172,10 +158,7 @@ fn bare_word(line: &str) -> Option<Cow<'_, str>> {
         return None;
     }
 
-    let word = match line
-        .strip_prefix('"')
-        .and_then(|rest| rest.strip_suffix('"'))
-    {
+    let word = match inside_quotes(line) {
         Some(quoted) => unguarded(quoted.trim()).replace("\"\"", "\"").into(),
         None => Cow::from(unguarded(line)),
     };

@@ -1,7 +1,9 @@
 //! The list of words in a tree of JSON, YAML or TOML.
 
+use itertools::Itertools;
+
+use super::layout::heads_words;
 use crate::base::error::{Result, error};
-use crate::input::cells::is_headed;
 use crate::input::origin::Origin;
 use crate::input::tree::{NodeKind, Tree, TreeNode, TreeNotation};
 
@@ -11,10 +13,9 @@ pub fn words<'a>(
     notation: TreeNotation,
     origin: Origin,
 ) -> Result<Option<Vec<&'a str>>> {
-    let mut roots = tree.roots();
-    let words = match (roots.next(), roots.next()) {
-        (Some(root), None) => words_in(root),
-        _ => tree.roots().map(word_of).collect(),
+    let words = match tree.roots().exactly_one() {
+        Ok(root) => words_in(root),
+        Err(roots) => roots.map(word_of).collect(),
     };
 
     match words {
@@ -36,17 +37,12 @@ fn words_in(value: TreeNode<'_>) -> Option<Vec<&str>> {
         return value.children().map(word_of).collect();
     }
 
-    let mut nested = value.children().filter(|child| child.text().is_none());
-    let only = nested.next().filter(|_| nested.next().is_none());
-    words_in(value.field("words").or(only)?)
+    let nested = value.children().filter(|child| child.text().is_none());
+    words_in(value.field("words").or(nested.exactly_one().ok())?)
 }
 
 /// A scalar, or a record's `word`.
 fn word_of(value: TreeNode<'_>) -> Option<&str> {
-    let field = || {
-        value
-            .children()
-            .find(|field| is_headed("word phrase name", field.key()))
-    };
+    let field = || value.children().find(|field| heads_words(field.key()));
     value.text().or_else(|| field()?.text())
 }

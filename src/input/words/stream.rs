@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::watch::Watch;
 use crate::input::cells::{MOST_COMMENTS, comment_warning, is_doubtful_comment};
-use crate::input::decode::{self, CHUNK, Capacity, TextStream, UnixLines};
+use crate::input::decode::{self, Capacity, TextStream, UnixLines, read_chunk};
 use crate::input::foreign;
 use crate::input::origin::{Origin, Warn};
 use crate::input::passage::Passage;
@@ -25,10 +25,8 @@ pub fn stream(
 ) -> Result<()> {
     let name = text.origin().file().unwrap_or_default().to_owned();
     let origin = Origin::File(&name);
-    let has_table_ending = [".csv", ".tsv"]
-        .iter()
-        .any(|ending| name.to_lowercase().ends_with(ending));
-    let is_table = has_table_ending || text.sheet().is_some();
+    let lowered = name.to_lowercase();
+    let is_table = lowered.ends_with(".csv") || lowered.ends_with(".tsv") || text.sheet().is_some();
 
     let mut text = UnixLines::new(text);
     let mut head = Vec::new();
@@ -60,12 +58,6 @@ pub fn stream(
         }
         Ok(())
     })
-}
-
-/// Adds some more of a text to a buffer, and says how much.
-fn read_chunk(text: &mut impl Read, buffer: &mut Vec<u8>) -> Result<usize> {
-    let read = text.take(CHUNK as u64).read_to_end(buffer);
-    read.map_err(|cause| decode::unreadable(&cause))
 }
 
 /// Gives `visit` each line of a stream of UTF-8, with its number.

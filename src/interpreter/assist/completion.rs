@@ -90,10 +90,10 @@ impl Assistant {
             known.extend(functions());
         }
         let start = typed.text.len() - path.len();
-Some(offered(start, matching(path, known)))
-}
+        Some(offered(start, matching(path, known)))
+    }
 
-/// The paths that go one field further than this one.
+    /// The paths that go one field further than this one.
     fn fields(&self, path: &str) -> Option<Vec<String>> {
         let mut keys = path.split('.');
         let variable = self.session.variables.get(keys.next()?)?.clone();
@@ -101,10 +101,10 @@ Some(offered(start, matching(path, known)))
 
         let fields = value.fields()?;
         let paths = fields.iter().map(|(key, _)| format!("{path}.{key}"));
-Some(paths.collect())
-}
+        Some(paths.collect())
+    }
 
-/// All that could stand where a token does.
+    /// All that could stand where a token does.
     fn candidates(&self, typed: &Typed, token: &Token) -> Vec<String> {
         match token.role {
             Role::Command => owned(command_names().chain(KEYWORDS)),
@@ -115,8 +115,8 @@ Some(paths.collect())
                 if typed.written(token.span).starts_with('-') =>
             {
                 let command = typed.command(command);
-let options = command.into_iter().flat_map(Command::all_options);
-options.map(|option| format!("--{}", option.name)).collect()
+                let options = command.into_iter().flat_map(Command::all_options);
+                options.map(|option| format!("--{}", option.name)).collect()
             }
             _ => typed
                 .word_kind(token)
@@ -135,7 +135,7 @@ options.map(|option| format!("--{}", option.name)).collect()
                 let pure = pure.map(|function| format!("{}(", function.name()));
                 let groups = self.session.groups.iter().map(|it| it.name.to_string());
                 chain!(measures, pure, groups, self.items(as_operand)).collect()
-}
+            }
         }
     }
 
@@ -146,15 +146,15 @@ options.map(|option| format!("--{}", option.name)).collect()
                 let mut all = self.session.all_randomizers();
                 all.extend(self.session.tabletop_randomizers());
                 all.iter().map(|it| as_word(&it.name)).collect()
-}
+            }
             WordKind::Command => owned(command_names().chain(commands::help::topics())),
             WordKind::Lesson => owned(LESSONS.iter().map(|lesson| lesson.name)),
             WordKind::Game => owned(TITLES.iter().map(|title| title.name)),
             WordKind::Mode => {
-let modes = TITLES.iter().flat_map(|title| title.modes);
-modes.map(|mode| as_word(mode)).collect()
-}
-WordKind::Seed => owned(["random"]),
+                let modes = TITLES.iter().flat_map(|title| title.modes);
+                modes.map(|mode| as_word(mode)).collect()
+            }
+            WordKind::Seed => owned(["random"]),
             WordKind::OneOf(choices) => owned(choices.iter().copied()),
             _ => Vec::new(),
         }
@@ -197,7 +197,7 @@ fn functions() -> impl Iterator<Item = String> {
 /// A measure's name, with its `(` if it cannot do without arguments.
 fn call_start(name: &str, usage: &str) -> String {
     let needs_arguments = usage.contains('(') && !usage.ends_with("()");
-format!("{name}{}", if needs_arguments { "(" } else { "" })
+    format!("{name}{}", if needs_arguments { "(" } else { "" })
 }
 
 fn as_word(name: &str) -> String {
@@ -225,6 +225,11 @@ fn matching(typed: &str, mut words: Vec<String>) -> Vec<String> {
 }
 
 fn offered(start: usize, words: Vec<String>) -> Completion {
-let words = words.into_iter().sorted().dedup().take(MOST_WORDS).collect();
-Completion::Words { start, words }
+    let words = words
+        .into_iter()
+        .sorted()
+        .dedup()
+        .take(MOST_WORDS)
+        .collect();
+    Completion::Words { start, words }
 }

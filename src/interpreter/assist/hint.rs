@@ -37,7 +37,7 @@ impl Assistant {
 fn usage(typed: &Typed, token: &Token) -> Option<String> {
     let line = typed.text.rsplit(['\n', ';', '{']).next()?;
 
-match token.role {
+    match token.role {
         Role::FunctionArguments { function } => {
             let usage = function_usage(typed.written(function))?;
             let (_, parameters) = usage.split_once('(')?;
@@ -60,29 +60,30 @@ match token.role {
             let options = command.options.iter();
             let unused = options.filter(|option| !line.contains(&format!("--{}", option.name)));
             let usages = unused.map(|it| format!("[{}]", it.usage()));
-Some(usages.take(HINTED_OPTIONS).join(" "))
-}
+            Some(usages.take(HINTED_OPTIONS).join(" "))
+        }
         Role::Stray(keywords) if keywords.contains(&"within") => {
             let unused = CLAUSES.iter().filter(|it| !line.contains(it.keyword));
-let mut usages = unused.map(|it| format!("[{} {}]", it.keyword, it.operand));
-Some(usages.join(" "))
-}
+            let mut usages = unused.map(|it| format!("[{} {}]", it.keyword, it.operand));
+            Some(usages.join(" "))
+        }
         Role::Stray(["="]) => Some("= VALUE".to_owned()),
         Role::Stray(["in"]) => Some("in VALUES { ... }".to_owned()),
         Role::Identifier => {
             let keyword = line.split_whitespace().next_back()?;
             match keyword.to_ascii_lowercase().as_str() {
-"let" | "remember" => Some("NAME = VALUE".to_owned()),
-_ => Some("NAME in VALUES { ... }".to_owned()),
-}
-}
+                "let" | "remember" => Some("NAME = VALUE".to_owned()),
+                _ => Some("NAME in VALUES { ... }".to_owned()),
+            }
+        }
         _ => None,
     }
 }
 
 fn function_usage(name: &str) -> Option<String> {
-    let measure = MEASURES.iter().find(|it| it.name.eq_ignore_ascii_case(name));
-let function = Function::named(name).map(Function::usage);
+    let measure = MEASURES
+        .iter()
+        .find(|it| it.name.eq_ignore_ascii_case(name));
+    let function = Function::named(name).map(Function::usage);
     function.or(measure.map(|it| it.usage.to_owned()))
 }
-

@@ -57,8 +57,8 @@ impl<'a> Typed<'a> {
                 let last = self.command(command)?.param(usize::MAX);
                 let due = self.params_from(token, command).into_iter();
                 let mut due = due.filter(|param| param.takes_words());
-due.next().or(last).map(|param| param.kind)
-}
+                due.next().or(last).map(|param| param.kind)
+            }
             _ => None,
         }
     }

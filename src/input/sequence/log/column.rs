@@ -1,5 +1,6 @@
 //! Finds the column of a log that holds the pieces, and the row at which they start.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::rows::NO_DELIMITER;
@@ -79,16 +80,13 @@ pub fn is_plain(text: &str, context: SequenceContext) -> bool {
 fn may_be_counts(rows: &[LogRow], item_column: usize) -> bool {
     let items: FxHashSet<&str> = rows.iter().map(|row| row.cell(item_column)).collect();
     let numbers_in = |column: usize| -> Option<Vec<f64>> {
-        rows.iter()
-            .map(|row| row.cell(column).parse().ok())
-            .collect()
+        let cells = rows.iter().map(|row| row.cell(column));
+        cells.map(|cell| cell.parse().ok()).collect()
     };
 
     let others = (0..rows[0].cells.len()).filter(|&column| column != item_column);
-    let columns: Vec<Vec<f64>> = others
-        .take(limits::COLUMNS)
-        .filter_map(numbers_in)
-        .collect();
+    let columns = others.take(limits::COLUMNS).filter_map(numbers_in);
+    let columns = columns.collect_vec();
     let has_times = columns.iter().any(|numbers| numbers.is_sorted());
     items.len() == rows.len() && !columns.is_empty() && !has_times
 }
@@ -179,13 +177,9 @@ impl LogSample<'_> {
             return None;
         }
 
-        let columns: Vec<usize> = (0..width.min(limits::COLUMNS))
-            .filter(|&column| body.iter().all(|row| self.has_queue(row, column)))
-            .collect();
-        match columns[..] {
-            [index] => Some(self.queues_from(first, index)),
-            _ => None,
-        }
+        let has_queues = |&column: &usize| body.iter().all(|row| self.has_queue(row, column));
+        let columns = (0..width.min(limits::COLUMNS)).filter(has_queues);
+        Some(self.queues_from(first, columns.exactly_one().ok()?))
     }
 
     fn queues_from(&self, first_row: usize, index: usize) -> PieceColumn {
@@ -230,7 +224,7 @@ impl LogSample<'_> {
         row.cells.iter().any(|c| !c.is_empty() && !self.is_item(c))
     }
 
-    /// A line of pieces with a slip in it is no heading, and neither is one of several names.
+    /// A line of pieces with a typo in it is no heading, and neither is one of several names.
     fn is_mostly_pieces(&self, row: &LogRow) -> bool {
         if row.has_heading() {
             return false;

@@ -75,22 +75,18 @@ fn sample<'a>(lines: &str, delimiter: u8, context: SequenceContext<'a>) -> Resul
     let has_declaration = declared_delimiter(lines).is_some();
 
     let mut rows = Vec::new();
-    each_row(
-        lines.as_bytes(),
-        delimiter,
-        context.origin,
-        |line, record| {
-            if line > 1 || !has_declaration {
-                let tidied = |cell| tidy(cell, context.names).to_owned();
-                let cells = record.iter().map(tidied).collect();
-                rows.push(LogRow { line, cells });
-            }
-            Ok(match rows.len() {
-                SAMPLED_ROWS => ControlFlow::Break(()),
-                _ => ControlFlow::Continue(()),
-            })
-        },
-    )?;
+    let see = |line, record: &csv::StringRecord| {
+        if line > 1 || !has_declaration {
+            let tidied = |cell| tidy(cell, context.names).to_owned();
+            let cells = record.iter().map(tidied).collect();
+            rows.push(LogRow { line, cells });
+        }
+        Ok(match rows.len() {
+            SAMPLED_ROWS => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        })
+    };
+    each_row(lines.as_bytes(), delimiter, context.origin, see)?;
 
     Ok(LogSample {
         rows,

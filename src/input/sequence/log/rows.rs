@@ -9,7 +9,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::names::Names;
 use crate::base::quoting::unguarded;
-use crate::input::cells::{delimited, is_formula_error};
+use crate::input::cells::{delimited, inside_quotes, is_formula_error};
 use crate::input::decode::{self, UnixLines};
 use crate::input::origin::Origin;
 use crate::input::sequence::separators::is_aside;
@@ -89,6 +89,5 @@ pub fn tidy<'a>(cell: &'a str, names: &Names) -> &'a str {
         cell = value;
     }
 
-    let inside_quotes = cell.strip_prefix('"').and_then(|c| c.strip_suffix('"'));
-    unguarded(inside_quotes.unwrap_or(cell))
+    unguarded(inside_quotes(cell).unwrap_or(cell))
 }

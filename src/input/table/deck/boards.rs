@@ -64,10 +64,8 @@ pub fn is_card_type(heading: &str) -> bool {
 
 /// Whether a table's column may say which board each card is in.
 pub fn heads_boards(heading: &str) -> bool {
-    is_headed(
-        "board section zone category categories sideboard sideboarded",
-        heading,
-    )
+    const HEADINGS: &str = "board section zone category categories sideboard sideboarded";
+    is_headed(HEADINGS, heading)
 }
 
 /// The board that a cell of such a column names: `sideboard`, or `Yes` under `Sideboarded`.

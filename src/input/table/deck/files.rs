@@ -14,10 +14,8 @@ use crate::input::table::request::TableRequest;
 /// Whether a text has `#main` above some card numbers.
 pub fn is_ydk(passage: Passage) -> bool {
     let sample = passage.sample();
-    let first = sample
-        .content()
-        .map(|(_, text)| text)
-        .find(|text| *text != "!side");
+    let mut texts = sample.content().map(|(_, text)| text);
+    let first = texts.find(|text| *text != "!side");
     first.and_then(card_number).is_some() && sample.text.lines().any(|line| line.trim() == "#main")
 }
 
@@ -46,9 +44,8 @@ pub fn read_ydk(passage: Passage, request: TableRequest) -> Result<TableReading>
 
 pub fn is_xml(passage: Passage) -> bool {
     let start = passage.text.trim_start();
-    ["<?xml", "<Deck", "<cockatrice_deck"]
-        .iter()
-        .any(|tag| start.starts_with(tag))
+    let tags = ["<?xml", "<Deck", "<cockatrice_deck"];
+    tags.iter().any(|tag| start.starts_with(tag))
 }
 
 pub fn read_xml(passage: Passage, request: TableRequest) -> Result<TableReading> {
@@ -57,9 +54,8 @@ pub fn read_xml(passage: Passage, request: TableRequest) -> Result<TableReading>
     let mut rest = passage;
     loop {
         request.watch.poll()?;
-        let place = passage
-            .text
-            .floor_char_boundary(reader.buffer_position() as usize);
+        let place = reader.buffer_position() as usize;
+        let place = passage.text.floor_char_boundary(place);
         rest = rest.starting_at(&passage.text[place..]);
 
         let taken = match reader.read_event() {
@@ -78,9 +74,8 @@ pub fn read_xml(passage: Passage, request: TableRequest) -> Result<TableReading>
 
     if deck.is_empty() {
         let error = error!("this XML is not a deck from MTGO or Cockatrice");
-        return Err(request
-            .origin
-            .blame_whole(error.help("save the table as CSV")));
+        let error = error.help("save the table as CSV");
+        return Err(request.origin.blame_whole(error));
     }
     deck.reading("a deck in XML".to_owned(), request)
 }
@@ -100,11 +95,10 @@ fn take(element: &BytesStart, line: usize, deck: &mut Deck) -> quick_xml::Result
             deck.add(board, line, [&*attribute("Name")?, &attribute("Quantity")?]);
         }
         "zone" => deck.enter(Board::named(&attribute("name")?).unwrap_or_default()),
-        "card" => deck.add(
-            deck.board(),
-            line,
-            [&*attribute("name")?, &attribute("number")?],
-        ),
+        "card" => {
+            let card = [&*attribute("name")?, &attribute("number")?];
+            deck.add(deck.board(), line, card);
+        }
         _ => {}
     }
     Ok(())

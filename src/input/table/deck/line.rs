@@ -158,15 +158,10 @@ impl<'a> CardLine<'a> {
     pub fn exported_name(self) -> (&'a str, Option<Board>) {
         let (name, tags) = self.split_at_set().unwrap_or_else(|| {
             let starts = [" [", " *F*", " *E*", " *CMDR*", " #", " <", "|"];
-            let first_tag = starts
-                .iter()
-                .filter_map(|start| self.text.find(start))
-                .min();
+            let first_tag = starts.iter().filter_map(|it| self.text.find(it)).min();
             self.text.split_at(first_tag.unwrap_or(self.text.len()))
         });
-        let after_set = name
-            .strip_prefix('[')
-            .and_then(|rest| rest.split_once("] "));
+        let after_set = name.strip_prefix('[').and_then(|it| it.split_once("] "));
         let name = after_set.map_or(name, |(_, name)| name);
 
         let mut words = tags.split(['[', ']', '{', ',', '*']).skip(1);

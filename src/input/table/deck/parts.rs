@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::boards::Board;
 use crate::base::error::{Result, error};
 use crate::base::text;
+use crate::input::cells::numbered;
 use crate::input::table::grid::Grid;
 use crate::input::table::marks::{self, MarkCustom};
 use crate::input::table::reading::TableReading;
@@ -94,9 +97,7 @@ impl<'a> Deck<'a> {
             return Err(origin.blame_whole(error!("there are no cards in it")));
         }
         let taken = match request.options.section {
-            Some(wanted) => self
-                .section(wanted)
-                .map_err(|error| origin.blame_whole(error))?,
+            Some(wanted) => self.section(wanted).map_err(|it| origin.blame_whole(it))?,
             None => self.main_deck(request),
         };
 
@@ -115,9 +116,7 @@ impl<'a> Deck<'a> {
     }
 
     fn parts_where(&self, is_wanted: impl Fn(&DeckPart) -> bool) -> Vec<usize> {
-        (0..self.parts.len())
-            .filter(|&part| is_wanted(&self.parts[part]))
-            .collect()
+        self.parts.iter().positions(is_wanted).collect()
     }
 
     /// The parts that are in a board, or under a heading, or the one with a number.
@@ -135,10 +134,8 @@ impl<'a> Deck<'a> {
             heading => heading,
         };
         let names: Vec<&str> = self.parts.iter().map(name).collect();
-        let numbered = sections::numbered(wanted, names.len());
-        numbered
-            .map(|part| vec![part])
-            .ok_or_else(|| sections::unknown(wanted, &names))
+        let part = numbered(wanted, names.len());
+        Ok(vec![part.ok_or_else(|| sections::unknown(wanted, &names))?])
     }
 
     /// The parts that are not set aside, with a warning for each board that is.
@@ -185,11 +182,8 @@ impl<'a> Deck<'a> {
              part alone",
             first + 1
         );
-        Some(
-            request
-                .origin
-                .remark(self.line_of(&self.parts[last]), remark),
-        )
+        let line = self.line_of(&self.parts[last]);
+        Some(request.origin.remark(line, remark))
     }
 
     fn line_of(&self, part: &DeckPart) -> usize {

@@ -1,6 +1,8 @@
 //! A count and a name on each line: a deck as Arena, MTGO, Moxfield or a player writes it, and
 //! the output of `uniq -c`.
 
+use itertools::Itertools;
+
 use super::boards::Board;
 use super::line::{CardLine, CountPlace, DeckLine, is_known_heading};
 use super::parts::{Deck, running_index_warning};
@@ -41,20 +43,13 @@ impl DeckStyle {
             DeckLine::Card(card) => is_padded || card.has_times || !is_number(card.text),
             _ => false,
         };
-        let cards: Vec<CardLine> = lines
-            .iter()
-            .filter(|line| as_card(line))
-            .filter_map(DeckLine::card)
-            .collect();
+        let cards = lines.iter().filter(|line| as_card(line));
+        let cards = cards.filter_map(DeckLine::card).collect_vec();
         let above_cards = lines.windows(2).filter(|pair| as_card(&pair[1]));
         let headings = above_cards.filter_map(|pair| pair[0].heading());
-        let headings: Vec<&str> = headings
-            .filter(|heading| is_known_heading(heading))
-            .collect();
+        let headings = headings.filter(|it| is_known_heading(it)).collect_vec();
 
-        let has_boards = headings
-            .iter()
-            .any(|heading| Board::named(heading).is_some());
+        let has_boards = headings.iter().any(|it| Board::named(it).is_some());
         let has_prefixes = cards.iter().any(|card| card.board.is_some());
         let with_printing = cards.iter().filter(|card| card.has_printing()).count();
         let has_printings = with_printing > 0 && 2 * with_printing >= cards.len();
@@ -87,10 +82,8 @@ impl DeckStyle {
 /// Counts come first if every card has a number there.
 fn count_place(sample: Passage) -> CountPlace {
     let is_card = |line, counts| DeckLine::parse(line, counts).card().is_some();
-    let mut cards = sample
-        .text
-        .lines()
-        .filter(|&line| is_card(line, CountPlace::Either));
+    let lines = sample.text.lines();
+    let mut cards = lines.filter(|&line| is_card(line, CountPlace::Either));
     if cards.all(|line| is_card(line, CountPlace::First)) {
         CountPlace::First
     } else {
@@ -106,9 +99,8 @@ pub fn read(passage: Passage, request: TableRequest) -> Result<TableReading> {
     };
 
     let counts = reader.style.counts;
-    let mut lines = passage
-        .lines()
-        .map(|(line, text)| (line, DeckLine::parse(text, counts)));
+    let parse = |(line, text)| (line, DeckLine::parse(text, counts));
+    let mut lines = passage.lines().map(parse);
     while let Some((line, parsed)) = lines.next() {
         request.watch.poll()?;
         match parsed {
@@ -122,11 +114,11 @@ pub fn read(passage: Passage, request: TableRequest) -> Result<TableReading> {
     }
 
     let mut deck = reader.deck;
-    if !reader.style.is_marked() && request.options.format.is_none() {
-        let warning = deck
-            .running_index_line()
-            .map(|line| running_index_warning(line, request));
-        deck.warnings.extend(warning);
+    if !reader.style.is_marked()
+        && request.options.format.is_none()
+        && let Some(line) = deck.running_index_line()
+    {
+        deck.warnings.push(running_index_warning(line, request));
     }
     let description = if reader.style.is_export || request.purpose == TablePurpose::Pool {
         "a deck list, with a count for each name"
@@ -179,6 +171,7 @@ impl<'a> DeckReader<'a> {
     /// Takes a line with no count: one copy, a title, or a mistake.
     fn bare(&mut self, line: usize, text: &'a str) -> Result<()> {
         let origin = self.request.origin;
+        let warning = |role| taken_as(role, origin, line, text);
         let names_deck = text.starts_with("Name ") || text.starts_with("Name=");
         let may_omit_ones = self.style.has_times && !self.style.writes_ones;
 
@@ -186,14 +179,10 @@ impl<'a> DeckReader<'a> {
             return Ok(());
         }
         if may_omit_ones && self.request.purpose == TablePurpose::Pool {
-            self.deck
-                .warnings
-                .push(taken_as("one copy", origin, line, text));
+            self.deck.warnings.push(warning("one copy"));
             self.deck.add(self.deck.board(), line, [text, "1"]);
         } else if self.deck.is_between_parts() {
-            self.deck
-                .warnings
-                .push(taken_as("a title", origin, line, text));
+            self.deck.warnings.push(warning("a title"));
             self.heading(text);
         } else {
             return Err(origin.blame(line, no_number(text)));

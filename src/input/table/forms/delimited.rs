@@ -71,9 +71,7 @@ fn cut(passage: Passage, delimiter: u8, request: TableRequest, grid: &mut Grid) 
 fn is_skipped(line: &str, delimiter: u8) -> bool {
     match line.strip_prefix('#') {
         // `#` alone may head a column of row numbers.
-        Some(rest) => !rest
-            .trim_start_matches(' ')
-            .starts_with(char::from(delimiter)),
+        Some(rest) => rest.trim_start_matches(' ').bytes().next() != Some(delimiter),
         None if delimiter == b'|' => is_fence(line) || line.chars().all(|c| "|-:+= ".contains(c)),
         None => is_fence(line),
     }

@@ -145,14 +145,11 @@ fn deck_claim(sample: Passage) -> Option<FormClaim> {
 
     // `7 Wonders, 5` has a better number than its first.
     let is_delimited = |name: &str| {
-        let ends_in_number = name
-            .rsplit_once([',', ':'])
-            .is_some_and(|(_, last)| is_number(last.trim()));
+        let last = name.rsplit_once([',', ':']).map(|(_, last)| last.trim());
+        let ends_in_number = last.is_some_and(is_number);
         ends_in_number || has_stray_delimiter(name.trim_end_matches([',', ';']))
     };
-    let after_counts = sample
-        .content()
-        .filter_map(|(_, text)| text.split_once(' '));
+    let after_counts = sample.content().filter_map(|it| it.1.split_once(' '));
     let delimited = after_counts.filter(|(_, name)| is_delimited(name)).count();
     if 2 * delimited > style.lines || has_delimited_header(sample) {
         return None;
@@ -178,9 +175,8 @@ fn list_against(best: Option<(LineForm, FormClaim)>, sample: Passage) -> Orderin
     match (form, &texts[..]) {
         (LineForm::Delimited(delimiter), _) => {
             let cells = |text: &&str| {
-                text.split(char::from(delimiter))
-                    .filter(|cell| !cell.trim().is_empty())
-                    .count()
+                let cells = text.split(char::from(delimiter));
+                cells.filter(|cell| !cell.trim().is_empty()).count()
             };
             match texts.iter().map(cells).max() {
                 Some(widest) if texts.len() == 1 => wins_if(claim.lines == 0 || widest > 2),
@@ -200,10 +196,9 @@ fn list_against(best: Option<(LineForm, FormClaim)>, sample: Passage) -> Orderin
 
 /// `Sword 5` is one entry, and `J Q K 10` a list, but `4 Ember Fox` could be either.
 fn list_against_one_entry(line: &str) -> Ordering {
-    let short_words = line
-        .split_whitespace()
-        .filter(|word| word.len() == 1 || is_number(word));
-    if line.split_whitespace().count() <= 2 {
+    let words = line.split_whitespace();
+    let short_words = words.clone().filter(|it| it.len() == 1 || is_number(it));
+    if words.count() <= 2 {
         Ordering::Less
     } else if short_words.count() > 1 || line.contains(',') {
         Ordering::Greater

@@ -4,7 +4,7 @@ use crate::base::error::{Result, error};
 use crate::base::names::too_many_items;
 use crate::base::quoting::unguarded;
 use crate::base::{limits, text};
-use crate::input::cells::{is_heading, without_list_mark};
+use crate::input::cells::{inside_quotes, is_heading, without_list_mark};
 use crate::input::passage::Passage;
 use crate::input::table::grid::Grid;
 use crate::input::table::reading::{TableReading, nothing_in};
@@ -16,10 +16,7 @@ pub fn plain_lines(sample: Passage) -> usize {
         let mut after_marks = text.split(['=', '\t']).skip(1);
         after_marks.any(|rest| rest.trim_start().starts_with(|c: char| c.is_ascii_digit()))
     };
-    sample
-        .content()
-        .filter(|(_, text)| !has_number(text))
-        .count()
+    sample.content().filter(|it| !has_number(it.1)).count()
 }
 
 pub fn read(passage: Passage, request: TableRequest) -> Result<TableReading> {
@@ -45,10 +42,7 @@ pub fn read(passage: Passage, request: TableRequest) -> Result<TableReading> {
 fn bare_name(written: &str) -> String {
     let is_padding = |c: char| c.is_whitespace() || matches!(c, ',' | ';');
     let name = without_list_mark(written.trim_start()).trim_matches(is_padding);
-    match name
-        .strip_prefix('"')
-        .and_then(|rest| rest.strip_suffix('"'))
-    {
+    match inside_quotes(name) {
         Some(quoted) => unguarded(quoted).replace("\"\"", "\""),
         None => unguarded(name).to_owned(),
     }
@@ -73,20 +67,17 @@ fn one_a_line(grid: Grid, request: TableRequest) -> TableReading {
 }
 
 fn one_line(line: usize, text: &str, request: TableRequest) -> Result<TableReading> {
-    let (names, description): (Box<dyn Iterator<Item = &str>>, _) =
-        if text.contains([',', ';', '\t']) {
-            (Box::new(text.split([',', ';', '\t'])), "a line of names")
-        } else if text.contains(char::is_whitespace) {
-            (
-                Box::new(text.split_whitespace()),
-                "a line of names, parted by spaces",
-            )
-        } else {
-            (
-                Box::new(text::characters(text)),
-                "one word, with an item for each character",
-            )
-        };
+    let (names, description): (Box<dyn Iterator<Item = &str>>, _);
+    if text.contains([',', ';', '\t']) {
+        names = Box::new(text.split([',', ';', '\t']));
+        description = "a line of names";
+    } else if text.contains(char::is_whitespace) {
+        names = Box::new(text.split_whitespace());
+        description = "a line of names, parted by spaces";
+    } else {
+        names = Box::new(text::characters(text));
+        description = "one word, with an item for each character";
+    }
 
     let mut grid = Grid::default();
     for name in names {

@@ -1,6 +1,7 @@
 //! Tables in JSON, YAML and TOML.
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 
 use super::paths::{self, SAMPLE, TableShape};
 use crate::base::error::{Result, error};
@@ -18,27 +19,20 @@ use crate::input::tree::{self, NodeKind, Tree, TreeNode, TreeNotation};
 /// The table of a text that is in one of the three, as told or as it seems.
 pub fn read(passage: Passage, request: TableRequest) -> Result<Option<TableReading>> {
     let TableRequest { origin, watch, .. } = request;
-    let declared = |notation: TreeNotation| {
-        notation
-            .parse(passage, origin, watch)
-            .map(|tree| Some((notation, tree)))
+    let declared = |notation: TreeNotation| notation.parse(passage, origin, watch);
+    let (notation, tree) = match request.options.format {
+        Some(TableFormat::Json) => (TreeNotation::Json, declared(TreeNotation::Json)?),
+        Some(TableFormat::Yaml) => (TreeNotation::Yaml, declared(TreeNotation::Yaml)?),
+        Some(TableFormat::Toml) => (TreeNotation::Toml, declared(TreeNotation::Toml)?),
+        None if let Some(parsed) = tree::recognize(passage, origin, watch)? => parsed,
+        _ => return Ok(None),
     };
-    let parsed = match request.options.format {
-        Some(TableFormat::Json) => declared(TreeNotation::Json)?,
-        Some(TableFormat::Yaml) => declared(TreeNotation::Yaml)?,
-        Some(TableFormat::Toml) => declared(TreeNotation::Toml)?,
-        Some(_) => None,
-        None => tree::recognize(passage, origin, watch)?,
-    };
-    parsed
-        .map(|(notation, tree)| table_in(&tree, notation, request))
-        .transpose()
+    table_in(&tree, notation, request).map(Some)
 }
 
 fn table_in(tree: &Tree, notation: TreeNotation, request: TableRequest) -> Result<TableReading> {
     let mut form = notation.name().to_owned();
-    let mut roots = tree.roots();
-    let (Some(root), None) = (roots.next(), roots.next()) else {
+    let Ok(root) = tree.roots().exactly_one() else {
         return rows(tree.roots(), TableShape::Rows, form + " records", request);
     };
 
@@ -99,10 +93,8 @@ fn rows<'a>(
     form: String,
     request: TableRequest,
 ) -> Result<TableReading> {
-    let records = values
-        .clone()
-        .take(SAMPLE)
-        .filter(|value| value.kind() == NodeKind::Object);
+    let sample = values.clone().take(SAMPLE);
+    let records = sample.filter(|value| value.kind() == NodeKind::Object);
     let mut keys: IndexSet<&str> = records
         .flat_map(|record| record.children().take(limits::JSON_KEYS))
         .map(TreeNode::key)
@@ -112,10 +104,8 @@ fn rows<'a>(
 
     let mut grid = Grid::default();
     let first_line = values.clone().next().map_or(1, TreeNode::line);
-    grid.push(
-        first_line,
-        std::iter::repeat_n("", name_columns).chain(keys.iter().copied()),
-    );
+    let unnamed = std::iter::repeat_n("", name_columns);
+    grid.push(first_line, unnamed.chain(keys.iter().copied()));
     let mut cells = Vec::new();
     for value in values {
         request.watch.poll()?;
@@ -143,26 +133,16 @@ fn rows<'a>(
     if is_list && request.purpose == TablePurpose::Pool {
         return Ok(TableReading::of(grid, format!("a list of names in {form}")));
     }
-    tabulate(
-        grid,
-        (!keys.is_empty()).then_some(Headed::Yes),
-        form,
-        request,
-    )
+    let header = (!keys.is_empty()).then_some(Headed::Yes);
+    tabulate(grid, header, form, request)
 }
 
 fn columns(table: TreeNode, form: String, request: TableRequest) -> Result<TableReading> {
+    let columns = table.children().take(SAMPLE);
     let mut grid = Grid::default();
-    grid.push(
-        table.line(),
-        table.children().take(SAMPLE).map(TreeNode::key),
-    );
+    grid.push(table.line(), columns.clone().map(TreeNode::key));
 
-    let mut columns: Vec<_> = table
-        .children()
-        .take(SAMPLE)
-        .map(TreeNode::children)
-        .collect();
+    let mut columns = columns.map(TreeNode::children).collect_vec();
     loop {
         request.watch.poll()?;
         let row: Vec<Option<TreeNode>> = columns.iter_mut().map(Iterator::next).collect();

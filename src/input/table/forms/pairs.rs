@@ -79,11 +79,8 @@ fn cut(passage: Passage, mark: &str, request: TableRequest) -> Result<Grid> {
         // With nothing else before the mark, `*` is a name and no bullet.
         let text = without_remark(text);
         let unmarked = without_list_mark(text);
-        let text = if unmarked.starts_with(mark) {
-            text
-        } else {
-            unmarked
-        };
+        let is_name = unmarked.starts_with(mark);
+        let text = if is_name { text } else { unmarked };
 
         if let Some(pairs) = several_pairs(text, mark) {
             pairs.into_iter().for_each(|pair| grid.push(line, pair));
@@ -127,12 +124,8 @@ pub fn without_remark(line: &str) -> &str {
         return line;
     };
 
-    let follows_number = before
-        .trim_end()
-        .ends_with(|c: char| c.is_ascii_digit() || c == '%');
-    if follows_number && !remark.contains([',', ';', '\t', '=']) {
-        before
-    } else {
-        line
-    }
+    let ends_number = |c: char| c.is_ascii_digit() || c == '%';
+    let is_remark =
+        before.trim_end().ends_with(ends_number) && !remark.contains([',', ';', '\t', '=']);
+    if is_remark { before } else { line }
 }

@@ -12,6 +12,8 @@ use crate::input::tree::{NodeKind, TreeNode};
 /// The values of an array or an object by which its shape is judged.
 pub const SAMPLE: usize = 100;
 
+const METADATA_KEYS: &str = "meta metadata setting config option info schema";
+
 /// How a value holds a table.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TableShape {
@@ -39,20 +41,16 @@ pub struct NestedTable<'a> {
 /// The table that the request's path leads to, or else the only one.
 pub fn find<'a>(root: TreeNode<'a>, request: TableRequest) -> Result<NestedTable<'a>> {
     let options = request.options;
-    let wanted = options
-        .path
-        .or(options.section)
-        .map(|path| path.trim_start_matches(['$', '.', '/']));
+    let wanted = options.path.or(options.section);
+    let wanted = wanted.map(|path| path.trim_start_matches(['$', '.', '/']));
     let start = follow(root, wanted.unwrap_or_default());
 
     let mut search = TableSearch {
         found: Vec::new(),
         request,
     };
-    search.visit(
-        start.unwrap_or(root),
-        wanted.filter(|_| start.is_some()).unwrap_or_default(),
-    )?;
+    let path = wanted.filter(|_| start.is_some()).unwrap_or_default();
+    search.visit(start.unwrap_or(root), path)?;
     let mut found = search.found;
     if start.is_some()
         && let Some(place) = found.iter().position(|table| Some(&*table.path) == wanted)
@@ -122,10 +120,7 @@ impl<'a> TableSearch<'a, '_> {
             _ => self.shape_of_object(&values),
         };
         if let Some((shape, certainty)) = shape {
-            let describes_file = is_headed(
-                "meta metadata setting config option info schema",
-                node.key(),
-            );
+            let describes_file = is_headed(METADATA_KEYS, node.key());
             self.found.push(NestedTable {
                 node,
                 shape,
@@ -145,11 +140,7 @@ impl<'a> TableSearch<'a, '_> {
     }
 
     fn shape_of_array(&self, values: &[TreeNode]) -> Option<(TableShape, Certainty)> {
-        let fields = || {
-            values
-                .iter()
-                .flat_map(|value| value.children().take(SAMPLE))
-        };
+        let fields = || values.iter().flat_map(|it| it.children().take(SAMPLE));
         let is_pair = |value: &TreeNode| {
             let mut fields = value.children();
             let is_item = |field: TreeNode| has_number(field) && !headings::is_usual(field.key());
@@ -183,17 +174,11 @@ impl<'a> TableSearch<'a, '_> {
     }
 
     fn shape_of_object(&self, values: &[TreeNode]) -> Option<(TableShape, Certainty)> {
-        let scalars: Vec<TreeNode> = values
-            .iter()
-            .copied()
-            .filter(|value| value.text().is_some())
-            .collect();
+        let mut scalars = values.to_vec();
+        scalars.retain(|value| value.text().is_some());
         let is_amount = |value: &&TreeNode| {
-            let is_roll = Faces::parse(value.key()).is_some();
-            is_roll
-                || value
-                    .text()
-                    .is_some_and(|text| is_meant_as_number(text) || is_rest(text))
+            let text = value.text().unwrap_or_default();
+            Faces::parse(value.key()).is_some() || is_meant_as_number(text) || is_rest(text)
         };
         let amounts = scalars.iter().filter(is_amount).count();
         let is_clear = amounts == scalars.len() && amounts > 1;
@@ -207,9 +192,8 @@ impl<'a> TableSearch<'a, '_> {
             return Some((TableShape::Pairs, certainty));
         }
         let is_chosen = self.request.options.columns().next().is_some();
-        let has_number_column = values
-            .iter()
-            .any(|column| column.children().take(SAMPLE).any(has_number));
+        let mut cells = values.iter().flat_map(|it| it.children().take(SAMPLE));
+        let has_number_column = cells.any(has_number);
         if values.len() > 1 && values.iter().all(is_column) && (has_number_column || is_chosen) {
             return Some((TableShape::Columns, Certainty::Sure));
         }
@@ -249,20 +233,13 @@ fn is_column(value: &TreeNode) -> bool {
 /// Whether the values are records of one kind, rather than several tables: they share a number
 /// under a usual heading, or it is the only number that each has.
 fn are_named_rows(values: &[TreeNode], is_column_chosen: bool) -> bool {
-    let numbers = || {
-        values[0]
-            .children()
-            .take(SAMPLE)
-            .filter(|&field| has_number(field))
-    };
+    let fields = || values[0].children().take(SAMPLE);
+    let numbers = || fields().filter(|&field| has_number(field));
     let has_one_number = values.len() > 1 && numbers().count() == 1;
 
     let is_shared = |key: &str| {
-        2 * values
-            .iter()
-            .filter(|value| value.field(key).is_some())
-            .count()
-            > values.len()
+        let having = values.iter().filter(|value| value.field(key).is_some());
+        2 * having.count() > values.len()
     };
     numbers().any(|field| {
         let key = field.key();

@@ -17,14 +17,12 @@ fn rolls_and_name(line: &str) -> Option<[&str; 2]> {
     // The rolls may be up to three words, as in `1 - 3`.
     let gaps = line.match_indices(char::is_whitespace).take(3);
     let splits = gaps.map(|(gap, _)| [line[..gap].trim_end_matches(['.', ')', ':']), &line[gap..]]);
-    let [rolls, name] = splits
-        .filter(|[rolls, _]| Faces::parse(rolls).is_some())
-        .last()?;
+    let splits = splits.filter(|[rolls, _]| Faces::parse(rolls).is_some());
+    let [rolls, name] = splits.last()?;
 
     let name = name.trim_start();
-    let undashed = name
-        .strip_prefix(['-', '–', '—'])
-        .filter(|name| name.starts_with(' '));
+    let undashed = name.strip_prefix(['-', '–', '—']);
+    let undashed = undashed.filter(|name| name.starts_with(' '));
     Some([rolls, unquoted(undashed.unwrap_or(name))])
 }
 
@@ -42,9 +40,7 @@ pub fn claim(sample: Passage, request: TableRequest) -> Option<FormClaim> {
         .filter_map(|[rolls, _]| Faces::parse(rolls));
     let count = Some(rolls.clone().count()).filter(|&count| count > 0)?;
 
-    let mut preamble = lines
-        .clone()
-        .take_while(|line| rolls_and_name(line).is_none());
+    let mut preamble = lines.clone().take_while(|it| rolls_and_name(it).is_none());
     let numbered = lines.filter(|line| {
         line.trim_start_matches(char::is_numeric)
             .starts_with(['.', ')'])
@@ -80,10 +76,6 @@ pub fn read(passage: Passage, mut request: TableRequest) -> Result<TableReading>
     }
 
     request.options.format = Some(TableFormat::Rolls);
-    request.options.header = Some(if header.is_some() {
-        Headed::Yes
-    } else {
-        Headed::No
-    });
+    request.options.header = Some(header.map_or(Headed::No, |_| Headed::Yes));
     Cut::new(grid, "", MarkCustom::Unknown).tabulate(request)
 }

@@ -33,17 +33,14 @@ fn name_and_number(line: &str) -> Option<[&str; 2]> {
 
     // `1 in 512` and `12 %` are one number each, but the end of `Level 1 000` is in doubt.
     let is_phrase = |number: &str| {
-        let has_joint = [" in ", " of ", "/", "%"]
-            .iter()
-            .any(|joint| number.contains(joint));
-        has_joint && is_number(number)
+        let joints = [" in ", " of ", "/", "%"];
+        joints.iter().any(|joint| number.contains(joint)) && is_number(number)
     };
     let phrase = splits.clone().take(4).find(|[_, number]| is_phrase(number));
     let [name, number] = phrase.or_else(|| splits.clone().next())?;
 
-    let undashed = name
-        .strip_suffix(['-', '–', '—'])
-        .filter(|name| name.ends_with(' '));
+    let undashed = name.strip_suffix(['-', '–', '—']);
+    let undashed = undashed.filter(|name| name.ends_with(' '));
     Some([unquoted(undashed.unwrap_or(name)), number])
 }
 
@@ -74,14 +71,11 @@ pub fn lines_sharing_a_name(sample: Passage) -> usize {
 pub fn claim_names_first(sample: Passage, request: TableRequest) -> Option<FormClaim> {
     let grid = cut_names_first(sample, request).ok()?;
     let numbered = grid.rows().filter(|row| is_number(row.cell(1))).count();
-    let stray = grid
-        .rows()
-        .filter(|row| has_stray_delimiter(row.cell(0)))
-        .count();
+    let stray = grid.rows().filter(|row| has_stray_delimiter(row.cell(0)));
 
     let are_labels =
         request.purpose == TablePurpose::Pool && 2 * lines_sharing_a_name(sample) >= numbered;
-    if 2 * stray > grid.height() || has_delimited_header(sample) || are_labels {
+    if 2 * stray.count() > grid.height() || has_delimited_header(sample) || are_labels {
         return None;
     }
     FormClaim::of_lines(numbered, Evidence::Ordinary)
@@ -94,12 +88,9 @@ pub fn read_names_first(passage: Passage, mut request: TableRequest) -> Result<T
         request.options.column = Some("2");
     }
 
-    let reading = Cut::new(grid, "", MarkCustom::Unknown).tabulate(request)?;
-    let description = "a name and then a number on each line".to_owned();
-    Ok(TableReading {
-        description,
-        ..reading
-    })
+    let mut reading = Cut::new(grid, "", MarkCustom::Unknown).tabulate(request)?;
+    reading.description = "a name and then a number on each line".to_owned();
+    Ok(reading)
 }
 
 /// How a line is cut into columns.
@@ -128,10 +119,8 @@ impl ColumnLayout {
     fn cells(self, line: &str) -> Vec<&str> {
         match self {
             ColumnLayout::WideGaps => {
-                let cells = line
-                    .split("  ")
-                    .map(str::trim)
-                    .filter(|cell| !cell.is_empty());
+                let cells = line.split("  ").map(str::trim);
+                let cells = cells.filter(|cell| !cell.is_empty());
                 cells.flat_map(numbers_apart).map(unquoted).collect()
             }
             ColumnLayout::Words => words(line),
@@ -176,25 +165,16 @@ fn is_amount(cell: &&str) -> bool {
 
 /// Whether every line with a number is cut by wide gaps into as many cells as the others.
 fn has_wide_gaps(lines: &[&str]) -> bool {
-    let numbered = lines
-        .iter()
-        .filter(|line| line.split(' ').any(|word| is_amount(&word)));
-    let rows: Vec<Vec<&str>> = numbered
-        .map(|line| ColumnLayout::WideGaps.cells(line))
-        .collect();
+    let has_amount = |line: &&&str| line.split(' ').any(|word| is_amount(&word));
+    let numbered = lines.iter().filter(has_amount);
+    let rows = numbered.map(|line| ColumnLayout::WideGaps.cells(line));
 
     // A title may have a number in it.
-    let rows: Vec<_> = rows
-        .iter()
-        .skip_while(|row| row.len() == 1 && row[0] == lines[0])
-        .collect();
+    let rows: Vec<_> = rows.skip_while(|row| row[..] == lines[..1]).collect();
     let width = rows.first().map_or(0, |row| row.len());
     let has_gap = lines.iter().any(|line| line.contains("  "));
-    has_gap
-        && width > 1
-        && rows
-            .iter()
-            .all(|row| row.len() == width && row.iter().any(is_amount))
+    let fits = |row: &Vec<&str>| row.len() == width && row.iter().any(is_amount);
+    has_gap && width > 1 && rows.iter().all(fits)
 }
 
 /// Whether a header stands over rows of three words or more, each with as many as the others. The
@@ -241,10 +221,8 @@ fn cut_columns(passage: Passage, layout: ColumnLayout, request: TableRequest) ->
 
 pub fn claim_columns(sample: Passage, request: TableRequest) -> Option<FormClaim> {
     let grid = cut_columns(sample, ColumnLayout::of(sample)?, request).ok()?;
-    let stray = grid.rows().filter(|row| {
-        row.cells()
-            .any(|cell| !is_number(cell) && has_stray_delimiter(cell))
-    });
+    let is_stray = |cell| !is_number(cell) && has_stray_delimiter(cell);
+    let stray = grid.rows().filter(|row| row.cells().any(is_stray));
     let first = grid.rows().next()?;
     let is_headed = !first.cells().any(is_number) && first.written > 1;
 
