@@ -2,14 +2,13 @@
 
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::sync::Arc;
 
-use super::bounds::{check_depth, checked_size, offset, slice_offsets};
 use super::lexicon::Lexicon;
 use super::real::Real;
 use crate::base::error::{Error, Result, error};
-use crate::base::{quoting, text};
+use crate::base::{limits, quoting, text};
 
 /// A long number counts against a list's limit as one entry for each so many bits.
 const BITS_PER_ENTRY: usize = 256;
@@ -388,4 +387,37 @@ impl<T: Ord> Ord for List<T> {
     fn cmp(&self, other: &List<T>) -> Ordering {
         self[..].cmp(&other[..])
     }
+}
+
+/// The offset of a place, counted from 1, among `length` entries.
+#[inline]
+pub fn offset(place: i64, length: u64) -> Result<u64> {
+    if (1..=length as i64).contains(&place) {
+        return Ok(place as u64 - 1);
+    }
+
+    let help = match length {
+        0 => "the list is empty".to_owned(),
+        _ => format!("its entries are numbered 1 to {length}"),
+    };
+    Err(error!("there is no entry {place}").help(help))
+}
+
+/// The offsets of the places `first..last` among `length` entries, as far as there are any.
+pub fn slice_offsets(first: i64, last: i64, length: u64) -> Result<Range<u64>> {
+    let last = last.min(length as i64);
+    if last < first {
+        return Ok(0..0);
+    }
+    Ok(offset(first, length)?..last as u64)
+}
+
+/// Fails if a list may not be so large.
+pub fn checked_size(size: u64) -> Result<usize> {
+    limits::check("this list", size, limits::ITEMS as u64, "entries")?;
+    Ok(size as usize)
+}
+
+pub fn check_depth(depth: usize) -> Result<()> {
+    limits::check("this list", depth, limits::NESTING, "levels of nesting")
 }

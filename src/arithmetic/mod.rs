@@ -2,7 +2,6 @@
 //!
 //! Nothing here knows a syntax tree, so an error has no place until its caller gives it one.
 
-mod bounds;
 mod combinatorics;
 mod datum;
 mod experiment;
@@ -16,8 +15,7 @@ mod term;
 #[cfg(test)]
 mod tests;
 
-pub use bounds::{checked_size, offset, slice_offsets};
-pub use datum::{Datum, List};
+pub use datum::{Datum, List, checked_size, offset, slice_offsets};
 pub use experiment::{Experiment, RandomFunction};
 pub use function::PureFunction;
 pub use lexicon::{Lexicon, Phrase, Verbatim};

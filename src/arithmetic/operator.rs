@@ -3,8 +3,7 @@
 
 use std::cmp::Ordering;
 
-use super::bounds::checked_size;
-use super::datum::{Datum, List};
+use super::datum::{Datum, List, checked_size};
 use super::lexicon::Lexicon;
 use super::real::Real;
 use crate::base::error::{Result, error};

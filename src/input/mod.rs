@@ -12,4 +12,6 @@ pub mod table;
 mod tree;
 pub mod words;
 
+use origin::Warn;
 pub use origin::{Origin, STDIN};
+use passage::Passage;

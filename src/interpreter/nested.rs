@@ -50,7 +50,7 @@ impl Runner<'_> {
 
     /// Adds a `run` to the chain of an error that lies in another script, or else blames the `run`.
     pub fn called_from(&self, error: Error, run: &Invocation) -> Error {
-        if error.details().place.is_none() {
+        if error.place().is_none() {
             return error.at(run.span);
         }
         error.called_from(Place {

@@ -61,10 +61,8 @@ pub fn report(call: &mut Call, mut segment: Segment) -> Result<Report> {
 
     if game.randomizer.rule.can_fail() {
         let mut player = game.player_at(segment.skipped, call.host)?;
-        player.pieces(
-            segment.count.min(TRIED_PIECES) as usize,
-            &Work::new(call.host),
-        )?;
+        let count = segment.count.min(TRIED_PIECES) as usize;
+        player.pieces(count, &Work::new(call.host))?;
     }
     report = report.rows_field("sequence", segment.clone());
     if let LineBreaks::AfterRounds(ends) = &breaks {
@@ -91,10 +89,8 @@ fn check_length(call: &Call, segment: &Segment) -> Result<()> {
 }
 
 fn with_tally(call: &Call, segment: &Segment, report: Report) -> Result<Report> {
-    call.forbid(
-        &[LINES.spec],
-        "does not go with `--tally`, which prints no pieces",
-    )?;
+    let why = "does not go with `--tally`, which prints no pieces";
+    call.forbid(&[LINES.spec], why)?;
     let mut counts = Counts::new(segment.names().count());
     segment.items(call.host, |pieces| counts.take(pieces))?;
 
@@ -172,10 +168,8 @@ fn tally(segment: &Segment, counts: Vec<u64>, shares: Option<Rc<[f64]>>) -> Tabl
 /// Turns the count of `asked` from rounds into pieces. Returns the number of pieces at the end of
 /// each round, unless they are only tallied.
 fn extend_to_rounds(call: &Call, asked: &mut Segment) -> Result<Rc<[u64]>> {
-    call.forbid(
-        &[LINES.spec],
-        "does not go with `--rounds`, which prints one round a line",
-    )?;
+    let why = "does not go with `--rounds`, which prints one round a line";
+    call.forbid(&[LINES.spec], why)?;
     let is_tallied = call.get(TALLY);
     if !is_tallied && asked.count > limits::ITEMS as u64 {
         let error = limits::exceeded("this list", limits::ITEMS, "rounds");

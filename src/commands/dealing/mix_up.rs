@@ -12,19 +12,16 @@ use crate::weights::Weights;
 pub fn warn(call: &Call, used: &str) {
     let session = &*call.session;
     let set_last = || session.default_randomizers()[0].name.clone();
-    match (
-        used,
-        has_default_pool(session),
-        has_default_weights(session),
-    ) {
-        ("bag", true, false) if &*set_last() == "weights" => call.host.warn(
-            "`bag` deals from `pool`, which is still the default; `pick` deals from your weights",
-        ),
-        ("weights", false, true) if &*set_last() == "bag" => call
-            .host
-            .warn("`pick` uses `weights`, which are still the default; `bag` deals from your pool"),
-        _ => {}
-    }
+    let are_default = (has_default_pool(session), has_default_weights(session));
+    call.host.warn(match (used, are_default) {
+        ("bag", (true, false)) if &*set_last() == "weights" => {
+            "`bag` deals from `pool`, which is still the default; `pick` deals from your weights"
+        }
+        ("weights", (false, true)) if &*set_last() == "bag" => {
+            "`pick` uses `weights`, which are still the default; `bag` deals from your pool"
+        }
+        _ => return,
+    });
 }
 
 fn has_default_pool(Session { pool, .. }: &Session) -> bool {

@@ -67,10 +67,8 @@ fn pick(call: &mut Call) -> Result<Report> {
     mix_up::warn(call, "weights");
 
     let picker = if call.get(UNIQUE) {
-        call.forbid(
-            &[METHOD.spec],
-            "does not go with `--unique`, which has a method of its own",
-        )?;
+        let why = "does not go with `--unique`, which has a method of its own";
+        call.forbid(&[METHOD.spec], why)?;
         weights.unique_picker()
     } else {
         let method = call.get(METHOD)?.unwrap_or(weights.default_method());
@@ -96,10 +94,8 @@ fn pick(call: &mut Call) -> Result<Report> {
 
 /// `pick --roll`.
 fn select(call: &Call, roll: &Arg) -> Result<Report> {
-    call.forbid(
-        &[UNIQUE.spec, TALLY.spec],
-        "does not go with `--roll`, which deals nothing",
-    )?;
+    let why = "does not go with `--roll`, which deals nothing";
+    call.forbid(&[UNIQUE.spec, TALLY.spec], why)?;
     if let Some(count) = call.args.first() {
         return Err(error!("`--roll` selects one item, and takes no count").at(count.span));
     }

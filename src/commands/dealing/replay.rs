@@ -64,10 +64,8 @@ fn replay(call: &mut Call) -> Result<Report> {
 }
 
 fn settings(call: &Call, title: &Title) -> Result<Settings> {
-    let mode = match call.get(MODE) {
-        Some(word) => mode(word, title)?,
-        None => title.modes[0],
-    };
+    let named = call.get(MODE);
+    let mode = named.map_or(Ok(title.modes[0]), |word| mode(word, title))?;
 
     if !title.has_no_szo {
         let why = format!("is a setting of tetrio, not of {}", title.name);

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::arg::Arg;
 use super::call::Call;
+use super::command::WordKind;
 use super::option::WordOption;
-use super::param::WordKind;
 use crate::base::error::{Error, Result, error};
 use crate::base::host::Host;
 use crate::base::source::Span;

@@ -6,11 +6,9 @@ mod command;
 pub mod document;
 pub mod explain;
 pub mod option;
-mod param;
 pub mod setting;
 
 pub use arg::Arg;
 pub use call::{Answer, AnswerKind, Call, SearchBlock};
-pub use command::{Action, Command, Handler};
+pub use command::{Action, Command, Handler, Param, WordKind};
 pub use option::{COMMON_OPTIONS, OptionSpec};
-pub use param::{Param, WordKind};

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
 use super::arg::Arg;
-use super::param::WordKind;
+use super::command::WordKind;
 use crate::base::error::Result;
 
 pub const JSON: Flag = Flag::new("json", "Print the result as one line of JSON");

@@ -58,7 +58,7 @@ fn methods(call: &mut Call) -> Result<Report> {
         .rows_field("rows", table.clone())
         .prose(heading)
         .part(Part::table(table))
-        .notes(refusals.map(|refusal| format!("Not built: {}.", refusal.details().message)))
+        .notes(refusals.map(|refusal| format!("Not built: {}.", refusal.message())))
         .notes([format!(
             "With no `--method`, `pick` uses {default} for these weights."
         )]))

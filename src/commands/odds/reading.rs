@@ -118,7 +118,7 @@ impl<'a> QuestionReader<'a> {
         } else {
             setting::no_such_item(&word, all)
         };
-        if error.details().help.is_some() {
+        if error.advice().is_some() {
             return error;
         }
 

@@ -3,6 +3,8 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use crate::base::error::{Result, error};
 use crate::base::{limits, quoting, text};
 use crate::blocks::{Block, Blocks, Flip, presets};
@@ -47,18 +49,12 @@ fn blocks(call: &mut Call) -> Result<Report> {
     }
     let blocks = call.session.blocks.clone();
 
-    let numbered: Vec<String> = (1..)
-        .zip(words(&blocks))
-        .map(|(number, block)| format!("{number}={block}"))
-        .collect();
-    let listing = format!(
-        "{}:  {}",
-        text::counted(numbered.len(), "block"),
-        numbered.join(" ")
-    );
+    let count = text::counted(blocks.blocks().len(), "block");
+    let entry = |(number, block): (u64, String)| format!("{number}={block}");
+    let listing = (1..).zip(words(&blocks)).map(entry).join(" ");
     let mut report = with_fields(Report::default(), &blocks)
         .rows(table(&blocks))
-        .prose(listing);
+        .prose(format!("{count}:  {listing}"));
     if !blocks.flips().is_empty() {
         report = report.line(flip_options(&blocks).trim_start());
     }
@@ -140,10 +136,8 @@ fn table(blocks: &Blocks) -> Table {
         Column::new("block", Form::Figure),
         Column::new("faces", Form::Label),
     ];
-    let rows = (1u64..)
-        .zip(written)
-        .map(|(number, faces)| vec![number.into(), faces.into()]);
-    Table::new(columns, rows)
+    let row = |(number, faces): (u64, String)| vec![number.into(), faces.into()];
+    Table::new(columns, (1..).zip(written).map(row))
 }
 
 /// The command that sets these blocks.
@@ -164,7 +158,7 @@ pub fn summary(blocks: &Blocks) -> String {
 /// The blocks as text that reads back as the same. Faces that are punctuation need JSON.
 fn written(blocks: &Blocks) -> String {
     if is_plain(blocks) {
-        words(blocks).collect::<Vec<_>>().join(" ")
+        words(blocks).join(" ")
     } else {
         serde_json::Value::from(blocks.blocks().to_vec()).to_string()
     }
@@ -185,12 +179,8 @@ fn flip_options(blocks: &Blocks) -> String {
 
 /// Whether every face can be typed without quotes.
 fn is_plain(blocks: &Blocks) -> bool {
-    let mut characters = blocks
-        .blocks()
-        .iter()
-        .flatten()
-        .flat_map(|face| face.chars());
-    characters.all(is_plain_character)
+    let mut faces = blocks.blocks().iter().flatten();
+    faces.all(|face| face.chars().all(is_plain_character))
 }
 
 fn is_plain_character(character: char) -> bool {

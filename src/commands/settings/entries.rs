@@ -44,20 +44,14 @@ enum EntrySource<'a> {
 
 impl<'a> GivenEntries<'a> {
     pub fn of(call: &Call<'a>, purpose: TablePurpose) -> Result<GivenEntries<'a>> {
-        match NamedFile::of(call)? {
-            Some(file) => GivenEntries::in_file(file, call, purpose),
-            None => {
-                forbid_about_files(call)?;
-                GivenEntries::typed(call, purpose)
-            }
+        if let Some(file) = NamedFile::of(call)? {
+            return GivenEntries::in_file(file, call, purpose);
         }
+        forbid_about_files(call)?;
+        GivenEntries::typed(call, purpose)
     }
 
-    fn in_file(
-        mut file: NamedFile,
-        call: &Call<'a>,
-        purpose: TablePurpose,
-    ) -> Result<GivenEntries<'a>> {
+    fn in_file(mut file: NamedFile, call: &Call<'a>, purpose: TablePurpose) -> Result<Self> {
         let options = table_options(call)?;
         let text = file.text(Capacity::ITEMS)?;
         let request = TableRequest {
@@ -72,14 +66,10 @@ impl<'a> GivenEntries<'a> {
             call.host.warn(warning);
         }
         if let Some(sheet) = file.sheet() {
-            let form = reading
-                .description
-                .strip_prefix("CSV")
-                .map(|rest| format!("a table{rest}"));
-            reading.description = format!(
-                "{}, in the sheet {sheet}",
-                form.as_ref().unwrap_or(&reading.description)
-            );
+            if reading.description.starts_with("CSV") {
+                reading.description.replace_range(.."CSV".len(), "a table");
+            }
+            reading.description += &format!(", in the sheet {sheet}");
         }
         Ok(GivenEntries {
             count: reading.size(),
@@ -176,11 +166,9 @@ impl<'a> GivenEntries<'a> {
             EntrySource::File { .. } => "line",
             EntrySource::Typed { .. } => "entry",
         };
-        error!(
-            "`{}` is given twice: {unit} {first} and {unit} {second}",
-            text::excerpt(name)
-        )
-        .help("give each item once, with its whole weight")
+        let name = text::excerpt(name);
+        error!("`{name}` is given twice: {unit} {first} and {unit} {second}")
+            .help("give each item once, with its whole weight")
     }
 
     /// Defines the groups that `--groups` asks for. Values that differ only in case are one group.
@@ -227,10 +215,8 @@ pub fn typed_counts(call: &Call) -> Result<Vec<(String, u64)>> {
             None => Ok(()),
         }
     })?;
-    Ok(counts
-        .into_iter()
-        .map(|(name, (_, count))| (name, count))
-        .collect())
+    let counts = counts.into_iter().map(|(name, (_, count))| (name, count));
+    Ok(counts.collect())
 }
 
 /// A name, or a range of names, and the number written beside it.
@@ -250,8 +236,8 @@ impl TypedPair {
         let Some(number) = &self.number else {
             return match purpose {
                 TablePurpose::Pool => Ok(TableAmount::Unstated),
-                TablePurpose::Weights => Err(self.lacks("weight")),
-                TablePurpose::Counts => Err(self.lacks("count")),
+                TablePurpose::Weights => Err(self.missing("weight")),
+                TablePurpose::Counts => Err(self.missing("count")),
             };
         };
 
@@ -267,23 +253,18 @@ impl TypedPair {
             .ok_or_else(|| not_a_number(name, &number.text))
     }
 
-    fn lacks(&self, what: &str) -> Error {
-        let help = format!(
-            "write NAME={}, and quote a name that has spaces",
-            what.to_uppercase()
-        );
+    fn missing(&self, what: &str) -> Error {
+        let placeholder = what.to_uppercase();
+        let help = format!("write NAME={placeholder}, and quote a name that has spaces");
         error!("`{}` has no {what}", text::excerpt(&self.name.text)).help(help)
     }
 }
 
 fn not_a_number(name: &str, written: &str) -> Error {
+    let (shown, cell) = (text::excerpt(name), text::excerpt(written));
     let error = match written {
-        "" => error!("`{}` has no number", text::excerpt(name)),
-        _ => error!(
-            "`{}` has `{}`, which is not a number",
-            text::excerpt(name),
-            text::excerpt(written)
-        ),
+        "" => error!("`{shown}` has no number"),
+        _ => error!("`{shown}` has `{cell}`, which is not a number"),
     };
     match TableAmount::parse(written, DecimalMark::Comma, name) {
         Ok(Some(_)) => error.help("for a decimal comma, add `--decimal ,`"),
@@ -355,11 +336,8 @@ fn between_commas(arg: &Arg) -> impl Iterator<Item = Arg> {
             && next_piece.starts_with(is_digit)
             && !next_piece.contains('=')
     };
-    split_at(
-        arg,
-        arg.bare_places(',')
-            .filter(move |&place| !is_in_number(place)),
-    )
+    let commas = arg.bare_places(',');
+    split_at(arg, commas.filter(move |&place| !is_in_number(place)))
 }
 
 /// The parts of a word between the commas at these places, without any that are empty.
@@ -472,11 +450,8 @@ fn table_options<'a>(call: &Call<'a>) -> Result<TableOptions<'a>> {
 
 /// Fails if any option about a file is given, for a call that has none.
 fn forbid_about_files(call: &Call) -> Result<()> {
-    let columns = [COLUMN.spec, NAMES.spec];
-    call.forbid(
-        &columns,
-        "chooses a column of a file, and there is no @file",
-    )?;
+    let why = "chooses a column of a file, and there is no @file";
+    call.forbid(&[COLUMN.spec, NAMES.spec], why)?;
     let others = [
         GROUPS.spec,
         SECTION.spec,

@@ -86,10 +86,7 @@ pub fn table<'a>(groups: impl IntoIterator<Item = &'a NamedGroup>) -> Table {
     ];
     Table::lazy(columns, groups.len(), move |row| {
         let NamedGroup { name, items } = &groups[row];
-        vec![
-            (**name).into(),
-            Value::list(items.iter()),
-            text::listed(items.iter(), "and").into(),
-        ]
+        let listed = text::listed(items.iter(), "and");
+        vec![(**name).into(), Value::list(items.iter()), listed.into()]
     })
 }

@@ -132,12 +132,9 @@ pub fn table(pool: &Arc<Pool>) -> Table {
 
 /// The pool in a line.
 pub fn summary(pool: &Pool) -> String {
-    let entry = |(name, &copies)| {
-        if copies == 1 {
-            quoting::word(name).into_owned()
-        } else {
-            format!("{}={copies}", quoting::word(name))
-        }
+    let entry = |(name, &copies)| match copies {
+        1 => quoting::word(name).into_owned(),
+        _ => format!("{}={copies}", quoting::word(name)),
     };
     let entries = pool.names().iter().zip(pool.copies()).map(entry);
     text::spaced(entries, pool.copies().len())

@@ -138,11 +138,9 @@ fn reset(call: &mut Call) -> Result<Report> {
     }
 
     let names = &SETTINGS[chosen];
+    let listed = text::listed(names, "and");
     Ok(Report::default()
         .confirming(true)
         .field("reset", Value::list(names.iter().copied()))
-        .line(format!(
-            "back to the default {}",
-            text::listed(names, "and")
-        )))
+        .line(format!("back to the default {listed}")))
 }

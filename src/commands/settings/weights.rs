@@ -209,10 +209,9 @@ fn with_rest(names: Arc<Names>, mut given: Vec<Relaxed>, rest: Item) -> Result<W
     let left = RBig::ONE - &others;
     if left.sign() == Sign::Negative {
         let sum = shown_sum(&others);
-        return Err(
-            error!("the other weights add up to {sum}, so there is no rest of 1")
-                .help("beside `rest`, write each weight as a chance, such as 1/512 or 5%"),
-        );
+        let error = error!("the other weights add up to {sum}, so there is no rest of 1");
+        let help = "beside `rest`, write each weight as a chance, such as 1/512 or 5%";
+        return Err(error.help(help));
     }
     given[rest.index()] = left.relax();
     Weights::new(names, given)

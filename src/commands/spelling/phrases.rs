@@ -5,7 +5,7 @@ use crate::base::limits;
 use crate::base::names::too_many_items;
 use crate::base::text::TextList;
 use crate::commands::framework::document::{NamedFile, forbid_decoding};
-use crate::commands::framework::{Arg, Call, Param, WordKind};
+use crate::commands::framework::{Call, Param, WordKind};
 
 pub const PHRASES: Param = Param::required("WORD", WordKind::Free).repeated();
 

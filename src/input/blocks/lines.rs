@@ -9,8 +9,7 @@ use crate::input::cells::{
     MOST_COMMENTS, comment_warning, declared_delimiter, is_among, is_doubtful_comment, is_heading,
     is_index_heading, is_table_rule, unquoted, without_bullet,
 };
-use crate::input::origin::{Origin, Warn};
-use crate::input::passage::Passage;
+use crate::input::{Origin, Passage, Warn};
 
 /// The lines among which a header is looked for.
 const PREAMBLE: usize = 5;

@@ -8,16 +8,14 @@ use nom::multi::many0;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
-use super::nested;
-use super::set::{BlockSet, copies, is_one_character};
+use super::set::{BlockSet, add_tree, copies, is_one_character};
 use crate::base::error::{Error, Result, error};
 use crate::base::quoting::opens_quote;
 use crate::base::text;
 use crate::base::watch::Unwatched;
 use crate::blocks::Block;
-use crate::input::origin::Origin;
-use crate::input::passage::Passage;
 use crate::input::tree::TreeNotation;
+use crate::input::{Origin, Passage};
 
 /// How deep brackets may nest.
 const DEPTH: usize = 3;
@@ -129,7 +127,7 @@ fn add_word(set: &mut BlockSet, word: &str, copies: usize) -> Result<()> {
     if word.starts_with("[[")
         && let Ok(tree) = TreeNotation::Json.parse(Passage::whole(word), Origin::Typed, &Unwatched)
     {
-        return nested::add(set, &tree);
+        return add_tree(set, &tree);
     }
     set.add_word(word, copies)
 }

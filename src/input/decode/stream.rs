@@ -9,10 +9,10 @@ use super::legacy::{self, Detected};
 use super::line_ends::{count_line_ends, count_line_ends_if_ascii};
 use super::unicode::{self, CHUNK, unreadable};
 use super::workbook;
-use crate::base::error::{Error, Result, error};
+use crate::base::error::{Result, error};
 use crate::base::text;
 use crate::base::watch::Watch;
-use crate::input::origin::Origin;
+use crate::input::Origin;
 
 /// What the user has said about a file's bytes.
 #[derive(Clone, Default)]

@@ -11,7 +11,7 @@ use crate::base::host::Host;
 use crate::base::limits;
 use crate::base::names::too_many_items;
 use crate::base::watch::Watch;
-use crate::input::origin::Origin;
+use crate::input::Origin;
 
 /// The lines that a file may have beside its entries, for titles, headers and notes.
 const SPARE_LINES: usize = 1_000;

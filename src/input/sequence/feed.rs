@@ -8,7 +8,7 @@ use crate::base::text;
 use crate::base::watch::Watch;
 use crate::check::Sink;
 use crate::input::cells::is_digits;
-use crate::input::origin::{Origin, Warn};
+use crate::input::{Origin, Warn};
 
 /// The pieces that a sink is given at a time.
 const RUN: usize = 8192;

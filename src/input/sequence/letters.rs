@@ -4,7 +4,7 @@
 //! been clean.
 
 use super::feed::{Feed, Games};
-use super::separators::is_separator;
+use super::is_separator;
 use crate::base::error::Result;
 use crate::base::names::{Item, Names};
 use crate::input::decode::count_line_ends;

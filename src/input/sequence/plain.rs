@@ -5,8 +5,8 @@ use std::io::Read;
 
 use super::feed::{Feed, SequenceContext};
 use super::letters::Letters;
-use super::separators::{Beyond, is_aside, is_separator};
 use super::tokens::Tokens;
+use super::{Beyond, is_aside, is_separator};
 use crate::base::error::Result;
 use crate::base::{limits, text};
 use crate::input::decode::{self, CHUNK};

@@ -9,7 +9,7 @@ use nom::combinator::verify;
 use nom::multi::many0;
 
 use super::feed::Feed;
-use super::separators::{Beyond, is_separator};
+use super::{Beyond, is_separator};
 use crate::base::error::Result;
 use crate::base::names::{Item, Names};
 use crate::base::quoting::{Quote, escape, opens_quote};

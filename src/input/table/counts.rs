@@ -5,12 +5,11 @@ use rustc_hash::FxHashSet;
 
 use super::headings::heads_counts;
 use super::reading::TableReading;
-use super::recognize;
-use super::request::{TableOptions, TablePurpose, TableRequest};
+use super::{TableOptions, TablePurpose, TableRequest, recognize};
 use crate::base::error::{Result, error};
 use crate::base::text;
 use crate::base::watch::{Unwatched, Watch};
-use crate::input::origin::{Origin, Warn};
+use crate::input::{Origin, Warn};
 
 /// Whether a whole text lists each item once, beside a column that is headed as a count and is no
 /// running index. Its counts may still be wrong, which reading them will show.

@@ -3,8 +3,8 @@
 use super::grid::GridRow;
 use crate::base::error::{Result, error};
 use crate::base::text;
+use crate::input::Origin;
 use crate::input::cells::{is_digits, is_headed};
-use crate::input::origin::Origin;
 
 /// The highest sum of several dice.
 const HIGHEST_SUM: u64 = 1_000;

@@ -5,9 +5,8 @@ use std::ops::Range;
 use super::amount::{is_meant_as_number, is_number};
 use super::dice::{Faces, heads_rolls};
 use super::grid::{Grid, GridRow};
-use super::headings;
 use super::reading::taken_as;
-use super::request::{Headed, TableOptions, TableRequest};
+use super::{Headed, TableOptions, TableRequest, headings};
 
 /// The rows among which a header is looked for.
 const PREAMBLE: usize = 20;

@@ -2,10 +2,10 @@
 
 use super::amount::is_number_with;
 use super::grid::GridRow;
-use super::request::{TablePurpose, TableRequest};
+use super::{TablePurpose, TableRequest};
 use crate::base::error::{Result, error};
 use crate::base::number::parse::DecimalMark;
-use crate::input::origin::Origin;
+use crate::input::Origin;
 
 /// What a table's form says about a number that either mark could have written, such as `1,234`.
 #[derive(Clone, Copy, PartialEq, Eq)]

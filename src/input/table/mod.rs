@@ -17,13 +17,115 @@ mod headings;
 mod marks;
 mod reading;
 mod recognize;
-mod request;
 mod sections;
 mod tabulate;
-mod totals;
+
+use super::Origin;
+use crate::base::number::parse::DecimalMark;
+use crate::base::watch::Watch;
 
 pub use amount::TableAmount;
 pub use counts::{lists_counts, read_counts};
 pub use reading::{Repeats, TableEntry, TableReading};
 pub use recognize::read;
-pub use request::{Headed, TableFormat, TableOptions, TablePurpose, TableRequest};
+
+#[derive(Clone, Copy)]
+pub struct TableRequest<'a> {
+    pub purpose: TablePurpose,
+    pub options: TableOptions<'a>,
+    pub origin: Origin<'a>,
+    pub watch: &'a dyn Watch,
+}
+
+/// What a table's numbers are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TablePurpose {
+    /// Copies, so a name may come without a number, or more than once.
+    Pool,
+    Weights,
+    /// How often each item came.
+    Counts,
+}
+
+impl TablePurpose {
+    pub fn noun(self) -> &'static str {
+        match self {
+            TablePurpose::Pool => "copies",
+            TablePurpose::Weights => "weights",
+            TablePurpose::Counts => "counts",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct TableOptions<'a> {
+    pub format: Option<TableFormat>,
+    pub header: Option<Headed>,
+    /// The heading, or the number from 1, of the column of numbers.
+    pub column: Option<&'a str>,
+    /// Likewise for the names.
+    pub names: Option<&'a str>,
+    /// Likewise for the group that each item is in.
+    pub groups: Option<&'a str>,
+    pub decimal: Option<DecimalMark>,
+    /// One part of a file that has several, by name or from 1.
+    pub section: Option<&'a str>,
+    /// The keys that lead to the table in JSON, YAML or TOML.
+    pub path: Option<&'a str>,
+}
+
+impl<'a> TableOptions<'a> {
+    /// The columns that the user has named.
+    pub fn columns(self) -> impl Iterator<Item = &'a str> {
+        [self.column, self.names, self.groups].into_iter().flatten()
+    }
+}
+
+/// Whether a table has a header.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Headed {
+    Yes,
+    No,
+}
+
+/// The forms that a user can ask for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TableFormat {
+    /// Commas or semicolons.
+    Csv,
+    Tsv,
+    Markdown,
+    /// `name=number` or `name: number`.
+    Pairs,
+    /// A name, a space and a number.
+    Spaced,
+    /// Columns that are lined up with spaces.
+    Columns,
+    /// A count and then a name.
+    Deck,
+    /// The faces of a die, and what each gives.
+    Rolls,
+    /// Names alone.
+    List,
+    Json,
+    Yaml,
+    Toml,
+}
+
+impl TableFormat {
+    pub const NAMES: [&str; 12] = [
+        "csv", "tsv", "markdown", "pairs", "spaced", "columns", "deck", "rolls", "list", "json",
+        "yaml", "toml",
+    ];
+    /// In the order of [`NAMES`](Self::NAMES).
+    pub const ALL: [TableFormat; 12] = {
+        use TableFormat::*;
+        [
+            Csv, Tsv, Markdown, Pairs, Spaced, Columns, Deck, Rolls, List, Json, Yaml, Toml,
+        ]
+    };
+
+    pub fn name(self) -> &'static str {
+        TableFormat::NAMES[self as usize]
+    }
+}

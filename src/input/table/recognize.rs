@@ -4,22 +4,24 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use super::deck::{self, text::DeckStyle};
+use super::deck::listing::DeckStyle;
 use super::forms::{LineForm, nested};
 use super::reading::{Repeats, TableEntry, TableReading, nothing_in};
-use super::request::{TableFormat, TablePurpose, TableRequest};
 use super::sections::{self, FileSection};
+use super::{TableFormat, TablePurpose, TableRequest, deck};
 use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::base::text;
 use crate::input::cells::{MOST_COMMENTS, comment_warning, is_doubtful_comment};
-use crate::input::foreign;
-use crate::input::passage::Passage;
+use crate::input::{Passage, foreign};
 
 /// The one reading of a text with LF line ends that fits all of it.
 pub fn read(text: &str, request: TableRequest) -> Result<TableReading> {
     let origin = request.origin;
     let text = with_plain_spaces(text);
     let whole = Passage::whole(&text);
+    if whole.content().next().is_none() {
+        return Err(nothing_in(origin));
+    }
     let is_chart = |(_, line): (usize, &str)| line.ends_with("███");
     if whole.content().take(50).any(is_chart) {
         let error = error!("this is a chart that tetro drew, not data");

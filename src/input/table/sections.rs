@@ -1,11 +1,11 @@
 //! Files that hold more than one table: Markdown, `[titled]` parts, and parts between blank lines.
 
+use super::TableRequest;
 use super::reading::taken_as;
-use super::request::TableRequest;
 use crate::base::error::{Error, Result, error};
 use crate::base::{quoting, text};
+use crate::input::Passage;
 use crate::input::cells::{is_content, is_fence, is_table_rule, named_or_numbered};
-use crate::input::passage::Passage;
 
 pub struct FileSection<'a> {
     /// Its title, or nothing.

@@ -6,9 +6,8 @@ use super::columns::{ChosenColumns, GridColumn, GridColumns, NumberSource};
 use super::deck::{self, Deck};
 use super::grid::Grid;
 use super::marks::{self, MarkCustom};
-use super::reading::{NumberColumn, TableReading, nothing_in};
-use super::request::TableRequest;
-use super::{dice, header, headings, totals};
+use super::reading::{NumberColumn, TableReading, nothing_in, without_total};
+use super::{TableRequest, dice, header, headings};
 use crate::base::error::{Result, error};
 use crate::base::number::parse::DecimalMark;
 
@@ -68,7 +67,7 @@ impl Cut {
                 width: columns.width,
                 ..TableReading::of(self.grid, description)
             };
-            totals::without_total(reading, origin)?
+            without_total(reading, origin)?
         };
         reading.warnings.splice(..0, warnings);
         Ok(reading)

@@ -7,8 +7,7 @@ use super::nodes::{NodeKind, Tree};
 use crate::base::error::{Error, Result, error};
 use crate::base::text;
 use crate::base::watch::Watch;
-use crate::input::origin::Origin;
-use crate::input::passage::Passage;
+use crate::input::{Origin, Passage};
 
 /// The passage from its first bracket, if nothing but comments comes before one.
 pub fn body(passage: Passage<'_>) -> Option<Passage<'_>> {

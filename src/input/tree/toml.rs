@@ -5,9 +5,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::nodes::{NodeKind, Tree};
 use crate::base::error::{Result, error};
-
-use crate::input::origin::Origin;
-use crate::input::passage::Passage;
+use crate::input::{Origin, Passage};
 
 pub fn parse(passage: Passage, origin: Origin) -> Result<Tree> {
     let mut builder = TomlBuilder {

@@ -7,8 +7,7 @@ use super::nodes::{NodeKind, Tree};
 use crate::base::error::{ErrorKind, Result, error};
 use crate::base::limits;
 use crate::base::watch::Watch;
-use crate::input::origin::Origin;
-use crate::input::passage::Passage;
+use crate::input::{Origin, Passage};
 
 pub fn parse(passage: Passage, origin: Origin, watch: &dyn Watch) -> Result<Tree> {
     let line_of = |line_in_passage: usize| passage.first_line + line_in_passage - 1;

@@ -8,8 +8,7 @@ use crate::input::cells::{
     declared_delimiter, inside_quotes, is_fence, is_headed, is_heading, is_table_rule,
     without_list_mark,
 };
-use crate::input::origin::{Origin, Warn};
-use crate::input::passage::Passage;
+use crate::input::{Origin, Passage, Warn};
 
 /// The lines by which a layout is told, and those of them that may stand above the words.
 const SAMPLE: usize = 20;

@@ -2,9 +2,7 @@
 
 mod kinds;
 mod table;
-mod text;
 
 pub use crate::arithmetic::{Phrase, Verbatim};
-pub use kinds::{ReportValue, Value, Variables};
+pub use kinds::{ReportValue, Value, Variables, too_much_text};
 pub use table::{Column, Form, Table};
-pub use text::too_much_text;

@@ -38,15 +38,11 @@ impl Axis {
     pub fn of_heights(chart: &Chart, heights: impl Iterator<Item = f64> + Clone) -> Axis {
         let extent = extent(heights.clone().chain([0.0]));
         let mut top = extent.end() * HEADROOM;
+        let mut scale = Scale::of(heights);
         if chart.in_percent {
             top = top.min(extent.end().max(1.0));
+            scale = Scale::Chances;
         }
-        let scale = Scale::of(heights);
-        let scale = if chart.in_percent {
-            Scale::Chances
-        } else {
-            scale
-        };
         Axis::covering(*extent.start()..=top, scale)
     }
 
@@ -66,12 +62,10 @@ impl Axis {
 
     fn covering(range: RangeInclusive<f64>, scale: Scale) -> Axis {
         // Halves, since the whole of a range may be past the largest float.
-        let half_length = range.end() / 2.0 - range.start() / 2.0;
-        let half_length = if half_length.is_normal() {
-            half_length
-        } else {
-            0.5
-        };
+        let mut half_length = range.end() / 2.0 - range.start() / 2.0;
+        if !half_length.is_normal() {
+            half_length = 0.5;
+        }
         let mut step = round_step(half_length / STEPS * 2.0);
         if scale == Scale::WholeNumbers {
             step = step.max(1.0);
@@ -90,10 +84,8 @@ impl Axis {
 
     /// The values that are marked, rising.
     pub fn marks(&self) -> impl Iterator<Item = f64> + use<> {
-        let Axis {
-            step, first, last, ..
-        } = *self;
-        (0..=(last - first) as u32).map(move |mark| (first + f64::from(mark)) * step)
+        let Axis { step, first, .. } = *self;
+        (0..=(self.last - first) as u32).map(move |mark| (first + f64::from(mark)) * step)
     }
 
     /// How far along it a value lies, from 0 to 1.

@@ -1,6 +1,7 @@
 //! Errors as users see them: the cause, the line with the spot underlined, and what would be right.
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use itertools::Itertools;
 
 use crate::base::error::{Error, ErrorKind};
 use crate::base::host::Screen;
@@ -31,10 +32,8 @@ pub fn render(error: &Error, screen: Screen) -> String {
         None => {}
     }
 
-    let mut callers: Vec<String> = error.callers().iter().map(Place::to_string).collect();
-    callers.dedup();
-    for caller in &callers {
-        group = group.element(Level::NOTE.message(format!("run from {}", text::visible(caller))));
+    for caller in error.callers().iter().map(Place::to_string).dedup() {
+        group = group.element(Level::NOTE.message(format!("run from {}", text::visible(&caller))));
     }
     if let Some(help) = error.advice() {
         group = group.element(Level::HELP.message(fitted(help, screen)));
@@ -65,12 +64,9 @@ fn fitted(message: &str, screen: Screen) -> String {
     }
 
     let width = screen.width.saturating_sub(MARGIN).max(20);
-    let lines: Vec<String> = Line::from(message)
-        .wrapped(width)
-        .iter()
-        .map(|line| text::visible(&line.plain()).into_owned())
-        .collect();
-    lines.join("\n")
+    let lines = Line::from(message).wrapped(width);
+    let shown = |line: &Line| text::visible(&line.plain()).into_owned();
+    lines.iter().map(shown).join("\n")
 }
 
 fn origin(place: &Place) -> Origin<'_> {

@@ -76,9 +76,9 @@ impl Json<'_> {
         let dealt = segment.items_until(self.watch, |run| {
             let written = run
                 .iter()
-                .try_for_each(|&piece| match encoded.get(piece.index()) {
+                .try_for_each(|&it| match encoded.get(it.index()) {
                     Some(name) => array.serialize_element(name),
-                    None => array.serialize_element(&names[piece]),
+                    None => array.serialize_element(&names[it]),
                 });
             Ok(written.map_or_else(ControlFlow::Break, ControlFlow::Continue))
         });
@@ -93,11 +93,9 @@ impl Serialize for Json<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         self.watch.poll().map_err(|error| self.fail(error))?;
         match &self.value {
-            value if let Some(fields) = value.fields() => out.collect_map(
-                fields
-                    .iter()
-                    .map(|(key, field)| (key, self.of(field.clone()))),
-            ),
+            value if let Some(fields) = value.fields() => {
+                out.collect_map(fields.iter().map(|(key, it)| (key, self.of(it.clone()))))
+            }
             Value::Datum(Datum::Bool(truth)) => out.serialize_bool(*truth),
             Value::Datum(Datum::Text(text)) | Value::Word(text) => out.serialize_str(text),
             Value::Datum(Datum::List(list)) => {

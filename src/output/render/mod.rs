@@ -3,7 +3,6 @@
 
 mod axis;
 pub mod diagnostic;
-mod format;
 mod json;
 mod page;
 pub mod paint;
@@ -14,5 +13,4 @@ mod svg;
 mod table;
 pub mod view;
 
-pub use format::Format;
-pub use page::{Page, to_string};
+pub use page::{Format, Page, to_string};

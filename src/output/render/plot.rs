@@ -85,15 +85,10 @@ fn mark(curve: usize) -> Line {
 
 /// A row of the raster, with no spaces at its end.
 fn marks(cells: &[Option<usize>]) -> Line {
-    let used = cells
-        .iter()
-        .rposition(Option::is_some)
-        .map_or(0, |last| last + 1);
-    let mut line = Line::default();
-    for cell in &cells[..used] {
-        line = line.then(cell.map_or_else(|| " ".into(), mark));
-    }
-    line
+    let last = cells.iter().rposition(Option::is_some);
+    let used = cells[..last.map_or(0, |last| last + 1)].iter();
+    let marks = used.map(|cell| cell.map_or_else(|| " ".into(), mark));
+    marks.fold(Line::default(), Line::then)
 }
 
 /// The level axis, and under it as many of its labels as have room.

@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
+use itertools::Itertools;
 use rust_xlsxwriter::{self as xlsx, DocProperties, ExcelDateTime, Workbook, Worksheet, XlsxError};
 
-use super::format::Format;
-use super::page::Page;
+use super::page::{Format, Page};
 use super::{json, pieces};
 use crate::arithmetic::Datum;
 use crate::base::error::{Error, Result, error};
@@ -58,10 +58,8 @@ impl SheetCell {
                 SheetCell::number(json::float(number.value()))
             }
             Value::Report(ReportValue::List(values)) => {
-                let words = values
-                    .iter()
-                    .map(|value| SheetCell::of(value, escape).text());
-                SheetCell::Text(words.collect::<Vec<_>>().join(" "))
+                let word = |value| SheetCell::of(value, escape).text();
+                SheetCell::Text(values.iter().map(word).join(" "))
             }
             _ => SheetCell::Text(String::new()),
         }
@@ -88,9 +86,8 @@ fn grid(
     escape: fn(&str) -> String,
 ) -> (Vec<String>, impl Iterator<Item = Vec<SheetCell>>) {
     let key = |place: usize| &table.columns[place].key;
-    let places: Vec<usize> = (0..table.columns.len())
-        .filter(|&place| !key(place).is_empty())
-        .collect();
+    let has_key = |&place: &usize| !key(place).is_empty();
+    let places = (0..table.columns.len()).filter(has_key).collect_vec();
     let mut headings: Vec<String> = places.iter().map(|&place| escape(key(place))).collect();
 
     let sample: Vec<Vec<Value>> = table.rows().take(SAMPLED_ROWS).collect();
@@ -106,9 +103,7 @@ fn grid(
     }
 
     let rows = table.rows().map(move |row| {
-        let values = places
-            .iter()
-            .map(|&place| SheetCell::of(&row[place], escape));
+        let values = places.iter().map(|&it| SheetCell::of(&row[it], escape));
         let parts = parts.iter().map(|part| SheetCell::number(part(&row)));
         values.chain(parts).collect()
     });

@@ -30,20 +30,16 @@ pub fn write(page: &mut Page, table: &Table, bar: Option<&str>, most: usize) -> 
         page.watch.poll()?;
         for (column, cell) in columns.iter_mut().zip(row_cells(&row, &table.columns)) {
             if !cell.text.is_empty() {
-                column.width = column
-                    .width
-                    .max(cell.text.width())
-                    .max(column.heading.width());
+                let needed = cell.text.width().max(column.heading.width());
+                column.width = column.width.max(needed);
             }
         }
         tallest = tallest.max(height(&row));
     }
 
     let least_for_bar = bar_column.map_or(0, |_| BAR_WIDTHS.start() + GAP);
-    shrink(
-        &mut columns,
-        (page.screen.width + 1).saturating_sub(least_for_bar),
-    );
+    let for_columns = (page.screen.width + 1).saturating_sub(least_for_bar);
+    shrink(&mut columns, for_columns);
     let room = page.screen.width.saturating_sub(total_width(&columns) + 1);
     let bar_width = room.min(*BAR_WIDTHS.end());
 

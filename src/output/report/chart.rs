@@ -82,11 +82,8 @@ impl Chart {
 /// width of a bin.
 pub fn round_step(least: f64) -> f64 {
     let power = libm::pow(10.0, libm::log10(least).floor());
-    [1.0, 2.0, 5.0]
-        .map(|digit| digit * power)
-        .into_iter()
-        .find(|&step| step >= least)
-        .unwrap_or(10.0 * power)
+    let mut steps = [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power);
+    steps.find(|&step| step >= least).unwrap_or(10.0 * power)
 }
 
 impl Series {

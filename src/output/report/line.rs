@@ -84,9 +84,8 @@ pub(crate) use line;
 impl Line {
     /// What stands for the rows of a list that are not shown.
     pub fn rows_left_out(count: usize) -> Line {
-        Style::Faint
-            .of(format!("... and {} more", text::grouped(count)))
-            .into()
+        let rest = format!("... and {} more", text::grouped(count));
+        Style::Faint.of(rest).into()
     }
 
     /// The line with more at its end.
@@ -105,9 +104,8 @@ impl Line {
     pub fn wrapped(&self, width: usize) -> Vec<Line> {
         let text = self.plain();
         let body = text.trim_start();
-        let body = body
-            .split_once("  ")
-            .map_or(body, |(_, rest)| rest.trim_start());
+        let after_gap = body.split_once("  ");
+        let body = after_gap.map_or(body, |(_, rest)| rest.trim_start());
         let label = &text[..text.len() - body.len()];
         let indent = label.width().min(width / 2);
 
@@ -121,10 +119,8 @@ impl Line {
         let mut lines = Vec::new();
         let (mut start, mut end) = (0, label.len());
         for row in wrap_first_fit(&words, &widths) {
-            end += row
-                .iter()
-                .map(|word| word.len() + word.whitespace.len())
-                .sum::<usize>();
+            let lengths = row.iter().map(|word| word.len() + word.whitespace.len());
+            end += lengths.sum::<usize>();
             let margin = if start == 0 { 0 } else { indent };
             let spaces = row.last().map_or(0, |word| word.whitespace.len());
             lines.push(line![" ".repeat(margin), self.slice(start..end - spaces)]);

@@ -86,11 +86,8 @@ impl PickLesson<'_> {
     fn layout(&self, column: Column, cell: impl Fn(Item) -> String) -> Part {
         let names = self.weights.names();
         let row = |item| {
-            vec![
-                self.name(item).plain().into(),
-                self.weight(item).into(),
-                cell(item).into(),
-            ]
+            let cells = [self.name(item).plain(), self.weight(item), cell(item)];
+            cells.map(Value::from).to_vec()
         };
         let rows: Vec<Vec<Value>> = names.items().take(MOST_ITEMS).map(row).collect();
         let columns = [

@@ -1,5 +1,6 @@
 //! A user's rule, line by line.
 
+use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::error::Result;
@@ -54,8 +55,8 @@ fn heading(number: u64, memory: &[Binding]) -> Part {
     if memory.is_empty() {
         return prose(title);
     }
-    let values: Vec<String> = memory.iter().map(equation).collect();
-    prose(line![title, format!(", with {}", values.join(", "))])
+    let values = memory.iter().map(equation).join(", ");
+    prose(line![title, format!(", with {values}")])
 }
 
 fn equation(Binding { name, value }: &Binding) -> String {
@@ -83,11 +84,8 @@ impl<'a> TraceLayout<'a> {
     }
 
     fn lines(&self, round: &TracedRound) -> Vec<Part> {
-        round
-            .lines
-            .iter()
-            .flat_map(|line| self.line(line))
-            .collect()
+        let lines = round.lines.iter();
+        lines.flat_map(|line| self.line(line)).collect()
     }
 
     /// The code, with its effects in a column beside it, or under it where there is no room.
@@ -106,9 +104,8 @@ impl<'a> TraceLayout<'a> {
             } else if !is_beside_code && used + 2 + needed <= WIDTH {
                 row = line![row, "; ", effect];
             } else {
-                let indent = column
-                    .min(WIDTH.saturating_sub(needed))
-                    .max(number.len() + 2);
+                let room = WIDTH.saturating_sub(needed);
+                let indent = column.min(room).max(number.len() + 2);
                 parts.push(self.row(row));
                 row = line![" ".repeat(indent), effect];
             }
@@ -166,7 +163,7 @@ impl<'a> TraceLayout<'a> {
 fn code(line: &TracedLine) -> String {
     const LONGEST: usize = 66;
 
-    let code = line.code.split_whitespace().collect::<Vec<_>>().join(" ");
+    let code = line.code.split_whitespace().join(" ");
     match code.char_indices().nth(LONGEST) {
         Some((cut, _)) => format!("{}...", &code[..cut]),
         None => code,

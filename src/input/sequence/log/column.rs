@@ -7,8 +7,8 @@ use super::rows::NO_DELIMITER;
 use crate::base::error::{Error, Result, error};
 use crate::base::names::Item;
 use crate::base::{limits, quoting, text};
+use crate::input::Origin;
 use crate::input::cells::is_heading;
-use crate::input::origin::Origin;
 use crate::input::sequence::feed::{Feed, SequenceContext};
 use crate::input::sequence::plain::Scanner;
 

@@ -9,10 +9,10 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::names::Names;
 use crate::base::quoting::unguarded;
+use crate::input::Origin;
 use crate::input::cells::{delimited, inside_quotes, is_formula_error};
 use crate::input::decode::{self, UnixLines};
-use crate::input::origin::Origin;
-use crate::input::sequence::separators::is_aside;
+use crate::input::sequence::is_aside;
 
 /// The delimiter of a log of one column, whose names may have any other in them.
 pub const NO_DELIMITER: u8 = 0x1f;

@@ -2,14 +2,14 @@
 
 use quick_xml::events::{BytesStart, Event};
 
+use super::Deck;
 use super::boards::Board;
-use super::parts::Deck;
 use crate::base::error::{Result, error};
 use crate::base::text;
+use crate::input::Passage;
 use crate::input::cells::is_digits;
-use crate::input::passage::Passage;
+use crate::input::table::TableRequest;
 use crate::input::table::reading::TableReading;
-use crate::input::table::request::TableRequest;
 
 /// Whether a text has `#main` above some card numbers.
 pub fn is_ydk(passage: Passage) -> bool {

@@ -1,6 +1,6 @@
 //! How well a form accounts for the start of a file.
 
-use crate::input::passage::Passage;
+use crate::input::Passage;
 use crate::input::table::amount::{is_number, is_rest};
 use crate::input::table::dice::Faces;
 use crate::input::table::grid::{Grid, GridRow};

@@ -6,12 +6,12 @@ use super::claim::{Evidence, FormClaim};
 use super::pairs::without_remark;
 use crate::base::error::{Result, error};
 use crate::base::quoting::unguarded;
+use crate::input::Passage;
 use crate::input::cells::{declared_delimiter, delimited, is_fence, is_table_rule};
-use crate::input::passage::Passage;
+use crate::input::table::TableRequest;
 use crate::input::table::grid::Grid;
 use crate::input::table::marks::MarkCustom;
 use crate::input::table::reading::TableReading;
-use crate::input::table::request::TableRequest;
 use crate::input::table::tabulate::Cut;
 
 pub fn claim(sample: Passage, delimiter: u8, request: TableRequest) -> Option<FormClaim> {

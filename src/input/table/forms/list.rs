@@ -4,11 +4,11 @@ use crate::base::error::{Result, error};
 use crate::base::names::too_many_items;
 use crate::base::quoting::unguarded;
 use crate::base::{limits, text};
+use crate::input::Passage;
 use crate::input::cells::{inside_quotes, is_heading, without_list_mark};
-use crate::input::passage::Passage;
 use crate::input::table::grid::Grid;
 use crate::input::table::reading::{TableReading, nothing_in};
-use crate::input::table::request::{Headed, TablePurpose, TableRequest};
+use crate::input::table::{Headed, TablePurpose, TableRequest};
 
 /// The lines that are nothing but a name: those with no number after an `=` or a tab.
 pub fn plain_lines(sample: Passage) -> usize {

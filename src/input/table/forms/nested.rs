@@ -6,14 +6,14 @@ use itertools::Itertools;
 use super::paths::{self, SAMPLE, TableShape};
 use crate::base::error::{Result, error};
 use crate::base::limits;
-use crate::input::passage::Passage;
+use crate::input::Passage;
 use crate::input::table::amount::is_number;
+use crate::input::table::dice::Faces;
 use crate::input::table::grid::Grid;
 use crate::input::table::marks::MarkCustom;
-use crate::input::table::reading::TableReading;
-use crate::input::table::request::{Headed, TableFormat, TablePurpose, TableRequest};
+use crate::input::table::reading::{TableReading, without_total};
 use crate::input::table::tabulate::Cut;
-use crate::input::table::{dice::Faces, totals};
+use crate::input::table::{Headed, TableFormat, TablePurpose, TableRequest};
 use crate::input::tree::{self, NodeKind, Tree, TreeNode, TreeNotation};
 
 /// The table of a text that is in one of the three, as told or as it seems.
@@ -83,7 +83,7 @@ fn pairs<'a>(
     }
     let rows = 0..grid.height();
     let reading = Cut::new(grid, form, MarkCustom::Point).pairs(rows, request)?;
-    totals::without_total(reading, request.origin)
+    without_total(reading, request.origin)
 }
 
 /// A row for each value, which is an object, an array or a scalar.

@@ -2,15 +2,14 @@
 
 use super::claim::{Evidence, FormClaim};
 use crate::base::error::Result;
+use crate::input::Passage;
 use crate::input::cells::{unquoted, without_list_mark};
-use crate::input::passage::Passage;
 use crate::input::table::amount::is_number;
 use crate::input::table::grid::Grid;
 use crate::input::table::marks::MarkCustom;
-use crate::input::table::reading::{TableReading, nothing_in, taken_as};
-use crate::input::table::request::{Headed, TableFormat, TablePurpose, TableRequest};
+use crate::input::table::reading::{TableReading, nothing_in, taken_as, without_total};
 use crate::input::table::tabulate::Cut;
-use crate::input::table::{header, headings, totals};
+use crate::input::table::{Headed, TableFormat, TablePurpose, TableRequest, header, headings};
 
 pub fn claim(sample: Passage, mark: &str, request: TableRequest) -> Option<FormClaim> {
     let evidence = match mark {
@@ -54,7 +53,7 @@ pub fn read(passage: Passage, mark: &str, request: TableRequest) -> Result<Table
         numbers.is_optional = request.purpose == TablePurpose::Pool;
     }
     reading.warnings = warnings;
-    totals::without_total(reading, origin)
+    without_total(reading, origin)
 }
 
 /// `1-3: Rope`, or pairs whose every number is wrong.

@@ -5,8 +5,7 @@ use crate::base::{quoting, text};
 use crate::input::cells::{is_digits, is_headed};
 use crate::input::table::amount::{is_meant_as_number, is_number, is_rest};
 use crate::input::table::dice::Faces;
-use crate::input::table::headings;
-use crate::input::table::request::{TablePurpose, TableRequest};
+use crate::input::table::{TablePurpose, TableRequest, headings};
 use crate::input::tree::{NodeKind, TreeNode};
 
 /// The values of an array or an object by which its shape is judged.

@@ -39,18 +39,13 @@ fn draw_curves(chart: &Chart, curves: &[Series]) -> Canvas {
     for value in across.marks() {
         let x = canvas.x(across, value);
         canvas.add(stroke((x, bottom), (x, bottom + 5.0), INK));
-        canvas.add(label(
-            &across.label(value),
-            (x, bottom + 22.0),
-            Anchor::Middle,
-        ));
+        let beneath = (x, bottom + 22.0);
+        canvas.add(label(&across.label(value), beneath, Anchor::Middle));
     }
 
     for (place, curve) in curves.iter().enumerate() {
-        let points = curve
-            .finite_points()
-            .map(|(x, y)| (canvas.x(across, x), canvas.y(up, y)))
-            .collect();
+        let on_canvas = |(x, y)| (canvas.x(across, x), canvas.y(up, y));
+        let points = curve.finite_points().map(on_canvas).collect();
         canvas.curve(points, place, place, &curve.name);
     }
     canvas
@@ -127,17 +122,13 @@ fn draw_bar_chart(
         }
         shown.sort_by(|&a, &b| heights[b].total_cmp(&heights[a]));
         shown.truncate(MOST_GROUPS);
-        x_label += &format!(
-            " (the {MOST_GROUPS} largest of {})",
-            text::grouped(table.height)
-        );
+        let all = text::grouped(table.height);
+        x_label += &format!(" (the {MOST_GROUPS} largest of {all})");
     }
 
     let rows: Vec<Vec<Value>> = shown.into_iter().map(|row| table.row(row)).collect();
-    let names: Vec<String> = rows
-        .iter()
-        .map(|row| clipped(&figure(&row[0]), 16))
-        .collect();
+    let name = |row: &Vec<Value>| clipped(&figure(&row[0]), 16);
+    let names: Vec<String> = rows.iter().map(name).collect();
     let heights = |row| series.iter().map(move |column| height(row, column));
 
     let legend = series.iter().chain(running).map(|(_, name)| name.as_str());
@@ -156,13 +147,8 @@ fn draw_bar_chart(
 
     let centre = |place: usize| LEFT + pitch * (place as f64 + 0.5);
     for (place, row) in rows.iter().enumerate() {
-        draw_bars(
-            &mut canvas,
-            heights(row).collect(),
-            centre(place),
-            pitch,
-            up,
-        );
+        let bars = heights(row).collect();
+        draw_bars(&mut canvas, bars, centre(place), pitch, up);
         if lettering.names(place, rows.len() - 1) {
             write_name(&mut canvas, &names[place], centre(place), lettering);
         }

@@ -1,5 +1,6 @@
 //! The few shapes that pictures are made of.
 
+use itertools::Itertools;
 use svg::node::element::{Line, Rectangle, Text};
 
 use crate::base::text;
@@ -61,12 +62,8 @@ pub fn rectangle((x, y): Point, width: f64, height: f64, color: &str) -> Rectang
 
 /// The `points` of a polyline or a polygon.
 pub fn point_list(points: impl IntoIterator<Item = Point>) -> String {
-    let mut written: Vec<String> = points
-        .into_iter()
-        .map(|(x, y)| format!("{},{}", short(x), short(y)))
-        .collect();
-    written.dedup();
-    written.join(" ")
+    let written = |(x, y)| format!("{},{}", short(x), short(y));
+    points.into_iter().map(written).dedup().join(" ")
 }
 
 /// The text, cut short with an ellipsis if it has more characters than this.

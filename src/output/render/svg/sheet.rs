@@ -69,12 +69,8 @@ enum Rim {
 
 pub fn sheet(sheet: &BlockSheet, watch: &dyn Watch) -> Result<String> {
     let mut pages = Pages::default();
-    let (cubes, others): (Vec<_>, Vec<_>) = sheet
-        .blocks
-        .blocks()
-        .iter()
-        .enumerate()
-        .partition(|(_, faces)| faces.len() == NET.len());
+    let blocks = sheet.blocks.blocks().iter().enumerate();
+    let (cubes, others): (Vec<_>, Vec<_>) = blocks.partition(|(_, faces)| faces.len() == NET.len());
 
     pages.start_section("Cut along solid lines, fold along dashed ones, and glue the grey tabs.");
     for (block, faces) in cubes {
@@ -112,9 +108,8 @@ pub fn sheet(sheet: &BlockSheet, watch: &dyn Watch) -> Result<String> {
             let words = line.plain();
             let indent = (words.len() - words.trim_start().len()) as f64 * 2.0;
             let place = (MARGIN + indent, top + 4.0);
-            pages
-                .drawing
-                .append(label(words.trim_start(), place, Anchor::Start));
+            let text = label(words.trim_start(), place, Anchor::Start);
+            pages.drawing.append(text);
         }
     }
     Ok(pages.finish())
@@ -163,10 +158,8 @@ impl Pages {
         let y = top + PAGE_HEIGHT - MARGIN + 1.0;
         self.drawing
             .append(stroke((MARGIN, y), (MARGIN + 50.0, y), INK));
-        let check = format!(
-            "Page {}. Printed at 100%, this line is 50 mm long.",
-            self.count
-        );
+        let page = self.count;
+        let check = format!("Page {page}. Printed at 100%, this line is 50 mm long.");
         self.drawing
             .append(small_print(&check, (MARGIN + 53.0, y + 1.0), Anchor::Start));
         Ok(())
@@ -174,6 +167,7 @@ impl Pages {
 
     fn finish(self) -> String {
         let height = self.count.max(1) as f64 * PAGE_HEIGHT;
+        let pages = text::counted(self.count, "page");
         let paging = format!("@page {{ size: {PAGE_WIDTH}mm {PAGE_HEIGHT}mm; margin: 0 }}");
         let document = Document::new()
             .set("viewBox", (0, 0, PAGE_WIDTH, height))
@@ -183,10 +177,7 @@ impl Pages {
             .set("font-size", 3.8)
             .set("fill", INK)
             .set("stroke-width", 0.3)
-            .add(Title::new(format!(
-                "Blocks to print, on {}",
-                text::counted(self.count, "page")
-            )))
+            .add(Title::new(format!("Blocks to print, on {pages}")))
             .add(Style::new(paging))
             .add(rectangle((0.0, 0.0), PAGE_WIDTH, height, PAPER))
             .add(self.drawing);
@@ -198,10 +189,8 @@ impl Pages {
 fn draw_net(drawing: &mut Group, top: f64) -> [Point; 6] {
     let left = (PAGE_WIDTH - 4.0 * CUBE_EDGE) / 2.0;
     let corner = |(column, row): (u8, u8)| {
-        (
-            left + CUBE_EDGE * f64::from(column),
-            top + CUBE_EDGE * f64::from(row),
-        )
+        let x = left + CUBE_EDGE * f64::from(column);
+        (x, top + CUBE_EDGE * f64::from(row))
     };
 
     let mut outline = Vec::new();
@@ -246,10 +235,7 @@ fn draw_face(
     block: usize,
     face: &String,
 ) {
-    let is_spare = sheet
-        .spare
-        .get(block)
-        .is_some_and(|spare| spare.contains(face));
+    let is_spare = sheet.spare.get(block).is_some_and(|it| it.contains(face));
     let letters = clipped(if face == BLANK { "" } else { face }, 12);
     let size = edge * (1.0 / letters.width().max(1) as f64).min(0.62);
     let centre = x + edge / 2.0;

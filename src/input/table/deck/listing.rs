@@ -5,12 +5,12 @@ use itertools::Itertools;
 
 use super::boards::Board;
 use super::line::{CardLine, CountPlace, DeckLine, is_known_heading};
-use super::parts::{Deck, running_index_warning};
+use super::{Deck, running_index_warning};
 use crate::base::error::Result;
-use crate::input::passage::Passage;
+use crate::input::Passage;
 use crate::input::table::amount::is_number;
 use crate::input::table::reading::{TableReading, no_number, taken_as};
-use crate::input::table::request::{TablePurpose, TableRequest};
+use crate::input::table::{TablePurpose, TableRequest};
 
 /// What the start of a list shows of how it is written.
 #[derive(Default)]
