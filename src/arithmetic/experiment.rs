@@ -5,18 +5,9 @@ use super::datum::{Datum, List};
 use super::function::wrong_count;
 use super::lexicon::Lexicon;
 use super::real::Real;
+use super::signature::RandomFunction;
 use crate::base::error::{Result, error};
 use crate::base::text;
-
-/// A function whose result is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum RandomFunction {
-    Chance,
-    Roll,
-    Pick,
-    Shuffle,
-    Sample,
-}
 
 /// A random call whose arguments are fit for it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -35,16 +26,6 @@ pub enum Experiment<T> {
 }
 
 impl RandomFunction {
-    pub fn name(self) -> &'static str {
-        match self {
-            RandomFunction::Chance => "chance",
-            RandomFunction::Roll => "roll",
-            RandomFunction::Pick => "pick",
-            RandomFunction::Shuffle => "shuffle",
-            RandomFunction::Sample => "sample",
-        }
-    }
-
     /// The call with these arguments. Their count is for `Function::check_arity` to explain.
     #[inline]
     pub fn experiment<T: Clone + Eq>(

@@ -9,6 +9,7 @@ use super::combinatorics;
 use super::datum::{Datum, List};
 use super::lexicon::Lexicon;
 use super::real::Real;
+use super::signature::PureFunction;
 use crate::base::error::{Error, Result, error};
 use crate::base::number::{Precision, format};
 use crate::base::text;
@@ -17,53 +18,7 @@ use crate::base::watch::{Unwatched, Watch};
 /// The longest list that is sorted without a look at the watch.
 const SORTED_AT_ONCE: usize = 1 << 16;
 
-/// A function that is not random.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum PureFunction {
-    Min,
-    Max,
-    Abs,
-    Floor,
-    Ceil,
-    Round,
-    Choose,
-    Factorial,
-    Sqrt,
-    Ln,
-    Exp,
-    Len,
-    Sum,
-    Sort,
-    Count,
-    Find,
-    Without,
-    Percent,
-}
-
 impl PureFunction {
-    pub fn name(self) -> &'static str {
-        match self {
-            PureFunction::Min => "min",
-            PureFunction::Max => "max",
-            PureFunction::Abs => "abs",
-            PureFunction::Floor => "floor",
-            PureFunction::Ceil => "ceil",
-            PureFunction::Round => "round",
-            PureFunction::Choose => "choose",
-            PureFunction::Factorial => "factorial",
-            PureFunction::Sqrt => "sqrt",
-            PureFunction::Ln => "ln",
-            PureFunction::Exp => "exp",
-            PureFunction::Len => "len",
-            PureFunction::Sum => "sum",
-            PureFunction::Sort => "sort",
-            PureFunction::Count => "count",
-            PureFunction::Find => "find",
-            PureFunction::Without => "without",
-            PureFunction::Percent => "percent",
-        }
-    }
-
     /// Its value. The count of `arguments` is for `Function::check_arity` to explain.
     pub fn apply<T: Clone + Eq>(
         self,

@@ -16,11 +16,10 @@ mod term;
 mod tests;
 
 pub use datum::{Datum, List, checked_size, offset, slice_offsets};
-pub use experiment::{Experiment, RandomFunction};
-pub use function::PureFunction;
+pub use experiment::Experiment;
 pub use lexicon::{Lexicon, Phrase, Verbatim};
 pub use operation::{Operation, RandomOperation};
 pub use operator::{Comparison, Operator, WholeRange};
 pub use real::Real;
-pub use signature::{Function, Parameter};
+pub use signature::{Function, Parameter, PureFunction, RandomFunction};
 pub use term::{Connective, Term};

@@ -1,11 +1,11 @@
 //! Every operation of an expression, as a function of its operands.
 
 use super::datum::{Datum, List};
-use super::experiment::{Experiment, RandomFunction};
-use super::function::PureFunction;
+use super::experiment::Experiment;
 use super::lexicon::Lexicon;
 use super::operator::{Comparison, Operator, WholeRange};
 use super::real::Real;
+use super::signature::{PureFunction, RandomFunction};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::watch::Watch;

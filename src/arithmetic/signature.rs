@@ -2,8 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use super::experiment::RandomFunction;
-use super::function::PureFunction;
 use crate::base::error::{Result, error};
 use crate::base::text;
 
@@ -37,49 +35,67 @@ pub struct Signature {
     pub help: &'static str,
 }
 
-macro_rules! signatures {
-    ($($kind:ident($function:expr), $arity:expr, [$($type:ident),*], $parameters:literal, $help:literal;)*) => {
-        &[$(Signature {
-            function: Function::$kind($function),
+/// Declares an enum for each kind of function, and the table of all their signatures.
+macro_rules! functions {
+    ($($(#[$doc:meta])* $kind:ident($enum:ident) {
+        $($variant:ident $name:literal, $arity:expr, [$($type:ident),*],
+            $parameters:literal, $help:literal;)*
+    })*) => {
+        $(
+            $(#[$doc])*
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+            pub enum $enum { $($variant),* }
+
+            impl $enum {
+                pub fn name(self) -> &'static str {
+                    match self { $($enum::$variant => $name),* }
+                }
+            }
+        )*
+
+        static SIGNATURES: &[Signature] = &[$($(Signature {
+            function: Function::$kind($enum::$variant),
             arity: $arity,
             types: &[$(Parameter::$type),*],
             parameters: $parameters,
             help: $help,
-        }),*]
+        },)*)*];
     };
 }
 
-static SIGNATURES: &[Signature] = {
-    const ANY: usize = usize::MAX;
-    use PureFunction::*;
-    use RandomFunction::*;
+const ANY: usize = usize::MAX;
 
-    signatures! {
-        Pure(Min), 1..=ANY, [Numbers], "a, b, ...", "the least of some numbers, or of a list";
-        Pure(Max), 1..=ANY, [Numbers], "a, b, ...", "the greatest of some numbers, or of a list";
-        Pure(Abs), 1..=1, [Number], "x", "x without its sign";
-        Pure(Floor), 1..=1, [Number], "x", "x rounded down";
-        Pure(Ceil), 1..=1, [Number], "x", "x rounded up";
-        Pure(Round), 1..=2, [Number], "x, places", "x rounded; by default, to a whole number";
-        Pure(Choose), 2..=2, [Number], "n, k", "the ways to choose k of n things";
-        Pure(Factorial), 1..=1, [Number], "n", "the orders of n things";
-        Pure(Sqrt), 1..=1, [Number], "x", "the square root";
-        Pure(Ln), 1..=1, [Number], "x", "the natural logarithm";
-        Pure(Exp), 1..=1, [Number], "x", "e to the power x";
-        Pure(Len), 1..=1, [Any], "list", "how many entries a list has";
-        Pure(Sum), 1..=1, [List], "list", "the total of a list";
-        Pure(Sort), 1..=1, [List], "list", "the list in rising order";
-        Pure(Count), 2..=2, [List, Any], "list, x", "how many entries are x";
-        Pure(Find), 2..=2, [List, Any], "list, x", "the first place of x, or 0";
-        Pure(Without), 2..=2, [List, Any], "list, x", "the list without its first x";
-        Pure(Percent), 1..=1, [Number], "x", "x as a text such as 42.86%";
-        Random(Chance), 1..=1, [Number], "p", "true with chance p";
-        Random(Roll), 1..=1, [Number], "n", "a whole number from 1 to n";
-        Random(Pick), 1..=1, [List], "list", "one entry, evenly; or by weight: pick(a=9, b=1)";
-        Random(Shuffle), 1..=1, [List], "list", "the list in a new order";
-        Random(Sample), 2..=2, [List, Number], "list, k", "k entries, drawn without replacement";
+functions! {
+    /// A function that is not random.
+    Pure(PureFunction) {
+        Min "min", 1..=ANY, [Numbers], "a, b, ...", "the least of some numbers, or of a list";
+        Max "max", 1..=ANY, [Numbers], "a, b, ...", "the greatest of some numbers, or of a list";
+        Abs "abs", 1..=1, [Number], "x", "x without its sign";
+        Floor "floor", 1..=1, [Number], "x", "x rounded down";
+        Ceil "ceil", 1..=1, [Number], "x", "x rounded up";
+        Round "round", 1..=2, [Number], "x, places", "x rounded; by default, to a whole number";
+        Choose "choose", 2..=2, [Number], "n, k", "the ways to choose k of n things";
+        Factorial "factorial", 1..=1, [Number], "n", "the orders of n things";
+        Sqrt "sqrt", 1..=1, [Number], "x", "the square root";
+        Ln "ln", 1..=1, [Number], "x", "the natural logarithm";
+        Exp "exp", 1..=1, [Number], "x", "e to the power x";
+        Len "len", 1..=1, [Any], "list", "how many entries a list has";
+        Sum "sum", 1..=1, [List], "list", "the total of a list";
+        Sort "sort", 1..=1, [List], "list", "the list in rising order";
+        Count "count", 2..=2, [List, Any], "list, x", "how many entries are x";
+        Find "find", 2..=2, [List, Any], "list, x", "the first place of x, or 0";
+        Without "without", 2..=2, [List, Any], "list, x", "the list without its first x";
+        Percent "percent", 1..=1, [Number], "x", "x as a text such as 42.86%";
     }
-};
+    /// A function whose result is drawn.
+    Random(RandomFunction) {
+        Chance "chance", 1..=1, [Number], "p", "true with chance p";
+        Roll "roll", 1..=1, [Number], "n", "a whole number from 1 to n";
+        Pick "pick", 1..=1, [List], "list", "one entry, evenly; or by weight: pick(a=9, b=1)";
+        Shuffle "shuffle", 1..=1, [List], "list", "the list in a new order";
+        Sample "sample", 2..=2, [List, Number], "list, k", "k entries, drawn without replacement";
+    }
+}
 
 /// What other languages and calculators call things, and how they are written here.
 const FOREIGN_NAMES: &[(&[&str], &str)] = &[

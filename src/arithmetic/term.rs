@@ -1,11 +1,11 @@
 //! The tree that an expression is resolved to. Scripts, questions and rules share it.
 
 use super::datum::{Datum, List};
-use super::function::PureFunction;
 use super::lexicon::Phrase;
 use super::operation::{Operation, RandomOperation};
 use super::operator::{Comparison, Operator};
 use super::real::Real;
+use super::signature::PureFunction;
 use crate::base::error::Result;
 use crate::base::source::Span;
 

@@ -6,12 +6,10 @@ mod matching;
 pub mod presets;
 mod set;
 mod spell;
-mod splits;
+#[cfg(test)]
+mod tests;
 
 pub use masks::Sieve;
 pub use matching::{Shortfall, SpellingStep};
 pub use set::{BLANK, Block, BlockId, Blocks, Flip, check_size};
 pub use spell::{Placement, Spelling};
-
-#[cfg(test)]
-mod tests;

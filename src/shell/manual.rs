@@ -26,16 +26,13 @@ const EXIT_CODES: [(&str, &str); 4] = [
 ];
 
 pub fn write_licenses(out: &mut dyn Write) -> io::Result<()> {
-    writeln!(
+    let license = include_str!("../../LICENSE-MIT");
+    let notice = include_str!("../../data/SCOWL-copyright.txt");
+    write!(
         out,
-        "tetro is under the Apache License 2.0 or this one, at your choice:\n"
-    )?;
-    writeln!(out, "{}", include_str!("../../LICENSE-MIT"))?;
-    writeln!(
-        out,
-        "Its list of English words comes from SCOWL, under this notice:\n"
-    )?;
-    write!(out, "{}", include_str!("../../data/SCOWL-copyright.txt"))
+        "tetro is under the Apache License 2.0 or this one, at your choice:\n\n{license}\n\
+         Its list of English words comes from SCOWL, under this notice:\n\n{notice}"
+    )
 }
 
 pub fn write_page(out: &mut dyn Write) -> io::Result<()> {

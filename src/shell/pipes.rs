@@ -84,10 +84,8 @@ mod unix {
 
     impl PolledFile {
         fn new(file: File, signals: &Signals) -> PolledFile {
-            PolledFile {
-                file,
-                signals: signals.clone(),
-            }
+            let signals = signals.clone();
+            PolledFile { file, signals }
         }
 
         /// Waits until the file is ready, and then makes the call.

@@ -6,7 +6,7 @@ use dashu_base::{BitTest, EstimatedLog2, Sign};
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
-use super::method::Number;
+use super::Number;
 use crate::base::text;
 
 /// The powers of ten within which a rounded number is written without an exponent.

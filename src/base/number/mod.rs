@@ -3,11 +3,86 @@
 mod bisection;
 pub mod format;
 mod fractions;
-mod method;
 pub mod parse;
+
+use dashu_ratio::RBig;
 
 pub use bisection::{boundary, first_where};
 pub use fractions::{
     float_ratio, include_factor, over_common_denominator, ratio, shortest_decimal,
 };
-pub use method::{Number, Precision};
+
+/// An answer, with the method that gave it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Number {
+    /// A fraction in lowest terms.
+    Exact(RBig),
+    /// Computed in floating point.
+    Numeric(f64),
+    /// Estimated from `trials`; 99 times in 100 the truth is within `margin` of `value`.
+    Simulated {
+        value: f64,
+        margin: f64,
+        trials: u64,
+    },
+    /// Worked out from a simulated number, and so with no margin of its own.
+    FromSimulated(f64),
+}
+
+/// How far a number can be trusted, best first. What is worked out from it is no better.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Precision {
+    #[default]
+    Exact,
+    Numeric,
+    Simulated,
+}
+
+impl Number {
+    /// The nearest float.
+    pub fn value(&self) -> f64 {
+        match self {
+            Number::Exact(exact) => exact.to_f64().value(),
+            Number::Numeric(value)
+            | Number::Simulated { value, .. }
+            | Number::FromSimulated(value) => *value,
+        }
+    }
+
+    /// How far it can be trusted.
+    pub fn precision(&self) -> Precision {
+        match self {
+            Number::Exact(_) => Precision::Exact,
+            Number::Numeric(_) => Precision::Numeric,
+            Number::Simulated { .. } | Number::FromSimulated(_) => Precision::Simulated,
+        }
+    }
+
+    /// The number as a fraction. A float stands for the decimal that it is written as.
+    pub fn to_fraction(&self) -> RBig {
+        match self {
+            Number::Exact(exact) => exact.clone(),
+            _ => shortest_decimal(self.value()),
+        }
+    }
+
+    /// The same number, given that it was worked out from one of this precision.
+    pub fn no_better_than(self, source: Precision) -> Number {
+        match source {
+            Precision::Simulated => Number::FromSimulated(self.value()),
+            Precision::Numeric if self.precision() == Precision::Exact => {
+                Number::Numeric(self.value())
+            }
+            _ => self,
+        }
+    }
+
+    /// The name of the method.
+    pub fn method(&self) -> &'static str {
+        match self.precision() {
+            Precision::Exact => "exact",
+            Precision::Numeric => "numeric",
+            Precision::Simulated => "simulated",
+        }
+    }
+}

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek};
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
-use super::sheet::{damaged, too_large, too_many_cells};
+use super::workbook::{damaged, too_large, too_many_cells};
 use crate::base::error::{Result, error};
 use crate::base::limits;
 

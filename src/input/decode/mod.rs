@@ -3,7 +3,6 @@
 mod archive;
 mod legacy;
 mod line_ends;
-mod sheet;
 mod stream;
 mod unicode;
 mod whole;

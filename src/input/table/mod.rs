@@ -23,6 +23,10 @@ mod tabulate;
 use super::Origin;
 use crate::base::number::parse::DecimalMark;
 use crate::base::watch::Watch;
+use dice::Faces;
+use grid::{Grid, GridRow};
+use marks::MarkCustom;
+use tabulate::Cut;
 
 pub use amount::TableAmount;
 pub use counts::{lists_counts, read_counts};

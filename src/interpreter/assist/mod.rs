@@ -22,6 +22,7 @@ use typed::Typed;
 const MOST_WORDS: usize = 500;
 /// The most names of one table that are looked through.
 const MOST_NAMES: usize = 100 * MOST_WORDS;
+
 /// What could replace the text from byte `start` to the cursor.
 pub enum Completion {
     /// One of these.

@@ -8,7 +8,7 @@ use serde::ser::{self, Serialize, SerializeSeq, Serializer};
 use serde_json::ser::Formatter;
 use serde_json::value::RawValue;
 
-use super::page::{Page, to_string};
+use super::{Page, to_string};
 use crate::arithmetic::Datum;
 use crate::base::error::{Error, Result};
 use crate::base::number::Number;

@@ -1,6 +1,6 @@
 //! Streaming a sequence, in any form and any length.
 
-use super::page::Page;
+use super::Page;
 use super::paint::paint;
 use crate::base::error::Result;
 use crate::base::quoting;

@@ -5,8 +5,7 @@ use std::io::Write;
 use itertools::Itertools;
 use rust_xlsxwriter::{self as xlsx, DocProperties, ExcelDateTime, Workbook, Worksheet, XlsxError};
 
-use super::page::{Format, Page};
-use super::{json, pieces};
+use super::{Format, Page, json, pieces};
 use crate::arithmetic::Datum;
 use crate::base::error::{Error, Result, error};
 use crate::base::number::Number;

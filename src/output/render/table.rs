@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::page::Page;
+use super::Page;
 use crate::arithmetic::Datum;
 use crate::base::error::Result;
 use crate::base::number::{Number, format};

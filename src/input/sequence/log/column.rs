@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::rows::NO_DELIMITER;
+use super::NO_DELIMITER;
 use crate::base::error::{Error, Result, error};
 use crate::base::names::Item;
 use crate::base::{limits, quoting, text};

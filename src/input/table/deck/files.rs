@@ -8,8 +8,7 @@ use crate::base::error::{Result, error};
 use crate::base::text;
 use crate::input::Passage;
 use crate::input::cells::is_digits;
-use crate::input::table::TableRequest;
-use crate::input::table::reading::TableReading;
+use crate::input::table::{TableReading, TableRequest};
 
 /// Whether a text has `#main` above some card numbers.
 pub fn is_ydk(passage: Passage) -> bool {

@@ -2,17 +2,13 @@
 
 mod boards;
 pub mod files;
-mod line;
 pub mod listing;
 
 use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::grid::Grid;
-use super::marks::{self, MarkCustom};
-use super::reading::TableReading;
-use super::{TablePurpose, TableRequest, sections};
+use super::{Grid, MarkCustom, TablePurpose, TableReading, TableRequest, marks, sections};
 use crate::base::error::{Result, error};
 use crate::base::text;
 use crate::input::cells::numbered;

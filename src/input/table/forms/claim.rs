@@ -2,8 +2,7 @@
 
 use crate::input::Passage;
 use crate::input::table::amount::{is_number, is_rest};
-use crate::input::table::dice::Faces;
-use crate::input::table::grid::{Grid, GridRow};
+use crate::input::table::{Faces, Grid, GridRow};
 
 /// Of two claims, the greater is the better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -8,11 +8,7 @@ use crate::base::error::{Result, error};
 use crate::base::quoting::unguarded;
 use crate::input::Passage;
 use crate::input::cells::{declared_delimiter, delimited, is_fence, is_table_rule};
-use crate::input::table::TableRequest;
-use crate::input::table::grid::Grid;
-use crate::input::table::marks::MarkCustom;
-use crate::input::table::reading::TableReading;
-use crate::input::table::tabulate::Cut;
+use crate::input::table::{Cut, Grid, MarkCustom, TableReading, TableRequest};
 
 pub fn claim(sample: Passage, delimiter: u8, request: TableRequest) -> Option<FormClaim> {
     // A quote that the sample leaves open does not undo the rows before it.

@@ -6,9 +6,8 @@ use crate::base::quoting::unguarded;
 use crate::base::{limits, text};
 use crate::input::Passage;
 use crate::input::cells::{inside_quotes, is_heading, without_list_mark};
-use crate::input::table::grid::Grid;
-use crate::input::table::reading::{TableReading, nothing_in};
-use crate::input::table::{Headed, TablePurpose, TableRequest};
+use crate::input::table::reading::nothing_in;
+use crate::input::table::{Grid, Headed, TablePurpose, TableReading, TableRequest};
 
 /// The lines that are nothing but a name: those with no number after an `=` or a tab.
 pub fn plain_lines(sample: Passage) -> usize {

@@ -5,7 +5,6 @@ mod delimited;
 mod list;
 pub mod nested;
 mod pairs;
-mod paths;
 mod rolls;
 mod spaced;
 
@@ -13,8 +12,7 @@ use std::cmp::Ordering;
 
 use super::amount::is_number;
 use super::deck::listing::DeckStyle;
-use super::reading::TableReading;
-use super::{TableFormat, TablePurpose, TableRequest, deck};
+use super::{TableFormat, TablePurpose, TableReading, TableRequest, deck};
 use crate::base::error::Result;
 use crate::input::Passage;
 use crate::input::cells::declared_delimiter;

@@ -1,19 +1,18 @@
-//! Tables in JSON, YAML and TOML.
+//! Finding and reading the table in JSON, YAML or TOML.
 
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::paths::{self, SAMPLE, TableShape};
 use crate::base::error::{Result, error};
-use crate::base::limits;
+use crate::base::{limits, quoting, text};
 use crate::input::Passage;
-use crate::input::table::amount::is_number;
-use crate::input::table::dice::Faces;
-use crate::input::table::grid::Grid;
-use crate::input::table::marks::MarkCustom;
-use crate::input::table::reading::{TableReading, without_total};
-use crate::input::table::tabulate::Cut;
-use crate::input::table::{Headed, TableFormat, TablePurpose, TableRequest};
+use crate::input::cells::{is_digits, is_headed};
+use crate::input::table::amount::{is_meant_as_number, is_number, is_rest};
+use crate::input::table::reading::without_total;
+use crate::input::table::{
+    Cut, Faces, Grid, Headed, MarkCustom, TableFormat, TablePurpose, TableReading, TableRequest,
+    headings,
+};
 use crate::input::tree::{self, NodeKind, Tree, TreeNode, TreeNotation};
 
 /// The table of a text that is in one of the three, as told or as it seems.
@@ -36,7 +35,7 @@ fn table_in(tree: &Tree, notation: TreeNotation, request: TableRequest) -> Resul
         return rows(tree.roots(), TableShape::Rows, form + " records", request);
     };
 
-    let table = paths::find(root, request)?;
+    let table = find_table(root, request)?;
     if !table.path.is_empty() {
         form = format!("{form} at {}", table.path);
     }
@@ -151,4 +150,245 @@ fn columns(table: TreeNode, form: String, request: TableRequest) -> Result<Table
         };
         grid.push(first.line(), row.iter().map(|value| value.map_or("", cell)));
     }
+}
+
+/// The values of an array or an object by which its shape is judged.
+pub const SAMPLE: usize = 100;
+
+const METADATA_KEYS: &str = "meta metadata setting config option info schema";
+
+/// How a value holds a table.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TableShape {
+    /// `{"Sword": 5}`.
+    Pairs,
+    /// `[{"Sword": 5}]`.
+    ListedPairs,
+    /// An array of objects, arrays or scalars, with a row for each.
+    Rows,
+    /// `{"Sword": {"weight": 5}}`.
+    NamedRows,
+    /// `{"name": ["Sword"], "weight": [5]}`, or the same with row numbers as keys.
+    Columns,
+}
+
+pub struct NestedTable<'a> {
+    pub node: TreeNode<'a>,
+    pub shape: TableShape,
+    /// The keys that lead to it, with dots between them. An array's values count from 1.
+    pub path: String,
+    /// Whether it may only describe the file, and so is taken only if there is no other.
+    is_doubtful: bool,
+}
+
+/// The table that the request's path leads to, or else the only one.
+fn find_table<'a>(root: TreeNode<'a>, request: TableRequest) -> Result<NestedTable<'a>> {
+    let options = request.options;
+    let wanted = options.path.or(options.section);
+    let wanted = wanted.map(|path| path.trim_start_matches(['$', '.', '/']));
+    let start = follow(root, wanted.unwrap_or_default());
+
+    let mut search = TableSearch {
+        found: Vec::new(),
+        request,
+    };
+    let path = wanted.filter(|_| start.is_some()).unwrap_or_default();
+    search.visit(start.unwrap_or(root), path)?;
+    let mut found = search.found;
+    if start.is_some()
+        && let Some(place) = found.iter().position(|table| Some(&*table.path) == wanted)
+    {
+        return Ok(found.swap_remove(place));
+    }
+    if found.iter().any(|table| !table.is_doubtful) {
+        found.retain(|table| !table.is_doubtful);
+    }
+
+    let label = |table: &NestedTable| match table.path.as_str() {
+        "" => ".".to_owned(),
+        path => quoting::word(path).into_owned(),
+    };
+    let paths = text::listed(found.iter().map(label), "and");
+    let error = match (&found[..], start) {
+        ([_], Some(_)) => return Ok(found.remove(0)),
+        ([], _) => error!("it holds no table")
+            .help(r#"write {"Sword": 5, "Shield": 3}, or an array of objects"#),
+        (_, None) => error!(
+            "there is nothing at `{}`",
+            text::excerpt(wanted.unwrap_or_default())
+        )
+        .help(format!("there are tables at {paths}")),
+        ([first, ..], _) => error!("there are several tables: {paths}")
+            .help(format!("choose one, as in `--path {}`", label(first))),
+    };
+    Err(request.origin.blame_whole(error))
+}
+
+/// Each value inside another, with its step in a path.
+fn steps(node: TreeNode<'_>) -> impl Iterator<Item = (String, TreeNode<'_>)> {
+    node.children()
+        .zip(1usize..)
+        .map(move |(child, number)| match node.kind() {
+            NodeKind::Array => (number.to_string(), child),
+            _ => (child.key().to_owned(), child),
+        })
+}
+
+/// The value at the end of a path. A key may itself have dots in it.
+fn follow<'a>(node: TreeNode<'a>, path: &str) -> Option<TreeNode<'a>> {
+    if path.is_empty() {
+        return Some(node);
+    }
+    steps(node).find_map(|(step, child)| match path.strip_prefix(&step)? {
+        "" => Some(child),
+        rest => follow(child, rest.strip_prefix(['.', '/'])?),
+    })
+}
+
+struct TableSearch<'a, 'r> {
+    found: Vec<NestedTable<'a>>,
+    request: TableRequest<'r>,
+}
+
+impl<'a> TableSearch<'a, '_> {
+    fn visit(&mut self, node: TreeNode<'a>, path: &str) -> Result<()> {
+        self.request.watch.poll()?;
+        let values: Vec<TreeNode> = node.children().take(SAMPLE).collect();
+        if values.is_empty() {
+            return Ok(());
+        }
+
+        let shape = match node.kind() {
+            NodeKind::Array => self.shape_of_array(&values),
+            _ => self.shape_of_object(&values),
+        };
+        if let Some((shape, certainty)) = shape {
+            let describes_file = is_headed(METADATA_KEYS, node.key());
+            self.found.push(NestedTable {
+                node,
+                shape,
+                path: path.to_owned(),
+                is_doubtful: certainty == Certainty::Doubtful || describes_file,
+            });
+            if certainty == Certainty::Sure {
+                return Ok(());
+            }
+        }
+
+        for (step, child) in steps(node).filter(|(_, child)| child.text().is_none()) {
+            let dot = if path.is_empty() { "" } else { "." };
+            self.visit(child, &format!("{path}{dot}{step}"))?;
+        }
+        Ok(())
+    }
+
+    fn shape_of_array(&self, values: &[TreeNode]) -> Option<(TableShape, Certainty)> {
+        let fields = || values.iter().flat_map(|it| it.children().take(SAMPLE));
+        let is_pair = |value: &TreeNode| {
+            let mut fields = value.children();
+            let is_item = |field: TreeNode| has_number(field) && !headings::is_usual(field.key());
+            value.kind() == NodeKind::Object
+                && fields.next().is_some_and(is_item)
+                && fields.next().is_none()
+        };
+        if values.iter().all(is_pair) {
+            return Some((TableShape::ListedPairs, Certainty::Sure));
+        }
+
+        let has_numbers = fields().any(has_number);
+        let has_amounts =
+            fields().any(|field| has_number(field) && headings::heads_amounts(field.key()));
+        let holds_rows = fields().any(|field| {
+            field.kind() == NodeKind::Array && field.children().any(|row| row.text().is_none())
+        });
+        let certainty = match (holds_rows, has_numbers) {
+            _ if has_amounts => Certainty::Sure,
+            (true, true) => Certainty::AmongOthers,
+            (true, false) => return None,
+            (false, true) => Certainty::Sure,
+            (false, false)
+                if self.request.purpose == TablePurpose::Pool && !fields().any(is_flat_table) =>
+            {
+                Certainty::Sure
+            }
+            (false, false) => Certainty::Doubtful,
+        };
+        Some((TableShape::Rows, certainty))
+    }
+
+    fn shape_of_object(&self, values: &[TreeNode]) -> Option<(TableShape, Certainty)> {
+        let mut scalars = values.to_vec();
+        scalars.retain(|value| value.text().is_some());
+        let is_amount = |value: &&TreeNode| {
+            let text = value.text().unwrap_or_default();
+            Faces::parse(value.key()).is_some() || is_meant_as_number(text) || is_rest(text)
+        };
+        let amounts = scalars.iter().filter(is_amount).count();
+        let is_clear = amounts == scalars.len() && amounts > 1;
+
+        if scalars.len() == values.len() {
+            let certainty = if is_clear {
+                Certainty::Sure
+            } else {
+                Certainty::Doubtful
+            };
+            return Some((TableShape::Pairs, certainty));
+        }
+        let is_chosen = self.request.options.columns().next().is_some();
+        let mut cells = values.iter().flat_map(|it| it.children().take(SAMPLE));
+        let has_number_column = cells.any(has_number);
+        if values.len() > 1 && values.iter().all(is_column) && (has_number_column || is_chosen) {
+            return Some((TableShape::Columns, Certainty::Sure));
+        }
+        if scalars.is_empty() && are_named_rows(values, is_chosen) {
+            return Some((TableShape::NamedRows, Certainty::Sure));
+        }
+
+        // Numbers beside an array describe it, but beside an object they may be a table too.
+        let has_array = values.iter().any(|value| value.kind() == NodeKind::Array);
+        (is_clear && !has_array).then_some((TableShape::Pairs, Certainty::AmongOthers))
+    }
+}
+
+/// How sure it is that a value is the table, and holds no other.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Certainty {
+    Sure,
+    AmongOthers,
+    Doubtful,
+}
+
+fn has_number(value: TreeNode) -> bool {
+    value.text().is_some_and(is_number)
+}
+
+fn is_flat_table(value: TreeNode) -> bool {
+    value.kind() == NodeKind::Object && value.children().take(SAMPLE).any(has_number)
+}
+
+/// An array of scalars, or an object keyed by row numbers from 0, as pandas writes one.
+fn is_column(value: &TreeNode) -> bool {
+    let is_cell =
+        |cell: TreeNode| cell.text().is_some() && (cell.key().is_empty() || is_digits(cell.key()));
+    value.text().is_none() && value.children().take(SAMPLE).all(is_cell)
+}
+
+/// Whether the values are records of one kind, rather than several tables: they share a number
+/// under a usual heading, or it is the only number that each has.
+fn are_named_rows(values: &[TreeNode], is_column_chosen: bool) -> bool {
+    let fields = || values[0].children().take(SAMPLE);
+    let numbers = || fields().filter(|&field| has_number(field));
+    let has_one_number = values.len() > 1 && numbers().count() == 1;
+
+    let is_shared = |key: &str| {
+        let having = values.iter().filter(|value| value.field(key).is_some());
+        2 * having.count() > values.len()
+    };
+    numbers().any(|field| {
+        let key = field.key();
+        let is_amount = headings::heads_amounts(key)
+            || has_one_number
+            || (is_column_chosen && values.len() > 1);
+        values[0].kind() == NodeKind::Object && is_shared(key) && is_amount
+    })
 }

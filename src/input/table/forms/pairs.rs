@@ -5,11 +5,11 @@ use crate::base::error::Result;
 use crate::input::Passage;
 use crate::input::cells::{unquoted, without_list_mark};
 use crate::input::table::amount::is_number;
-use crate::input::table::grid::Grid;
-use crate::input::table::marks::MarkCustom;
-use crate::input::table::reading::{TableReading, nothing_in, taken_as, without_total};
-use crate::input::table::tabulate::Cut;
-use crate::input::table::{Headed, TableFormat, TablePurpose, TableRequest, header, headings};
+use crate::input::table::reading::{nothing_in, taken_as, without_total};
+use crate::input::table::{
+    Cut, Grid, Headed, MarkCustom, TableFormat, TablePurpose, TableReading, TableRequest, header,
+    headings,
+};
 
 pub fn claim(sample: Passage, mark: &str, request: TableRequest) -> Option<FormClaim> {
     let evidence = match mark {

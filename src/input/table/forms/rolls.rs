@@ -5,12 +5,10 @@ use crate::base::error::Result;
 use crate::input::Passage;
 use crate::input::cells::unquoted;
 use crate::input::table::amount::is_number;
-use crate::input::table::dice::{DiceRoll, Faces, heads_rolls};
-use crate::input::table::grid::Grid;
-use crate::input::table::marks::MarkCustom;
-use crate::input::table::reading::TableReading;
-use crate::input::table::tabulate::Cut;
-use crate::input::table::{Headed, TableFormat, TablePurpose, TableRequest};
+use crate::input::table::dice::{DiceRoll, heads_rolls};
+use crate::input::table::{
+    Cut, Faces, Grid, Headed, MarkCustom, TableFormat, TablePurpose, TableReading, TableRequest,
+};
 
 /// A line's rolls, and what they give.
 fn rolls_and_name(line: &str) -> Option<[&str; 2]> {

@@ -8,12 +8,7 @@ use crate::base::error::Result;
 use crate::input::Passage;
 use crate::input::cells::{is_digits, unquoted, without_list_mark};
 use crate::input::table::amount::is_number;
-use crate::input::table::dice::Faces;
-use crate::input::table::grid::Grid;
-use crate::input::table::marks::MarkCustom;
-use crate::input::table::reading::TableReading;
-use crate::input::table::tabulate::Cut;
-use crate::input::table::{TablePurpose, TableRequest};
+use crate::input::table::{Cut, Faces, Grid, MarkCustom, TablePurpose, TableReading, TableRequest};
 
 /// The lines of a table, without remarks, and without the rules that some programs draw.
 fn table_lines(passage: Passage<'_>) -> impl Iterator<Item = (usize, &str)> + Clone {
