@@ -28,9 +28,8 @@ impl Pool {
         if self.size() <= LAID_OUT {
             Shuffler::new(self.pieces().collect(), generator).trace(count)
         } else {
-            std::iter::repeat_with(draws_by_count(self, generator))
-                .take(count)
-                .collect()
+            let draws = std::iter::repeat_with(draws_by_count(self, generator));
+            draws.take(count).collect()
         }
     }
 }

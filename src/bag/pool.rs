@@ -81,23 +81,17 @@ impl Pool {
     /// The pool with `times` as many of everything. `times` is not zero.
     pub fn repeated(&self, times: u64) -> Result<Pool> {
         let size = checked_size(self.size.saturating_mul(times))?;
-        let copies = self
-            .copies
-            .iter()
-            .map(|&copies| copies * times as u32)
-            .collect();
+        let copies = self.copies.iter().map(|&copies| copies * times as u32);
         Ok(Pool {
             names: self.names.clone(),
-            copies,
+            copies: copies.collect(),
             size,
         })
     }
 
     /// Every piece of a full bag, in the pool's order.
     pub fn pieces(&self) -> impl Iterator<Item = Item> {
-        self.names
-            .items()
-            .zip(&self.copies)
-            .flat_map(|(item, &copies)| std::iter::repeat_n(item, copies as usize))
+        let counted = self.names.items().zip(&self.copies);
+        counted.flat_map(|(item, &copies)| std::iter::repeat_n(item, copies as usize))
     }
 }

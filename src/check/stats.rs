@@ -1,6 +1,6 @@
 //! How often each item came, how long it stayed away, and how often it came in a row.
 
-use super::sink::Sink;
+use super::Sink;
 use crate::base::error::Result;
 use crate::base::names::Item;
 

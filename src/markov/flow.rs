@@ -41,9 +41,8 @@ impl<S> Flow<S> {
     /// The states that follow this one, with their chances.
     pub fn edges(&self, state: usize) -> impl ExactSizeIterator<Item = (usize, &S)> {
         let range = self.starts[state] as usize..self.starts[state + 1] as usize;
-        self.edges[range]
-            .iter()
-            .map(|(to, chance)| (*to as usize, chance))
+        let edges = self.edges[range].iter();
+        edges.map(|(to, chance)| (*to as usize, chance))
     }
 
     pub fn leak(&self, state: usize) -> Option<&S> {

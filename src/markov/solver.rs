@@ -41,11 +41,7 @@ enum TransientMethod<S> {
 }
 
 impl<'a, S: Scalar> FlowSolver<'a, S> {
-    pub fn new(
-        flow: &'a Flow<S>,
-        budget: &mut Budget,
-        work: &'a Work,
-    ) -> Result<FlowSolver<'a, S>> {
+    pub fn new(flow: &'a Flow<S>, budget: &mut Budget, work: &'a Work) -> Result<Self> {
         if flow.states() > limits::EXACT_STATES {
             budget.rule_out_exactness()?;
         }
@@ -146,12 +142,10 @@ impl<'a, S: Scalar> FlowSolver<'a, S> {
     }
 
     fn traps(&self) -> impl Iterator<Item = &ClosedClass<'a, S>> {
-        self.components
-            .iter()
-            .filter_map(|component| match component {
-                Component::Closed(trap) => Some(&**trap),
-                _ => None,
-            })
+        self.components.iter().filter_map(|it| match it {
+            Component::Closed(trap) => Some(&**trap),
+            _ => None,
+        })
     }
 
     /// Sends the visits to a component along the edges that leave it.

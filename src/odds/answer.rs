@@ -85,10 +85,8 @@ impl Distribution {
             return self;
         }
 
-        let in_rows = self
-            .rows
-            .iter_mut()
-            .flat_map(|row| [&mut row.chance, &mut row.at_most]);
+        let rows = self.rows.iter_mut();
+        let in_rows = rows.flat_map(|row| [&mut row.chance, &mut row.at_most]);
         let moments = self.mean.iter_mut().chain(&mut self.variance);
         for number in in_rows.chain(moments).chain([&mut self.ever]) {
             *number = number.clone().no_better_than(source);

@@ -3,8 +3,8 @@
 
 use super::answer::{Distribution, Observations, Refusal, Reply, SequenceChance};
 use super::drawing::{Drawing, Goal, Moment};
-use super::formula::Formula;
 use super::machine::{Problem, Reductions};
+use super::measure::Formula;
 use super::short_cuts::collection;
 use super::simulate;
 use super::solve::{self, WaitCount};
@@ -45,13 +45,9 @@ pub fn wait(drawing: &Drawing, work: &Work) -> Reply<Distribution> {
 }
 
 /// The sequences for which a condition holds, in the order of the items.
-pub fn sequences(
-    drawing: &Drawing,
-    condition: &Formula,
-    work: &Work,
-) -> Reply<Vec<SequenceChance>> {
+pub fn sequences(drawing: &Drawing, wanted: &Formula, work: &Work) -> Reply<Vec<SequenceChance>> {
     check_seen(drawing)?;
-    let goal = Goal::Condition(condition);
+    let goal = Goal::Condition(wanted);
     let problem = Problem::new(drawing, goal, Reductions::OF_MEMORY, work)?;
     let mut sequences = solve::sequences(&problem)?;
 

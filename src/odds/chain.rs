@@ -51,17 +51,14 @@ impl Row {
     /// The edges that deal a class.
     pub fn dealing(&self, class: Class) -> impl Iterator<Item = &Edge> {
         let first = self.edges.partition_point(|edge| edge.class < class);
-        self.edges[first..]
-            .iter()
-            .take_while(move |edge| edge.class == class)
+        let from_first = self.edges[first..].iter();
+        from_first.take_while(move |edge| edge.class == class)
     }
 
     /// The chance of one of its edges.
     pub fn chance<S: Scalar>(&self, edge: &Edge) -> S {
-        S::either(
-            || ratio(edge.weight.clone(), self.total.clone()),
-            edge.chance,
-        )
+        let exact = || ratio(edge.weight.clone(), self.total.clone());
+        S::either(exact, edge.chance)
     }
 }
 
@@ -108,13 +105,9 @@ impl<'a> Chain<'a> {
         }
         self.work.spend(ROW_WORK)?;
 
-        let transitions = self
-            .model
-            .transitions(&self.states[state.index()], &self.work)?;
-        let total: UBig = transitions
-            .iter()
-            .map(|transition| &transition.weight)
-            .sum();
+        let encoding = &self.states[state.index()];
+        let transitions = self.model.transitions(encoding, &self.work)?;
+        let total: UBig = transitions.iter().map(|it| &it.weight).sum();
         let mut edges = Vec::with_capacity(transitions.len());
         for transition in transitions {
             self.size += 1 + transition.weight.bit_len() / 512;
@@ -127,10 +120,8 @@ impl<'a> Chain<'a> {
         }
         edges.sort_by_key(|edge| edge.class);
 
-        let row = Rc::new(Row {
-            total,
-            edges: edges.into(),
-        });
+        let edges = edges.into();
+        let row = Rc::new(Row { total, edges });
         self.rows[state.index()] = Some(row.clone());
         Ok(row)
     }

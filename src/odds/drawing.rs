@@ -1,6 +1,6 @@
 //! The setting of a question: whose draws, from where, and until when.
 
-use super::formula::Formula;
+use super::measure::Formula;
 use super::pattern::ItemSet;
 use crate::base::names::Item;
 use crate::randomizer::{Partition, Rounds, Rule, Shape};

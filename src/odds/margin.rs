@@ -58,9 +58,8 @@ pub fn mean(samples: &[f64]) -> Number {
 fn batch_margin(samples: &[f64]) -> f64 {
     let overall = average(samples);
     let batches = samples.chunks_exact((samples.len() / BATCHES).max(1));
-    let squares: Vec<f64> = batches
-        .map(|batch| (average(batch) - overall).powi(2))
-        .collect();
+    let square = |batch| (average(batch) - overall).powi(2);
+    let squares: Vec<f64> = batches.map(square).collect();
     T * libm::sqrt(average(&squares) / (squares.len() - 1).max(1) as f64)
 }
 

@@ -1,10 +1,12 @@
-//! What a question can ask about the draws so far.
+//! What a question can ask about the draws so far: measures, and formulas of them.
 
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
 use super::pattern::{ItemSet, Pattern};
+use crate::arithmetic::{Comparison, Datum, Operation, Operator, PureFunction, Real, Term};
+use crate::base::number::Precision;
 use crate::blocks::Flip;
 
 /// A figure of the draws so far. One that is true or false is 1 or 0.
@@ -24,16 +26,14 @@ pub enum Measure {
     Distinct(ItemSet, Window),
     /// How often the commonest of these items has come.
     Alike(ItemSet, Window),
+    /// The total of the items' values.
     Sum(ItemValues, Window),
     /// It has no value until an item with a value has come.
     Highest(ItemValues, Window),
     /// It has no value until an item with a value has come.
     Lowest(ItemValues, Window),
     /// Whether the items, as one-faced blocks, spell the word.
-    Spells {
-        word: String,
-        flips: Vec<Flip>,
-    },
+    Spells { word: String, flips: Vec<Flip> },
     /// The number of draws.
     Draws,
 }
@@ -69,11 +69,8 @@ impl Window {
 
     /// The same window, left open if no game goes on past its end.
     pub(super) fn unless_past(self, last_draw: u64) -> Window {
-        let last = if self.last < last_draw {
-            self.last
-        } else {
-            u64::MAX
-        };
+        let ends_early = self.last < last_draw;
+        let last = if ends_early { self.last } else { u64::MAX };
         Window { last, ..self }
     }
 }
@@ -106,5 +103,85 @@ impl Measure {
     pub fn last_draw(&self) -> Option<u64> {
         let last = self.window().last;
         (last < u64::MAX).then_some(last)
+    }
+}
+
+/// A number that depends on the draws. True is 1 and false is 0. As a condition any number but 0
+/// is true, so a bare count means "at least once". A comparison is false if a side has no value.
+///
+/// Its operations are arithmetic, comparisons, `not` and functions of numbers. Its only lists are
+/// constant ones after `in`.
+pub type Formula = Term<Measure>;
+
+impl Formula {
+    /// Its operator and operands, if it is arithmetic.
+    pub fn as_arithmetic(&self) -> Option<(&Formula, Operator, &Formula)> {
+        match self.applied()? {
+            (Operation::Binary(operator), [left, right]) => Some((left, operator, right)),
+            _ => None,
+        }
+    }
+
+    /// The quantity and the numbers, if it is `quantity in [...]`.
+    pub fn as_membership(&self) -> Option<(&Formula, Vec<Real>)> {
+        match self.applied()? {
+            (Operation::Compare(Comparison::In), [quantity, Term::Constant(Datum::List(list))]) => {
+                Some((quantity, list.iter().filter_map(Datum::as_number).collect()))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether it can stand as a condition. A count does so as "at least once".
+    pub fn is_condition(&self) -> bool {
+        use Measure::*;
+        match self {
+            Term::Variable(Count(..) | At(..) | Hold(_) | Spells { .. }) | Term::Connect(..) => {
+                true
+            }
+            Term::Variable(
+                When(_) | Streak(_) | Distinct(..) | Alike(..) | Sum(..) | Highest(..) | Lowest(..)
+                | Draws,
+            )
+            | Term::Random(..) => false,
+            Term::Constant(value) => matches!(value, Datum::Bool(_)),
+            Term::Apply(operation, ..) => {
+                matches!(operation, Operation::Compare(_) | Operation::Not)
+            }
+        }
+    }
+
+    /// Whether it is sure to be a whole number.
+    pub fn is_whole(&self) -> bool {
+        use PureFunction::{Abs, Ceil, Floor, Max, Min};
+        match self {
+            Term::Constant(_) => self.number().and_then(Real::to_whole).is_some(),
+            Term::Variable(
+                Measure::Sum(values, _) | Measure::Highest(values, _) | Measure::Lowest(values, _),
+            ) => values.iter().flatten().all(|value| value.is_int()),
+            Term::Apply(Operation::Binary(Operator::Divide | Operator::Power), ..) => false,
+            Term::Apply(Operation::Binary(_) | Operation::Call(Min | Max | Abs), operands, _) => {
+                operands.iter().all(Formula::is_whole)
+            }
+            Term::Apply(Operation::Call(function), ..) => matches!(function, Floor | Ceil),
+            _ => true,
+        }
+    }
+
+    /// The worst precision among its constants.
+    pub(super) fn precision(&self) -> Precision {
+        let constants = self.subterms().filter_map(Term::constant);
+        let scalars = constants.flat_map(|constant| match constant {
+            Datum::List(list) => &list[..],
+            single => std::slice::from_ref(single),
+        });
+        let numbers = scalars.filter_map(Datum::as_number);
+        numbers.map(|it| it.precision()).max().unwrap_or_default()
+    }
+}
+
+impl From<Measure> for Formula {
+    fn from(measure: Measure) -> Formula {
+        Term::Variable(measure)
     }
 }

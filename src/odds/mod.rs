@@ -7,10 +7,8 @@
 
 mod answer;
 pub mod ask;
-mod belief;
 pub mod chain;
 mod drawing;
-mod formula;
 mod machine;
 mod margin;
 mod measure;
@@ -24,11 +22,10 @@ mod solve;
 mod solver;
 
 pub use answer::{Distribution, Maximum, Observations, Refusal, SequenceChance, ValueChance};
-pub use belief::long_run;
 pub use drawing::{Drawing, Goal, Moment, Step};
-pub use formula::Formula;
-pub use measure::{ItemValues, Measure, Window};
+pub use measure::{Formula, ItemValues, Measure, Window};
 pub use pattern::{ItemSet, Pattern};
+pub use solve::long_run;
 
 #[cfg(test)]
 mod tests;

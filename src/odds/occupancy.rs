@@ -94,10 +94,8 @@ impl Occupancy {
                 is_counted: is_counted(members[0]),
             }
         };
-        let members = partition
-            .split(|item| is_counted(item).then(|| weight(item)))
-            .members();
-        let cohorts = members.into_iter().map(cohort);
+        let by_weight = partition.split(|item| is_counted(item).then(|| weight(item)));
+        let cohorts = by_weight.members().into_iter().map(cohort);
 
         Occupancy {
             cohorts: cohorts.filter(|cohort| !cohort.weight.is_zero()).collect(),
@@ -112,11 +110,8 @@ impl Occupancy {
 
     /// The class that stands for an item of this cohort that has come so often before.
     pub fn encode(&self, cohort: &Cohort, earlier: u32) -> Result<Class> {
-        let earlier = if cohort.is_counted {
-            earlier.min(self.most_earlier)
-        } else {
-            0
-        };
+        let earlier = earlier.min(self.most_earlier);
+        let earlier = if cohort.is_counted { earlier } else { 0 };
         let code = u64::from(earlier) * u64::from(self.classes) + u64::from(cohort.class.0);
         u32::try_from(code).map(Class).map_err(|_| too_large())
     }
@@ -140,10 +135,8 @@ impl Occupancy {
             items: 1,
         });
 
-        let taken = after
-            .iter()
-            .map(|some| u64::from(some.taken) * u64::from(some.items));
-        if self.bag_size == Some(taken.sum()) {
+        let taken = |some: &Occupants| u64::from(some.taken) * u64::from(some.items);
+        if self.bag_size == Some(after.iter().map(taken).sum()) {
             after.iter_mut().for_each(|some| some.taken = 0);
         }
         after.retain(|some| some.items > 0 && (some.earlier, some.taken) != (0, 0));

@@ -1,5 +1,6 @@
 //! Sets of items, and patterns of them in solution-finder's notation: `T,*,[SZ]p2,[^TI]`.
 
+use itertools::Itertools;
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, take_while};
 use nom::character::complete::{char, digit1, one_of};
@@ -96,11 +97,8 @@ fn run_of_items(run: &str, names: &Names, owner: &str) -> Result<Vec<Item>> {
 
     let each: Vec<&str> = found.iter().map(|&item| &names[item]).collect();
     let (in_order, either) = (each.join(","), each.join(" or "));
-    Err(
-        error!("the items of a pattern are joined with commas").help(format!(
-            "write `{in_order}` for one after the other, or `{either}` for either"
-        )),
-    )
+    let help = format!("write `{in_order}` for one after the other, or `{either}` for either");
+    Err(error!("the items of a pattern are joined with commas").help(help))
 }
 
 impl Pattern {
@@ -145,11 +143,8 @@ impl Pattern {
             } else {
                 let parsed: IResult<_, _, ()> = is_not(",[]*").parse(rest);
                 let (after, run) = parsed.map_err(|_| malformed(pattern, rest))?;
-                terms.extend(
-                    run_of_items(run, names, owner)?
-                        .into_iter()
-                        .map(PatternTerm::one),
-                );
+                let items = run_of_items(run, names, owner)?;
+                terms.extend(items.into_iter().map(PatternTerm::one));
                 rest = after.trim_start();
             }
 
@@ -163,9 +158,8 @@ impl Pattern {
 
     /// The items that it asks for by name.
     pub fn named(&self) -> impl Iterator<Item = Item> {
-        self.terms
-            .iter()
-            .flat_map(|term| term.items.named().iter().copied())
+        let named = self.terms.iter().flat_map(|term| term.items.named());
+        named.copied()
     }
 
     /// Each term's items, and the number of different ones that it takes.
@@ -208,10 +202,8 @@ impl WrittenSet<'_> {
         match digits.parse() {
             Ok(count) if (1..=choices).contains(&count) => Ok(PatternTerm { items, count }),
             _ => {
-                let error = error!(
-                    "`p{digits}` cannot be taken from {}",
-                    text::counted(choices, "item")
-                );
+                let items = text::counted(choices, "item");
+                let error = error!("`p{digits}` cannot be taken from {items}");
                 Err(error.help(format!("the number after `p` may be 1 to {choices} here")))
             }
         }
@@ -223,11 +215,9 @@ fn malformed(pattern: &str, rest: &str) -> Error {
         "" => "its end".to_owned(),
         _ => format!("`{}`", text::excerpt(rest)),
     };
-    error!(
-        "the pattern `{}` is malformed at {spot}",
-        text::excerpt(pattern)
-    )
-    .help("join terms such as T, *, [SZ], [^TI], [SZ]p2, *p4 and [SZLJ]! with commas")
+    let pattern = text::excerpt(pattern);
+    error!("the pattern `{pattern}` is malformed at {spot}")
+        .help("join terms such as T, *, [SZ], [^TI], [SZ]p2, *p4 and [SZLJ]! with commas")
 }
 
 /// A set of items. One that leaves out only a few is as small as one that holds only a few.
@@ -241,12 +231,8 @@ pub struct ItemSet {
 impl ItemSet {
     /// Just these items.
     pub fn of(items: impl IntoIterator<Item = Item>) -> ItemSet {
-        let mut listed: Vec<Item> = items.into_iter().collect();
-        listed.sort_unstable();
-        listed.dedup();
-
         ItemSet {
-            listed,
+            listed: items.into_iter().sorted_unstable().dedup().collect(),
             is_complement: false,
         }
     }

@@ -5,9 +5,8 @@ use dashu_ratio::RBig;
 
 use super::answer::{Distribution, Maximum, Refusal, Reply, ValueChance};
 use super::drawing::{Drawing, Goal, Moment, Step};
-use super::formula::Formula;
 use super::machine::{Accumulator, Problem, Reductions};
-use super::measure::{Measure, Window};
+use super::measure::{Formula, Measure, Window};
 use super::pattern::Pattern;
 use super::short_cuts::bag_drought::BagDrought;
 use super::short_cuts::{counting, power};

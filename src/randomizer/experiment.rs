@@ -44,9 +44,10 @@ impl<'a, T> Procedure<'a, T> {
             Experiment::Chance(chance) => Procedure::Choose(Categorical::for_chance(chance)),
             Experiment::Roll(sides) => Procedure::Choose(Categorical::Even(*sides)),
             Experiment::Pick(list) => Procedure::Choose(Categorical::Even(list.len() as u64)),
-            Experiment::WeightedPick(choices) => Procedure::Choose(Categorical::for_weights(
-                choices.iter().map(|(_, weight)| weight),
-            )),
+            Experiment::WeightedPick(choices) => {
+                let weights = choices.iter().map(|(_, weight)| weight);
+                Procedure::Choose(Categorical::for_weights(weights))
+            }
             Experiment::Shuffle(list) => Procedure::Arrange {
                 list,
                 count: list.len(),

@@ -78,10 +78,8 @@ impl Game {
 
     /// Goes on from the bookmark, which is then gone, or else from the start.
     fn take_player(&self, place: u64, watch: &dyn Watch) -> Result<Bookmark> {
-        let usable = self
-            .bookmark
-            .borrow_mut()
-            .take_if(|mark| mark.dealt <= place);
+        let is_usable = |mark: &mut Bookmark| mark.dealt <= place;
+        let usable = self.bookmark.borrow_mut().take_if(is_usable);
         let mut mark = usable.unwrap_or_else(|| Bookmark {
             dealt: 0,
             player: self.start.clone(),
@@ -143,12 +141,10 @@ impl Segment {
         watch: &dyn Watch,
         see: impl FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
-        let ControlFlow::Continue(()) = self.stream(
-            LETTER_RUN,
-            watch,
-            |player, run, work| player.deal_letters(letters, run, work),
-            to_the_end(see),
-        )?;
+        let deal = |player: &mut (dyn Player + 'static), run: &mut [u8], work: &Work| {
+            player.deal_letters(letters, run, work)
+        };
+        let ControlFlow::Continue(()) = self.stream(LETTER_RUN, watch, deal, to_the_end(see))?;
         Ok(())
     }
 

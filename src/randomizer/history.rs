@@ -93,12 +93,8 @@ impl Rule for History {
     }
 
     fn play(&self, mut generator: Generator) -> Box<dyn Player> {
-        let History {
-            length,
-            tries,
-            mut opening,
-            ..
-        } = *self;
+        let History { length, tries, .. } = *self;
+        let mut opening = self.opening;
         let copies = self.pool.copies().iter().map(|&copies| u64::from(copies));
         let sums = Arc::new(Sums::new(copies));
         let mut history = VecDeque::new();
@@ -174,10 +170,8 @@ impl HistoryModel<'_> {
             }
             let group = self.groups.class(item);
             let earlier = seen.iter().take_while(|&&other| other != item);
-            let rank = earlier
-                .filter(|&&other| self.groups.class(other) == group)
-                .count();
-            next.push(self.members[group.index()][rank].0);
+            let same_group = earlier.filter(|&&other| self.groups.class(other) == group);
+            next.push(self.members[group.index()][same_group.count()].0);
         }
         Transition::new(self.partition.class(history[0]), weight, next)
     }
@@ -194,9 +188,8 @@ impl Model for HistoryModel<'_> {
         let is_held = |item: &&Item| state.contains(&item.0);
         let held = |group: &[Item]| group.iter().take_while(is_held).count();
         let held_copies = |group: &Vec<Item>| held(group) as u64 * self.rule.copies(group[0]);
-        let (inside, outside) = self
-            .rule
-            .copy_weights(self.members.iter().map(held_copies).sum());
+        let copies_inside = self.members.iter().map(held_copies).sum();
+        let (inside, outside) = self.rule.copy_weights(copies_inside);
 
         let mut transitions = Vec::new();
         let mut deal = |piece: Item, copy_weight: UBig| {

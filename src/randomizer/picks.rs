@@ -40,14 +40,9 @@ impl Picks {
 
     /// The state is the number of misses, or empty for none. `missing` is the weight of each class,
     /// less that of the timer's item.
-    fn transitions(
-        &self,
-        partition: &Partition,
-        missing: &[UBig],
-        state: &[u32],
-    ) -> Vec<Transition> {
+    fn transitions(&self, classes: &Partition, missing: &[UBig], state: &[u32]) -> Vec<Transition> {
         let misses = state.first().copied().unwrap_or(0);
-        let hit = |item, weight| Transition::new(partition.class(item), weight, State::new());
+        let hit = |item, weight| Transition::new(classes.class(item), weight, State::new());
         let after_miss = match self.pity {
             Some(pity) if misses == pity.misses => return vec![hit(pity.item, UBig::ONE)],
             Some(_) => State::from_slice(&[misses + 1]),
@@ -138,11 +133,8 @@ impl Dealer for PityTimer {
             if self.misses == self.pity.misses {
                 *piece = self.pity.item;
             }
-            self.misses = if *piece == self.pity.item {
-                0
-            } else {
-                self.misses + 1
-            };
+            let is_hit = *piece == self.pity.item;
+            self.misses = if is_hit { 0 } else { self.misses + 1 };
         }
     }
 }

@@ -94,10 +94,8 @@ impl Droughts {
 
     /// The longest drought's item, and its length.
     fn longest(&self) -> (Item, u64) {
-        (
-            self.starved,
-            self.now - self.last_seen[self.starved.index()],
-        )
+        let length = self.now - self.last_seen[self.starved.index()];
+        (self.starved, length)
     }
 
     fn end(&mut self, piece: Item) {

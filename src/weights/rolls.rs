@@ -75,10 +75,8 @@ impl Lookup for Slots {
             return None;
         }
         let starting_with = |&first: &Item| self.slots.iter().map(move |&second| [first, second]);
-        Some(
-            self.pairs
-                .get_or_init(|| self.slots.iter().flat_map(starting_with).collect()),
-        )
+        let all_pairs = || self.slots.iter().flat_map(starting_with).collect();
+        Some(self.pairs.get_or_init(all_pairs))
     }
 }
 
@@ -102,10 +100,8 @@ impl<L: Lookup> Rolled<L> {
     }
 
     fn fill<const ROLLS: usize>(&self, generator: &mut Generator, out: &mut [Item]) {
-        self.batch
-            .fill::<_, ROLLS>(generator, self.lookup.total(), out, |roll| {
-                self.lookup.item(roll)
-            });
+        let (total, item) = (self.lookup.total(), |roll| self.lookup.item(roll));
+        self.batch.fill::<_, ROLLS>(generator, total, out, item);
     }
 }
 
@@ -241,9 +237,8 @@ impl Picker for Sums<UBig> {
     }
 
     fn trace(&self, mut generator: Generator, count: usize) -> Vec<Pick> {
-        (0..count)
-            .map(|_| self.search(self.end().roll(&mut generator)))
-            .collect()
+        let pick = |_| self.search(self.end().roll(&mut generator));
+        (0..count).map(pick).collect()
     }
 
     fn bytes(&self) -> usize {

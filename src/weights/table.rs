@@ -44,18 +44,14 @@ impl Default for Weights {
 impl Weights {
     /// A table from its names and one weight for each, as given.
     pub fn new(names: Arc<Names>, given: Vec<Relaxed>) -> Result<Weights> {
-        if let Some(place) = given
-            .iter()
-            .position(|weight| weight.sign() == Sign::Negative)
-        {
+        if let Some(place) = given.iter().position(|it| it.sign() == Sign::Negative) {
             let name = &names[Item::at(place)];
             return Err(error!("the weight of `{name}` is negative"));
         }
         if given.iter().all(Relaxed::is_zero) {
             let all = text::listed(names.iter(), "and");
-            return Err(
-                error!("every weight is zero: {all}").help("give some item a weight above zero")
-            );
+            let help = "give some item a weight above zero";
+            return Err(error!("every weight is zero: {all}").help(help));
         }
 
         let (whole, unit) = in_lowest_terms(given)?;
@@ -90,10 +86,8 @@ impl Weights {
 
     /// The same table, given that it was made from a number of this precision.
     pub fn with_precision(self, precision: Precision) -> Weights {
-        Weights {
-            precision: self.precision.max(precision),
-            ..self
-        }
+        let precision = self.precision.max(precision);
+        Weights { precision, ..self }
     }
 
     /// How far odds that are worked out from these weights can be trusted.
@@ -133,9 +127,8 @@ impl Weights {
 
     /// Each item's chance, as a float.
     pub fn float_chances(&self) -> impl Iterator<Item = f64> {
-        self.whole
-            .iter()
-            .map(|weight| number::float_ratio(weight, &self.total))
+        let chance = |weight| number::float_ratio(weight, &self.total);
+        self.whole.iter().map(chance)
     }
 
     /// The running sums that users see: of the weights as given if those are whole, else in lowest

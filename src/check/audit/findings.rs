@@ -43,23 +43,18 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// The result of the most extreme of several comparisons, by Bonferroni's bound.
-    pub(super) fn most_extreme(
-        test: FairnessTest,
-        p: f64,
-        comparisons: usize,
-        diagnosis: Diagnosis,
-    ) -> Finding {
-        Finding {
-            test,
-            p: (p * comparisons as f64).min(1.0),
-            diagnosis,
-        }
+    pub(super) fn new(test: FairnessTest, p: f64, diagnosis: Diagnosis) -> Finding {
+        Finding { test, p, diagnosis }
     }
 
     pub fn has_failed(&self) -> bool {
         self.p < LEVEL
     }
+}
+
+/// Bonferroni's bound on the p-value of the most extreme of several comparisons.
+pub fn bonferroni(p: f64, comparisons: usize) -> f64 {
+    (p * comparisons as f64).min(1.0)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -173,18 +168,12 @@ pub struct UnnoticedRates {
 /// Why fairness could not be tested.
 #[derive(Clone, Copy, Debug)]
 pub enum Untestable {
-    Pieces {
-        had: u64,
-        needed: u64,
-    },
-    Picks {
-        had: u64,
-        needed: u64,
-    },
-    WholeBags {
-        had: u64,
-        needed: u64,
-    },
+    /// Too few pieces were scored against the model.
+    Pieces { had: u64, needed: u64 },
+    /// There are too few independent picks.
+    Picks { had: u64, needed: u64 },
+    /// There are too few complete bags.
+    WholeBags { had: u64, needed: u64 },
     /// Only one item can come.
     OneItem,
     /// One item is so likely that no recording is long enough.

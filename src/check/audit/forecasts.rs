@@ -5,12 +5,11 @@
 //! independent of all that went before (Rosenblatt, 1952). The tests count them in bins. A rare
 //! item's stretch is lost in its bin, so each item's count and waits are tested as well.
 
-use super::examiner::{Examiner, MOST_BANDS, OPENING, band};
 use super::findings::{
-    BlindSpot, Diagnosis, Examination, FairnessTest, Finding, LEVEL, Untestable,
+    BlindSpot, Diagnosis, Examination, FairnessTest, Finding, LEVEL, Untestable, bonferroni,
 };
 use super::waits::{self, WaitQuantiles};
-use super::{beats, cycles};
+use super::{Examiner, MOST_BANDS, OPENING, band, periods};
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::number::boundary;
@@ -128,20 +127,16 @@ impl<'a> ForecastExaminer<'a> {
         let frequencies: Vec<Frequency> = scores.classes.iter().map(|c| c.frequency).collect();
         let rank = Frequency::furthest_off(&scores.ranks);
 
+        let frequency = scores.ranks[rank];
+        let recency = Diagnosis::Recency { rank, frequency };
+        let uneven = self.uneven(Frequency::furthest_off(&frequencies));
         let mut findings = vec![
-            Finding {
-                test: FairnessTest::Recency,
-                p: uniformity(&scores.by_recency).p(),
-                diagnosis: Diagnosis::Recency {
-                    rank,
-                    frequency: scores.ranks[rank],
-                },
-            },
-            Finding {
-                test: FairnessTest::Counts,
-                p: uniformity(&scores.by_item).p(),
-                diagnosis: self.uneven(Frequency::furthest_off(&frequencies)),
-            },
+            Finding::new(
+                FairnessTest::Recency,
+                p_uniform(&scores.by_recency),
+                recency,
+            ),
+            Finding::new(FairnessTest::Counts, p_uniform(&scores.by_item), uneven),
         ];
         findings.sort_by(|a, b| a.p.total_cmp(&b.p));
 
@@ -150,8 +145,7 @@ impl<'a> ForecastExaminer<'a> {
                 Some(_) => (FairnessTest::ItemByPlace, Diagnosis::UnforeseenPlaces),
                 None => (FairnessTest::Pairs, Diagnosis::UnforeseenPairs),
             };
-            let p = independence.test.p();
-            findings.push(Finding { test, p, diagnosis });
+            findings.push(Finding::new(test, independence.test.p(), diagnosis));
         }
         findings
     }
@@ -175,20 +169,15 @@ impl<'a> ForecastExaminer<'a> {
         };
 
         // Of two classes, each one's count says all about the other's.
-        let compared = if uncertain.len() == 2 {
-            1
-        } else {
-            uncertain.len()
+        let compared = match uncertain {
+            [rarer, _] => std::slice::from_ref(rarer),
+            all => all,
         };
-        let &worst = uncertain[..compared]
-            .iter()
-            .min_by(|&&a, &&b| tail(a).total_cmp(&tail(b)))?;
-        Some(Finding::most_extreme(
-            FairnessTest::FurthestCount,
-            tail(worst),
-            2 * compared,
-            self.uneven(worst),
-        ))
+        let by_tail = |&a: &usize, &b: &usize| tail(a).total_cmp(&tail(b));
+        let worst = compared.iter().copied().min_by(by_tail)?;
+        let p = bonferroni(tail(worst), 2 * compared.len());
+        let diagnosis = self.uneven(worst);
+        Some(Finding::new(FairnessTest::FurthestCount, p, diagnosis))
     }
 
     fn blind_spot(&self, uncertain: &[usize]) -> Result<BlindSpot, Untestable> {
@@ -229,7 +218,7 @@ impl Examiner for ForecastExaminer<'_> {
     fn examine(&self, opening: &[Item]) -> Examination {
         let chances = &self.opening_chances;
         let log_chance_from = |from: usize| chances[from..].iter().copied().map(libm::log).sum();
-        let mut findings = vec![cycles::test(opening, log_chance_from)];
+        let mut findings = vec![periods::test_cycle(opening, log_chance_from)];
 
         let uncertain = self.uncertain_classes();
         let scored: u64 = self.scores.by_item.iter().sum();
@@ -253,7 +242,8 @@ impl Examiner for ForecastExaminer<'_> {
             power,
             places: None,
         };
-        if let Some(beat) = beats::test(opening, self.bands.count(), |index| chances[index]) {
+        if let Some(beat) = periods::test_beat(opening, self.bands.count(), |index| chances[index])
+        {
             examination.add_decisive(beat);
         }
         examination
@@ -346,10 +336,9 @@ impl ClassScore {
     }
 }
 
-fn uniformity(bins: &[u64; BINS]) -> ChiSquared {
+/// The p-value of Pearson's test that the bins are equally likely.
+fn p_uniform(bins: &[u64; BINS]) -> f64 {
     let expected = bins.iter().sum::<u64>() as f64 / BINS as f64;
-    ChiSquared::goodness_of_fit(&bins.map(|count| Frequency {
-        observed: count as f64,
-        expected,
-    }))
+    let frequency = |observed| Frequency { observed, expected };
+    ChiSquared::goodness_of_fit(&bins.map(|count| frequency(count as f64))).p()
 }

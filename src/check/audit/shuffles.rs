@@ -1,10 +1,10 @@
 //! Tests of a shuffle: where each item lands, and where given where it was in the bag before.
 
-use super::cycles;
-use super::examiner::{Examiner, MOST_BANDS, band};
 use super::findings::{
     Band, BlindSpot, Diagnosis, Examination, FairnessTest, Finding, LEVEL, ShuffleBug, Untestable,
+    bonferroni,
 };
+use super::{Examiner, MOST_BANDS, band, periods};
 use crate::bag::Pool;
 use crate::base::error::Result;
 use crate::base::names::Item;
@@ -193,34 +193,25 @@ impl<'a> ShuffleExaminer<'a> {
             hits: self.twins,
             trials: self.bags,
         };
-        Some(Finding::most_extreme(
-            FairnessTest::Neighbours,
-            twins.tail(chance),
-            2,
-            Diagnosis::Neighbours(twins.frequency(chance)),
-        ))
+        let p = bonferroni(twins.tail(chance), 2);
+        let diagnosis = Diagnosis::Neighbours(twins.frequency(chance));
+        Some(Finding::new(FairnessTest::Neighbours, p, diagnosis))
     }
 
     fn blind_spot(&self, main_test: Independence) -> BlindSpot {
         let rows = self.places.frequencies();
-        let mean = |row: usize| {
-            rows[row]
-                .iter()
-                .map(|c| c.expected)
-                .fold(f64::MAX, f64::min)
-        };
+        let means = |row: usize| rows[row].iter().map(|cell| cell.expected);
+        let mean = |row: usize| means(row).fold(f64::MAX, f64::min);
         let rarest = (0..rows.len())
             .filter(|&row| mean(row) > 0.0)
             .min_by(|&a, &b| mean(a).total_cmp(&mean(b)))
             .unwrap_or(0);
 
         let cell_mean = main_test.merged_mean.unwrap_or(mean(rarest));
-        BlindSpot::Place {
-            item: band(&self.item_bands, rarest),
-            bias: main_test
-                .test
-                .noticeable_bias(LEVEL, mean(rarest), cell_mean),
-        }
+        let item = band(&self.item_bands, rarest);
+        let test = main_test.test;
+        let bias = test.noticeable_bias(LEVEL, mean(rarest), cell_mean);
+        BlindSpot::Place { item, bias }
     }
 
     fn place(&self, band: usize) -> Band<u64> {
@@ -285,7 +276,7 @@ impl Examiner for ShuffleExaminer<'_> {
 
     fn examine(&self, opening: &[Item]) -> Examination {
         let log_chance_from = |from: usize| self.log_chance(opening.len() - from);
-        let mut findings = vec![cycles::test(opening, log_chance_from)];
+        let mut findings = vec![periods::test_cycle(opening, log_chance_from)];
 
         let main_test = self.main_test();
         if let Ok(places) = main_test {

@@ -4,7 +4,7 @@
 //! part of the chance of coming just now. If the source follows the model, these *quantiles* are
 //! uniform and independent, whatever the item's chances did in the meantime.
 
-use super::findings::{Band, Diagnosis, FairnessTest, Finding};
+use super::findings::{Band, Diagnosis, FairnessTest, Finding, bonferroni};
 
 const BINS: usize = 32;
 /// With fewer waits than this, the test could never fail.
@@ -36,9 +36,9 @@ impl WaitQuantiles {
         let mut furthest = 0.0_f64;
         for (bin, count) in self.bins.iter().enumerate() {
             below += count;
-            let lack = (bin + 1) as f64 / BINS as f64 - below as f64 / waits;
-            if lack.abs() > furthest.abs() {
-                furthest = lack;
+            let gap = (bin + 1) as f64 / BINS as f64 - below as f64 / waits;
+            if gap.abs() > furthest.abs() {
+                furthest = gap;
             }
         }
         furthest * waits.sqrt()
@@ -55,15 +55,10 @@ pub fn test<'a>(items: impl Iterator<Item = (Band, &'a WaitQuantiles)>) -> Optio
         .iter()
         .max_by(|(_, a), (_, b)| a.abs().total_cmp(&b.abs()))?;
 
-    let p = 2.0 * libm::exp(-2.0 * score * score);
+    let p = bonferroni(2.0 * libm::exp(-2.0 * score * score), scores.len());
     let diagnosis = Diagnosis::Waits {
         item,
         tend_shorter: score > 0.0,
     };
-    Some(Finding::most_extreme(
-        FairnessTest::Waits,
-        p,
-        scores.len(),
-        diagnosis,
-    ))
+    Some(Finding::new(FairnessTest::Waits, p, diagnosis))
 }

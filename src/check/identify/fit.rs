@@ -12,10 +12,8 @@ use super::recency::RecencyOrder;
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::random::{FIXED_SEED, Generator};
-use crate::base::watch::Watch;
 use crate::base::work::Work;
 use crate::check::statistics::Frequency;
-use crate::randomizer::Rule;
 
 /// The Bayes factor at which a rule does not fit.
 const DECISIVE: f64 = 100.0;
@@ -32,23 +30,17 @@ pub fn pieces_tested(items: usize) -> usize {
 
 /// Whether a rule could well have dealt these games. They are taken to begin alike: all with the
 /// game, all deep inside it, or all as `beginning` has it.
-pub fn fits(
-    rule: &dyn Rule,
-    follower: &mut Follower,
-    games: &[Vec<Item>],
-    beginning: Beginning,
-    watch: &dyn Watch,
-) -> Result<bool> {
-    let items = rule.names().count();
+pub fn fits(follower: &mut Follower, games: &[Vec<Item>], beginning: Beginning) -> Result<bool> {
+    let items = follower.rule.names().count();
     for beginning in [beginning, Beginning::WithTheGame, Beginning::DeepInside] {
         let mut residuals = Residuals::new(items);
         let mut is_possible = true;
         for game in games {
-            is_possible = is_possible && residuals.add(follower, beginning, game, watch)?;
+            is_possible = is_possible && residuals.add(follower, beginning, game)?;
         }
 
         if is_possible && follower.is_approximate() {
-            residuals.correct_by(&simulated(rule, follower, games, beginning, watch)?);
+            residuals.correct_by(&simulated(follower, games, beginning)?);
         }
         if is_possible && residuals.bayes_factor() < DECISIVE {
             return Ok(true);
@@ -58,13 +50,8 @@ pub fn fits(
 }
 
 /// The residuals of the rule's own games, as long as these. They show how a stand-in errs.
-fn simulated(
-    rule: &dyn Rule,
-    follower: &mut Follower,
-    games: &[Vec<Item>],
-    beginning: Beginning,
-    watch: &dyn Watch,
-) -> Result<Residuals> {
+fn simulated(follower: &mut Follower, games: &[Vec<Item>], start: Beginning) -> Result<Residuals> {
+    let Follower { rule, watch, .. } = *follower;
     let items = rule.names().count();
     let pieces: usize = games.iter().map(Vec::len).sum();
     let repeats = (pieces_tested(items) / pieces).max(8);
@@ -73,11 +60,11 @@ fn simulated(
     let mut generator = Generator::new(FIXED_SEED);
     let mut player = rule.play(generator.fork());
     for game in games.iter().cycle().take(repeats * games.len()) {
-        if beginning == Beginning::WithTheGame {
+        if start == Beginning::WithTheGame {
             player = rule.play(generator.fork());
         }
         let game = player.pieces(game.len(), &Work::new(watch))?;
-        residuals.add(follower, beginning, &game, watch)?;
+        residuals.add(follower, start, &game)?;
     }
     Ok(residuals)
 }
@@ -194,15 +181,9 @@ impl Residuals {
     }
 
     /// Adds a game, and says whether it was possible.
-    fn add(
-        &mut self,
-        follower: &mut Follower,
-        beginning: Beginning,
-        game: &[Item],
-        watch: &dyn Watch,
-    ) -> Result<bool> {
-        watch.poll()?;
-        follower.restart(beginning);
+    fn add(&mut self, follower: &mut Follower, start: Beginning, game: &[Item]) -> Result<bool> {
+        follower.watch.poll()?;
+        follower.restart(start);
 
         let mut past = Past::new(self.items);
         for &piece in game {

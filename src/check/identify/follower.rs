@@ -30,8 +30,8 @@ pub enum Beginning {
 }
 
 pub struct Follower<'a> {
-    rule: &'a dyn Rule,
-    watch: &'a dyn Watch,
+    pub rule: &'a dyn Rule,
+    pub watch: &'a dyn Watch,
     predictor: Predictor<'a>,
 }
 
@@ -58,7 +58,7 @@ impl<'a> Follower<'a> {
         beginning: Beginning,
         watch: &'a dyn Watch,
     ) -> Result<Follower<'a>> {
-        let predictor = match unless_too_large(model(rule, beginning, watch))? {
+        let predictor = match unless_too_large(model(rule, beginning, &Work::new(watch)))? {
             Some(model) => model,
             None => Predictor::Ranks(RankPredictor::new(rule, watch)?),
         };
@@ -123,13 +123,8 @@ impl<'a> Follower<'a> {
     }
 }
 
-fn model<'a>(
-    rule: &'a dyn Rule,
-
-    beginning: Beginning,
-    watch: &'a dyn Watch,
-) -> Result<Predictor<'a>> {
-    let mut filter = Box::new(Filter::of(Chain::of_items(rule, &Work::new(watch))?));
+fn model<'a>(rule: &'a dyn Rule, beginning: Beginning, work: &Work<'a>) -> Result<Predictor<'a>> {
+    let mut filter = Box::new(Filter::of(Chain::of_items(rule, work)?));
     filter.chain.row(StateId::START)?;
 
     let inside = unless_too_large(inside_priors(&mut filter))?;

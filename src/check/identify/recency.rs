@@ -3,6 +3,8 @@
 //! Each piece is coded by its *rank*: how many different items have come since it last did. The
 //! next rank is predicted from the two before it, by a table counted from a simulated game.
 
+use itertools::iproduct;
+
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::random::{FIXED_SEED, Generator};
@@ -107,13 +109,8 @@ impl RankPredictor {
             && older != UNKNOWN
             && newer != UNKNOWN
         {
-            for contexts in [
-                [older, newer],
-                [UNKNOWN, newer],
-                [older, UNKNOWN],
-                [UNKNOWN; 2],
-            ] {
-                self.table[row(contexts)][rank] += 1.0;
+            for (older, newer) in iproduct!([older, UNKNOWN], [newer, UNKNOWN]) {
+                self.table[row([older, newer])][rank] += 1.0;
             }
         }
     }

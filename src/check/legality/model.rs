@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::checker::{Checker, Rejection, VerifyOptions};
 use super::findings::{Impossibility, Outlook, Shortlist};
+use super::{Checker, Rejection, VerifyOptions};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::names::{Item, Names};
@@ -117,9 +117,8 @@ impl<'a> ModelChecker<'a> {
 
         let mut start = Start::NEW_GAME;
         if options.anywhere {
-            let reachable = automaton
-                .stepper
-                .reachable(&mut automaton.chain, most_starts)?;
+            let Automaton { stepper, chain, .. } = &mut automaton;
+            let reachable = stepper.reachable(chain, most_starts)?;
             start = automaton.add_start(reachable);
         }
         automaton.restart(start);

@@ -1,7 +1,7 @@
 //! Checks a rule under which any piece that can come at all can come at any time after the first.
 
-use super::checker::{Checker, Rejection};
 use super::findings::{Impossibility, Outlook};
+use super::{Checker, Rejection};
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::randomizer::Rule;

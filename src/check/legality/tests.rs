@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::checker::Checker;
 use super::model::ModelChecker;
-use super::{Verifier, VerifyOptions};
+use super::{Checker, Verifier, VerifyOptions};
 use crate::base::limits;
 use crate::base::names::Item;
 use crate::base::random::Generator;

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{SQRT_2, TAU};
 
-use super::frequency::Frequency;
+use super::Frequency;
 use crate::base::number::boundary;
 
 /// Past this variance a tail is not summed, and the saddlepoint is right to six digits or so.
@@ -86,10 +86,8 @@ impl BinomialCount {
     }
 
     fn misses(self) -> BinomialCount {
-        BinomialCount {
-            hits: self.trials - self.hits,
-            ..self
-        }
+        let hits = self.trials - self.hits;
+        BinomialCount { hits, ..self }
     }
 
     /// Both chances are given, since one minus a tiny chance loses its digits.
@@ -113,11 +111,8 @@ impl BinomialCount {
         if self.hits as f64 * miss > misses as f64 * hit {
             return self.summed_tail(hit, miss);
         }
-        let more_misses = BinomialCount {
-            hits: misses + 1,
-            ..self
-        };
-        1.0 - more_misses.summed_tail(miss, hit)
+        let hits = misses + 1;
+        1.0 - BinomialCount { hits, ..self }.summed_tail(miss, hit)
     }
 
     /// For a count above the mean, from where the terms only shrink.

@@ -1,10 +1,9 @@
-//! `calc`.
+//! `calc`, and the text of `help expressions`.
 
 use crate::arithmetic::{Datum, List, Real};
 use crate::base::error::{Result, error};
 use crate::base::number::{Number, format};
 use crate::base::text;
-
 use crate::commands::framework::{AnswerKind, Call, Command, Handler, Param, WordKind};
 use crate::language::resolve::{Wanted, advice_on_name};
 use crate::language::syntax::ExpressionKind;
@@ -52,9 +51,7 @@ fn calc(call: &mut Call) -> Result<Report> {
         return Ok(report.main_field("value", estimate.clone()));
     }
 
-    let datum = value
-        .to_datum(host)
-        .map_err(|error| error.at(expression.span))?;
+    let datum = value.to_datum(host).map_err(|it| it.at(expression.span))?;
     let shown = match &datum {
         Datum::Number(number) => number_line(number),
         Datum::Bool(truth) => truth.to_string().into(),
@@ -68,11 +65,8 @@ fn calc(call: &mut Call) -> Result<Report> {
 fn number_line(real: &Real) -> Line {
     let number = real.to_number();
     let remarked = |digits, remark| {
-        line![
-            format::significant(&number, digits),
-            " ",
-            Style::Faint.of(remark)
-        ]
+        let decimal = format::significant(&number, digits);
+        line![decimal, " ", Style::Faint.of(remark)]
     };
 
     let exact = match &number {
@@ -108,3 +102,29 @@ fn list_line(list: &List<Phrase>) -> Line {
     let length = format!(" ({} entries)", text::grouped(list.len()));
     line![written, Style::Faint.of(length)]
 }
+
+/// The indented lines are examples, which run in order in a new session.
+pub const EXPRESSIONS_GUIDE: &str = "\
+An expression stands after calc, let, if, while, assert and repeat, and in ${ }.
+In it, $n is a variable and a bare name is an item. Numbers are exact.
+  calc 1 - (5/6)^4                 # + - * / ^ mod; 5% is 1/20
+  calc choose(52, 5)               # factorial min max abs floor ceil round
+  calc round(ln(2) / sqrt(3), 4)   # sqrt, ln and exp are numeric
+  let n = 2 * 12                   # holds a value
+  calc 20 <= $n < 30 and $n != 25  # == != < <= > >= chain; and, or, not
+  pool land=$n other=${60 - n}     # in ${ }, a bare name is a variable
+  echo \"lands: ${percent(n / 60)}\" # it works in double quotes too
+  let deck = [land] * 3 + [bolt]   # * repeats a list, and + joins two
+  calc $deck[4]                    # lists count from 1
+  calc $deck[2..9]                 # a slice stops at the list's end
+  let deck[1] = elf                # changes one entry
+  calc elf in $deck or $n in 1..9  # a..b is the whole numbers from a to b
+  calc count($deck, land)          # len sum sort find without
+  calc roll(6) + roll(6)           # random, as is chance(25%)
+  calc pick(gold=9, gem=1)         # pick(list) shuffle(list) sample(list, k)
+  let p = odds land within 7       # a result stands for its main value,
+  echo $p.chance.method            # and has the fields of its JSON
+  while $n > 1 { let n = $n / 2 }  # for goes through a list or a table
+  sweep k in 1..7 { odds land within $k }                # a table and a chart
+  solve x in 0..1 --target 50% { calc 1 - (1 - $x)^10 }  # the x that gives 50%
+";

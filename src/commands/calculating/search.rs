@@ -10,13 +10,9 @@ use crate::language::Value;
 /// Runs the call's block with its variable at `value`, which is shown as `shown`.
 pub fn answers(call: &Call, value: Value, shown: &str) -> Result<Vec<Answer>> {
     let block = call.search();
-    block.run(call.session, value).map_err(|error| {
-        error.within(format_args!(
-            "with {} = {}",
-            block.variable(),
-            text::excerpt(shown)
-        ))
-    })
+    let context = || format!("with {} = {}", block.variable(), text::excerpt(shown));
+    let answers = block.run(call.session, value);
+    answers.map_err(|error| error.within(context()))
 }
 
 pub fn no_answer() -> Error {
@@ -31,10 +27,8 @@ pub fn number(answer: &Answer) -> Result<Option<Number>> {
     match &answer.value {
         value if value.is_null() => Ok(None),
         Value::Datum(Datum::Bool(truth)) => Ok(Some(Number::Exact(u8::from(*truth).into()))),
-        value => match value.to_number() {
-            Some(number) => Ok(Some(number)),
-            None => Err(error!("this answer is not a number").at(answer.span)),
-        },
+        value if let Some(number) = value.to_number() => Ok(Some(number)),
+        _ => Err(error!("this answer is not a number").at(answer.span)),
     }
 }
 

@@ -114,27 +114,22 @@ impl SolvedBlock<'_, '_> {
 
         self.label.clone_from(&last.label);
         self.kind = last.kind;
+        let variable = self.variable();
         search::number(last)?.ok_or_else(|| {
-            error!(
-                "with {} = {shown}, this answer is infinite or unknown",
-                self.variable()
-            )
-            .help("narrow the range to values at which it has one")
-            .at(last.span)
+            error!("with {variable} = {shown}, this answer is infinite or unknown")
+                .help("narrow the range to values at which it has one")
+                .at(last.span)
         })
     }
 
     /// A block that ran at two whole ends, and fails at a fraction, may need whole numbers.
     fn suggest_whole(&self, error: Error, at: &Real) -> Error {
         let is_between_wholes = whole_ends(self.bounds).is_ok() && at.to_whole().is_none();
-        if is_between_wholes && error.kind() == ErrorKind::Failure {
-            error.help(format!(
-                "if {} must be a whole number, add `--whole`",
-                self.variable()
-            ))
-        } else {
-            error
+        if !is_between_wholes || error.kind() != ErrorKind::Failure {
+            return error;
         }
+        let name = self.variable();
+        error.help(format!("if {name} must be a whole number, add `--whole`"))
     }
 
     fn out_of_reach(&self, [first, last]: &[Trial; 2], target: &Arg) -> Result<Error> {
@@ -212,11 +207,8 @@ impl SolvedBlock<'_, '_> {
     /// `11.67% at n = 1`.
     fn described(&self, trial: &Trial) -> Result<String> {
         let at = self.bounds.notation.write(&trial.at)?;
-        Ok(format!(
-            "{} at {} = {at}",
-            self.written(&trial.answer),
-            self.variable()
-        ))
+        let answer = self.written(&trial.answer);
+        Ok(format!("{answer} at {} = {at}", self.variable()))
     }
 
     fn written(&self, answer: &Number) -> String {

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::counts::{COUNTS, CheckInput, Totals};
 use super::diagnoses;
-use super::refusal::Attribution;
-use super::subject::{COLUMN, EACH, SEQUENCE, Subject, WHICH_SEQUENCE};
+use super::reasons::Attribution;
+use super::subject::{COLUMN, COUNTS, CheckInput, EACH, SEQUENCE, Subject, Totals, WHICH_SEQUENCE};
 use crate::base::error::{Result, error};
 use crate::base::names::{Item, Names};
 use crate::base::number::format;
@@ -183,11 +182,8 @@ fn tests(examination: Option<&Examination>) -> Table {
         Column::display("", Form::Label),
     ];
     let row = |finding: &Finding| {
-        let outcome = if finding.has_failed() {
-            "failed"
-        } else {
-            "passed"
-        };
+        let has_failed = finding.has_failed();
+        let outcome = if has_failed { "failed" } else { "passed" };
         vec![
             diagnoses::test_name(finding.test).into(),
             finding.p.into(),

@@ -241,12 +241,11 @@ fn rough_percent(share: f64) -> String {
 }
 
 fn items(band: Band, names: &Names) -> String {
-    let others = if band.is_wide {
-        " and its neighbours"
-    } else {
-        ""
-    };
-    format!("{}{others}", &names[band.first])
+    let name = &names[band.first];
+    if band.is_wide {
+        return format!("{name} and its neighbours");
+    }
+    name.to_owned()
 }
 
 fn at(place: Band<u64>) -> String {

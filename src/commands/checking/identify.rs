@@ -1,5 +1,7 @@
 //! `identify`.
 
+use itertools::Itertools;
+
 use super::subject::{COLUMN, EACH, SEQUENCE, Subject, WHICH_SEQUENCE};
 use crate::base::error::{Result, error};
 use crate::base::names::Names;
@@ -116,21 +118,17 @@ fn all_that_suit(call: &Call, subject: &Subject) -> Vec<Randomizer> {
 
 /// The randomizers that a word names, with commas between them.
 fn listed(call: &Call, among: &Arg) -> Result<Vec<Randomizer>> {
-    let mut candidates: Vec<Randomizer> = Vec::new();
     let names = among.text.split(',').map(str::trim);
-
-    for name in names.filter(|name| !name.is_empty()) {
-        let candidate = call.session.randomizer(name).map_err(among.blame())?;
-        if candidates.iter().all(|other| other.name != candidate.name) {
-            candidates.push(candidate);
-        }
-    }
+    let names = names.filter(|name| !name.is_empty());
+    let named = names.map(|name| call.session.randomizer(name).map_err(among.blame()));
+    let candidates = named.collect::<Result<Vec<_>>>()?;
 
     if candidates.is_empty() {
         let error = error!("`--among` names no randomizer");
         return Err(error.help("write `--among nes,classic`").at(among.span));
     }
-    Ok(candidates)
+    let distinct = candidates.into_iter().unique_by(|it| it.name.clone());
+    Ok(distinct.collect())
 }
 
 /// Applies `--set` to the candidates that it suits. It is an error if it suits none.
@@ -174,13 +172,11 @@ fn contenders(ranking: &[Standing]) -> Vec<&str> {
 
 fn headline(found: &Identification, pieces: &str) -> Line {
     let leader = &found.ranking[0];
+    let name = &leader.randomizer.name;
     if !found.fits {
         let why = match leader.ruled_out_at {
             Some(_) => format!(": each is ruled out by {pieces}"),
-            None => format!(
-                ": {} comes nearest, but does not fit {pieces}",
-                leader.randomizer.name
-            ),
+            None => format!(": {name} comes nearest, but does not fit {pieces}"),
         };
         return line![Style::No.of("none of these"), why];
     }

@@ -1,11 +1,9 @@
 //! The commands that check a sequence.
 
 mod audit;
-mod counts;
 mod diagnoses;
 mod identify;
 pub mod reasons;
-mod refusal;
 mod stats;
 pub mod subject;
 mod verify;

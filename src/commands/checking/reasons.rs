@@ -1,10 +1,158 @@
-//! Puts what a check of legality found into words.
+//! Reports why a sequence is illegal, and suggests options.
 
 use std::iter::repeat_n;
 
+use super::subject::Subject;
+use crate::base::error::{ErrorKind, Result};
+use crate::base::host::Host;
 use crate::base::names::{Item, Names};
 use crate::base::text;
-use crate::check::legality::{Impossibility, Outlook, Shortlist};
+use crate::check::legality::{
+    Failure, Impossibility, Outlook, Shortlist, Verdict, Verifier, VerifyOptions,
+};
+use crate::commands::framework::Call;
+use crate::commands::framework::setting::AS;
+use crate::input::sequence::Games;
+use crate::language::{Column, Form, Table};
+use crate::output::report::{Report, Style, line};
+use crate::randomizer::Randomizer;
+use crate::session::recording::Pass;
+
+/// The failed games that text lists.
+const MOST_LISTED: usize = 10;
+
+/// The claim that a randomizer dealt a sequence.
+#[derive(Clone, Copy)]
+pub struct Attribution<'a> {
+    pub subject: &'a Subject,
+    pub randomizer: &'a Randomizer,
+    pub games: Games,
+    pub options: VerifyOptions,
+}
+
+impl Attribution<'_> {
+    /// Adds the answer "no" to a report, with the position and the reason of the first failure.
+    pub fn refuse(self, report: Report, verdict: &Verdict, call: &Call) -> Result<Report> {
+        let first = &verdict.failures[0];
+        let report = report
+            .field("games", verdict.games)
+            .field("position", first.position)
+            .field("reason", self.reason(first));
+
+        let report = match self.games {
+            Games::One => self
+                .headline(report, &self.subject.words(verdict.pieces))
+                .line(format!("  {}", self.why(first))),
+            Games::EachLine => self.list_failed_games(report, verdict),
+        };
+        Ok(match self.hint(call)? {
+            Some(hint) => report.field("hint", &*hint).line(format!("  {hint}")),
+            None => report,
+        })
+    }
+
+    fn list_failed_games(self, report: Report, verdict: &Verdict) -> Report {
+        let columns = ["line", "position", "reason"].map(|key| Column::new(key, Form::Label));
+        let row = |failure: &Failure| {
+            let reason = self.reason(failure);
+            vec![failure.line.into(), failure.position.into(), reason.into()]
+        };
+        let failures = Table::new(columns, verdict.failures.iter().map(row));
+        let report = report
+            .field("line", verdict.failures[0].line)
+            .rows_field("failures", failures);
+
+        let failed = text::grouped(verdict.failed_games);
+        let games = text::counted(verdict.games, "game");
+        let mut report = self.headline(report, &format!("{failed} of {games}"));
+        for failure in verdict.failures.iter().take(MOST_LISTED) {
+            report = report.line(format!("  line {}, {}", failure.line, self.why(failure)));
+        }
+        report
+    }
+
+    fn headline(self, report: Report, what: &str) -> Report {
+        let rest = format!(": {} could not have dealt {what}", self.randomizer.title());
+        report.line(line![Style::No.of("no"), rest])
+    }
+
+    fn why(self, failure: &Failure) -> String {
+        let position = text::grouped(failure.position);
+        format!("piece {position}: {}", self.reason(failure))
+    }
+
+    fn reason(self, failure: &Failure) -> String {
+        reason(&failure.cause, self.randomizer.names())
+    }
+
+    fn hint(self, call: &Call) -> Result<Option<String>> {
+        let was_named = call.get(AS).is_some();
+        if let Some(Randomizer { name, .. }) = self.subject.dealer()
+            && *name != self.randomizer.name
+            && !was_named
+        {
+            let hint =
+                format!("it was dealt by {name}; to check it against that, add `--as {name}`");
+            return Ok(Some(hint));
+        }
+        if !self.subject.recording.can_repeat() {
+            return Ok(None);
+        }
+
+        let mut by_lines = self;
+        by_lines.games = Games::EachLine;
+        if self.games == Games::One && by_lines.is_legal(call.host)? {
+            let hint = "each line passes alone; if each is a game, add `--each`";
+            return Ok(Some(hint.to_owned()));
+        }
+
+        let mut from_anywhere = self;
+        from_anywhere.options.anywhere = true;
+        if !self.options.anywhere && from_anywhere.is_legal(call.host)? {
+            let hint = "it is legal if the recording began inside a game; if so, add `--anywhere`";
+            return Ok(Some(hint.to_owned()));
+        }
+
+        if was_named || self.subject.has_items_of(self.randomizer, call.host) {
+            return Ok(None);
+        }
+        self.hint_at_other_items(call)
+    }
+
+    fn hint_at_other_items(self, call: &Call) -> Result<Option<String>> {
+        for randomizer in &call.session.default_randomizers() {
+            let by_another = Attribution { randomizer, ..self };
+            if by_another.is_legal(call.host)? {
+                return Ok(Some(format!(
+                    "these are items of {}; to check them against those, add `--as {}`",
+                    randomizer.title(),
+                    randomizer.name
+                )));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the sequence is proved legal. One that cannot be checked is not.
+    fn is_legal(self, host: &dyn Host) -> Result<bool> {
+        match self.check(host) {
+            Err(error) if error.kind() != ErrorKind::Interrupted => Ok(false),
+            result => result,
+        }
+    }
+
+    fn check(self, host: &dyn Host) -> Result<bool> {
+        let mut verifier = Verifier::quick(&*self.randomizer.rule, self.options, host)?;
+        let names = self.randomizer.names();
+        let recording = &self.subject.recording;
+        recording.read(names, self.games, Pass::Peek, host, &mut verifier)?;
+
+        // One piece a line always passes line by line, which shows nothing.
+        let verdict = &verifier.verdict;
+        let is_trivial = self.games == Games::EachLine && verdict.pieces <= verdict.games;
+        Ok(verifier.is_legal() && verdict.gave_up_after.is_none() && !is_trivial)
+    }
+}
 
 /// Why a piece could not have come: `the second L of bag 4; S and T were still to come`.
 pub fn reason(cause: &Impossibility, names: &Names) -> String {
@@ -15,11 +163,10 @@ pub fn reason(cause: &Impossibility, names: &Names) -> String {
         Impossibility::BadOpening { piece, allowed } => {
             format!("{}, never with {}", opening(allowed, names), &names[*piece])
         }
-        Impossibility::RepeatAtSeam { piece, bag } => format!(
-            "bag {} begins with {}, which ended the bag before",
-            text::grouped(bag),
-            &names[*piece]
-        ),
+        Impossibility::RepeatAtSeam { piece, bag } => {
+            let (bag, piece) = (text::grouped(bag), &names[*piece]);
+            format!("bag {bag} begins with {piece}, which ended the bag before")
+        }
         Impossibility::OneTooMany {
             piece,
             copy,

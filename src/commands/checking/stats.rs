@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::counts::{COUNTS, CheckInput, Totals};
-use super::subject::{COLUMN, EACH, SEQUENCE, Subject, WHICH_SEQUENCE};
+use super::subject::{COLUMN, COUNTS, CheckInput, EACH, SEQUENCE, Subject, Totals, WHICH_SEQUENCE};
 use crate::base::error::Result;
 use crate::base::names::{Item, Names};
 use crate::base::text;

@@ -1,7 +1,6 @@
 //! `verify`.
 
-use super::reasons;
-use super::refusal::Attribution;
+use super::reasons::{self, Attribution};
 use super::subject::{COLUMN, EACH, SEQUENCE, Subject, WHICH_SEQUENCE};
 use crate::base::error::Result;
 use crate::base::names::Names;
@@ -132,12 +131,11 @@ fn list_seams(report: Report, seams: &[Seam], bag_size: u64, names: &Names) -> R
     let mut report = report.rows_field("seams", Table::new(columns, seams.iter().map(row)));
 
     for seam in seams.iter().take(MOST_LISTED) {
-        report = report.prose(format!(
-            "  bags may begin at piece {}, {}, ...; {}",
-            seam.begins,
-            seam.begins + bag_size,
-            last_bag(seam, names)
-        ));
+        let first = seam.begins;
+        let second = first + bag_size;
+        let last = last_bag(seam, names);
+        let line = format!("  bags may begin at piece {first}, {second}, ...; {last}");
+        report = report.prose(line);
     }
     if seams.len() > MOST_LISTED {
         report = report.prose("  ... and at other places");
@@ -162,19 +160,14 @@ fn last_bag(seam: &Seam, names: &Names) -> String {
 fn caveat(randomizer: &Randomizer, verdict: &Verdict) -> Option<String> {
     let is_counted = matches!(randomizer.rule.shape(), Shape::Bags(_));
     let checked = match verdict.gave_up_after {
-        Some(0) => "only the symbols are checked".to_owned(),
-        Some(last) => format!(
-            "after piece {} only the symbols are checked",
-            text::grouped(last)
-        ),
+        Some(0) => "only the symbols".to_owned(),
+        Some(last) => format!("after piece {} only the symbols", text::grouped(last)),
         None if is_counted || setting::has_model(randomizer) => return None,
-        None => "only the symbols and a game's first piece are checked".to_owned(),
+        None => "only the symbols and a game's first piece".to_owned(),
     };
-
     let name = &randomizer.name;
-    Some(format!(
-        "{name} has too many states to follow, so {checked}."
-    ))
+    let note = format!("{name} has too many states to follow, so {checked} are checked.");
+    Some(note)
 }
 
 const METHOD: &str =

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::options::{AFTER, AT_LEAST, FROM_ANYWHERE, LIST, SIMULATE, WITHIN};
 use super::request::{self, QuestionRequest};
 use super::start::{self, GameStart};
-use super::{refusal, summary};
+use super::{AFTER, AT_LEAST, FROM_ANYWHERE, LIST, SIMULATE, WITHIN, refusal, summary};
 use crate::base::error::Result;
 use crate::base::names::Names;
 use crate::base::number::{Number, format};
@@ -71,34 +70,31 @@ fn odds(call: &mut Call) -> Result<Report> {
     let observed = request.observe(call, Goal::Condition(condition))?;
 
     let answer = ChanceAnswer {
-        request: &request,
+        request,
         chance,
         observed,
     };
     Ok(answer.report(sequences))
 }
 
-struct ChanceAnswer<'a> {
-    request: &'a QuestionRequest,
+struct ChanceAnswer {
+    request: QuestionRequest,
     chance: Number,
     observed: Option<Observations>,
 }
 
-impl ChanceAnswer<'_> {
+impl ChanceAnswer {
     fn report(&self, sequences: Option<Table>) -> Report {
         let start = &self.request.start;
         let (stop, event) = self.question_words();
-        let (setting, whole_event) = match stop {
-            Some(stop) => (
-                format!("{}, {stop}", start.words),
-                format!("{event} ({stop})"),
-            ),
-            None => (start.words.clone(), event.clone()),
-        };
-        let title = format!(
-            "The chance that {} ({setting})",
-            event.trim_end_matches(',')
-        );
+        let mut setting = start.words.clone();
+        let mut whole_event = event.clone();
+        if let Some(stop) = stop {
+            setting += &format!(", {stop}");
+            whole_event += &format!(" ({stop})");
+        }
+        let bare_event = event.trim_end_matches(',');
+        let title = format!("The chance that {bare_event} ({setting})");
 
         let mut report = Report::default()
             .field("as", &*start.randomizer.name)
@@ -128,7 +124,7 @@ impl ChanceAnswer<'_> {
 
     /// When the question is judged, unless the event says so itself; and the event.
     fn question_words(&self) -> (Option<String>, String) {
-        let request = self.request;
+        let request = &self.request;
         let ResolvedQuestion {
             subject,
             within,
@@ -160,38 +156,23 @@ impl ChanceAnswer<'_> {
             return "None of the simulated games met the `given`.".to_owned();
         };
 
-        let hits = (share.value() * observed.games as f64).round();
+        let hits = text::grouped((share.value() * observed.games as f64).round());
         let percent = format::percent(share.value());
-        format!(
-            "It happened in {} of {games}: {percent}.",
-            text::grouped(hits)
-        )
+        format!("It happened in {hits} of {games}: {percent}.")
     }
 
     fn row(&self, event: &str) -> Table {
-        let mut columns = vec![
-            Column::new("event", Form::Label),
-            Column::new("chance", Form::Chance),
-        ];
         let mut row = vec![event.into(), self.chance.clone().into()];
-        if let Some(observed) = &self.observed {
-            columns.push(Column::new("observed", Form::Chance));
-            row.push(observed.chance().into());
-        }
-        Table::new(columns, [row])
+        row.extend(self.observed.as_ref().map(|games| games.chance().into()));
+        Table::new(&event_columns()[..row.len()], [row])
     }
 
     fn chart(&self, title: String) -> Chart {
-        let mut columns = vec![
-            Column::new("event", Form::Label),
-            Column::new("chance", Form::Chance),
-        ];
         let mut series = vec![("chance", "chance".to_owned())];
         let mut shares = vec![self.chance.value()];
         if let Some(observed) = &self.observed
             && let Some(share) = observed.chance()
         {
-            columns.push(Column::new("observed", Form::Chance));
             series.push(summary::observed_series(observed));
             shares.push(share.value());
         }
@@ -210,11 +191,20 @@ impl ChanceAnswer<'_> {
             y_label: "chance",
             in_percent: true,
             plot: Plot::Bars {
-                table: Table::new(columns, rows),
+                table: Table::new(&event_columns()[..=shares.len()], rows),
                 series,
             },
         }
     }
+}
+
+/// The last of these columns is for simulated games, if there are any.
+fn event_columns() -> [Column; 3] {
+    [
+        Column::new("event", Form::Label),
+        Column::new("chance", Form::Chance),
+        Column::new("observed", Form::Chance),
+    ]
 }
 
 fn sequence_table(sequences: Vec<SequenceChance>, names: &Arc<Names>) -> Table {
@@ -243,18 +233,12 @@ fn each_item(call: &Call) -> Result<Report> {
         SIMULATE.spec,
         LIST.spec,
     ];
-    call.forbid(
-        &for_conditions,
-        "needs something to ask about, as in `odds I --within 3`",
-    )?;
+    let why = "needs something to ask about, as in `odds I --within 3`";
+    call.forbid(&for_conditions, why)?;
 
     let start = GameStart::of(call, setting::defaults(call)?)?;
-    let GameStart {
-        randomizer,
-        moment,
-        words,
-    } = &start;
-    let chances = ask::next_item(&*randomizer.rule, moment, &Work::new(call.host))
+    let (randomizer, words) = (&start.randomizer, &start.words);
+    let chances = ask::next_item(&*randomizer.rule, &start.moment, &Work::new(call.host))
         .map_err(|refusal| refusal::error_of(refusal, randomizer))?;
 
     let method = summary::method_note(&chances[0]);

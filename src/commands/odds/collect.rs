@@ -26,14 +26,14 @@ pub static COLLECT: Command = Command {
 };
 
 fn collect(call: &mut Call) -> Result<Report> {
-    let GameStart {
-        randomizer, words, ..
-    } = GameStart::of(call, setting::defaults(call)?)?;
+    let start = GameStart::of(call, setting::defaults(call)?)?;
+    let randomizer = &start.randomizer;
     let rule = &*randomizer.rule;
     let mean = ask::collect(rule, &Work::new(call.host))
-        .map_err(|it| refusal::error_of(it, &randomizer))?;
+        .map_err(|it| refusal::error_of(it, randomizer))?;
 
-    let items = rule.possible_items().count();
+    let items = text::grouped(rule.possible_items().count());
+    let subject = format!("the mean number of draws to see every item ({items}) is");
     let columns = [
         Column::new("as", Form::Label),
         Column::new("mean", Form::Figure),
@@ -43,10 +43,7 @@ fn collect(call: &mut Call) -> Result<Report> {
         .field("as", &*randomizer.name)
         .main_field("mean", mean.clone())
         .rows(Table::new(columns, [row]))
-        .prose(format!("With {words},"))
-        .prose(format!(
-            "the mean number of draws to see every item ({}) is",
-            text::grouped(items)
-        ));
+        .prose(format!("With {},", start.words))
+        .prose(subject);
     Ok(summary::with_answer(report, format::amount(&mean), &mean))
 }

@@ -65,13 +65,12 @@ fn compare(call: &mut Call) -> Result<Report> {
         let first_item = profiles.first().map(|first| &*first.item);
         let item = item(call, randomizer, first_item)?;
         let refused = |refusal| refusal::error_of(refusal, randomizer);
+        let rule = &*randomizer.rule;
         profiles.push(Profile {
             name: randomizer.name.to_string(),
             item: randomizer.names()[item].to_owned(),
-            repeat: ask::repeat_chance(&*randomizer.rule, &Work::new(call.host))
-                .map_err(refused)?,
-            drought: ask::drought(&*randomizer.rule, item, &Work::new(call.host))
-                .map_err(refused)?,
+            repeat: ask::repeat_chance(rule, &Work::new(call.host)).map_err(refused)?,
+            drought: ask::drought(rule, item, &Work::new(call.host)).map_err(refused)?,
         });
     }
     Ok(report(&profiles))
@@ -111,11 +110,10 @@ fn report(profiles: &[Profile]) -> Report {
 
     let curves = profiles.iter().map(|profile| profile.curve(reach));
     let table = table(profiles, reach);
+    let heading = format!("Repeats of any piece, and droughts of {items}, over a long game");
     Report::default()
         .rows_field("rows", table.clone())
-        .prose(format!(
-            "Repeats of any piece, and droughts of {items}, over a long game"
-        ))
+        .prose(heading)
         .part(Part::table(table))
         .notes((!simulated.is_empty()).then_some(note))
         .chart(Chart {
@@ -149,22 +147,17 @@ fn table(profiles: &[Profile], reach: f64) -> Table {
 
 impl Profile {
     fn row(&self, shape: String) -> Vec<Value> {
-        let Distribution {
-            mean,
-            variance,
-            points: [_, _, p99],
-            max,
-            ..
-        } = &self.drought;
-        let longest = summary::longest(max).unwrap_or_else(|| "unknown".to_owned());
-        let (bounded, max) = summary::bounds(max);
+        let drought = &self.drought;
+        let [_, _, p99] = &drought.points;
+        let longest = summary::longest(&drought.max).unwrap_or_else(|| "unknown".to_owned());
+        let (bounded, max) = summary::bounds(&drought.max);
 
         vec![
             (*self.name).into(),
             (*self.item).into(),
             self.repeat.clone().into(),
-            mean.clone().into(),
-            variance.clone().into(),
+            drought.mean.clone().into(),
+            drought.variance.clone().into(),
             p99.as_ref().map(summary::plain).into(),
             bounded,
             max,
@@ -177,9 +170,8 @@ impl Profile {
     fn heights(&self, reach: f64) -> Vec<f64> {
         let width = ((reach + 1.0) / SPARK_WIDTH).ceil();
         let starts = (0..=(reach / width) as u32).map(|bin| f64::from(bin) * width);
-        starts
-            .map(|from| self.drought.curve.between(from, from + width))
-            .collect()
+        let height = |from| self.drought.curve.between(from, from + width);
+        starts.map(height).collect()
     }
 
     /// The chance of each length up to `reach`, for the large chart.

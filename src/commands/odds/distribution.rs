@@ -1,9 +1,8 @@
 //! `distribution` and `wait`.
 
 use super::histogram::Histogram;
-use super::options::{AFTER, FROM_ANYWHERE, SIMULATE, WITHIN};
 use super::request::QuestionRequest;
-use super::summary;
+use super::{AFTER, FROM_ANYWHERE, SIMULATE, WITHIN, summary};
 use crate::arithmetic::Real;
 use crate::base::error::{Result, error};
 use crate::base::number::format;
@@ -106,10 +105,8 @@ fn wait(call: &mut Call) -> Result<Report> {
         Step::Draw => "draws",
         Step::Round => "rounds",
     };
-    let condition = request
-        .question
-        .wording
-        .condition(&request.question.subject);
+    let question = &request.question;
+    let condition = question.wording.condition(&question.subject);
     let answer = DistributionAnswer {
         observed: request.observe(call, Goal::Wait)?,
         setting: request.start.words.clone(),
@@ -118,9 +115,8 @@ fn wait(call: &mut Call) -> Result<Report> {
         request: &request,
         distribution,
     };
-    Ok(answer
-        .report()
-        .field("ever", answer.distribution.ever.clone()))
+    let ever = answer.distribution.ever.clone();
+    Ok(answer.report().field("ever", ever))
 }
 
 fn request(call: &Call, kind: QuestionKind) -> Result<QuestionRequest> {
@@ -216,10 +212,8 @@ fn observation(observed: &Observations) -> String {
     }
     let played = text::counted(games, "simulated game");
     if unfinished > 0 {
-        return format!(
-            "it did not happen in {} of {played}",
-            text::grouped(unfinished)
-        );
+        let unfinished = text::grouped(unfinished);
+        return format!("it did not happen in {unfinished} of {played}");
     }
 
     let counts = observed.counts.iter();

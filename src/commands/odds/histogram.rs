@@ -64,21 +64,15 @@ impl Histogram<'_> {
     }
 
     fn table(&self, most: usize) -> Table {
-        let observed_form = if self.observed.is_some() {
-            Form::Percent
-        } else {
-            Form::Hidden
-        };
+        let observed_form = self.observed.map_or(Form::Hidden, |_| Form::Percent);
         let columns = [
             Column::new("value", Form::Figure).headed(self.heading),
             Column::new("chance", Form::Chance),
             Column::new("observed", observed_form),
             Column::new("at_most", Form::Percent).headed("at most"),
         ];
-        Table::new(
-            columns,
-            self.bins(most).into_iter().map(|bin| self.cells(bin)),
-        )
+        let bins = self.bins(most).into_iter();
+        Table::new(columns, bins.map(|bin| self.cells(bin)))
     }
 
     fn cells(&self, bin: Bin) -> Vec<Value> {
@@ -124,10 +118,9 @@ impl Histogram<'_> {
             return Vec::new();
         }
         if rows.last().is_some_and(|last| last.value.to_f64() >= high) {
-            let inside = rows
-                .iter()
-                .filter(|row| (low..=high).contains(&row.value.to_f64()));
-            let each = self.with_tails(inside.take(most + 1).map(Bin::of_row).collect());
+            let is_inside = |row: &&ValueChance| (low..=high).contains(&row.value.to_f64());
+            let inside = rows.iter().filter(is_inside).take(most + 1);
+            let each = self.with_tails(inside.map(Bin::of_row).collect());
             if each.len() <= most {
                 return each;
             }
@@ -222,10 +215,8 @@ impl Bin {
 pub fn extent(distribution: &Distribution) -> (f64, f64) {
     let Distribution { rows, ever, .. } = distribution;
     let first_beyond = |share: f64| {
-        let row = rows
-            .iter()
-            .find(|row| row.at_most.value() >= share * ever.value());
-        row.map(|row| row.value.to_f64())
+        let is_beyond = |row: &&ValueChance| row.at_most.value() >= share * ever.value();
+        rows.iter().find(is_beyond).map(|row| row.value.to_f64())
     };
 
     let min = distribution.min.as_ref().map_or(0.0, Real::to_f64);

@@ -53,15 +53,13 @@ fn methods(call: &mut Call) -> Result<Report> {
     );
     let refusals = costs.iter().filter_map(|cost| cost.timing.as_ref().err());
     let default = weights.default_method().name();
+    let note = format!("With no `--method`, `pick` uses {default} for these weights.");
     Ok(Report::default()
         .main_field("default", default)
         .rows_field("rows", table.clone())
         .prose(heading)
         .part(Part::table(table))
-        .notes(refusals.map(|refusal| format!("Not built: {}.", refusal.message())))
-        .notes([format!(
-            "With no `--method`, `pick` uses {default} for these weights."
-        )]))
+.notes(refusals.map(|refusal| format!("Not built: {}.", refusal.message()))).notes([note]))
 }
 
 fn measure(method: Method, weights: &Weights, host: &dyn Host) -> Result<Cost> {

@@ -1,24 +1,22 @@
-//! The commands that work out odds.
+//! The commands that work out odds, with their shared options and the text of `help questions`.
 
 mod chance;
 mod collect;
 mod compare;
 mod distribution;
 mod drought;
-mod guide;
 mod histogram;
 mod methods;
-mod options;
 pub mod randomizer;
-mod reading;
 mod refusal;
 mod request;
 mod start;
 mod summary;
 
-pub use guide::QUESTIONS_GUIDE;
-
-use super::framework::Command;
+use super::framework::option::{Flag, WholeOption, WordOption};
+use super::framework::setting::ANYWHERE;
+use super::framework::{Command, OptionSpec, WordKind};
+use crate::base::limits;
 
 pub static COMMANDS: &[&Command] = &[
     &chance::ODDS,
@@ -30,3 +28,56 @@ pub static COMMANDS: &[&Command] = &[
     &randomizer::RANDOMIZER,
     &methods::METHODS,
 ];
+
+pub const WITHIN: WholeOption = WholeOption::new(
+    "within",
+    "N",
+    1..=limits::COUNT,
+    "The same as `within N`: stop after N draws",
+);
+pub const AT_LEAST: WholeOption = WholeOption::new(
+    "at-least",
+    "K",
+    1..=limits::COUNT,
+    "With --within: at least K times",
+);
+pub const AFTER: WordOption = WordOption::new(
+    "after",
+    "SEQUENCE",
+    WordKind::Sequence,
+    "What has been seen so far",
+);
+pub const FROM_ANYWHERE: OptionSpec = ANYWHERE
+    .spec
+    .with_help("Count from a random point of a long game, not from its start");
+pub const SIMULATE: WholeOption = WholeOption::new(
+    "simulate",
+    "N",
+    1..=limits::COUNT,
+    "Also play N games, and show what happened",
+);
+pub const LIST: Flag = Flag::new("list", "Also list the sequences for which it holds");
+
+/// Each indented line is an example that runs, and then its meaning as a comment.
+pub const QUESTIONS_GUIDE: &str = "\
+odds CONDITION, distribution QUANTITY and wait CONDITION ask about the draws.
+Drawing stops at `within N` or `until C`; then all is judged, `given C` too.
+
+  odds T or I                               # the next piece is one of these
+  odds 6 within 4 --as d6                   # at least one 6 in four rolls
+  odds count(6) == 2 within 5 --as d6       # exactly two; a bare 6 is a number
+  odds sum >= 10 within 2 given 6 --as d6   # if one of the dice is a 6
+  odds aces >= 2 within 5 --as cards        # a group counts any of its items
+  odds alike >= 2 within 23 --as d365       # a shared birthday
+  odds THH until THH or HHT --as coin       # which pattern comes first
+  odds when(T) < when(I) within 4 --list    # T before I, and in which ways
+  distribution sum - lowest within 4 --as d6   # the best three of four dice
+  wait distinct == 6 --as d6 --simulate 100    # every face; and 100 games
+
+An item, group, list or pattern is how often it has come. The other measures:
+count(X)  when(X)  streak(X)  at(K, X)  hold(X)  distinct  distinct(X)  alike
+alike(X)  sum  highest  lowest  spells(WORD)  draws. To look at only some draws,
+write count(I, draws 1..7) or sum(draws 1..2). Join them as in any expression.
+
+Ask about coin, d6 or any dN, cards, ranks, scrabble or blocks with --as. Else
+it is the pool, weights or rule that you set last. `group` names some items.";

@@ -171,10 +171,7 @@ fn list(call: &Call) -> Result<Report> {
 }
 
 fn listing(randomizers: &[Randomizer]) -> Report {
-    let columns = [
-        Column::new("name", Form::Label).headed(""),
-        Column::new("summary", Form::Label).headed(""),
-    ];
+    let columns = ["name", "summary"].map(|key| Column::new(key, Form::Label).headed(""));
     let row = |listed: &Randomizer| vec![(*listed.name).into(), (*listed.summary).into()];
     let table = Table::new(columns, randomizers.iter().map(row));
     Report::default()
@@ -271,9 +268,8 @@ fn picks(call: &Call, name: &str) -> Result<Randomizer> {
 
 fn pity(weights: &Weights, written: &str) -> Result<Pity> {
     let Some((item, draws)) = written.rsplit_once('=') else {
-        return Err(
-            error!("`--pity` takes an item and a count").help("for example: --pity rare=90")
-        );
+        let error = error!("`--pity` takes an item and a count");
+        return Err(error.help("for example: --pity rare=90"));
     };
     Ok(Pity {
         item: weights.names().require(item, "the table")?,

@@ -1,6 +1,6 @@
 //! Why a question has no answer, in words.
 
-use super::options::{AFTER, LIST};
+use super::{AFTER, LIST};
 use crate::base::error::{Error, error};
 use crate::base::number::format;
 use crate::base::source::Span;
@@ -45,23 +45,18 @@ impl Spots {
 
 /// The error, with its spot and what to do about it.
 pub fn of_question(refusal: Refusal, randomizer: &Randomizer, spots: &Spots) -> Error {
-    let is_endless = matches!(
-        refusal,
-        Refusal::MayNeverStop { .. } | Refusal::Unfinished { .. }
-    );
     let span = match &refusal {
         Refusal::ImpossibleAfter { .. } | Refusal::AfterNeedsModel => spots.after,
         Refusal::ImpossibleGiven | Refusal::GivenNotSeen { .. } => spots.given,
-        Refusal::MayNeverStop { .. } | Refusal::Unfinished { .. } => spots.until,
+        Refusal::MayNeverStop { .. } | Refusal::Unfinished { .. } => {
+            let help = format!("set a limit: `{}`", spots.bounded);
+            return error_of(refusal, randomizer).at(spots.until).help(help);
+        }
         Refusal::LengthNotFixed | Refusal::TooManySequences => spots.list,
         Refusal::NoValue | Refusal::NeverComes | Refusal::Failed(_) => spots.subject,
     };
 
-    let error = error_of(refusal, randomizer).at(span);
-    if is_endless {
-        return error.help(format!("set a limit: `{}`", spots.bounded));
-    }
-    error
+    error_of(refusal, randomizer).at(span)
 }
 
 /// The error alone.

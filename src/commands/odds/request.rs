@@ -1,16 +1,22 @@
-//! A question with everything that it needs resolved, and the words that say it back.
+//! Resolves a question for the randomizer that it suits, and says it back in words.
 
-use super::options::SIMULATE;
-use super::reading::QuestionReader;
+use itertools::chain;
+
 use super::refusal::{self, Spots};
 use super::start::GameStart;
+use super::{AT_LEAST, SIMULATE, WITHIN};
 use crate::base::error::{Error, Result};
-use crate::base::text;
 use crate::base::work::Work;
+use crate::base::{quoting, text};
 use crate::commands::framework::Call;
-use crate::language::question::{QuestionKind, ResolvedQuestion};
+use crate::commands::framework::setting::{self, AS, ROUNDS, SET};
+use crate::language::question::{
+    AskedQuestion, Mismatch, Missing, Namespace, QuestionKind, QuestionLine, ResolvedQuestion,
+    resolve_question,
+};
+use crate::language::syntax::Question;
 use crate::odds::{Drawing, Formula, Goal, Measure, Observations, Refusal, Step, ask};
-use crate::randomizer::Rounds;
+use crate::randomizer::{Randomizer, Rounds};
 
 pub struct QuestionRequest {
     pub start: GameStart,
@@ -31,10 +37,9 @@ impl QuestionRequest {
 
         readings.retain(|(randomizer, _)| randomizer.name == start.randomizer.name);
         let (_, question) = readings.swap_remove(0);
-        question
-            .warnings
-            .iter()
-            .for_each(|warning| call.host.warn(warning));
+        for warning in &question.warnings {
+            call.host.warn(warning);
+        }
 
         let request = QuestionRequest {
             spots: Spots::of(call, reader.asked.question, &reader.asked.line),
@@ -63,13 +68,8 @@ impl QuestionRequest {
             return Ok(None);
         };
         let generator = call.session.simulations.fork();
-        let observed = ask::observe(
-            &self.drawing(),
-            goal,
-            games,
-            generator,
-            &Work::new(call.host),
-        );
+        let work = Work::new(call.host);
+        let observed = ask::observe(&self.drawing(), goal, games, generator, &work);
         observed.map(Some).map_err(|refusal| self.refused(refusal))
     }
 
@@ -87,18 +87,13 @@ impl QuestionRequest {
 
     /// When the question is judged: `after 2 draws`.
     pub fn stop(&self) -> String {
-        let ResolvedQuestion {
-            within,
-            until,
-            wording,
-            ..
-        } = &self.question;
+        let within = self.question.within;
         let steps = text::counted(within.unwrap_or(1), self.step());
-        let Some(until) = until else {
+        let Some(until) = &self.question.until else {
             return format!("after {steps}");
         };
 
-        let until = wording.condition(until);
+        let until = self.question.wording.condition(until);
         let stop = match self.unit {
             Step::Draw => format!("stopping as soon as {until}"),
             Step::Round => format!("stopping after the first round by whose end {until}"),
@@ -129,17 +124,10 @@ impl QuestionRequest {
             return;
         }
 
-        let ResolvedQuestion {
-            subject,
-            until,
-            given,
-            ..
-        } = &self.question;
-        let formulas = [subject].into_iter().chain(until).chain(given);
-        if formulas
-            .flat_map(Formula::variables)
-            .any(|it| matches!(it, Measure::Alike(..)))
-        {
+        let question = &self.question;
+        let formulas = chain!([&question.subject], &question.until, &question.given);
+        let mut measures = formulas.flat_map(Formula::variables);
+        if measures.any(|measure| matches!(measure, Measure::Alike(..))) {
             call.host
                 .warn("no two `cards` are alike; for pairs and full houses, use `--as ranks`");
         }
@@ -147,11 +135,152 @@ impl QuestionRequest {
 }
 
 pub fn rounds_note(start: &GameStart) -> Option<String> {
-    let randomizer = &start.randomizer;
-    (randomizer.rule.rounds() == Rounds::Runs).then(|| {
-        format!(
-            "This counts items. A round of {} can give several; `--rounds` counts rounds.",
-            randomizer.name
-        )
+    let name = &start.randomizer.name;
+    (start.randomizer.rule.rounds() == Rounds::Runs).then(|| {
+        format!("This counts items. A round of {name} can give several; `--rounds` counts rounds.")
     })
+}
+
+/// The built-in randomizers that an error may suggest. The tiles would fit nearly any word.
+const SUGGESTED: [&str; 5] = ["coin", "d6", "d20", "cards", "ranks"];
+
+type Resolution = Result<ResolvedQuestion, Box<Mismatch>>;
+
+/// A call's question, before a randomizer gives its names their meaning.
+struct QuestionReader<'a> {
+    call: &'a Call<'a>,
+    asked: AskedQuestion<'a>,
+}
+
+impl<'a> QuestionReader<'a> {
+    /// Nothing, if the call has no question.
+    fn of(call: &'a Call<'a>, kind: QuestionKind) -> Result<Option<QuestionReader<'a>>> {
+        let Some(question) = call.question() else {
+            return Ok(None);
+        };
+        if question.within.is_some() {
+            call.forbid(&[WITHIN.spec], "says again what `within` says")?;
+        }
+
+        let counts_rounds = call.get(ROUNDS);
+        let asked = AskedQuestion {
+            kind,
+            question,
+            line: line(call, kind, question),
+            within: call.get(WITHIN)?,
+            at_least: call.get(AT_LEAST)?,
+            unit: if counts_rounds {
+                Step::Round
+            } else {
+                Step::Draw
+            },
+        };
+        Ok(Some(QuestionReader { call, asked }))
+    }
+
+    /// The question as it is for each randomizer that it can be asked of, the likeliest first.
+    /// There is at least one.
+    fn readings(&self) -> Result<Vec<(Randomizer, ResolvedQuestion)>> {
+        let candidates = setting::defaults(self.call)?;
+        let mut readings = Vec::new();
+        let mut mismatches = Vec::new();
+        for candidate in &candidates {
+            match self.resolution(candidate) {
+                Ok(question) => readings.push((candidate.clone(), question)),
+                Err(mismatch) => mismatches.push((candidate, mismatch)),
+            }
+        }
+
+        if readings.is_empty()
+            && let Some((candidate, mismatch)) =
+                mismatches.into_iter().min_by_key(|(_, it)| it.distance())
+        {
+            return Err(self.explain(*mismatch, candidate, &candidates));
+        }
+        readings.sort_by_key(|(_, question)| question.lacks_members);
+        Ok(readings)
+    }
+
+    fn resolution(&self, randomizer: &Randomizer) -> Resolution {
+        let namespace = self.namespace(randomizer);
+        resolve_question(&self.asked, namespace, &mut self.call.scope())
+    }
+
+    fn namespace<'v>(&'v self, randomizer: &'v Randomizer) -> Namespace<'v> {
+        Namespace {
+            randomizer,
+            groups: &self.call.session.groups,
+            flips: self.call.session.blocks.flips(),
+        }
+    }
+
+    /// The error for words that no candidate can be asked. `nearest` came nearest.
+    fn explain(&self, mismatch: Mismatch, nearest: &Randomizer, all: &[Randomizer]) -> Error {
+        let Some(missing) = mismatch.missing else {
+            return mismatch.error;
+        };
+
+        let line = &self.asked.line;
+        let other = self.other_randomizer().map(|other| {
+            let option = format!("--as {}", quoting::word(&other.name));
+            format!("did you mean `{}`?", line.adding(&option))
+        });
+        let Missing::Word(word, span) = missing else {
+            return other.into_iter().fold(mismatch.error, Error::help);
+        };
+
+        let has_word = |candidate: &Randomizer| self.namespace(candidate).knows(&word);
+        let (error, known) = if all.len() == 1 {
+            let items = text::listed(nearest.names().iter(), "and");
+            (mismatch.error, format!("it has {items}"))
+        } else if let Some(holder) = all.iter().find(|candidate| has_word(candidate)) {
+            let known = format!("{} has it, but not all the rest", holder.name);
+            return mismatch.error.help(known);
+        } else {
+            setting::no_such_item(&word, all)
+        };
+        if error.advice().is_some() {
+            return error;
+        }
+
+        let mut likeliest = [nearest].into_iter().chain(all);
+        let meant = likeliest.find_map(|candidate| self.namespace(candidate).nearest(&word));
+        let meant = meant.map(|meant| line.suggestion(span, &meant));
+        error.help(other.or(meant).unwrap_or(known)).at(span)
+    }
+
+    /// A randomizer that the call did not name, and of which it could be asked.
+    fn other_randomizer(&self) -> Option<Randomizer> {
+        if self.call.get(AS).is_some() || !self.call.get(SET).is_empty() {
+            return None;
+        }
+        let session = &*self.call.session;
+        let built_in = SUGGESTED.iter().flat_map(|name| session.randomizer(name));
+        let mut others = session.user_randomizers().cloned().chain(built_in);
+        others.find(|other| self.resolution(other).is_ok())
+    }
+}
+
+/// The line on which a question was asked.
+fn line<'a>(call: &Call<'a>, kind: QuestionKind, question: &Question) -> QuestionLine<'a> {
+    let mut options = String::new();
+    for (option, value) in call.options {
+        if !question.span.range().contains(&value.span.start) {
+            options += &format!(" --{}", option.name);
+            if option.value.is_some() {
+                options += &format!(" {}", quoting::word(&text::excerpt(&value.text)));
+            }
+        }
+    }
+
+    QuestionLine {
+        command: match kind {
+            QuestionKind::Chance => "odds",
+            QuestionKind::Distribution => "distribution",
+            QuestionKind::Wait => "wait",
+        },
+        source: &call.source.text,
+        question: question.span,
+        options,
+    }
 }

@@ -1,6 +1,8 @@
 //! The point of a game from which a question counts: `--after`, `--anywhere` and `--set`.
 
-use super::options::AFTER;
+use itertools::Itertools;
+
+use super::AFTER;
 use crate::base::error::{Result, error};
 use crate::base::names::{Item, Names};
 use crate::base::text;
@@ -41,10 +43,9 @@ impl GameStart {
             seen.begins_with_items_of(randomizer.names(), call.host)
         });
 
-        let pieces = seen
-            .pieces(randomizer.names(), call.host)
-            .map_err(word.blame())?;
-        warn_of_brackets(call, word, &pieces, randomizer.names());
+        let names = randomizer.names();
+        let pieces = seen.pieces(names, call.host).map_err(word.blame())?;
+        warn_of_brackets(call, word, &pieces, names);
         check_possible(call, &pieces, &randomizer).map_err(word.blame())?;
         Ok(GameStart::after(pieces, randomizer, call))
     }
@@ -82,13 +83,9 @@ fn title(call: &Call, randomizer: &Randomizer) -> String {
 
 /// Some pieces as they would be typed.
 pub fn joined(pieces: &[Item], names: &Names) -> String {
-    let gap = if names.are_single_characters() {
-        ""
-    } else {
-        " "
-    };
-    let pieces: Vec<&str> = pieces.iter().map(|&piece| &names[piece]).collect();
-    pieces.join(gap)
+    let is_compact = names.are_single_characters();
+    let gap = if is_compact { "" } else { " " };
+    pieces.iter().map(|&piece| &names[piece]).join(gap)
 }
 
 fn written(pieces: &[Item], names: &Names) -> String {
@@ -99,9 +96,7 @@ fn written(pieces: &[Item], names: &Names) -> String {
 /// A sequence may have brackets around it, but those of `[LJ]O` were meant as a pattern.
 fn warn_of_brackets(call: &Call, word: &Arg, pieces: &[Item], names: &Names) {
     let typed = word.text.trim();
-    let inside = typed
-        .strip_prefix('[')
-        .and_then(|rest| rest.strip_suffix(']'));
+    let inside = typed.strip_prefix('[').and_then(|it| it.strip_suffix(']'));
     let is_marked = inside.unwrap_or(typed).contains('[') && !typed.starts_with(['@', '#']);
     if is_marked && !pieces.iter().any(|&piece| names[piece].contains('[')) {
         call.host.warn(&format!(

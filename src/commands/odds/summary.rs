@@ -107,13 +107,11 @@ pub fn with_fields(report: Report, distribution: &Distribution) -> Report {
 
 /// Adds the lines of the mean, the variance and the points, as far as there are any.
 pub fn with_facts(mut report: Report, distribution: &Distribution) -> Report {
-    for (name, moment) in [
-        ("mean", &distribution.mean),
-        ("variance", &distribution.variance),
-    ] {
-        if let Some(moment) = moment {
-            report = with_fact(report, name, format::amount(moment));
-        }
+    if let Some(mean) = &distribution.mean {
+        report = with_fact(report, "mean", format::amount(mean));
+    }
+    if let Some(variance) = &distribution.variance {
+        report = with_fact(report, "variance", format::amount(variance));
     }
 
     let mut points = Vec::new();

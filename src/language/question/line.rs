@@ -29,10 +29,8 @@ impl<'a> QuestionLine<'a> {
             return replacement.to_owned();
         };
 
-        let line = format!(
-            "{} {before}{replacement}{after}{}",
-            self.command, self.options
-        );
+        let (command, options) = (self.command, &self.options);
+        let line = format!("{command} {before}{replacement}{after}{options}");
         if line.len() > Self::LONGEST {
             return replacement.to_owned();
         }
@@ -45,9 +43,8 @@ impl<'a> QuestionLine<'a> {
             start: self.question.end,
             ..self.question
         };
-        self.replacing(end, &format!(" {words}"))
-            .trim_start()
-            .to_owned()
+        let line = self.replacing(end, &format!(" {words}"));
+        line.trim_start().to_owned()
     }
 
     /// The whole line, with another command.

@@ -1,23 +1,146 @@
-//! Resolving a question's expressions as conditions and quantities, for one randomizer.
+//! Resolves a question for one randomizer: its clauses, conditions, quantities, measures and
+//! targets. A question that is well formed but cannot be what was meant is an error.
+
+use std::cmp::Reverse;
+use std::mem::take;
+
+use itertools::{Itertools, chain};
 
 use super::groups::Groups;
-use super::labels::{Labels, Target};
+use super::labels::{Label, Labels, Target};
 use super::line::QuestionLine;
 use super::signature::{MEASURES, MeasureKind, MeasureSignature};
+use super::wording::Wording;
 use crate::arithmetic::{
-    Comparison, Connective, Datum, Operation, Operator, PureFunction, RandomOperation, Term,
+    Comparison, Connective, Datum, Operation, Operator, PureFunction, RandomOperation, Real, Term,
     Verbatim,
 };
-use crate::base::error::{Result, error};
-use crate::base::names::Names;
+use crate::base::error::{Error, Result, error};
+use crate::base::names::{Item, Names};
+use crate::base::number::parse;
 use crate::base::source::Span;
-use crate::base::{limits, text};
+use crate::base::{limits, quoting, text};
 use crate::blocks::Flip;
-use crate::language::Value;
 use crate::language::resolve::{Context, Resolved, Scope, Wanted, resolve};
-use crate::language::syntax::{Expression, ExpressionKind, FunctionCall};
-use crate::odds::{Formula, Measure, Window};
+use crate::language::syntax::{Expression, ExpressionKind, FunctionCall, Question, is_question_operator};
+use crate::language::{Phrase, Value};
+use crate::odds::{Formula, ItemSet, ItemValues, Measure, Pattern, Step, Window};
 use crate::randomizer::Randomizer;
+
+/// What is wanted of a question's subject.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum QuestionKind {
+    /// The chance that it holds.
+    Chance,
+    /// How it is distributed.
+    Distribution,
+    /// How long it takes to hold.
+    Wait,
+}
+
+/// A question as it was asked, with what its options add.
+pub struct AskedQuestion<'a> {
+    pub kind: QuestionKind,
+    pub question: &'a Question,
+    pub line: QuestionLine<'a>,
+    /// The number of steps, if the question has no `within` of its own.
+    pub within: Option<u64>,
+    /// How often the subject, which is then an item, group or pattern, must come.
+    pub at_least: Option<u64>,
+    pub unit: Step,
+}
+
+/// A question about one randomizer, in the engine's terms.
+pub struct ResolvedQuestion {
+    /// The condition or the quantity. A wait's is also its `until`.
+    pub subject: Formula,
+    pub within: Option<u64>,
+    pub until: Option<Formula>,
+    pub given: Option<Formula>,
+    pub wording: Wording,
+    pub warnings: Vec<String>,
+    /// Whether the randomizer has only some of the items of a group that it names.
+    pub lacks_members: bool,
+}
+
+/// Why a question cannot be asked of a randomizer.
+pub struct Mismatch {
+    pub error: Error,
+    /// What the randomizer does not have, if that is why.
+    pub missing: Option<Missing>,
+    /// How many of its parts were read.
+    pub progress: usize,
+}
+
+impl Mismatch {
+    /// A key that is least for the randomizer that was most likely meant.
+    pub fn distance(&self) -> impl Ord + use<> {
+        (Reverse(self.progress), self.missing.is_some())
+    }
+}
+
+pub fn resolve_question(
+    asked: &AskedQuestion,
+    namespace: Namespace,
+    scope: &mut Scope,
+) -> Result<ResolvedQuestion, Box<Mismatch>> {
+    let mut resolver = Resolver {
+        namespace,
+        line: &asked.line,
+        scope,
+        stop: asked.stop(),
+        most_draws: None,
+        labels: Labels::default(),
+        warnings: Vec::new(),
+        lacks_members: false,
+        parts: 0,
+        missing: None,
+    };
+
+    resolver.question(asked).map_err(|error| {
+        Box::new(Mismatch {
+            error,
+            progress: resolver.parts,
+            missing: resolver.missing,
+        })
+    })
+}
+
+impl AskedQuestion<'_> {
+    fn stop(&self) -> StopRule {
+        let Question { within, until, .. } = self.question;
+        let has_clause = within.is_some() || until.is_some() || self.within.is_some();
+        if has_clause || self.kind == QuestionKind::Wait || self.unit == Step::Round {
+            StopRule::Stated
+        } else {
+            StopRule::Implied
+        }
+    }
+
+    /// Fails for what is wrong with it whatever the randomizer.
+    fn check(&self) -> Result<()> {
+        let Question { within, until, .. } = self.question;
+        let clauses = chain!(within, until, &self.question.given);
+
+        let Some(clause) = clauses.min_by_key(|clause| clause.span.start) else {
+            return Ok(());
+        };
+        if self.kind != QuestionKind::Wait {
+            return Ok(());
+        }
+        let span = self.question.span;
+        let written = self.line.text(span);
+        let help = if within.is_some() || until.is_some() {
+            self.line.asking("odds").suggestion(span, written)
+        } else {
+            let question = format!("draws until {written}");
+            self.line.asking("distribution").suggestion(span, &question)
+        };
+        Err(error!("`wait` takes a condition and no clause")
+            .help(help)
+            .at(clause.span))
+    }
+}
 
 /// What the words of a question can name.
 #[derive(Clone, Copy)]
@@ -44,22 +167,22 @@ pub enum StopRule {
     Implied,
 }
 
-pub struct Resolver<'a, 's> {
-    pub namespace: Namespace<'a>,
-    pub line: &'a QuestionLine<'a>,
+struct Resolver<'a, 's> {
+    namespace: Namespace<'a>,
+    line: &'a QuestionLine<'a>,
     /// Evaluates the parts that do not depend on the draws.
-    pub scope: &'a mut Scope<'s>,
-    pub stop: StopRule,
+    scope: &'a mut Scope<'s>,
+    stop: StopRule,
     /// The number of draws, if it is known.
-    pub most_draws: Option<u64>,
-    pub labels: Labels,
-    pub warnings: Vec<String>,
+    most_draws: Option<u64>,
+    labels: Labels,
+    warnings: Vec<String>,
     /// Whether the randomizer has only some of the items of a group.
-    pub lacks_members: bool,
+    lacks_members: bool,
     /// How many parts have been resolved.
-    pub parts: usize,
+    parts: usize,
     /// What the randomizer does not have, if that is why resolving failed.
-    pub missing: Option<Missing>,
+    missing: Option<Missing>,
 }
 
 /// What an expression is, before its position makes it a condition or a quantity.
@@ -83,11 +206,8 @@ impl<'s> Context<'s> for Resolver<'_, 's> {
         _: &Expression,
     ) -> Result<Resolved<Measure>> {
         let help = "for dice, ask about `sum` with `--as d6`; for more, write a rule: `help rules`";
-        Err(error!(
-            "a question cannot call `{}`, which is random",
-            operation.name()
-        )
-        .help(help))
+        let name = operation.name();
+        Err(error!("a question cannot call `{name}`, which is random").help(help))
     }
 
     fn special(&mut self, expression: &Expression) -> Result<Option<Formula>> {
@@ -143,7 +263,7 @@ impl<'s> Context<'s> for Resolver<'_, 's> {
                 Term::Apply(operation, std::mem::take(entries), span)
             }
             (Operation::Call(Len | Sum | Sort | Count | Find | Without | Percent), _) => {
-                return Err(super::mistakes::misplaced_measure(span));
+                return Err(misplaced_measure(span));
             }
             _ => Term::Apply(operation, operands, span),
         })
@@ -151,18 +271,96 @@ impl<'s> Context<'s> for Resolver<'_, 's> {
 }
 
 impl<'a> Resolver<'a, '_> {
-    pub fn names(&self) -> &'a Names {
+    fn question(&mut self, asked: &AskedQuestion) -> Result<ResolvedQuestion> {
+        let question = asked.question;
+        asked.check()?;
+
+        let mut within = match &question.within {
+            Some(steps) => Some(self.positive(steps, "`within`")?),
+            None => asked.within,
+        };
+        self.most_draws = within.filter(|_| asked.unit == Step::Draw);
+
+        let subject = self.subject(asked)?;
+        let mut clause =
+            |it: &Option<Expression>| it.as_ref().map(|it| self.clause(it)).transpose();
+        let until = match asked.kind {
+            QuestionKind::Wait => Some(subject.clone()),
+            _ => clause(&question.until)?,
+        };
+        let given = clause(&question.given)?;
+
+        if self.stop == StopRule::Implied {
+            let measures = chain!([&subject], &given).flat_map(Formula::variables);
+            within = measures.filter_map(Measure::last_draw).max();
+        } else if until.is_none() {
+            within = within.or(Some(1));
+        }
+        Ok(ResolvedQuestion {
+            subject,
+            within,
+            until,
+            given,
+            wording: Wording {
+                labels: take(&mut self.labels),
+                stop: self.stop,
+            },
+            warnings: take(&mut self.warnings),
+            lacks_members: self.lacks_members,
+        })
+    }
+
+    fn subject(&mut self, asked: &AskedQuestion) -> Result<Formula> {
+        let subject = &asked.question.subject;
+        if asked.kind == QuestionKind::Distribution {
+            let quantity = self.quantity(subject)?;
+            return self.depending_on_draws(quantity, "quantity", subject);
+        }
+
+        let condition = self.clause(subject)?;
+        match (asked.at_least, &condition) {
+            (None, _) | (Some(1), Formula::Variable(Measure::Count(..))) => Ok(condition),
+            (Some(times), Formula::Variable(Measure::Count(..))) => {
+                Ok(condition.compare(Comparison::AtLeast, Formula::whole(times as i64)))
+            }
+            (Some(_), _) if self.stop == StopRule::Implied => {
+                let help = format!("for example: `{}`", self.line.adding("--within 10"));
+                Err(error!("`--at-least` needs `--within N`")
+                    .help(help)
+                    .at(subject.span))
+            }
+            (Some(times), _) => Err(error!("`--at-least` is about one item, group or pattern")
+                .help(format!("in a longer question, write `X >= {times}`"))
+                .at(subject.span)),
+        }
+    }
+
+    /// A whole condition, which must depend on the draws.
+    fn clause(&mut self, expression: &Expression) -> Result<Formula> {
+        let condition = self.condition(expression)?;
+        self.depending_on_draws(condition, "condition", expression)
+    }
+
+    /// Rejects a formula that is the same in every game.
+    fn depending_on_draws(&self, formula: Formula, what: &str, of: &Expression) -> Result<Formula> {
+        if formula.variables().next().is_none() {
+            return Err(self.line.ignores_the_draws(what, of.span, of));
+        }
+        Ok(formula)
+    }
+
+    fn names(&self) -> &'a Names {
         self.namespace.randomizer.names()
     }
 
-    pub fn warn(&mut self, warning: String) {
+    fn warn(&mut self, warning: String) {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
     }
 
     /// An expression that stands where a number is wanted.
-    pub fn quantity(&mut self, expression: &Expression) -> Result<Formula> {
+    fn quantity(&mut self, expression: &Expression) -> Result<Formula> {
         match self.denotation(expression)? {
             Denotation::Target(target) => {
                 let pattern = self.labels.note(target);
@@ -173,7 +371,7 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// An expression that stands where a condition is wanted.
-    pub fn condition(&mut self, expression: &Expression) -> Result<Formula> {
+    fn condition(&mut self, expression: &Expression) -> Result<Formula> {
         let target = match self.denotation(expression)? {
             Denotation::Target(target) => target,
             Denotation::Formula(Term::Constant(Datum::Number(_))) => self.target(expression)?,
@@ -189,30 +387,25 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// A number of draws or rounds, or the position of a draw. `what` is what it stands for.
-    pub fn positive(&mut self, expression: &Expression, what: &str) -> Result<u64> {
+    fn positive(&mut self, expression: &Expression, what: &str) -> Result<u64> {
         let number = self.scope.datum(Wanted::Number, expression)?.as_number();
         let whole = number.and_then(|number| u64::try_from(number.to_i64()?).ok());
-        whole
-            .filter(|whole| (1..=limits::COUNT).contains(whole))
-            .ok_or_else(|| {
-                let written = text::excerpt(self.line.text(expression.span));
-                let most = text::grouped(limits::COUNT);
-                error!("{what} must be a whole number from 1 to {most}, and `{written}` is not")
-                    .at(expression.span)
-            })
+        let allowed = whole.filter(|whole| (1..=limits::COUNT).contains(whole));
+        allowed.ok_or_else(|| {
+            let written = text::excerpt(self.line.text(expression.span));
+            let most = text::grouped(limits::COUNT);
+            error!("{what} must be a whole number from 1 to {most}, and `{written}` is not")
+                .at(expression.span)
+        })
     }
 
     fn denotation(&mut self, expression: &Expression) -> Result<Denotation> {
         use ExpressionKind as Kind;
 
         self.parts += 1;
-        limits::check("this question", self.parts, limits::QUESTION_PARTS, "parts").map_err(
-            |error| {
-                error
-                    .help("a group, or `in` with a list, says much in one part")
-                    .at(expression.span)
-            },
-        )?;
+        let help = "a group, or `in` with a list, says much in one part";
+        limits::check("this question", self.parts, limits::QUESTION_PARTS, "parts")
+            .map_err(|error| error.help(help).at(expression.span))?;
 
         let is_target = match &expression.kind {
             Kind::Name(_) => self.measure_of(expression).is_none(),
@@ -243,17 +436,18 @@ impl<'a> Resolver<'a, '_> {
             datum @ (Datum::Number(_) | Datum::Bool(_)) if !is_items => {
                 Ok(Denotation::Formula(Term::Constant(datum)))
             }
-            _ => self
-                .held_target(&value, expression.span)
-                .map(Denotation::Target),
+            _ => Ok(Denotation::Target(
+                self.held_target(&value, expression.span)?,
+            )),
         }
     }
 
     /// The value of an expression in which the draws have no part.
-    pub fn evaluate(&mut self, wanted: Wanted, expression: &Expression) -> Result<Value> {
-        self.scope.evaluate(wanted, expression).map_err(|error| {
+    fn evaluate(&mut self, wanted: Wanted, expression: &Expression) -> Result<Value> {
+        let value = self.scope.evaluate(wanted, expression);
+        value.map_err(|error| {
             self.first_measure(expression)
-                .map_or(error, super::mistakes::misplaced_measure)
+                .map_or(error, misplaced_measure)
         })
     }
 
@@ -261,10 +455,8 @@ impl<'a> Resolver<'a, '_> {
         if self.measure_of(expression).is_some() {
             return Some(expression.span);
         }
-        expression
-            .children()
-            .into_iter()
-            .find_map(|child| self.first_measure(child))
+        let mut children = expression.children().into_iter();
+        children.find_map(|child| self.first_measure(child))
     }
 
     /// The measure that a call is, or that a bare name is unless it is an item or a group.
@@ -287,6 +479,493 @@ impl<'a> Resolver<'a, '_> {
         // `sum(1..3)` is far more likely to be a mistake for `sum(draws 1..3)` than to mean 6.
         !matches!(list.kind, ExpressionKind::Range(..))
             && matches!(self.scope.datum(Wanted::List, list), Ok(Datum::List(_)))
+    }
+
+    /// A call of a measure.
+    fn measure_call(
+        &mut self,
+        signature: &MeasureSignature,
+        call: &FunctionCall,
+        span: Span,
+    ) -> Result<Formula> {
+        self.check_arguments(signature, call, span)?;
+
+        let arguments: Vec<&Expression> = call.arguments.iter().map(|it| &it.value).collect();
+        let window = match &call.draws {
+            Some(draws) => self.window(draws)?,
+            None => Window::ALL,
+        };
+        self.measure(signature, &arguments, window, span)
+    }
+
+    fn check_arguments(
+        &self,
+        signature: &MeasureSignature,
+        call: &FunctionCall,
+        span: Span,
+    ) -> Result<()> {
+        let MeasureSignature { name, usage, .. } = signature;
+        if let Some(label) = call.arguments.iter().find_map(|it| it.label.as_ref()) {
+            let error = error!("`{name}` takes no `name=value`");
+            return Err(error.help(format!("write `{usage}`")).at(label.span));
+        }
+        if let Some(draws) = call.draws.as_ref().filter(|_| !signature.takes_draws()) {
+            return Err(error!("`{name}` cannot be kept to some of the draws")
+                .help("count, distinct, alike, sum, highest and lowest can")
+                .at(draws.span));
+        }
+        if signature.arity().contains(&call.arguments.len()) {
+            return Ok(());
+        }
+
+        let error = error!("`{name}` is written `{usage}`").at(span);
+        let (Some(first), Some(last)) = (call.arguments.first(), call.arguments.last()) else {
+            return Err(error);
+        };
+        let all = first.value.span.to(last.value.span);
+        let last_text = self.line.text(last.value.span);
+        let help = match last.value.kind {
+            ExpressionKind::Range(..) if signature.takes_draws() => self
+                .line
+                .suggestion(last.value.span, &format!("draws {last_text}")),
+            _ if signature.kind == MeasureKind::At => {
+                "`at(3, 6)` is whether draw 3 is a 6, and `sum(draws 3)` is its value".to_owned()
+            }
+            _ if signature.arity().end() == &1 => self
+                .line
+                .suggestion(all, &format!("[{}]", self.line.text(all))),
+            _ => return Err(error),
+        };
+        Err(error.help(help))
+    }
+
+    /// A measure, given as many arguments as it takes.
+    fn measure(
+        &mut self,
+        signature: &MeasureSignature,
+        arguments: &[&Expression],
+        window: Window,
+        span: Span,
+    ) -> Result<Formula> {
+        let name = signature.name;
+        let measure = match signature.kind {
+            MeasureKind::Count => Measure::Count(self.noted_target(arguments[0])?, window),
+            MeasureKind::When => Measure::When(self.noted_target(arguments[0])?),
+            MeasureKind::Streak => Measure::Streak(self.noted_set(name, arguments[0])?),
+            MeasureKind::At => {
+                let draw = self.positive(arguments[0], "the draw in `at(K, X)`")?;
+                Measure::At(draw, self.noted_target(arguments[1])?)
+            }
+            MeasureKind::Hold => Measure::Hold(self.noted_target(arguments[0])?),
+            MeasureKind::Distinct => Measure::Distinct(self.counted_set(name, arguments)?, window),
+            MeasureKind::Alike => Measure::Alike(self.counted_set(name, arguments)?, window),
+            MeasureKind::Sum => Measure::Sum(self.item_values(name, span)?, window),
+            MeasureKind::Highest => Measure::Highest(self.item_values(name, span)?, window),
+            MeasureKind::Lowest => Measure::Lowest(self.item_values(name, span)?, window),
+            MeasureKind::Spells => Measure::Spells {
+                word: self.spelled_word(arguments[0])?,
+                flips: self.namespace.flips.to_vec(),
+            },
+            MeasureKind::Draws => Measure::Draws,
+        };
+        self.checked(measure, span)
+    }
+
+    /// A measure, once it is known to suit the point at which drawing stops.
+    fn checked(&mut self, measure: Measure, span: Span) -> Result<Formula> {
+        let written = text::excerpt(self.line.text(span));
+        match (measure.last_draw(), self.most_draws) {
+            (None, _) if self.stop == StopRule::Implied => {
+                let help = format!("say so with `within`: `{}`", self.line.adding("within N"));
+                let error = error!("`{written}` counts all the draws, but how many are there?");
+                return Err(error.help(help).at(span));
+            }
+            (Some(last), Some(most)) if last > most => self.warn(format!(
+                "`{written}` looks as far as draw {}, but drawing stops after {}",
+                text::grouped(last),
+                text::grouped(most)
+            )),
+            _ => {}
+        }
+        Ok(measure.into())
+    }
+
+    /// `draws 1..7`, `draws 3`, or a held list of numbers in a row.
+    fn window(&mut self, draws: &Expression) -> Result<Window> {
+        const WHAT: &str = "a draw";
+
+        let window = match &draws.kind {
+            ExpressionKind::Range(first, last) => Window {
+                first: self.positive(first, WHAT)?,
+                last: self.positive(last, WHAT)?,
+            },
+            _ => match self.scope.datum(Wanted::Number, draws)? {
+                Datum::List(places) => run_of(&places).ok_or_else(|| not_a_run(draws.span))?,
+                _ => {
+                    let first = self.positive(draws, WHAT)?;
+                    Window { first, last: first }
+                }
+            },
+        };
+
+        if window.last < window.first {
+            return Err(not_a_run(draws.span));
+        }
+        Ok(window)
+    }
+
+    fn noted_target(&mut self, argument: &Expression) -> Result<Pattern> {
+        let target = self.target(argument)?;
+        Ok(self.labels.note(target))
+    }
+
+    fn noted_set(&mut self, measure: &str, argument: &Expression) -> Result<ItemSet> {
+        let target = self.target(argument)?;
+        let set = self.set_of(&target, &format!("`{measure}`"), argument.span)?;
+        self.labels.note(target);
+        Ok(set)
+    }
+
+    /// The items that `distinct` or `alike` counts.
+    fn counted_set(&mut self, measure: &str, arguments: &[&Expression]) -> Result<ItemSet> {
+        let nothing = self.nothing();
+        let [argument] = arguments else {
+            return Ok(ItemSet::all_but(nothing));
+        };
+
+        let set = self.noted_set(measure, argument)?;
+        let Some(nothing) = nothing.filter(|&nothing| set.contains(nothing)) else {
+            return Ok(set);
+        };
+        let items = self.names().items();
+        let others = ItemSet::of(items.filter(|&item| set.contains(item) && item != nothing));
+        self.labels.note(Target {
+            pattern: Pattern::one_of(others.clone()),
+            label: Label::Group(self.line.text(argument.span).to_owned()),
+        });
+        Ok(others)
+    }
+
+    fn nothing(&self) -> Option<Item> {
+        let names = self.names();
+        names.find(NOTHING).filter(|&item| &names[item] == NOTHING)
+    }
+
+    fn item_values(&mut self, measure: &str, span: Span) -> Result<ItemValues> {
+        let names = self.names();
+        let rule = &self.namespace.randomizer.rule;
+        let value = |item: Item| match item_value(&names[item]) {
+            Some(number) => Ok(Some(number.to_fraction())),
+            None if &names[item] == NOTHING || !rule.can_deal(item) => Ok(None),
+            None => Err(error!(
+                "`{measure}` needs items that are numbers, and {} has `{}`",
+                self.namespace.randomizer.name,
+                text::excerpt(&names[item])
+            )
+            .help("to give items values, weigh their counts: `3*gem + coin`")
+            .at(span)),
+        };
+        let values: Result<ItemValues> = names.items().map(value).collect();
+        values.inspect_err(|_| self.missing = Some(Missing::Numbers))
+    }
+
+    fn spelled_word(&mut self, argument: &Expression) -> Result<String> {
+        let word = match self.evaluate(Wanted::Entry, argument)?.main()? {
+            Value::Datum(Datum::Text(word)) | Value::Word(word) => word.to_string(),
+            Value::Datum(Datum::Number(digits)) => digits.to_string(),
+            _ => return Err(error!("`spells` takes one word or phrase").at(argument.span)),
+        };
+        if word.trim().is_empty() {
+            return Err(error!("there is nothing to spell").at(argument.span));
+        }
+        if text::characters(&word).nth(limits::PHRASE).is_some() {
+            let limit = text::grouped(limits::PHRASE);
+            let error = error!("this has more than the limit of {limit} characters");
+            return Err(error.at(argument.span));
+        }
+        Ok(word)
+    }
+
+    /// An expression that stands where an item, group or pattern is wanted.
+    fn target(&mut self, expression: &Expression) -> Result<Target> {
+        let span = expression.span;
+        match &expression.kind {
+            ExpressionKind::Name(word) | ExpressionKind::Pattern(word) => self.word(word, span),
+            ExpressionKind::Bool(truth) => self.word(&truth.to_string(), span),
+            ExpressionKind::List(entries) => {
+                let member = |entry: &Expression| Ok((self.target(entry)?, entry.span));
+                let members = entries.iter().map(member).collect::<Result<_>>()?;
+                self.union(members, span)
+            }
+            _ => {
+                let value = self.evaluate(Wanted::Entry, expression)?;
+                self.held_target(&value, span)
+            }
+        }
+    }
+
+    /// As [`target`](Self::target), for an expression whose value is known.
+    fn held_target(&mut self, value: &Value, span: Span) -> Result<Target> {
+        match (value.main()?, value.to_datum(self.scope.host)?) {
+            (Value::Datum(Datum::Text(word)), _) => self.word(word, span),
+            (Value::Word(word), _) if self.namespace.knows(word) => self.word(word, span),
+            (_, Datum::List(pieces)) if value.as_sequence().is_some() => {
+                self.sequence(&pieces, span)
+            }
+            (_, datum) => self.datum_target(&datum, span),
+        }
+    }
+
+    fn datum_target(&mut self, datum: &Datum<Phrase>, span: Span) -> Result<Target> {
+        match datum {
+            Datum::Text(word) => self.word(word, span),
+            Datum::Bool(truth) => self.word(&truth.to_string(), span),
+            Datum::Number(number) => self.numbered(number, span),
+            Datum::List(entries) => {
+                let member = |entry| Ok((self.datum_target(entry, span)?, span));
+                let members = entries.iter().map(member).collect::<Result<_>>()?;
+                self.union(members, span)
+            }
+        }
+    }
+
+    /// A word is an item first, then a group, and then a pattern.
+    fn word(&mut self, word: &str, span: Span) -> Result<Target> {
+        if let Some(item) = self.names().find(word) {
+            return Ok(self.item(item));
+        }
+        if let Some(group) = self.group(word, span)? {
+            return Ok(group);
+        }
+
+        let owner = &self.namespace.randomizer.name;
+        match Pattern::parse(word, self.names(), owner) {
+            Ok(pattern) if pattern.length() > 0 => Ok(self.pattern(pattern, word)),
+            Err(_) if word.split(' ').any(is_question_operator) => {
+let error = error!("a text in quotes is an item, a group or a pattern");
+Err(error.help(self.line.suggestion(span, word)).at(span)) }
+Err(error) if self.is_meant_as_pattern(word) => Err(error.at(span)),
+            _ => Err(self.unknown_word(word, span)),
+        }
+    }
+
+    /// Whether a word that names nothing is better told what is wrong with it as a pattern.
+    fn is_meant_as_pattern(&self, word: &str) -> bool {
+        let first = word.split_whitespace().next();
+        word.contains(['[', ']', '*', ',', '|'])
+            || first.is_none_or(|it| self.names().find(it).is_some())
+    }
+
+    fn item(&self, item: Item) -> Target {
+        Target {
+            pattern: Pattern::exactly(&[item]),
+            label: Label::Single(text::excerpt(&self.names()[item]).into_owned()),
+        }
+    }
+
+    fn pattern(&self, pattern: Pattern, written: &str) -> Target {
+        let written = text::excerpt(written).into_owned();
+        // Without these words, `S,Z` could be taken for S and Z in any order.
+        let label = if written.contains([' ', ',']) {
+            format!("the pattern {written}")
+        } else {
+            written
+        };
+        Target {
+            pattern,
+            label: Label::Single(label),
+        }
+    }
+
+    /// The group with this name, as far as the randomizer has its items.
+    fn group(&mut self, name: &str, span: Span) -> Result<Option<Target>> {
+        let randomizer = self.namespace.randomizer;
+        let target = |name: &str, items: &[Item]| Target {
+            pattern: Pattern::one_of(ItemSet::of(items.iter().copied())),
+            label: Label::Group(text::excerpt(name).into_owned()),
+        };
+        let Some(group) = self.namespace.groups.find(name) else {
+            let mut own = randomizer.rule.groups().iter();
+            let group = own.find(|group| group.name.eq_ignore_ascii_case(name));
+            return Ok(group.map(|group| target(&group.name, &group.items)));
+        };
+
+        let names = self.names();
+        let found = group.items.iter().filter_map(|name| names.find(name));
+        let items: Vec<Item> = found.collect();
+        let missing = group.items.iter().filter(|name| names.find(name).is_none());
+        let missing = text::listed(missing, "or");
+        let owner = &randomizer.name;
+        let name = &group.name;
+        if items.is_empty() {
+            return Err(error!("{owner} has none of the group `{name}`: no {missing}").at(span));
+        }
+        if items.len() < group.items.count() {
+            self.lacks_members = true;
+            self.warn(format!(
+                "{owner} has only part of the group `{name}`: no {missing}"
+            ));
+        }
+        Ok(Some(target(name, &items)))
+    }
+
+    /// The item that is named by a number.
+    fn numbered(&mut self, number: &Real, span: Span) -> Result<Target> {
+        let names = self.names();
+        let written = number.to_string();
+        let has_value = |&item: &Item| item_value(&names[item]).as_ref() == Some(number);
+        let by_name = names.find(&written);
+        if let Some(item) = by_name.or_else(|| names.items().find(has_value)) {
+            return Ok(self.item(item));
+        }
+
+        let error = self.unknown_word(&written, span);
+        let owner = &self.namespace.randomizer.name;
+        if Pattern::parse(&written, names, owner).is_err() {
+            return Err(error);
+        }
+        let line = self.line.replacing(span, &quoting::quoted(&written));
+        Err(error.help(format!("for its digits as a pattern, quote it: `{line}`")))
+    }
+
+    /// A list is a group.
+    fn union(&self, members: Vec<(Target, Span)>, span: Span) -> Result<Target> {
+        let mut items = Vec::new();
+        for (member, span) in &members {
+            let set = self.set_of(member, "a list", *span)?;
+            match set.named() {
+                [] => items.extend(self.names().items().filter(|&item| set.contains(item))),
+                named => items.extend(named),
+            }
+        }
+
+        let label = match &members[..] {
+            [] => return Err(error!("this list names no item").at(span)),
+            [(only, _)] => only.label.clone(),
+            _ => Label::Choice(choice_words(&items, self.names())),
+        };
+        Ok(Target {
+            pattern: Pattern::one_of(ItemSet::of(items)),
+            label,
+        })
+    }
+
+    /// Pieces that were dealt are a pattern.
+    fn sequence(&mut self, pieces: &[Datum<Phrase>], span: Span) -> Result<Target> {
+        let mut items = Vec::new();
+        for piece in pieces {
+            items.extend(self.datum_target(piece, span)?.pattern.named());
+        }
+        if items.is_empty() {
+            return Err(error!("the sequence is empty").at(span));
+        }
+
+        let names = self.names();
+        let words = items.iter().map(|&item| names[item].to_owned());
+        let words = text::spaced(words, items.len());
+        Ok(self.pattern(Pattern::exactly(&items), &words))
+    }
+
+    /// The items of what must be a single draw. `user` is what needs them.
+    fn set_of(&self, target: &Target, user: &str, span: Span) -> Result<ItemSet> {
+        if let Some(set) = target.pattern.as_set() {
+            return Ok(set.clone());
+        }
+
+        let written = target.label.text();
+        let draws = text::counted(target.pattern.length(), "draw");
+        let error = error!("{user} takes items and groups, and this is a pattern of {draws}");
+        if written.contains(['[', '*', ' ']) {
+            return Err(error.at(span));
+        }
+        let help = self.line.suggestion(span, &format!("[{written}]"));
+        Err(error.help(help).at(span))
+    }
+
+    fn unknown_word(&mut self, word: &str, span: Span) -> Error {
+        if let Some(measure) = MeasureSignature::named(word) {
+            let usage = measure.usage;
+            let help = format!("as a measure of the draws, it is written `{usage}`");
+            return error!("`{word}` is no item or group").help(help).at(span);
+        }
+
+        // Two items that differ only in case have an error of their own.
+        let names = self.names();
+        let owner = &self.namespace.randomizer.name;
+        let is_alike = |name: &str| text::folded(name) == text::folded(word);
+        if names.iter().any(is_alike)
+            && let Err(ambiguity) = names.require(word, owner)
+        {
+            return ambiguity.at(span);
+        }
+
+        self.missing = Some(Missing::Word(word.to_owned(), span));
+        error!("{owner} has no item `{}`", text::excerpt(word)).at(span)
+    }
+
+    /// Resolves `a < b <= c`, which must compare numbers that depend on the draws.
+    fn comparisons(
+        &mut self,
+        whole: &Expression,
+        first: &Expression,
+        rest: &[(Comparison, Expression)],
+    ) -> Result<Resolved<Measure>> {
+        let left_sides = [first].into_iter().chain(rest.iter().map(|(_, side)| side));
+        for (left, (comparison, right)) in left_sides.zip(rest) {
+            let (problem, meant) = match (comparison, self.stop) {
+                (Comparison::Equal, _) if is_list_of_numbers(right) => (
+                    "`==` compares with one number, and this is a list of them",
+                    " in ",
+                ),
+                (Comparison::In, stop) if is_number(right) => (
+                    "`in` needs a list or a range, and this is one number",
+                    match stop {
+                        StopRule::Implied => " within ",
+                        StopRule::Stated => " == ",
+                    },
+                ),
+                _ => continue,
+            };
+            let operator = Span {
+                start: left.span.end,
+                end: right.span.start,
+                ..whole.span
+            };
+            let help = self.line.suggestion(operator, meant);
+            return Err(error!("{problem}").help(help).at(right.span));
+        }
+
+        let resolved = resolve(self, whole)?;
+        if resolved.known().is_some() {
+            // In `2 <= 6 <= 4`, the item is the one in the middle.
+            let counted = if rest.len() == 2 { &rest[0].1 } else { first };
+            let span = whole.span;
+            return Err(self.line.ignores_the_draws("comparison", span, counted));
+        }
+        Ok(resolved)
+    }
+
+    /// Resolves `a or b`. In `sum == 7 or 11` the 11 is an item, which is seldom what was meant.
+    fn alternatives(
+        &mut self,
+        whole: &Expression,
+        operands: &[Expression],
+    ) -> Result<Resolved<Measure>> {
+        let resolved = resolve(self, whole);
+        let Some(suggestion) = self.line.suggest_in(operands) else {
+            return resolved;
+        };
+
+        let is_number =
+            |it: &mut Missing| matches!(it, Missing::Word(word, _) if item_value(word).is_some());
+        match resolved {
+            Ok(_) => self.warn(format!("a bare number after `or` is an item; {suggestion}")),
+            Err(error) if self.missing.take_if(is_number).is_some() => {
+                return Err(error.help(suggestion));
+            }
+            Err(_) => {}
+        }
+        resolved
     }
 }
 
@@ -313,4 +992,146 @@ fn in_list(value: &Formula, list: &Formula) -> Result<Formula> {
         entry.number("in", &Verbatim)?;
     }
     Ok(value.clone().compare(Comparison::In, list.clone()))
+}
+
+/// What a rule deals in a round that gives no item. Measures of all the items leave it out.
+const NOTHING: &str = "nothing";
+
+/// The draws that a list names, if they are whole numbers in a row.
+fn run_of<T: Clone + Eq>(places: &[Datum<T>]) -> Option<Window> {
+    let place = |datum: &Datum<T>| u64::try_from(datum.as_number()?.to_i64()?).ok();
+    let first = place(places.first()?).filter(|first| (1..=limits::COUNT).contains(first))?;
+    let last = first + places.len() as u64 - 1;
+
+    let is_run = places.iter().map(place).eq((first..=last).map(Some));
+    is_run.then_some(Window { first, last })
+}
+
+fn not_a_run(span: Span) -> Error {
+    error!("the draws to look at must rise in a row from 1 or later")
+        .help("for example: `draws 1..7`")
+        .at(span)
+}
+
+/// A run of more items than this, which are numbers in a row, is said as `1 to 10`.
+const LONGEST_LISTED_RUN: usize = 4;
+
+/// The number that an item's name stands for.
+fn item_value(name: &str) -> Option<Real> {
+    if let Ok(whole) = name.parse() {
+        return Some(Real::whole(whole));
+    }
+    let fraction = parse::number(name).and_then(|written| written.value());
+    fraction.and_then(Real::exact).ok()
+}
+
+impl<'a> Namespace<'a> {
+    /// Whether a word is an item or a group.
+    pub fn knows(&self, word: &str) -> bool {
+        let is_group = |name: &str| text::folded(name) == text::folded(word);
+        self.randomizer.names().find(word).is_some() || self.group_names().any(is_group)
+    }
+
+    /// The user's groups, and then the randomizer's own.
+    fn group_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let users = self.groups.iter().map(|group| &*group.name);
+        let own = self.randomizer.rule.groups().iter();
+        users.chain(own.map(|group| &*group.name))
+    }
+
+    /// The item, group or measure that a mistyped word most resembles, as a question has it.
+    pub fn nearest(&self, word: &str) -> Option<String> {
+        let measures = MEASURES.iter().map(|measure| measure.name);
+        let known = chain!(self.group_names(), measures, self.randomizer.names().iter());
+        let meant = text::nearest(word, known).filter(|&meant| meant != word)?;
+
+        let is_name = meant.chars().all(|c| c.is_alphanumeric() || c == '_');
+        if is_name {
+            return Some(meant.to_owned());
+        }
+        Some(quoting::quoted(meant))
+    }
+}
+
+/// `S, Z or T`, or `1 to 10`.
+fn choice_words(items: &[Item], names: &Names) -> String {
+    let number = |item: Item| names[item].parse::<i64>().ok();
+    let follows = |pair: &[Item]| {
+        let next = number(pair[0]).and_then(|number| number.checked_add(1));
+        next.is_some() && next == number(pair[1])
+    };
+
+    match items {
+        &[first, .., last] if items.len() > LONGEST_LISTED_RUN && items.windows(2).all(follows) => {
+            format!("{} to {}", &names[first], &names[last])
+        }
+        _ => text::listed(items.iter().map(|&item| &names[item]), "or"),
+    }
+}
+
+impl QuestionLine<'_> {
+    /// Suggests `x in [7, 11]` for `x == 7 or 11`.
+    fn suggest_in(&self, operands: &[Expression]) -> Option<String> {
+        operands.iter().enumerate().find_map(|(position, operand)| {
+            let ExpressionKind::Compare(left, rest) = &operand.kind else {
+                return None;
+            };
+            let [(Comparison::Equal, right)] = &rest[..] else {
+                return None;
+            };
+
+            let later = operands[position + 1..].iter();
+            let numbers = later.take_while(|it| is_number(it));
+            let span = operand.span.to(numbers.clone().last()?.span);
+            let mut values = chain!([right], numbers).map(|it| self.text(it.span));
+            let meant = format!("{} in [{}]", self.text(left.span), values.join(", "));
+            Some(self.suggestion(span, &meant))
+        })
+    }
+
+    /// The error for something that is the same in every game. `counted` may be meant as an item.
+    pub(super) fn ignores_the_draws(&self, what: &str, span: Span, counted: &Expression) -> Error {
+        let error = error!("this {what} does not depend on the draws").at(span);
+        if !is_number(counted) && !matches!(counted.kind, ExpressionKind::Reference(_)) {
+            return error.help("`calc` works out plain arithmetic");
+        }
+
+        let written = self.text(counted.span);
+        let line = self.replacing(counted.span, &format!("count({written})"));
+        error.help(format!(
+            "here `{written}` is a number; to count the item, write `{line}`"
+        ))
+    }
+
+    pub(super) fn not_a_condition(&self, span: Span) -> Error {
+        let written = self.text(span);
+        let compared = self.replacing(span, &format!("{written} >= N"));
+        let mut help = format!("compare it: `{compared}`");
+        if self.command == "odds" && span.start == self.question.start {
+            let line = self.asking("distribution").replacing(span, written);
+            help += &format!("; or see all its values: `{line}`");
+        }
+
+        let written = text::excerpt(written);
+        let error = error!("`{written}` is a number, where a condition is wanted");
+        error.help(help).at(span)
+    }
+}
+
+fn misplaced_measure(span: Span) -> Error {
+    error!("a measure of the draws cannot stand in an index, or in a function of lists")
+        .help("a comparison counts as 1 or 0, so a payoff is `10*(sum == 1) + 5*(sum == 3)`")
+        .at(span)
+}
+
+fn is_number(expression: &Expression) -> bool {
+    matches!(expression.kind, ExpressionKind::Number(_))
+}
+
+fn is_list_of_numbers(expression: &Expression) -> bool {
+    match &expression.kind {
+        ExpressionKind::Range(..) => true,
+        ExpressionKind::List(entries) => entries.iter().all(is_number),
+        _ => false,
+    }
 }

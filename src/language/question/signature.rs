@@ -47,9 +47,8 @@ const fn signature(kind: MeasureKind, name: &'static str, usage: &'static str) -
 impl MeasureSignature {
     /// The measure with this name, in any case.
     pub(super) fn named(name: &str) -> Option<&'static MeasureSignature> {
-        MEASURES
-            .iter()
-            .find(|measure| measure.name.eq_ignore_ascii_case(name))
+        let mut measures = MEASURES.iter();
+        measures.find(|measure| measure.name.eq_ignore_ascii_case(name))
     }
 
     /// How many arguments it takes, apart from the draws to look at.

@@ -11,9 +11,7 @@ use crate::arithmetic::Operator;
 use crate::base::error::{Result, error};
 use crate::base::names::Item;
 use crate::base::number::include_factor;
-use crate::odds::formula::Formula;
-use crate::odds::measure::{Measure, Window};
-use crate::odds::pattern::Pattern;
+use crate::odds::{Formula, Measure, Pattern, Window};
 
 /// A constant, plus some measures that are each multiplied by a constant.
 #[derive(Default)]
@@ -26,16 +24,12 @@ impl<'a> LinearForm<'a> {
     /// The formula as a linear form, if it is one.
     pub fn of(formula: &'a Formula) -> Option<LinearForm<'a>> {
         if let Some(number) = formula.number() {
-            return Some(LinearForm {
-                terms: Vec::new(),
-                constant: number.to_fraction(),
-            });
+            let (terms, constant) = (Vec::new(), number.to_fraction());
+            return Some(LinearForm { terms, constant });
         }
         if let Formula::Variable(measure) = formula {
-            return Some(LinearForm {
-                terms: vec![(measure, RBig::ONE)],
-                constant: RBig::ZERO,
-            });
+            let (terms, constant) = (vec![(measure, RBig::ONE)], RBig::ZERO);
+            return Some(LinearForm { terms, constant });
         }
         let (left, operator, right) = formula.as_arithmetic()?;
         LinearForm::of(left)?.operate(operator, LinearForm::of(right)?)
@@ -80,11 +74,7 @@ impl<'a> Increments<'a> {
     /// The increments of some terms, if each is a count or a sum.
     ///
     /// `examples` has an item of each class, and no game goes past `last_draw`.
-    pub fn of(
-        terms: &[(&'a Measure, RBig)],
-        examples: &[Item],
-        last_draw: u64,
-    ) -> Option<Increments<'a>> {
+    pub fn of(terms: &[(&'a Measure, RBig)], examples: &[Item], last_draw: u64) -> Option<Self> {
         let mut increments = Increments::default();
         for (measure, coefficient) in terms {
             let mut add_steps = |step: &dyn Fn(Item) -> RBig| {
@@ -141,9 +131,8 @@ impl<'a> Increments<'a> {
         }
 
         let furthest = |further: fn(i64, i64) -> i64| -> i128 {
-            let in_windows = steps
-                .iter()
-                .map(|(_, steps)| steps.iter().copied().fold(0, further));
+            let in_window = |(_, steps): &(_, Vec<i64>)| steps.iter().copied().fold(0, further);
+            let in_windows = steps.iter().map(in_window);
             let in_patterns = patterns.rewards().map(|reward| further(reward, 0));
             in_windows.chain(in_patterns).map(i128::from).sum()
         };

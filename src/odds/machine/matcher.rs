@@ -9,8 +9,7 @@ use std::ops::RangeInclusive;
 use smallvec::SmallVec;
 
 use crate::base::names::Item;
-use crate::odds::measure::Window;
-use crate::odds::pattern::Pattern;
+use crate::odds::{Pattern, Window};
 use crate::randomizer::Class;
 
 /// What a register needs to know of the past, beyond its value.
@@ -45,8 +44,8 @@ impl Matcher {
             last => last.saturating_sub(pattern.length() - 1),
         };
         let first_position = self.positions.len() as u32;
-        self.openings
-            .push((first_position, window.first..=last_start));
+        let starts = window.first..=last_start;
+        self.openings.push((first_position, starts));
 
         for (items, count) in pattern.terms() {
             let term = self.terms.len();
@@ -76,9 +75,8 @@ impl Matcher {
 
     /// Whether a match may still start, after so many draws.
     pub fn can_open(&self, draws: u64) -> bool {
-        self.openings
-            .iter()
-            .any(|(_, starts)| draws < *starts.end())
+        let mut openings = self.openings.iter();
+        openings.any(|(_, starts)| draws < *starts.end())
     }
 
     /// Reads the draw with this number, and gives the rewards of the matches that it completes.

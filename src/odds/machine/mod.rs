@@ -7,13 +7,258 @@ mod compile;
 mod linear;
 mod matcher;
 mod query;
-mod query_compiler;
 mod register;
-mod register_file;
-mod running;
-mod scaled;
 mod speller;
 mod tracker;
 
+use std::cell::Cell;
+
+use smallvec::SmallVec;
+
+use self::query::{Evaluator, ExtendedReal, Predicate, Query};
+use self::register::{Granularity, Register, RegisterState};
+use self::tracker::{LATER, TrackedDraw, Tracker};
+use super::measure::Window;
+use super::occupancy::Occupancy;
+use crate::arithmetic::Real;
+use crate::base::error::Result;
+use crate::base::number::Precision;
+use crate::randomizer::{Class, Partition};
+
 pub use compile::{Accumulator, Problem, Reductions};
-pub use running::{GameEnd, MachineMemory, QuestionMachine, SumQuestion};
+
+/// A compiled question.
+pub struct QuestionMachine {
+    /// The items that it tells apart.
+    pub partition: Partition,
+    /// If there is one, the machine reads that model's classes and not the partition's own.
+    pub occupancy: Option<Occupancy>,
+    registers: Vec<Register>,
+    /// Draws are counted up to this many. No register can tell later ones apart.
+    clock_limit: u64,
+    until: Option<Predicate>,
+    given: Predicate,
+    goal: Query,
+    /// Whether every game stops, if only by `within`.
+    is_bounded: bool,
+    /// Whether a game may be ended as soon as its answer is settled.
+    drops_settled: bool,
+    /// The worst precision of any number met so far.
+    precision: Cell<Precision>,
+}
+
+/// What a machine remembers of one game.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct MachineMemory {
+    draws: u64,
+    states: SmallVec<[RegisterState; 1]>,
+}
+
+/// How a game ends.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum GameEnd {
+    /// The value of the goal. A condition's is 1 or 0, and a wait's is 0.
+    Value(Real),
+    NoValue,
+    /// `given` does not hold.
+    Rejected,
+    /// It goes on for ever.
+    Never,
+}
+
+impl GameEnd {
+    pub fn has_value(&self) -> bool {
+        matches!(self, GameEnd::Value(_))
+    }
+
+    /// Whether it has a value other than 0, as a condition does that holds.
+    pub fn holds(&self) -> bool {
+        matches!(self, GameEnd::Value(value) if !value.is_zero())
+    }
+}
+
+impl MachineMemory {
+    /// About how much room it takes.
+    pub fn bytes(&self) -> usize {
+        let each = self.states.iter().map(|state| 64 + 4 * state.notes.len());
+        32 + each.sum::<usize>()
+    }
+}
+
+impl QuestionMachine {
+    /// What it remembers before any draw.
+    pub fn blank(&self) -> MachineMemory {
+        let initial = |register: &Register| RegisterState::open(register.tracker.initial());
+        MachineMemory {
+            draws: 0,
+            states: self.registers.iter().map(initial).collect(),
+        }
+    }
+
+    pub fn read(&self, memory: &mut MachineMemory, class: Class) -> Result<()> {
+        let decoded = self.occupancy.as_ref().map(|model| model.decode(class));
+        let draw = TrackedDraw {
+            class: decoded.map_or(class, |(class, _)| class),
+            number: memory.draws + 1,
+            time: self.latest_time(memory) + 1,
+            earlier: decoded.map(|(_, earlier)| earlier),
+        };
+
+        for (register, state) in self.registers.iter().zip(&mut memory.states) {
+            register.read(state, draw)?;
+        }
+        memory.draws = draw.number.min(self.clock_limit);
+        Ok(())
+    }
+
+    /// A time that no `when` has passed. While the clock runs, it is the number of draws.
+    fn latest_time(&self, memory: &MachineMemory) -> i128 {
+        let mut latest = i128::from(memory.draws);
+        if memory.draws == self.clock_limit {
+            for (register, state) in self.registers.iter().zip(&memory.states) {
+                if matches!(register.tracker, Tracker::When(_)) && state.value != LATER {
+                    latest = latest.max(state.value);
+                }
+            }
+        }
+        latest
+    }
+
+    /// Whether `until` holds.
+    pub fn stops(&self, memory: &MachineMemory) -> Result<bool> {
+        match &self.until {
+            Some(until) => self.evaluator(memory).holds(until),
+            None => Ok(false),
+        }
+    }
+
+    /// The end that a game is sure to come to however drawing goes on, if that is plain.
+    pub fn inevitable_end(&self, memory: &MachineMemory) -> Option<GameEnd> {
+        if self.is_bounded {
+            return self.settled(memory, u64::MAX);
+        }
+        let ranges = self.ranges(memory, u64::MAX);
+        let until = self.until.as_ref()?;
+        let stops = self.evaluator(memory).settled_truth(until, &ranges);
+        (stops == Some(false)).then_some(GameEnd::Never)
+    }
+
+    /// How a game ends if it stops now.
+    pub fn judge(&self, memory: &MachineMemory) -> Result<GameEnd> {
+        let evaluator = self.evaluator(memory);
+        if !evaluator.holds(&self.given)? {
+            return Ok(GameEnd::Rejected);
+        }
+        Ok(match evaluator.value(&self.goal)? {
+            ExtendedReal::Finite(value) => GameEnd::Value(value),
+            ExtendedReal::Infinite(_) | ExtendedReal::Missing => GameEnd::NoValue,
+        })
+    }
+
+    /// How a game ends, if that is the same wherever it stops in the next `left` draws.
+    pub fn settled(&self, memory: &MachineMemory, left: u64) -> Option<GameEnd> {
+        if !self.drops_settled {
+            return None;
+        }
+        let evaluator = self.evaluator(memory);
+        let ranges = self.ranges(memory, left);
+        if !evaluator.settled_truth(&self.given, &ranges)? {
+            return Some(GameEnd::Rejected);
+        }
+
+        match &self.goal {
+            Query::Truth(condition) => {
+                let holds = evaluator.settled_truth(condition, &ranges)?;
+                Some(GameEnd::Value(Real::whole(holds.into())))
+            }
+            quantity if evaluator.is_settled(quantity, &ranges) => self.judge(memory).ok(),
+            _ => None,
+        }
+    }
+
+    /// The worst precision of any number met so far.
+    pub fn precision(&self) -> Precision {
+        self.precision.get()
+    }
+
+    /// Whether it can remember only so many different things, however long a game goes on.
+    pub fn is_finite(&self) -> bool {
+        self.registers.iter().all(Register::is_finite)
+    }
+
+    /// Whether the same draws in another order always end the same way.
+    pub fn ignores_order(&self) -> bool {
+        let ignores_order = |register: &Register| match &register.tracker {
+            Tracker::Linear(linear) => linear.patterns.is_empty(),
+            Tracker::When(_) | Tracker::Streak(_) | Tracker::Hold(_) => false,
+            Tracker::Distinct(_)
+            | Tracker::Alike(_)
+            | Tracker::Highest(..)
+            | Tracker::Spells(_) => true,
+        };
+        self.until.is_none() && self.clock_limit == 0 && self.registers.iter().all(ignores_order)
+    }
+
+    /// The question as one about a sum of independent steps, if it is one.
+    pub fn as_sum(&self) -> Option<SumQuestion<'_>> {
+        let [register] = &self.registers[..] else {
+            return None;
+        };
+        let Tracker::Linear(linear) = &register.tracker else {
+            return None;
+        };
+        let [(Window::ALL, steps)] = &linear.steps[..] else {
+            return None;
+        };
+        self.ignores_order().then_some(SumQuestion {
+            machine: self,
+            granularity: &register.granularity,
+            steps,
+        })
+    }
+
+    fn evaluator<'a>(&'a self, memory: &'a MachineMemory) -> Evaluator<'a> {
+        Evaluator {
+            states: &memory.states,
+            precision: &self.precision,
+        }
+    }
+
+    fn ranges(&self, memory: &MachineMemory, left: u64) -> impl Fn(usize) -> (i128, i128) {
+        move |place| self.registers[place].range(&memory.states[place], memory.draws, left)
+    }
+}
+
+/// A question that depends only on one sum over all the draws.
+pub struct SumQuestion<'a> {
+    machine: &'a QuestionMachine,
+    granularity: &'a Granularity,
+    /// What each class adds.
+    pub steps: &'a [i64],
+}
+
+impl SumQuestion<'_> {
+    /// How a game with this sum ends.
+    pub fn judge(&self, sum: i128) -> Result<GameEnd> {
+        self.machine.judge(&MachineMemory {
+            draws: 0,
+            states: SmallVec::from_buf([RegisterState::open(sum)]),
+        })
+    }
+
+    /// Whether all the sums from one of these to the other are sure to end alike.
+    pub fn is_constant_between(&self, one: i128, other: i128) -> bool {
+        let next_change = self.granularity.next_change(one.min(other));
+        next_change.is_none_or(|change| change > one.max(other))
+    }
+
+    pub fn is_condition(&self) -> bool {
+        matches!(self.machine.goal, Query::Truth(_))
+    }
+
+    /// Whether the goal is the sum itself, scaled, and every game counts.
+    pub fn is_plain(&self) -> bool {
+        let QuestionMachine { goal, given, .. } = self.machine;
+        matches!((goal, given), (Query::Register(_), Predicate::Always(true)))
+    }
+}

@@ -6,8 +6,7 @@ use std::convert::Infallible;
 
 use dashu_ratio::RBig;
 
-use super::register::RegisterState;
-use super::scaled::ScaledRegister;
+use super::register::{RegisterState, ScaledRegister};
 use super::tracker::{LATER, MISSING};
 use crate::arithmetic::{Comparison, Datum, Lexicon, Operator, PureFunction, Real};
 use crate::base::error::{Result, error};
@@ -125,11 +124,8 @@ impl Evaluator<'_> {
                 (has_come(left) || has_come(right)).then(|| self.holds(predicate).ok())?
             }
             Predicate::Not(part) => self.settled_truth(part, ranges).map(|truth| !truth),
-            Predicate::All(parts) => {
-                let any_fails = self.settled_any_is(parts, false, ranges);
-                any_fails.map(|fails| !fails)
-            }
-            Predicate::Any(parts) => self.settled_any_is(parts, true, ranges),
+            Predicate::All(parts) => self.settled_any(parts, false, ranges).map(|fails| !fails),
+            Predicate::Any(parts) => self.settled_any(parts, true, ranges),
             Predicate::Compare(left, _, right) => {
                 let is_settled = self.is_settled(left, ranges) && self.is_settled(right, ranges);
                 is_settled.then(|| self.holds(predicate).ok())?
@@ -137,7 +133,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn settled_any_is(
+    fn settled_any(
         &self,
         parts: &[Predicate],
         sought: bool,
@@ -198,9 +194,7 @@ impl ExtendedReal {
     }
 
     fn of(datum: &Datum<Infallible>) -> ExtendedReal {
-        datum
-            .as_number()
-            .map_or(ExtendedReal::Missing, ExtendedReal::Finite)
+        datum.as_number().map_or(Self::Missing, Self::Finite)
     }
 }
 

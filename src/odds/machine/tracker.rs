@@ -3,7 +3,7 @@
 use super::matcher::{Matcher, Notes};
 use super::speller::Speller;
 use crate::base::error::Result;
-use crate::odds::measure::Window;
+use crate::odds::Window;
 use crate::randomizer::Class;
 
 /// The value of a `highest` of no draws.
@@ -108,13 +108,9 @@ impl Tracker {
         let class = draw.class;
         Ok(match self {
             Tracker::Linear(linear) => {
-                let open = linear
-                    .steps
-                    .iter()
-                    .filter(|(window, _)| window.contains(draw.number));
-                let step: i128 = open
-                    .map(|(_, steps)| i128::from(steps[class.index()]))
-                    .sum();
+                let windows = linear.steps.iter();
+                let open = windows.filter(|(window, _)| window.contains(draw.number));
+                let step: i128 = open.map(|(_, by)| i128::from(by[class.index()])).sum();
                 if linear.patterns.is_empty() {
                     value + step
                 } else {
@@ -158,11 +154,8 @@ impl Tracker {
             Tracker::Linear(linear) => {
                 let is_matching = !notes.is_empty() || linear.patterns.can_open(draws);
                 let in_windows = linear.steps.iter().map(|(window, _)| left_in(window)).max();
-                let left = if is_matching {
-                    left.into()
-                } else {
-                    in_windows.unwrap_or(0)
-                };
+                let in_windows = in_windows.unwrap_or(0);
+                let left = if is_matching { left.into() } else { in_windows };
                 let moved = |step: i128| value.saturating_add(left.saturating_mul(step));
                 (moved(linear.least_step), moved(linear.most_step))
             }

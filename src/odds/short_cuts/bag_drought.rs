@@ -12,8 +12,8 @@ use crate::base::error::Result;
 use crate::base::number::{Number, ratio};
 use crate::base::work::Work;
 use crate::markov::{Budget, Scalar};
-use crate::odds::answer::{Distribution, Maximum, ValueChance};
 use crate::odds::rows::{self, Curve, MOST_ROWS, POINT_SHARES, sums_from_each};
+use crate::odds::{Distribution, Maximum, ValueChance};
 use crate::randomizer::too_large;
 
 /// A gap whose chance is below this is left out of the floats.
@@ -33,9 +33,7 @@ pub struct BagDrought {
 impl BagDrought {
     /// Its distribution, unless the gaps are too many to hold.
     pub fn distribution(self, work: &Work) -> Result<Distribution> {
-        let gaps = self
-            .gaps::<f64>()
-            .take_while(|&chance| chance > NEGLIGIBLE_GAP);
+        let gaps = self.gaps::<f64>().take_while(|&gap| gap > NEGLIGIBLE_GAP);
         let gaps: Vec<f64> = gaps.take(MOST_GAPS + 1).collect();
         if gaps.len() > MOST_GAPS {
             return Err(too_large());
@@ -129,10 +127,8 @@ impl BagDrought {
             let gap_at_least = |length: usize| at_least.get(length).copied().unwrap_or(0.0);
 
             let shorter = gaps.iter().take(length).enumerate();
-            let made_up: f64 = shorter
-                .map(|(gap, chance)| chance * gap_at_least(length - gap))
-                .sum();
-            (copies * gap_at_least(length) + made_up) / copies
+            let made_up = shorter.map(|(gap, chance)| chance * gap_at_least(length - gap));
+            (copies * gap_at_least(length) + made_up.sum::<f64>()) / copies
         })
     }
 

@@ -10,13 +10,10 @@ use crate::base::names::Item;
 use crate::base::number::{Number, Precision, float_ratio};
 use crate::base::work::Work;
 use crate::markov::{Budget, Scalar};
-use crate::odds::answer::{Refusal, Reply};
-use crate::odds::drawing::{Drawing, Goal};
-use crate::odds::formula::Formula;
+use crate::odds::answer::Reply;
 use crate::odds::machine::{Problem, Reductions};
-use crate::odds::measure::{Measure, Window};
-use crate::odds::pattern::{ItemSet, Pattern};
 use crate::odds::solve::{exact_or_numeric, mean_wait};
+use crate::odds::{Drawing, Formula, Goal, ItemSet, Measure, Pattern, Refusal, Window};
 use crate::randomizer::{Rule, Shape, too_large};
 use crate::weights::Weights;
 
@@ -57,9 +54,8 @@ pub fn mean(rule: &dyn Rule, work: &Work) -> Reply<Number> {
 fn solved_mean(rule: &dyn Rule, work: &Work) -> Reply<Number> {
     let mut kinds = rule.symmetry().members();
     kinds.retain(|kind| rule.can_deal(kind[0]));
-    let sets = kinds
-        .iter()
-        .fold(1usize, |sets, kind| sets.saturating_mul(kind.len() + 1));
+    let choices = kinds.iter().map(|kind| kind.len() + 1);
+    let sets = choices.fold(1, usize::saturating_mul);
     let wanted: usize = kinds.iter().map(Vec::len).sum();
 
     // Merging items does not shrink a user's variables, so every set would cost the whole model.
@@ -70,12 +66,8 @@ fn solved_mean(rule: &dyn Rule, work: &Work) -> Reply<Number> {
             sets,
             work,
         };
-        match exact_or_numeric(
-            &mut sum,
-            InclusionExclusion::mean::<f64>,
-            InclusionExclusion::mean::<RBig>,
-            work,
-        ) {
+        let in_floats = InclusionExclusion::mean::<f64>;
+        match exact_or_numeric(&mut sum, in_floats, InclusionExclusion::mean::<RBig>, work) {
             Ok(mean) if mean.precision() > Precision::Exact && wanted > MOST_IN_FLOATS => {}
             // Its chance is that of one set, and not of the whole collection.
             Err(Refusal::MayNeverStop { .. }) => {}
@@ -158,9 +150,8 @@ pub fn by_integral(weights: &Weights, work: &Work) -> Result<f64> {
     const STEP: f64 = 1.0 / 64.0;
     let possible = || weights.whole().iter().filter(|weight| !weight.is_zero());
     let rarest = possible().min().unwrap_or(weights.total());
-    let rates: Vec<f64> = possible()
-        .map(|weight| float_ratio(weight, rarest))
-        .collect();
+    let rate = |weight| float_ratio(weight, rarest);
+    let rates: Vec<f64> = possible().map(rate).collect();
 
     // Time is in mean waits for the rarest item, from before any has come until all have.
     let mut area = 0.0;

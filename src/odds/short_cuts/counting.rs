@@ -77,15 +77,13 @@ impl Counting<'_> {
         cohorts.sort_by_key(|cohort| &cohort.weight);
         let items = cohorts
             .into_iter()
-            .flat_map(|cohort| repeat_n(cohort, cohort.items as usize));
+            .flat_map(|it| repeat_n(it, it.items as usize));
         let items: Vec<&Cohort> = items.collect();
 
         let blank = GameProgress::Open(self.problem.machine.blank());
         let mut ways = Ways::from_iter([(blank, BTreeMap::from([(0, UBig::ONE)]))]);
-        let mut room: u128 = items
-            .iter()
-            .map(|item| u128::from(self.most_draws(item)))
-            .sum();
+        let most_draws = items.iter().map(|item| self.most_draws(item));
+        let mut room: u128 = most_draws.map(u128::from).sum();
         let mut budget = Budget::part(2);
         for (done, item) in items.iter().enumerate() {
             if !self.can_afford(&ways, item, items.len() - done, &mut budget) {
@@ -119,36 +117,24 @@ impl Counting<'_> {
     }
 
     /// Pays for the next item, if all that are left could be paid for at the same price.
-    fn can_afford(
-        &self,
-        ways: &Ways,
-        item: &Cohort,
-        items_left: usize,
-        budget: &mut Budget,
-    ) -> bool {
+    fn can_afford(&self, ways: &Ways, item: &Cohort, left: usize, budget: &mut Budget) -> bool {
         let entries = || ways.values().flatten();
         let counts = |drawn: u64| 1 + self.most_draws(item).min(self.draws - drawn);
         let operations = entries().fold(0u64, |sum, (&drawn, _)| sum.saturating_add(counts(drawn)));
-        let longest = entries()
-            .map(|(_, ways)| ways.bit_len() as u64)
-            .max()
-            .unwrap_or(0);
+        let lengths = entries().map(|(_, ways)| ways.bit_len() as u64);
+        let longest = lengths.max().unwrap_or(0);
         let factor_bits = item.weight.bit_len() as u64;
         let bits = longest.saturating_add(self.most_draws(item).saturating_mul(factor_bits) / 2);
 
-        let made = match items_left {
+        let made = match left {
             1 => entries().count() as u64,
             _ => operations.min(ways.len() as u64 * counts(0).saturating_mul(self.draws + 1)),
         };
-        let for_the_rest = operations.saturating_mul(3 * items_left as u64);
+        let for_the_rest = operations.saturating_mul(3 * left as u64);
+        let pay = |budget: &mut Budget, count| budget.pay_for_wholes(count, bits, factor_bits);
         made.saturating_mul(bits + BITS_OF_AN_ENTRY) <= MOST_BITS_HELD
-            && budget
-                .clone()
-                .pay_for_wholes(for_the_rest, bits, factor_bits)
-                .is_ok()
-            && budget
-                .pay_for_wholes(3 * operations, bits, factor_bits)
-                .is_ok()
+            && pay(&mut budget.clone(), for_the_rest).is_ok()
+            && pay(budget, 3 * operations).is_ok()
     }
 
     /// The ways once any number of draws of one more item are read, to make at least `fewest`.
@@ -164,10 +150,8 @@ impl Counting<'_> {
                 }
                 if count > 0 {
                     self.problem.work.spend(ENTRY_WORK * running.len())?;
-                    self.read(
-                        &mut progress,
-                        self.occupancy.encode(item, count as u32 - 1)?,
-                    )?;
+                    let class = self.occupancy.encode(item, count as u32 - 1)?;
+                    self.read(&mut progress, class)?;
                     for (drawn, ways) in &mut running {
                         *ways *= self.choices(item, *drawn, count);
                         *ways /= count;

@@ -50,9 +50,8 @@ pub fn ends(problem: &Problem) -> Result<Option<Box<dyn GameEnds>>> {
     if let Some(exact) = power.exactly(problem.work)? {
         return Ok(Some(Box::new(exact)));
     }
-    Ok(power
-        .in_floats(problem.work)?
-        .map(|ends| Box::new(ends) as _))
+    let numeric = power.in_floats(problem.work)?;
+    Ok(numeric.map(|ends| Box::new(ends) as _))
 }
 
 /// The weight of each class, if each of so many draws is known to be independent of the others.
@@ -66,10 +65,8 @@ fn class_weights(problem: &Problem, draws: u64) -> Result<Option<Vec<UBig>>> {
 
     let partition = &problem.machine.partition;
     let mut weights = vec![UBig::ZERO; partition.count()];
-    for transition in rule
-        .model(partition.clone())?
-        .transitions(&[], problem.work)?
-    {
+    let model = rule.model(partition.clone())?;
+    for transition in model.transitions(&[], problem.work)? {
         if !transition.next.is_empty() {
             return Ok(None);
         }
@@ -90,21 +87,15 @@ struct PolynomialPower<'a> {
 }
 
 impl<'a> PolynomialPower<'a> {
-    fn new(
-        question: &'a SumQuestion,
-        by_step: BTreeMap<i64, UBig>,
-        draws: u64,
-    ) -> Option<PolynomialPower<'a>> {
+    fn new(question: &'a SumQuestion, by_step: BTreeMap<i64, UBig>, draws: u64) -> Option<Self> {
         let least = *by_step.keys().next()?;
         let rises = by_step.keys().skip(1).map(|step| step.abs_diff(least));
         let stride = rises.reduce(Gcd::gcd)?;
 
-        let terms = by_step
-            .into_iter()
-            .map(|(step, weight)| (step.abs_diff(least) / stride, weight));
+        let term = |(step, weight): (i64, UBig)| (step.abs_diff(least) / stride, weight);
         let power = PolynomialPower {
             question,
-            terms: terms.collect(),
+            terms: by_step.into_iter().map(term).collect(),
             exponent: draws,
             base: i128::from(least) * i128::from(draws),
             stride: stride.into(),
@@ -126,13 +117,16 @@ impl<'a> PolynomialPower<'a> {
         self.base + i128::from(degree) * self.stride
     }
 
+    /// How a game ends whose sum has this degree.
+    fn end(&self, degree: u64) -> Result<GameEnd> {
+        self.question.judge(self.sum(degree))
+    }
+
     /// The same, with the degrees counted from the other end.
     fn reversed(&self) -> PolynomialPower<'a> {
-        let terms = self.terms.iter().rev();
+        let mirrored = |(degree, weight): &(u64, UBig)| (self.degree() - degree, weight.clone());
         PolynomialPower {
-            terms: terms
-                .map(|(degree, weight)| (self.degree() - degree, weight.clone()))
-                .collect(),
+            terms: self.terms.iter().rev().map(mirrored).collect(),
             base: self.sum(self.top()),
             stride: -self.stride,
             ..*self
@@ -172,9 +166,7 @@ impl<'a> PolynomialPower<'a> {
             work.spend(self.terms.len() * latest[0].bit_len().div_ceil(512))?;
             if !latest[0].is_zero() {
                 rest -= &latest[0];
-                *masses
-                    .entry(self.question.judge(self.sum(degree))?)
-                    .or_default() += &latest[0];
+                *masses.entry(self.end(degree)?).or_default() += &latest[0];
             }
 
             let next = degree + 1;
@@ -188,9 +180,7 @@ impl<'a> PolynomialPower<'a> {
             latest.push_front(sum.unsigned_abs() / (constant * next));
             latest.truncate(self.degree() as usize);
         }
-        *masses
-            .entry(self.question.judge(self.sum(self.top()))?)
-            .or_default() += rest;
+        *masses.entry(self.end(self.top())?).or_default() += rest;
 
         Ok(Some(EndMasses {
             masses: masses.into_iter().collect(),
@@ -208,10 +198,9 @@ impl<'a> PolynomialPower<'a> {
         let operations = coefficients.saturating_mul(self.terms.len() as u64);
 
         let mut budget = Budget::exact();
+        let factor_bits = total.bit_len() as u64;
         held.saturating_mul(bits) <= MOST_BITS_HELD
-            && budget
-                .pay_for_wholes(operations, bits, total.bit_len() as u64)
-                .is_ok()
+            && budget.pay_for_wholes(operations, bits, factor_bits).is_ok()
             && budget.pay_for_reducing(1, bits.saturating_mul(2)).is_ok()
     }
 
@@ -227,7 +216,7 @@ impl<'a> PolynomialPower<'a> {
         let likeliest = likeliest.min(draws);
 
         let mut masses = IndexMap::default();
-        masses.insert(self.question.judge(self.sum(likeliest))?, 1.0);
+        masses.insert(self.end(likeliest)?, 1.0);
         let sides = [
             (self.clone(), likeliest),
             (self.reversed(), draws - likeliest),
@@ -273,9 +262,7 @@ impl<'a> PolynomialPower<'a> {
                 degree += 1;
                 work.spend(1)?;
             }
-            *masses
-                .entry(self.question.judge(self.sum(first))?)
-                .or_default() += mass;
+            *masses.entry(self.end(first)?).or_default() += mass;
 
             if masses.len() > MOST_ENDS {
                 return Ok(false);
@@ -285,18 +272,14 @@ impl<'a> PolynomialPower<'a> {
             }
         }
 
-        masses
-            .entry(self.question.judge(self.sum(draws))?)
-            .or_default();
+        masses.entry(self.end(draws)?).or_default();
         Ok(true)
     }
 
     /// The highest degree up to which all the sums are sure to end as this one's does.
     fn last_like(&self, degree: u64) -> u64 {
-        let is_like = |other: u64| {
-            self.question
-                .is_constant_between(self.sum(degree), self.sum(other))
-        };
+        let sum = self.sum(degree);
+        let is_like = |other: u64| self.question.is_constant_between(sum, self.sum(other));
         if degree == self.top() || !is_like(degree + 1) {
             return degree;
         }

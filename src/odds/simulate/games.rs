@@ -7,8 +7,7 @@ use crate::base::work::Work;
 use crate::markov::Budget;
 use crate::odds::answer::Reply;
 use crate::odds::chain::{Chain, StateId};
-use crate::odds::drawing::{Drawing, Step};
-use crate::odds::{margin, solve};
+use crate::odds::{Drawing, Step, margin, solve};
 use crate::randomizer::{Class, Partition, Player, Shape};
 
 /// The pieces after which a game counts as a long one.
@@ -90,14 +89,11 @@ impl<'a> DealtGames<'a> {
         work: &'a Work<'a>,
     ) -> Result<DealtGames<'a>> {
         let start_matters = !drawing.start.is_like_start(drawing.rule);
+        let after = &drawing.start.after[..];
         let mut games = DealtGames {
             drawing,
             partition,
-            after: if start_matters {
-                &drawing.start.after
-            } else {
-                &[]
-            },
+            after: if start_matters { after } else { &[] },
             player: drawing.rule.play(generator.fork()),
             generator,
             long_game: None,

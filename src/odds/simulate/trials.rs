@@ -6,9 +6,9 @@ use crate::base::limits;
 use crate::base::random::Generator;
 use crate::base::watch::Watch;
 use crate::base::work::Work;
-use crate::odds::answer::{Observations, Refusal, Reply};
-use crate::odds::drawing::{Drawing, Goal, Step};
+use crate::odds::answer::Reply;
 use crate::odds::machine::{GameEnd, Problem, Reductions};
+use crate::odds::{Drawing, Goal, Observations, Refusal, Step};
 use crate::randomizer::too_large;
 
 /// A game with no last step is given up after this many times the draws of a typical game, within
@@ -91,12 +91,11 @@ impl<'a> Trials<'a> {
             }
         }
 
-        match self.problem.drawing.within {
-            Some(_) => Err(too_large()
-                .help("its games are too long to simulate as well")
-                .into()),
-            None => Ok(TrialResult::GivenUp(allowed)),
+        if self.problem.drawing.within.is_some() {
+            let help = "its games are too long to simulate as well";
+            return Err(too_large().help(help).into());
         }
+        Ok(TrialResult::GivenUp(allowed))
     }
 
     fn draws_allowed(&self) -> u64 {

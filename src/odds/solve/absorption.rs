@@ -76,6 +76,6 @@ impl<S: Scalar> Absorption<S> {
     pub fn can_end(&self, counts: impl Fn(&GameEnd) -> bool) -> bool {
         self.exits
             .iter()
-            .any(|(_, end, _)| counts(&self.ends[*end]))
+            .any(|&(_, end, _)| counts(&self.ends[end]))
     }
 }

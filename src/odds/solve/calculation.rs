@@ -10,7 +10,8 @@ use crate::base::error::{ErrorKind, Result, error};
 use crate::base::number::{Number, float_ratio, over_common_denominator, ratio};
 use crate::base::work::{Work, unless_too_large};
 use crate::markov::{Budget, Scalar};
-use crate::odds::answer::{Refusal, Reply};
+use crate::odds::Refusal;
+use crate::odds::answer::Reply;
 
 /// The exact answer if it is affordable, and else the numeric one. The two runs share `state`, and
 /// are instances of one generic function.

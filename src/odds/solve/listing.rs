@@ -10,10 +10,10 @@ use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::names::Item;
 use crate::markov::{Budget, Scalar};
-use crate::odds::answer::{Refusal, Reply, SequenceChance};
+use crate::odds::answer::Reply;
 use crate::odds::chain::{Chain, StateId};
-use crate::odds::drawing::{Drawing, Step};
 use crate::odds::machine::{GameEnd, MachineMemory, Problem, QuestionMachine};
+use crate::odds::{Drawing, Refusal, SequenceChance, Step};
 use crate::randomizer::Class;
 
 /// The most beginnings of sequences that are tried, and the most pieces in all the sequences.
@@ -35,12 +35,8 @@ pub fn sequences(problem: &Problem) -> Reply<Vec<SequenceChance>> {
         steps,
         chain: Chain::of_items(drawing.rule, problem.work)?,
     };
-    exact_or_numeric(
-        &mut search,
-        SequenceSearch::run::<f64>,
-        SequenceSearch::run::<RBig>,
-        problem.work,
-    )
+    let (in_floats, exactly) = (SequenceSearch::run::<f64>, SequenceSearch::run::<RBig>);
+    exact_or_numeric(&mut search, in_floats, exactly, problem.work)
 }
 
 struct SequenceSearch<'a> {
@@ -67,15 +63,12 @@ impl SequenceSearch<'_> {
     /// A depth-first search, which turns back wherever the condition can no longer hold.
     fn run<S: Scalar>(&mut self, budget: &mut Budget) -> Reply<Vec<SequenceChance>> {
         let belief = start::belief::<S>(self.drawing, &mut self.chain, budget)?;
+        let before_any_step = |(state, chance)| ((state, 0), chance);
         let mut waiting = vec![SequenceStart {
             length: 0,
             last: None,
             memory: self.machine.blank(),
-            hidden: belief
-                .0
-                .into_iter()
-                .map(|(state, chance)| ((state, 0), chance))
-                .collect(),
+            hidden: belief.0.into_iter().map(before_any_step).collect(),
         }];
 
         let mut pieces = Vec::new();
@@ -137,10 +130,8 @@ impl SequenceSearch<'_> {
             return Err(Refusal::LengthNotFixed);
         }
 
-        let left = self
-            .drawing
-            .most_draws()
-            .map_or(u64::MAX, |draws| draws - opening.length as u64);
+        let most_draws = self.drawing.most_draws();
+        let left = most_draws.map_or(u64::MAX, |draws| draws - opening.length as u64);
         let settled = self.machine.settled(&opening.memory, left);
         Ok(settled.filter(|end| !end.holds()))
     }
@@ -159,10 +150,8 @@ impl SequenceSearch<'_> {
                 let ends_step =
                     self.drawing.step() == Step::Draw || self.chain.is_between_rounds(edge.to);
                 let hidden = by_piece.entry(edge.class).or_default();
-                let sum = hidden
-                    .entry((edge.to, steps + u64::from(ends_step)))
-                    .or_default();
-                *sum += &(row.chance::<S>(edge) * chance);
+                let next = (edge.to, steps + u64::from(ends_step));
+                *hidden.entry(next).or_default() += &(row.chance::<S>(edge) * chance);
             }
         }
 

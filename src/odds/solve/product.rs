@@ -13,8 +13,8 @@ use crate::base::work::Work;
 use crate::markov::{Budget, Scalar};
 use crate::odds::answer::Reply;
 use crate::odds::chain::{Chain, Row, StateId};
-use crate::odds::drawing::{Drawing, Step};
 use crate::odds::machine::{GameEnd, MachineMemory, Problem, QuestionMachine};
+use crate::odds::{Drawing, Step};
 use crate::randomizer::{Class, too_large};
 
 const MIB: usize = 1 << 20;
@@ -89,11 +89,7 @@ pub struct Product<'a> {
 
 impl<'a> Product<'a> {
     pub fn new(problem: &'a Problem) -> Result<Product<'a>> {
-        let Problem {
-            drawing,
-            ref machine,
-            work,
-        } = *problem;
+        let (drawing, machine, work) = (problem.drawing, &problem.machine, problem.work);
         let partition = machine.partition.clone();
         let chain = match &machine.occupancy {
             Some(occupancy) => Chain::of(Box::new(occupancy), partition, work),
@@ -190,10 +186,8 @@ impl<'a> Product<'a> {
                 memory,
                 ..from
             })?;
-            self.links.push(VertexLink {
-                to,
-                chance: edge.chance,
-            });
+            let chance = edge.chance;
+            self.links.push(VertexLink { to, chance });
         }
         self.spans[vertex] = first..self.links.len() as u32;
         Ok(())
@@ -273,10 +267,8 @@ impl<'a> Product<'a> {
         if is_new {
             let memory = &self.memories[number];
             let bytes = memory.bytes() + FACTS_BYTES;
-            let inevitable_end = self
-                .machine
-                .inevitable_end(memory)
-                .map(|end| self.number_end(end));
+            let inevitable_end = self.machine.inevitable_end(memory);
+            let inevitable_end = inevitable_end.map(|end| self.number_end(end));
             self.facts.push(MemoryFacts {
                 inevitable_end,
                 stops: None,

@@ -10,7 +10,7 @@ use crate::base::limits;
 use crate::base::number::include_factor;
 use crate::base::work::too_much_work;
 use crate::markov::{Budget, Scalar};
-use crate::odds::drawing::Step;
+use crate::odds::Step;
 
 /// A chance this small beside another changes no digit of it.
 pub const NEGLIGIBLE: f64 = 1e-17;
@@ -111,11 +111,7 @@ impl<M: Mass> ForwardWalk<M> {
 
         let is_in_round = |product: &Product, vertex| !product.is_between_steps(vertex);
         for draws in 1.. {
-            let in_round = || {
-                self.going
-                    .iter()
-                    .filter(|game| is_in_round(product, game.0))
-            };
+            let in_round = || self.going.iter().filter(|it| is_in_round(product, it.0));
             if in_round().next().is_none() {
                 break;
             }
@@ -164,9 +160,8 @@ impl<M: Mass> ForwardWalk<M> {
             let scaled_row = row.map(|row| (&common / &row.total, row));
             let links = product.links(vertex)?;
             for (place, link) in links.iter().enumerate() {
-                let weight = scaled_row
-                    .iter()
-                    .map(|(scale, row)| scale * &row.edges[place].weight);
+                let scaled = scaled_row.iter();
+                let weight = scaled.map(|(scale, row)| scale * &row.edges[place].weight);
                 let factor = M::either(|| weight.sum(), link.chance);
                 let sum = match link.to {
                     LinkTarget::Vertex(to) => self.arriving.at(to as usize),

@@ -8,8 +8,7 @@ use crate::arithmetic::{Datum, Lexicon, Operation, RandomOperation, Real};
 use crate::base::error::{Error, Result};
 use crate::base::number::parse;
 use crate::base::source::{Source, Span};
-
-use crate::randomizer::rule::Randomizer;
+use crate::randomizer::Randomizer;
 
 /// A value in a rule.
 pub type Constant = Datum<Symbol>;

@@ -10,8 +10,7 @@ use crate::base::limits;
 use crate::base::random::Generator;
 use crate::base::source::Span;
 use crate::base::work::Work;
-use crate::randomizer::experiment::perform;
-use crate::randomizer::player::Player;
+use crate::randomizer::{Player, perform};
 
 /// A list counts as one instruction for each so many entries.
 const ENTRIES_PER_INSTRUCTION: usize = 8;
@@ -275,15 +274,15 @@ impl Machine {
         let held: Vec<String> = held.take(SHOWN).collect();
 
         let error = error.within(format_args!("in the rule {}", program.name));
-        let error = match (error.advice(), held.join(", ")) {
-            (_, held) if held.is_empty() => error,
-            (Some(help), held) => {
-                let help = format!("{help}; here {held}");
-                error.help(help)
-            }
-            (None, held) => error.help(format!("here {held}")),
+        if held.is_empty() {
+            return program.blame(error, span);
+        }
+        let held = held.join(", ");
+        let help = match error.advice() {
+            Some(help) => format!("{help}; here {held}"),
+            None => format!("here {held}"),
         };
-        program.blame(error, span)
+        program.blame(error.help(help), span)
     }
 }
 
@@ -291,9 +290,8 @@ impl Machine {
 fn unset(program: &Program, slot: Slot) -> Error {
     let name = program.slots[slot.index()].name.as_deref();
     let name = name.unwrap_or_default();
-    error!("`${name}` has no value yet in this round").help(format!(
-        "set it first, or keep it with `remember {name} = ...`"
-    ))
+    let help = format!("set it first, or keep it with `remember {name} = ...`");
+    error!("`${name}` has no value yet in this round").help(help)
 }
 
 #[derive(Clone)]

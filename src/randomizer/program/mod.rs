@@ -10,7 +10,7 @@
 //! | `machine` | Executes instructions |
 //! | `analysis` | Static analysis: liveness, and bounds on values |
 //! | `explore` | Enumerates the outcomes of random calls |
-//! | `survey`, `items` | Find and name the items that a rule can give |
+//! | `survey` | Finds and names the items that a rule can give |
 //! | `play` | Deals games |
 //! | `model` | Builds the Markov chain |
 //! | `rule` | Presents all of this as a [`Rule`](super::Rule) |
@@ -18,7 +18,6 @@
 mod analysis;
 mod code;
 mod explore;
-mod items;
 mod machine;
 mod model;
 mod play;
@@ -29,6 +28,6 @@ mod texts;
 pub use code::{
     Address, Constant, DrawnRandomizer, Instruction, Loop, Operand, Program, Slot, SlotInfo,
 };
-pub use items::check_output;
 pub use rule::WrittenRule;
+pub use survey::check_output;
 pub use texts::Texts;

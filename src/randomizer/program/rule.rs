@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
+use itertools::Itertools;
+
 use super::analysis::reached_by_result;
-use super::code::{Address, Constant, Instruction, Operand, Program};
+use super::code::{Address, Constant, Instruction, Operand, Program, Slot};
 use super::model::ProgramModel;
 use super::play::{ProgramPlayer, RuleAutomaton, trace};
 use super::survey::SurveyedProgram;
@@ -17,10 +19,8 @@ use crate::base::random::Generator;
 use crate::base::text;
 use crate::base::watch::Watch;
 use crate::base::work::Work;
-use crate::randomizer::model::{Model, Partition};
-use crate::randomizer::player::Player;
-use crate::randomizer::rule::{Nesting, Override, Rounds, Rule};
 use crate::randomizer::trace::{RuleTrace, TraceLength};
+use crate::randomizer::{Model, Nesting, Override, Partition, Player, Rounds, Rule};
 
 pub struct WrittenRule {
     surveyed: Arc<SurveyedProgram>,
@@ -47,16 +47,14 @@ impl WrittenRule {
     /// Whether what the instruction at `address` stores is never read, and may be lost when the
     /// round ends.
     pub fn forgets_result(&self, address: Address) -> bool {
-        let SurveyedProgram {
-            program, analysis, ..
-        } = &*self.surveyed;
+        let program = &self.surveyed.program;
         let Some(slot) = program.instructions[address].target() else {
             return false;
         };
         let mut reached = reached_by_result(program, address).into_iter();
 
         !program.remembers(slot)
-            && !analysis.liveness.is_read_after(address, slot)
+            && !self.surveyed.analysis.liveness.is_read_after(address, slot)
             && reached.any(|instruction| matches!(instruction, Instruction::EndRound))
     }
 
@@ -146,11 +144,9 @@ impl Rule for WrittenRule {
 /// The value that the rule would have remembered is still worked out, so that the words which its
 /// random calls take stay the same.
 fn set_first_value(program: &mut Program, setting: &Override) -> Result<()> {
-    let remembered = || {
-        let variables = program.variables();
-        variables
-            .filter_map(|(slot, name)| Some((name, slot, program.slots[slot.index()].first_value?)))
-    };
+    let first_value = |slot: Slot| program.slots[slot.index()].first_value;
+    let with_address = |(slot, name)| Some((name, slot, first_value(slot)?));
+    let remembered = || program.variables().filter_map(with_address);
     let Some((_, target, address)) = remembered().find(|(name, ..)| *name == setting.name) else {
         let names = || remembered().map(|(name, ..)| name);
         let known = match names().next() {
@@ -162,9 +158,8 @@ fn set_first_value(program: &mut Program, setting: &Override) -> Result<()> {
         return Err(error.suggest(&setting.name, names(), known));
     };
 
-    let value: Constant = setting
-        .value
-        .convert(&mut |text| written_text(program, text))?;
+    let mut symbol = |text: &String| written_text(program, text);
+    let value: Constant = setting.value.convert(&mut symbol)?;
     program.instructions[address] = Instruction::Compute {
         target,
         operation: Operation::Copy,
@@ -178,11 +173,6 @@ fn written_text(program: &Program, typed: &str) -> Result<Symbol> {
     let texts = &*program.texts;
     let folded = text::folded(typed);
     let written = (0..program.written_texts).map(Symbol);
-    let alike: Vec<Symbol> = written
-        .filter(|symbol| text::folded(texts.spelling(symbol)) == folded)
-        .collect();
-    match alike[..] {
-        [only] => Ok(only),
-        _ => texts.text(typed),
-    }
+    let alike = written.filter(|symbol| text::folded(texts.spelling(symbol)) == folded);
+    alike.exactly_one().or_else(|_| texts.text(typed))
 }

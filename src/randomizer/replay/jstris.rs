@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::settings::Settings;
+use super::Settings;
 use crate::base::error::{Result, error};
 use crate::base::names::{Item, tetrominoes};
 use crate::base::random::{Dealer, OneByOne};
@@ -36,11 +36,7 @@ impl Alea {
         let starts = [(); 3].map(|()| mash(&mut hash, " "));
         let lagged = starts.map(|start| {
             let difference = start - mash(&mut hash, seed);
-            if difference < 0.0 {
-                difference + 1.0
-            } else {
-                difference
-            }
+            difference + f64::from(difference < 0.0)
         });
         Alea { lagged, carry: 1.0 }
     }
@@ -57,9 +53,8 @@ impl Alea {
 
     fn bag(&mut self) -> VecDeque<Item> {
         let mut left = Vec::from(tetrominoes(b"IOTLJSZ"));
-        (0..7)
-            .map(|_| left.remove(self.below(left.len())))
-            .collect()
+        let take = |_| left.remove(self.below(left.len()));
+        (0..7).map(take).collect()
     }
 }
 

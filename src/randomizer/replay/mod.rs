@@ -1,12 +1,9 @@
 //! The generators of real games, which deal what those games deal for their own seeds.
 
 mod jstris;
-mod settings;
 mod tetrio;
 mod tetrisgym;
 mod tgm;
-
-pub use settings::Settings;
 
 use super::player::{self, Player, RoundLengths};
 use super::seven_x;
@@ -68,3 +65,20 @@ pub const TITLES: [Title; 6] = [
     Title::plain("tgm3", &["tgm3"], tgm::start),
     Title::plain("tetrisgym", &["nes"], tetrisgym::start),
 ];
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    /// One of the title's modes.
+    pub mode: &'static str,
+    pub no_szo: bool,
+}
+
+impl Settings {
+    /// The name of the built-in randomizer that the game then follows.
+    pub fn randomizer(self) -> &'static str {
+        match self.mode {
+            "sprint" => "7-bag",
+            mode => mode,
+        }
+    }
+}

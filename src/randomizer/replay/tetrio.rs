@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::settings::Settings;
+use super::Settings;
 use crate::base::error::Result;
 use crate::base::names::{Item, tetrominoes};
 use crate::base::number::parse;

@@ -1,7 +1,7 @@
 //! TetrisGYM's version 3 seeds: the NES rule on a shift register that steps a fixed number of
 //! times.
 
-use super::settings::Settings;
+use super::Settings;
 use crate::base::error::{Result, error};
 use crate::base::random::{Dealer, OneByOne};
 use crate::base::text;

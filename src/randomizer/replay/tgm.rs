@@ -1,7 +1,7 @@
 //! Tetris The Grand Master 1, 2 and 3: the linear congruential generator of the C standard's
 //! example.
 
-use super::settings::Settings;
+use super::Settings;
 use crate::base::error::Result;
 use crate::base::number::parse;
 use crate::base::random::{Dealer, OneByOne};

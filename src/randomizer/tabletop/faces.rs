@@ -8,9 +8,8 @@ use crate::base::names::{Item, Names};
 use crate::base::random::{Generator, OneByOne};
 use crate::base::work::Work;
 use crate::blocks::Blocks;
-use crate::randomizer::model::{Class, Model, Partition, State, Transition};
-use crate::randomizer::player::{self, Player, RoundLengths};
-use crate::randomizer::rule::{Rounds, Rule};
+use crate::randomizer::player::{self, RoundLengths};
+use crate::randomizer::{Class, Model, Partition, Player, Rounds, Rule, State, Transition};
 
 /// Deals a face of each block in turn. A round is one roll of them all.
 pub struct RolledBlocks {

@@ -8,8 +8,7 @@ use crate::arithmetic::{
     Comparison, Datum, Operation, Operator, PureFunction, RandomFunction, RandomOperation,
 };
 use crate::base::watch::Unwatched;
-use crate::randomizer::program::code::Constant;
-use crate::randomizer::program::texts::Texts;
+use crate::randomizer::program::{Constant, Texts};
 
 /// An operation is tried on every combination of its operands, if there are at most so many.
 const MOST_COMBINATIONS: usize = 1_024;
@@ -86,11 +85,8 @@ impl Bounds {
     /// only so many can be made [by trying](Self::by_trying).
     pub fn widened(self, other: &Bounds) -> Bounds {
         let is_new = |scalar: &&Constant| !self.scalars.contains(scalar);
-        let (numbers, rest): (Vec<&Constant>, Vec<&Constant>) = other
-            .scalars
-            .iter()
-            .filter(is_new)
-            .partition(|scalar| matches!(scalar, Datum::Number(_)));
+        let new = other.scalars.iter().filter(is_new);
+        let (numbers, rest): (Vec<_>, Vec<_>) = new.partition(|it| matches!(it, Datum::Number(_)));
 
         let mut coarse = other.clone();
         coarse.scalars = Rc::new(rest.into_iter().cloned().collect());
@@ -239,10 +235,7 @@ impl Bounds {
 
     /// The results of an operation on every combination of a few scalars.
     fn by_trying(operation: Operation, operands: &[Bounds], texts: &Texts) -> Option<Bounds> {
-        if matches!(
-            operation,
-            Operation::Copy | Operation::Binary(Operator::Range)
-        ) {
+        if let Operation::Copy | Operation::Binary(Operator::Range) = operation {
             return None;
         }
 
@@ -263,10 +256,9 @@ impl Bounds {
         }
 
         // A combination that fails has no result.
-        let results = combinations
-            .iter()
-            .map(|all| operation.apply(all, texts, &Unwatched));
-        Some(Bounds::of(&results.flatten().collect::<Vec<_>>()))
+        let apply = |all: &Vec<Constant>| operation.apply(all, texts, &Unwatched);
+        let results: Vec<Constant> = combinations.iter().flat_map(apply).collect();
+        Some(Bounds::of(&results))
     }
 
     fn of_operator(left: &Bounds, operator: Operator, right: &Bounds) -> Bounds {

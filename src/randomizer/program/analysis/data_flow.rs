@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::arithmetic::{Comparison, Operation, PureFunction, Real};
 use crate::base::error::Result;
 use crate::base::watch::Watch;
-use crate::randomizer::program::code::{Address, Instruction, Operand, Program, Slot};
+use crate::randomizer::program::{Address, Instruction, Operand, Program, Slot};
 
 /// For each instruction, the slots whose values on reaching it may yet be read.
 pub struct Liveness(Vec<Box<[Slot]>>);

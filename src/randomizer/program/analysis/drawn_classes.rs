@@ -10,8 +10,8 @@ use crate::arithmetic::{Operation, Operator, PureFunction};
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::watch::{Unwatched, Watch};
-use crate::randomizer::model::Partition;
-use crate::randomizer::program::code::{Constant, Instruction, Operand, Program, Slot};
+use crate::randomizer::Partition;
+use crate::randomizer::program::{Constant, Instruction, Operand, Program, Slot};
 
 /// The most entries of constants that one instruction may go through, over all the items.
 const MOST_WORK: usize = 1_000_000;

@@ -15,7 +15,7 @@ use super::data_flow::Liveness;
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::work::{Work, unless_too_large};
-use crate::randomizer::program::code::{
+use crate::randomizer::program::{
     Address, DrawnRandomizer, Instruction, Loop, Operand, Program, Slot,
 };
 
@@ -162,11 +162,8 @@ impl<'a> Propagation<'a> {
             }
 
             for to in self.jumps(address, &operands) {
-                let arrivals = if to > address {
-                    &mut ahead
-                } else {
-                    &mut behind
-                };
+                let is_forward = to > address;
+                let arrivals = if is_forward { &mut ahead } else { &mut behind };
                 let brought = self.live_at(to, &here);
                 merge(arrivals.entry(to).or_default(), &brought, Bounds::union);
             }
@@ -224,13 +221,11 @@ impl<'a> Propagation<'a> {
     }
 
     fn execute(&self, address: Address, operands: &[Bounds], slots: &mut Environment) {
+        let texts = &self.program.texts;
         let (target, result) = match self.program.instructions[address] {
             Instruction::Compute {
                 target, operation, ..
-            } => (
-                target,
-                Bounds::of_operation(operation, operands, &self.program.texts),
-            ),
+            } => (target, Bounds::of_operation(operation, operands, texts)),
             Instruction::Random {
                 target, operation, ..
             } => (target, Bounds::of_experiment(operation, operands)),

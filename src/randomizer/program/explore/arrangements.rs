@@ -8,8 +8,8 @@ use rustc_hash::FxBuildHasher;
 use crate::arithmetic::{Datum, List};
 use crate::base::error::Result;
 use crate::base::number::ratio;
-use crate::randomizer::model::too_large;
-use crate::randomizer::program::code::Constant;
+use crate::randomizer::program::Constant;
+use crate::randomizer::too_large;
 
 /// The most results that are listed, and the most entries in each.
 const MOST_RESULTS: usize = 400_000;
@@ -60,10 +60,8 @@ pub fn each(
     for mut hand in hands {
         let chance = ratio(hand.ways, &all_ways * hand.orders);
         loop {
-            let drawn = hand
-                .kinds
-                .iter()
-                .map(|&kind| entries[kind as usize].clone());
+            let kinds = hand.kinds.iter();
+            let drawn = kinds.map(|&kind| entries[kind as usize].clone());
             visit(chance.clone(), Datum::List(List::new(drawn.collect())?))?;
             if order == Order::Ignored || !advance_to_next_order(&mut hand.kinds) {
                 break;

@@ -12,7 +12,6 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::arrangements::Order;
-pub use self::position::Position;
 use super::analysis::{Analysis, Demand, DrawnClasses};
 use super::code::{Address, Constant, DrawnRandomizer, Instruction, Program};
 use super::machine::Pause;
@@ -22,7 +21,9 @@ use crate::base::limits;
 use crate::base::number::ratio;
 use crate::base::work::Work;
 use crate::randomizer::experiment::{Procedure, outcome};
-use crate::randomizer::model::{Model, State, Transition, too_large};
+use crate::randomizer::{Model, State, Transition, too_large};
+
+pub use position::Position;
 
 /// The most words in the encodings of the positions that are held at once.
 const MOST_WORDS: usize = 16_000_000;
@@ -89,10 +90,9 @@ impl<'a> Explorer<'a> {
             items.retain(|&item| drawn.randomizer.rule.can_deal(item));
 
             let transitions = move |_: &[u32]| -> Vec<Transition> {
-                let possible = items.iter().map(|&item| classes.partition.class(item));
-                possible
-                    .map(|class| Transition::new(class, 1u8, State::new()))
-                    .collect()
+                let deal =
+                    |&item| Transition::new(classes.partition.class(item), 1u8, State::new());
+                items.iter().map(deal).collect()
             };
             Box::new(transitions) as Box<dyn Model + 'a>
         };

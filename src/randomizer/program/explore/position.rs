@@ -8,11 +8,11 @@ use dashu_ratio::RBig;
 use crate::arithmetic::{Datum, List, Real};
 use crate::base::error::Result;
 use crate::base::number::Precision;
-use crate::randomizer::model::State;
+use crate::randomizer::State;
 use crate::randomizer::program::analysis::Liveness;
-use crate::randomizer::program::code::{Address, Constant, Program};
 use crate::randomizer::program::machine::Machine;
 use crate::randomizer::program::texts::Symbol;
+use crate::randomizer::program::{Address, Constant, Program};
 
 #[derive(Clone)]
 pub struct Position {

@@ -19,13 +19,12 @@ use smallvec::SmallVec;
 
 use self::queue::Queue;
 use super::explore::{Explorer, Numbering, Output, Position, Stop};
-use super::items::RuleItems;
-use super::survey::SurveyedProgram;
+use super::survey::{RuleItems, SurveyedProgram};
 use crate::base::error::{Error, Result, error};
 use crate::base::number::over_common_denominator;
 use crate::base::work::{Work, unless_too_large};
 use crate::markov::{Budget, Flow, FlowSolver};
-use crate::randomizer::model::{Class, Model, Partition, State, Transition, too_large};
+use crate::randomizer::{Class, Model, Partition, State, Transition, too_large};
 
 /// The work for the transitions of one state, and of all states: a second or two each.
 const WORK_PER_STATE: u64 = 70_000_000;

@@ -6,7 +6,7 @@ use dashu_ratio::RBig;
 use smallvec::SmallVec;
 
 use crate::base::number::ratio;
-use crate::randomizer::model::Class;
+use crate::randomizer::Class;
 
 #[derive(Clone)]
 pub enum Queue {
@@ -93,10 +93,8 @@ impl Queue {
         let length = (words[0] / 2) as usize;
         if words[0].is_multiple_of(2) {
             let (classes, rest) = words[1..].split_at(length);
-            return (
-                Queue::InOrder(classes.iter().copied().map(Class).collect()),
-                rest,
-            );
+            let classes = classes.iter().copied().map(Class).collect();
+            return (Queue::InOrder(classes), rest);
         }
 
         let (pairs, rest) = words[2..].split_at(2 * length);

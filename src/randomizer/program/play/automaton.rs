@@ -3,18 +3,17 @@
 
 use std::sync::Arc;
 
-use super::interpreter::ProgramPlayer;
+use super::ProgramPlayer;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::names::Item;
 use crate::base::random::Generator;
 use crate::base::work::Work;
 use crate::randomizer::experiment::{Categorical, Procedure, outcome};
-use crate::randomizer::model::too_large;
-use crate::randomizer::player::Player;
 use crate::randomizer::program::explore::{Numbering, Position};
 use crate::randomizer::program::machine::Pause;
 use crate::randomizer::program::survey::SurveyedProgram;
+use crate::randomizer::{Player, too_large};
 
 /// The work that may go into a table: some 20 ms.
 const MOST_WORK: u64 = 2_000_000;
@@ -29,17 +28,10 @@ pub struct RuleAutomaton {
 }
 
 enum TabledPause {
-    Choose {
-        distribution: Categorical,
-        links: Box<[Link]>,
-    },
-    Give {
-        items: Box<[Item]>,
-        link: Link,
-    },
-    RoundEnd {
-        link: Link,
-    },
+    /// A random call, with a link for each outcome.
+    Choose(Categorical, Box<[Link]>),
+    Give(Box<[Item]>, Link),
+    RoundEnd(Link),
 }
 
 /// The way to the next position.
@@ -132,15 +124,11 @@ impl AutomatonBuilder<'_> {
                 let mut given = Vec::new();
                 items.each(&output, program, machine, |item| given.push(item))?;
                 machine.pass_output(program);
-                Ok(TabledPause::Give {
-                    items: given.into(),
-                    link: self.link(position)?,
-                })
+                Ok(TabledPause::Give(given.into(), self.link(position)?))
             }
             Pause::RoundEnd => {
                 machine.start_round(program);
-                let link = self.link(position)?;
-                Ok(TabledPause::RoundEnd { link })
+                Ok(TabledPause::RoundEnd(self.link(position)?))
             }
             Pause::Experiment => self.choice(&position),
             Pause::Draw(_) => Err(too_large()),
@@ -150,12 +138,9 @@ impl AutomatonBuilder<'_> {
     fn choice(&mut self, position: &Position) -> Result<TabledPause> {
         let program = &self.rule.program;
         let experiment = position.machine.experiment(program)?;
+        let most_outcomes = MOST_WORK / LINK_WORK as u64;
         let distribution = match Procedure::of(&experiment) {
-            Procedure::Choose(distribution)
-                if distribution.count() < MOST_WORK / LINK_WORK as u64 =>
-            {
-                distribution
-            }
+            Procedure::Choose(distribution) if distribution.count() < most_outcomes => distribution,
             _ => return Err(too_large()),
         };
 
@@ -168,11 +153,7 @@ impl AutomatonBuilder<'_> {
             next.machine.resume(program, result, &self.work)?;
             links[number as usize] = self.link(next)?;
         }
-        let links = links.into();
-        Ok(TabledPause::Choose {
-            distribution,
-            links,
-        })
+        Ok(TabledPause::Choose(distribution, links.into()))
     }
 }
 
@@ -198,16 +179,13 @@ impl AutomatonPlayer {
                 return Err(self.automaton.overrun(&self.first_generator, work));
             }
             match &self.automaton.pauses[self.at] {
-                TabledPause::Choose {
-                    distribution,
-                    links,
-                } => {
+                TabledPause::Choose(distribution, links) => {
                     let link = links[distribution.draw(&mut self.generator) as usize];
                     work.spend(1)?;
                     self.follow(link);
                 }
-                TabledPause::Give { .. } => return Ok(()),
-                &TabledPause::RoundEnd { link } => {
+                TabledPause::Give(..) => return Ok(()),
+                &TabledPause::RoundEnd(link) => {
                     self.follow(link);
                     self.is_between_rounds = true;
                     return Ok(());
@@ -226,7 +204,7 @@ impl AutomatonPlayer {
     fn next_item(&mut self, work: &Work) -> Result<Item> {
         loop {
             self.play_on(work)?;
-            if let TabledPause::Give { items, link } = &self.automaton.pauses[self.at] {
+            if let TabledPause::Give(items, link) = &self.automaton.pauses[self.at] {
                 let item = items[self.dealt_of_output];
                 self.is_between_rounds = false;
                 self.dealt_of_output += 1;

@@ -6,10 +6,10 @@ use crate::base::number::format;
 use crate::base::random::Generator;
 use crate::base::source::{Place, Span};
 use crate::base::work::Work;
-use crate::randomizer::program::code::{Address, Constant, Instruction, Slot};
 use crate::randomizer::program::machine::{Pause, Run};
 use crate::randomizer::program::survey::SurveyedProgram;
-use crate::randomizer::program::texts::{Symbol, Texts};
+use crate::randomizer::program::texts::Symbol;
+use crate::randomizer::program::{Address, Constant, Instruction, Slot, Texts};
 use crate::randomizer::trace::{Binding, Effect, RuleTrace, TraceLength, TracedLine, TracedRound};
 
 pub fn trace(
@@ -125,11 +125,11 @@ impl Tracer<'_> {
     fn start_round(&mut self) {
         let program = &self.rule.program;
         self.run.machine.start_round(program);
-        let variables = program.variables();
+        let memory = program
+            .variables()
+            .filter_map(|(slot, _)| self.binding(slot));
         self.rounds.push(TracedRound {
-            memory: variables
-                .filter_map(|(slot, _)| self.binding(slot))
-                .collect(),
+            memory: memory.collect(),
             lines: Vec::new(),
         });
     }

@@ -1,22 +1,97 @@
-//! The model of shuffled bags, which counts what is left of each group of items.
+//! Shuffled bags, as a rule. Its model counts what is left of each group of items.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use dashu_int::UBig;
 
+use super::model::{Class, Model, Partition, State, Transition, too_large};
+use super::player::{self, Player, RoundLengths};
+use super::recipe::{Bags, ItemGroup};
+use super::rule::{Rounds, Rule, Shape};
 use crate::base::error::Result;
-use crate::base::names::Item;
+use crate::base::names::{Item, Names};
 use crate::base::number::include_factor;
+use crate::base::random::{Dealer, Generator, OneByOne, Urn};
 use crate::base::work::Work;
-use crate::randomizer::model::{Class, Model, Partition, State, Transition, too_large};
-use crate::randomizer::recipe::Bags;
+
+impl Rule for Bags {
+    fn names(&self) -> &Arc<Names> {
+        self.pool.names()
+    }
+
+    fn play(&self, generator: Generator) -> Box<dyn Player> {
+        let dealer = if self.is_plain() {
+            self.pool.dealer(generator)
+        } else {
+            urn_dealer(self, generator)
+        };
+        player::in_rounds(RoundLengths::all(self.size()), dealer)
+    }
+
+    fn model(&self, partition: Partition) -> Result<Box<dyn Model + '_>> {
+        Ok(Box::new(BagModel::new(self, &partition)?))
+    }
+
+    fn symmetry(&self) -> Partition {
+        let copies = self.pool.copies();
+        Partition::by(self.names().count(), |item| copies[item.index()])
+    }
+
+    fn can_deal(&self, item: Item) -> bool {
+        self.pool.copies()[item.index()] > 0
+    }
+
+    fn shape(&self) -> Shape<'_> {
+        Shape::Bags(self)
+    }
+
+    fn rounds(&self) -> Rounds {
+        Rounds::Batches
+    }
+
+    fn groups(&self) -> &[ItemGroup] {
+        &self.groups
+    }
+}
+
+/// Deals bags that are not plain, a piece at a time.
+fn urn_dealer(bags: &Bags, mut generator: Generator) -> Box<dyn Dealer> {
+    let (extras, no_repeat) = (bags.extras, bags.no_repeat);
+    let copies: Arc<[u64]> = bags.pool.copies().iter().map(|&n| n.into()).collect();
+    let pool = Arc::new(Urn::new(copies.to_vec()));
+    let mut bag = Urn::new(Vec::new());
+    let mut last: Option<Item> = None;
+
+    OneByOne::boxed(move || {
+        let mut unlike_last = None;
+        if *bag.total() == 0 {
+            let mut counts = copies.to_vec();
+            for _ in 0..extras {
+                let (_, extra) = pool.roll(&mut generator);
+                counts[extra.index()] += 1;
+            }
+            bag = Urn::new(counts.clone());
+
+            if no_repeat && let Some(last) = last {
+                counts[last.index()] = 0;
+                unlike_last = Some(Urn::new(counts));
+            }
+        }
+
+        let (_, piece) = unlike_last.as_ref().unwrap_or(&bag).roll(&mut generator);
+        bag.remove(piece, &1);
+        last = Some(piece);
+        piece
+    })
+}
 
 /// The most fillings of one bag that a model will list.
 const MOST_FILLINGS: u64 = 5_000;
 
 /// In the middle of a bag, a state is its [`Remainder`]. Between bags it is empty, or the group
 /// dealt last if that matters.
-pub struct BagModel<'a> {
+struct BagModel<'a> {
     bags: &'a Bags,
     groups: Vec<PieceGroup>,
 }
@@ -99,7 +174,7 @@ impl Model for BagModel<'_> {
 }
 
 impl<'a> BagModel<'a> {
-    pub fn new(bags: &'a Bags, partition: &Partition) -> Result<BagModel<'a>> {
+    fn new(bags: &'a Bags, partition: &Partition) -> Result<BagModel<'a>> {
         let copies = |item: Item| i64::from(bags.pool.copies()[item.index()]);
 
         // Avoiding a repeat must know how many pieces are like the last one. With extras, that

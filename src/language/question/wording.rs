@@ -1,0 +1,557 @@
+//! Formulas in plain words: conditions as clauses, and quantities as nouns.
+
+use Comparison::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
+use itertools::Itertools;
+
+use super::labels::{Label, Labels};
+use super::resolver::StopRule;
+use crate::arithmetic::{
+    Comparison, Connective, Datum, Operation, Operator, Phrase, PureFunction, Real, Verbatim,
+};
+use crate::base::number::format;
+use crate::base::text;
+use crate::odds::{Formula, ItemSet, Measure, Pattern, Window};
+
+/// Says the formulas of one question, in the names that it used.
+pub struct Wording {
+    pub(super) labels: Labels,
+    pub(super) stop: StopRule,
+}
+
+impl Wording {
+    /// Whether drawing goes only as far as the question names.
+    pub fn is_about_the_next_draws(&self) -> bool {
+        self.stop == StopRule::Implied
+    }
+
+    /// The name of the item or pattern that a formula counts over all the draws, if it does.
+    fn single_count(&self, formula: &Formula) -> Option<&str> {
+        match formula {
+            Formula::Variable(Measure::Count(pattern, Window::ALL)) => self.single(pattern),
+            _ => None,
+        }
+    }
+
+    /// The name of the item or pattern that a formula asks to come next, if it does.
+    fn single_next(&self, formula: &Formula) -> Option<&str> {
+        match formula {
+            Formula::Variable(Measure::At(1, pattern)) if self.stop == StopRule::Implied => {
+                self.single(pattern)
+            }
+            _ => None,
+        }
+    }
+
+    fn single(&self, pattern: &Pattern) -> Option<&str> {
+        match self.labels.of_pattern(pattern)? {
+            Label::Single(name) => Some(name),
+            Label::Group(_) | Label::Choice(_) => None,
+        }
+    }
+
+    fn name(&self, pattern: &Pattern) -> &str {
+        self.labels.of_pattern(pattern).map_or("it", Label::text)
+    }
+
+    /// What a draw that matches is: `T`, `S or Z`, `from land`.
+    fn predicate(&self, pattern: &Pattern) -> String {
+        match self.labels.of_pattern(pattern) {
+            Some(Label::Group(name)) => format!("from {name}"),
+            _ => self.name(pattern).to_owned(),
+        }
+    }
+
+    /// One match: `T`, `S or Z`, `one from land`.
+    fn one(&self, pattern: &Pattern) -> String {
+        match self.labels.of_pattern(pattern) {
+            Some(Label::Group(name)) => format!("one from {name}"),
+            _ => self.name(pattern).to_owned(),
+        }
+    }
+
+    /// The words that keep "items" to a set, with a space before them, unless it has them all.
+    fn among(&self, set: &ItemSet) -> String {
+        match self.labels.of_set(set) {
+            Some(Label::Group(name)) => format!(" from {name}"),
+            Some(label) => format!(" out of {}", label.text()),
+            None => String::new(),
+        }
+    }
+
+    fn draw(&self, draw: u64) -> String {
+        if draw == 1 && self.stop == StopRule::Implied {
+            "the next draw".to_owned()
+        } else {
+            format!("draw {}", text::grouped(draw))
+        }
+    }
+
+    /// A condition as a clause: `the sum is at least 10`.
+    pub fn condition(&self, condition: &Formula) -> String {
+        if let Some((quantity, criterion)) = Criterion::of(condition) {
+            return self.criterion(quantity, criterion);
+        }
+
+        match condition {
+            Formula::Constant(truth) => format!("({})", truth.brief(&Verbatim)),
+            Formula::Variable(Measure::At(draw, pattern)) => self.at(*draw, pattern),
+            Formula::Variable(Measure::Hold(pattern)) => {
+                format!("a player with hold can begin with {}", self.name(pattern))
+            }
+            Formula::Variable(Measure::Spells { word, .. }) => {
+                format!("the draws can spell {}", text::excerpt(word))
+            }
+            Formula::Apply(Operation::Not, parts, _) => self.denial(&parts[0]),
+            Formula::Connect(Connective::And, parts, _) => self.joined(parts, "and"),
+            Formula::Connect(Connective::Or, parts, _) => self.joined(parts, "or"),
+            Formula::Apply(Operation::Compare(by), sides, _) => {
+                self.comparison(&sides[0], *by, &sides[1])
+            }
+            quantity => self.criterion(quantity, Criterion::SOME),
+        }
+    }
+
+    /// `I comes at least 2 times`, for a condition that asks only for so many of one item or
+    /// pattern. Once true it stays true, so it can be said to happen "within" some draws.
+    pub fn arrival(&self, condition: &Formula) -> Option<String> {
+        let (quantity, criterion) =
+            Criterion::of(condition).unwrap_or((condition, Criterion::SOME));
+        let name = self.single_count(quantity)?;
+        match criterion {
+            _ if criterion.is_some() => Some(format!("{name} comes")),
+            Criterion::Is(Comparison::AtLeast, _) => {
+                Some(format!("{name} comes {}", criterion.as_times()))
+            }
+            _ => None,
+        }
+    }
+
+    fn denial(&self, condition: &Formula) -> String {
+        match condition {
+            Formula::Variable(Measure::Count(..)) => self.criterion(condition, Criterion::NONE),
+            Formula::Variable(Measure::At(draw, pattern)) if pattern.length() == 1 => {
+                format!("{} is not {}", self.draw(*draw), self.predicate(pattern))
+            }
+            Formula::Connect(..) => {
+                format!("it is not so that ({})", self.condition(condition))
+            }
+            _ => format!("it is not so that {}", self.condition(condition)),
+        }
+    }
+
+    fn joined(&self, parts: &[Formula], conjunction: &str) -> String {
+        let counted: Option<Vec<&str>> = parts.iter().map(|part| self.single_count(part)).collect();
+        let next: Option<Vec<&str>> = parts.iter().map(|part| self.single_next(part)).collect();
+        match (conjunction, counted, next) {
+            ("or", Some(names), _) => return format!("{} has come", series(names, "or")),
+            ("or", _, Some(names)) => return format!("{} comes next", series(names, "or")),
+            (_, Some(names), _) => {
+                let all = if names.len() == 2 { "both" } else { "all" };
+                return format!("{} have {all} come", series(names, "and"));
+            }
+            _ => {}
+        }
+
+        let clause = |part: &Formula| {
+            let is_compound = matches!(part, Formula::Connect(..));
+            if is_compound && Criterion::of(part).is_none() {
+                format!("({})", self.condition(part))
+            } else {
+                self.condition(part)
+            }
+        };
+        parts.iter().map(clause).join(&format!(", {conjunction} "))
+    }
+
+    fn criterion(&self, quantity: &Formula, criterion: Criterion) -> String {
+        let amount = criterion.as_amount();
+        match quantity {
+            Formula::Variable(Measure::Count(pattern, window)) => {
+                self.frequency(pattern, *window, criterion)
+            }
+            Formula::Variable(Measure::Distinct(set, window)) => {
+                let (items, have) = if criterion.is_of_one() {
+                    ("item", "has")
+                } else {
+                    ("items", "have")
+                };
+                let (among, inside) = (self.among(set), inside(*window));
+                format!("{amount} different {items}{among} {have} come{inside}")
+            }
+            Formula::Variable(Measure::Alike(set, window)) => {
+                let which = match criterion {
+                    Criterion::Is(Comparison::AtLeast, _) => "some",
+                    _ => "the commonest",
+                };
+                let (among, times) = (self.among(set), criterion.as_times());
+                format!("{which} item{among} has come {times}{}", inside(*window))
+            }
+            Formula::Variable(Measure::Draws) if criterion.is_of_one() => {
+                format!("{amount} draw has been made")
+            }
+            Formula::Variable(Measure::Draws) => format!("{amount} draws have been made"),
+            _ => format!("{} is {}", self.quantity(quantity), criterion.as_value()),
+        }
+    }
+
+    /// How often something has come.
+    fn frequency(&self, pattern: &Pattern, window: Window, criterion: Criterion) -> String {
+        if let Some(Label::Single(name)) = self.labels.of_pattern(pattern) {
+            let inside = inside(window);
+            return match criterion {
+                _ if criterion.is_some() => format!("{name} has come{inside}"),
+                _ if criterion.is_none() => format!("{name} has not come{inside}"),
+                _ => format!("{name} has come {}{inside}", criterion.as_times()),
+            };
+        }
+
+        let (amount, verb) = match criterion {
+            _ if criterion.is_some() => ("at least one".to_owned(), "is"),
+            _ if criterion.is_none() => ("none".to_owned(), "is"),
+            _ if criterion.is_of_one() => (criterion.as_amount(), "is"),
+            _ => (criterion.as_amount(), "are"),
+        };
+        let predicate = self.predicate(pattern);
+        format!("{amount} of {} {verb} {predicate}", draws(window))
+    }
+
+    fn comparison(&self, left: &Formula, comparison: Comparison, right: &Formula) -> String {
+        use Comparison::{Greater, Less};
+
+        if let Formula::Variable(Measure::When(one)) = left
+            && let Formula::Variable(Measure::When(other)) = right
+            && matches!(comparison, Less | Greater)
+        {
+            let (first, second) = if comparison == Less {
+                (one, other)
+            } else {
+                (other, one)
+            };
+            let (first, second) = (self.one(first), self.predicate(second));
+            return format!("{first} has come before any {second}");
+        }
+
+        if let (Some(left), Some(right)) = (self.single_count(left), self.single_count(right)) {
+            let often = match comparison {
+                Comparison::Equal | Comparison::In => "exactly as often as",
+                Comparison::Unequal => "more or less often than",
+                Less => "less often than",
+                Comparison::AtMost => "at most as often as",
+                Greater => "more often than",
+                Comparison::AtLeast => "at least as often as",
+            };
+            return format!("{left} has come {often} {right}");
+        }
+
+        let relation = match relation(comparison) {
+            "" => "equal to ",
+            "not " => "not equal to ",
+            other => other,
+        };
+        let (left, right) = (self.quantity(left), self.quantity(right));
+        format!("{left} is {relation}{right}")
+    }
+
+    fn at(&self, draw: u64, pattern: &Pattern) -> String {
+        match self.labels.of_pattern(pattern) {
+            Some(Label::Single(name)) if draw == 1 && self.is_about_the_next_draws() => {
+                format!("{name} comes next")
+            }
+            _ if pattern.length() == 1 => {
+                format!("{} is {}", self.draw(draw), self.predicate(pattern))
+            }
+            _ => {
+                let window = Measure::At(draw, pattern.clone()).window();
+                format!("{} are {}", draws(window), self.name(pattern))
+            }
+        }
+    }
+
+    /// A quantity as a noun: `the sum minus the lowest draw`.
+    pub fn quantity(&self, quantity: &Formula) -> String {
+        let as_number = || format!("(1 if {}, else 0)", self.condition(quantity));
+        match quantity {
+            _ if let Some(number) = quantity.number() => figure(number),
+            Formula::Variable(measure) => self.measure(measure).unwrap_or_else(as_number),
+            Formula::Apply(Operation::Binary(operator), sides, _) => {
+                self.operation(&sides[0], *operator, &sides[1])
+            }
+            Formula::Apply(Operation::Call(function), arguments, _) => {
+                self.call(*function, arguments)
+            }
+            _ => as_number(),
+        }
+    }
+
+    /// Nothing for a measure that is true or false.
+    fn measure(&self, measure: &Measure) -> Option<String> {
+        let extreme = |which: &str, window: Window| match window {
+            Window::ALL => format!("the {which} draw"),
+            _ if window.first == window.last => draws(window),
+            _ => format!("the {which} of {}", draws(window)),
+        };
+
+        let of_set = |noun, set, &window| format!("{noun}{}{}", self.among(set), inside(window));
+        Some(match measure {
+            Measure::Count(pattern, window) => match self.labels.of_pattern(pattern) {
+                Some(Label::Group(name)) => format!("the count from {name}{}", inside(*window)),
+                _ => format!("the count of {}{}", self.name(pattern), inside(*window)),
+            },
+            Measure::When(pattern) => format!("the draw by which {} has come", self.one(pattern)),
+            Measure::Streak(set) => match self.labels.of_set(set) {
+                Some(Label::Group(name)) => format!("the longest run from {name}"),
+                label => format!("the longest run of {}", label.map_or("them", Label::text)),
+            },
+            Measure::Distinct(set, window) => of_set("the number of different items", set, window),
+            Measure::Alike(set, window) => of_set("the count of the commonest item", set, window),
+            Measure::Sum(_, Window::ALL) => "the sum".to_owned(),
+            Measure::Sum(_, window) => extreme("sum", *window),
+            Measure::Highest(_, window) => extreme("highest", *window),
+            Measure::Lowest(_, window) => extreme("lowest", *window),
+            Measure::Draws => "the number of draws".to_owned(),
+            Measure::At(..) | Measure::Hold(_) | Measure::Spells { .. } => return None,
+        })
+    }
+
+    fn operation(&self, left: &Formula, operator: Operator, right: &Formula) -> String {
+        let words = match operator {
+            Operator::Add => "plus",
+            Operator::Subtract => "minus",
+            Operator::Multiply => "times",
+            Operator::Divide => "divided by",
+            Operator::Modulo => "modulo",
+            Operator::Power => "to the power of",
+            Operator::Range => "to",
+        };
+        // Operators of one rank go from the left, but for powers.
+        let left_rank = rank(operator) + u8::from(operator == Operator::Power);
+        let right = self.operand(right, rank(operator) + 1);
+
+        match left.number() {
+            Some(zero) if zero.is_zero() && operator == Operator::Subtract => {
+                format!("minus {right}")
+            }
+            _ => format!("{} {words} {right}", self.operand(left, left_rank)),
+        }
+    }
+
+    /// A quantity, in brackets if it is looser than `least_rank`.
+    fn operand(&self, operand: &Formula, least_rank: u8) -> String {
+        let is_loose = match operand.applied() {
+            Some((Operation::Binary(operator), _)) => rank(operator) < least_rank,
+            Some((Operation::Call(_), _)) => true,
+            _ => false,
+        };
+        if is_loose {
+            format!("({})", self.quantity(operand))
+        } else {
+            self.quantity(operand)
+        }
+    }
+
+    fn call(&self, function: PureFunction, arguments: &[Formula]) -> String {
+        use PureFunction::*;
+
+        let said = |argument: &Formula| self.operand(argument, u8::MAX);
+        let all = || series(arguments.iter().map(said).collect(), "and");
+        match (function, arguments) {
+            (Abs, [gap]) if let Some((left, Operator::Subtract, right)) = gap.as_arithmetic() => {
+                format!("the gap between {} and {}", said(left), said(right))
+            }
+            (Abs, _) => format!("the absolute value of {}", all()),
+            (Min, [_, _]) => format!("the lesser of {}", all()),
+            (Max, [_, _]) => format!("the greater of {}", all()),
+            (Min, _) => format!("the least of {}", all()),
+            (Max, _) => format!("the greatest of {}", all()),
+            (Floor, _) => format!("{} rounded down", all()),
+            (Ceil, _) => format!("{} rounded up", all()),
+            (Round, [number, places]) => {
+                format!("{} rounded to {} places", said(number), said(places))
+            }
+            (Round, _) => format!("{} rounded", all()),
+            (Choose, [n, k]) => format!("the number of ways to choose {} of {}", said(k), said(n)),
+            (Sqrt, _) => format!("the square root of {}", all()),
+            (Ln, _) => format!("the natural logarithm of {}", all()),
+            (Exp, _) => format!("e to the power of {}", all()),
+            _ => format!("the {} of {}", function.name(), all()),
+        }
+    }
+}
+
+/// `the draws`, `draw 3` or `draws 1 to 7`.
+pub(super) fn draws(window: Window) -> String {
+    let [first, last] = [window.first, window.last].map(text::grouped);
+    match window {
+        Window::ALL => "the draws".to_owned(),
+        _ if first == last => format!("draw {first}"),
+        _ => format!("draws {first} to {last}"),
+    }
+}
+
+/// ` in draws 1 to 7`, or nothing for all the draws.
+pub(super) fn inside(window: Window) -> String {
+    match window {
+        Window::ALL => String::new(),
+        _ => format!(" in {}", draws(window)),
+    }
+}
+
+/// `a, b and c`, with none left out.
+pub(super) fn series<T: AsRef<str>>(parts: Vec<T>, conjunction: &str) -> String {
+    let mut parts: Vec<&str> = parts.iter().map(T::as_ref).collect();
+    match parts.pop() {
+        Some(last) if !parts.is_empty() => format!("{} {conjunction} {last}", parts.join(", ")),
+        last => last.unwrap_or_default().to_owned(),
+    }
+}
+
+/// How tightly an operator binds.
+fn rank(operator: Operator) -> u8 {
+    match operator {
+        Operator::Range => 0,
+        Operator::Add | Operator::Subtract => 1,
+        Operator::Multiply | Operator::Divide | Operator::Modulo => 2,
+        Operator::Power => 3,
+    }
+}
+
+/// A whole number that was found in floats is right to its last digit only below this.
+const SURE_WHOLES: i64 = 1_000_000_000_000_000;
+
+/// What a quantity must be.
+#[derive(Clone, Copy)]
+enum Criterion<'a> {
+    Is(Comparison, &'a Real),
+    /// With both ends.
+    Between(&'a Real, &'a Real),
+    OneOf(&'a [Datum<Phrase>]),
+}
+
+impl<'a> Criterion<'a> {
+    const SOME: Criterion<'static> = Criterion::Is(Comparison::AtLeast, &Real::ONE);
+    const NONE: Criterion<'static> = Criterion::Is(Comparison::Equal, &Real::ZERO);
+
+    /// What a condition is about, and what that must be, if the condition is so simple.
+    fn of(condition: &'a Formula) -> Option<(&'a Formula, Criterion<'a>)> {
+        use Comparison::{AtLeast, AtMost};
+
+        match condition {
+            Formula::Apply(Operation::Compare(comparison), sides, _) => match &sides[..] {
+                [quantity, Formula::Constant(Datum::List(numbers))] => {
+                    Some((quantity, Criterion::OneOf(numbers)))
+                }
+                [quantity, Formula::Constant(Datum::Number(bound))] => {
+                    Some((quantity, Criterion::Is(*comparison, bound)))
+                }
+                [Formula::Constant(Datum::Number(bound)), quantity] => {
+                    Some((quantity, Criterion::Is(mirrored(*comparison), bound)))
+                }
+                _ => None,
+            },
+            Formula::Connect(Connective::And, parts, _) => {
+                let [first, second] = &parts[..] else {
+                    return None;
+                };
+                let (quantity, Criterion::Is(AtLeast, low)) = Criterion::of(first)? else {
+                    return None;
+                };
+                let (same, Criterion::Is(AtMost, high)) = Criterion::of(second)? else {
+                    return None;
+                };
+                (quantity == same).then_some((quantity, Criterion::Between(low, high)))
+            }
+            _ => None,
+        }
+    }
+
+    /// As it follows "is": `7`, `less than 3`, `from 2 to 4`.
+    fn as_value(self) -> String {
+        match self {
+            Criterion::Is(comparison, bound) => {
+                format!("{}{}", relation(comparison), figure(bound))
+            }
+            Criterion::Between(low, high) => format!("from {} to {}", figure(low), figure(high)),
+            Criterion::OneOf([]) => "in an empty list".to_owned(),
+            Criterion::OneOf(entries) => {
+                let numbers = entries.iter().filter_map(Datum::as_number);
+                text::listed(numbers.map(|number| figure(&number)), "or")
+            }
+        }
+    }
+
+    /// As it comes before a noun: `exactly 7`, `fewer than 3`, `2 to 4`.
+    fn as_amount(self) -> String {
+        match self {
+            Criterion::Is(Comparison::Equal, bound) => format!("exactly {}", figure(bound)),
+            Criterion::Is(Comparison::Unequal, bound) => format!("other than {}", figure(bound)),
+            Criterion::Is(Comparison::Less, bound) => format!("fewer than {}", figure(bound)),
+            Criterion::Between(low, high) => format!("{} to {}", figure(low), figure(high)),
+            _ => self.as_value(),
+        }
+    }
+
+    /// `exactly twice`, `2 to 4 times`.
+    fn as_times(self) -> String {
+        let amount = self.as_amount();
+        match (self.whole(), amount.rsplit_once(' ')) {
+            (Some((_, 1)), Some((words, _))) => format!("{words} once"),
+            (Some((_, 2)), Some((words, _))) => format!("{words} twice"),
+            _ => format!("{amount} times"),
+        }
+    }
+
+    /// Whether what it counts is in the singular.
+    fn is_of_one(self) -> bool {
+        matches!(self.whole(), Some((_, 1)))
+    }
+
+    /// Whether it asks of a count only that it is not 0.
+    fn is_some(self) -> bool {
+        matches!(self.whole(), Some((AtLeast, 1) | (Greater | Unequal, 0)))
+    }
+
+    /// Whether it asks of a count that it is 0.
+    fn is_none(self) -> bool {
+        matches!(self.whole(), Some((Less, 1) | (Equal | AtMost, 0)))
+    }
+
+    /// Its comparison and bound, if it has one bound and that is a whole number.
+    fn whole(self) -> Option<(Comparison, i64)> {
+        match self {
+            Criterion::Is(comparison, bound) => Some((comparison, bound.to_i64()?)),
+            _ => None,
+        }
+    }
+}
+
+/// The words between "is" and what is compared with.
+pub fn relation(comparison: Comparison) -> &'static str {
+    match comparison {
+        Comparison::Equal | Comparison::In => "",
+        Comparison::Unequal => "not ",
+        Comparison::Less => "less than ",
+        Comparison::AtMost => "at most ",
+        Comparison::Greater => "more than ",
+        Comparison::AtLeast => "at least ",
+    }
+}
+
+/// The comparison that holds with its sides swapped.
+pub fn mirrored(comparison: Comparison) -> Comparison {
+    match comparison {
+        Comparison::Less => Comparison::Greater,
+        Comparison::AtMost => Comparison::AtLeast,
+        Comparison::Greater => Comparison::Less,
+        Comparison::AtLeast => Comparison::AtMost,
+        symmetric => symmetric,
+    }
+}
+
+/// A number in a sentence.
+pub fn figure(number: &Real) -> String {
+    match number.to_i64() {
+        Some(whole @ 0..) if number.is_exact() || whole < SURE_WHOLES => text::grouped(whole),
+        _ if number.is_exact() => number.brief(),
+        _ => format::rounded(number.to_f64(), 6),
+    }
+}
