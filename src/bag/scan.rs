@@ -35,10 +35,8 @@ impl SevenLetters {
 
     /// The item that a byte names exactly.
     pub fn item(&self, byte: u8) -> Option<Item> {
-        self.letters
-            .iter()
-            .position(|&letter| letter == byte)
-            .map(Item::at)
+        let position = self.letters.iter().position(|&letter| letter == byte);
+        position.map(Item::at)
     }
 
     /// The length of the run of whole bags with which `text` starts, by the fastest way that this
@@ -65,10 +63,8 @@ impl SevenLetters {
         let (bags, _) = text.as_chunks::<7>();
         let (fours, _) = bags.as_chunks::<4>();
         let in_fours = 4 * fours.iter().take_while(|four| are_full(*four)).count();
-        let singly = bags[in_fours..]
-            .iter()
-            .take_while(|bag| seen(bag) == FULL_BAG)
-            .count();
+        let rest = bags[in_fours..].iter();
+        let singly = rest.take_while(|bag| seen(bag) == FULL_BAG).count();
         7 * (in_fours + singly)
     }
 }
@@ -98,12 +94,8 @@ impl Checksum {
         }
         let shares: [u64; 64] =
             std::array::from_fn(|item| 1u64.unbounded_shl((item * width) as u32));
-        let full = pool
-            .copies()
-            .iter()
-            .zip(shares)
-            .map(|(&copies, share)| u64::from(copies) * share)
-            .sum();
+        let copies = pool.copies().iter().map(|&copies| u64::from(copies));
+        let full = copies.zip(shares).map(|(n, share)| n * share).sum();
         Some(Checksum {
             shares,
             full,
@@ -128,10 +120,8 @@ impl Checksum {
                 sum.wrapping_add(self.shares[item.index() % 64])
             })
         };
-        size * pieces
-            .chunks_exact(size)
-            .take_while(|bag| sum(bag) == self.full)
-            .count()
+        let bags = pieces.chunks_exact(size);
+        size * bags.take_while(|bag| sum(bag) == self.full).count()
     }
 }
 

@@ -44,11 +44,8 @@ fn every_bag_holds_the_whole_pool() {
 #[test]
 fn fast_paths_deal_what_the_traced_algorithm_does_however_the_game_is_cut() {
     for pool in pools() {
-        let traced: Vec<Item> = pool
-            .trace(Generator::new(2), 30_000)
-            .iter()
-            .map(|draw| draw.piece)
-            .collect();
+        let draws = pool.trace(Generator::new(2), 30_000);
+        let traced: Vec<Item> = draws.iter().map(|draw| draw.piece).collect();
         let letters: Vec<u8> = (0..=255).rev().collect();
         let mut dealer = pool.dealer(Generator::new(2));
         let mut dealt = Vec::new();

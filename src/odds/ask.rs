@@ -1,7 +1,7 @@
 //! The questions that can be asked. Each answer is exact if it can be, else numeric, else
 //! simulated, and no better than the rule's weights or the question's constants.
 
-use super::answer::{Distribution, Observations, Refusal, Reply, SequenceChance};
+use super::answer::{Distribution, Refusal, Reply, SequenceChance};
 use super::drawing::{Drawing, Goal, Moment};
 use super::machine::{Problem, Reductions};
 use super::measure::Formula;
@@ -12,13 +12,14 @@ use super::solver::Solver;
 use crate::base::limits;
 use crate::base::names::Item;
 use crate::base::number::Number;
-use crate::base::random::Generator;
 use crate::base::work::Work;
 use crate::randomizer::Rule;
 
+pub use super::simulate::observe;
+
 /// The chance that a condition holds when drawing stops.
 pub fn chance(drawing: &Drawing, condition: &Formula, work: &Work) -> Reply<Number> {
-    check_seen(drawing)?;
+    drawing.check_seen()?;
     let solved = Solver::new(work).chance(drawing, condition);
     let chance = or_simulated(solved, || simulate::chance(drawing, condition, work))?;
     Ok(chance.no_better_than(drawing.rule.precision()))
@@ -26,7 +27,7 @@ pub fn chance(drawing: &Drawing, condition: &Formula, work: &Work) -> Reply<Numb
 
 /// How a quantity is distributed when drawing stops.
 pub fn distribution(drawing: &Drawing, quantity: &Formula, work: &Work) -> Reply<Distribution> {
-    check_seen(drawing)?;
+    drawing.check_seen()?;
     let solver = Solver::new(work);
     let simulate = || simulate::distribution(drawing, Goal::Quantity(quantity), work);
     let mut distribution = or_simulated(solver.distribution(drawing, quantity), simulate)?;
@@ -38,7 +39,7 @@ pub fn distribution(drawing: &Drawing, quantity: &Formula, work: &Work) -> Reply
 
 /// How many steps it takes for `until` to hold, which it need not. There is no `within` or `given`.
 pub fn wait(drawing: &Drawing, work: &Work) -> Reply<Distribution> {
-    check_seen(drawing)?;
+    drawing.check_seen()?;
     let solved = Solver::new(work).wait(drawing, WaitCount::Wait);
     let wait = or_simulated(solved, || simulate::distribution(drawing, Goal::Wait, work))?;
     Ok(wait.no_better_than(drawing.rule.precision()))
@@ -46,7 +47,7 @@ pub fn wait(drawing: &Drawing, work: &Work) -> Reply<Distribution> {
 
 /// The sequences for which a condition holds, in the order of the items.
 pub fn sequences(drawing: &Drawing, wanted: &Formula, work: &Work) -> Reply<Vec<SequenceChance>> {
-    check_seen(drawing)?;
+    drawing.check_seen()?;
     let goal = Goal::Condition(wanted);
     let problem = Problem::new(drawing, goal, Reductions::OF_MEMORY, work)?;
     let mut sequences = solve::sequences(&problem)?;
@@ -58,25 +59,13 @@ pub fn sequences(drawing: &Drawing, wanted: &Formula, work: &Work) -> Reply<Vec<
     Ok(sequences)
 }
 
-/// Plays some games, and notes what happened.
-pub fn observe(
-    drawing: &Drawing,
-    goal: Goal,
-    games: u64,
-    generator: Generator,
-    work: &Work,
-) -> Reply<Observations> {
-    check_seen(drawing)?;
-    simulate::observe(drawing, goal, games, generator, work)
-}
-
 /// The chance that each item is the next.
 pub fn next_item(rule: &dyn Rule, start: &Moment, work: &Work) -> Reply<Vec<Number>> {
     let drawing = &Drawing {
         start: start.clone(),
         ..Drawing::on(rule)
     };
-    check_seen(drawing)?;
+    drawing.check_seen()?;
     let solved = solve::next_item(drawing, &work.limited(limits::QUESTION_WORK));
     let chances = or_simulated(solved, || simulate::next_item(drawing, work))?;
     let limited = |chance: Number| chance.no_better_than(rule.precision());
@@ -112,14 +101,5 @@ fn or_simulated<T>(solved: Reply<T>, simulate: impl FnOnce() -> Reply<T>) -> Rep
     match solved {
         Err(refusal) if refusal.is_too_large() => simulate(),
         solved => solved,
-    }
-}
-
-/// Refuses pieces seen that can never come, which takes no model.
-fn check_seen(drawing: &Drawing) -> Reply<()> {
-    let mut seen = drawing.start.after.iter();
-    match seen.position(|&piece| !drawing.rule.can_deal(piece)) {
-        Some(index) => Err(Refusal::ImpossibleAfter { index }),
-        None => Ok(()),
     }
 }

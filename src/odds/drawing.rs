@@ -1,5 +1,6 @@
 //! The setting of a question: whose draws, from where, and until when.
 
+use super::answer::{Refusal, Reply};
 use super::measure::Formula;
 use super::pattern::ItemSet;
 use crate::base::names::Item;
@@ -58,6 +59,15 @@ impl<'a> Drawing<'a> {
             within: None,
             until: None,
             given: None,
+        }
+    }
+
+    /// Refuses pieces seen that can never come, which takes no model.
+    pub(super) fn check_seen(&self) -> Reply<()> {
+        let mut seen = self.start.after.iter();
+        match seen.position(|&piece| !self.rule.can_deal(piece)) {
+            Some(index) => Err(Refusal::ImpossibleAfter { index }),
+            None => Ok(()),
         }
     }
 

@@ -21,7 +21,9 @@ mod simulate;
 mod solve;
 mod solver;
 
-pub use answer::{Distribution, Maximum, Observations, Refusal, SequenceChance, ValueChance};
+pub use answer::{
+    Distribution, Maximum, Observations, Refusal, Reply, SequenceChance, ValueChance,
+};
 pub use drawing::{Drawing, Goal, Moment, Step};
 pub use measure::{Formula, ItemValues, Measure, Window};
 pub use pattern::{ItemSet, Pattern};

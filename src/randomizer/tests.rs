@@ -141,10 +141,7 @@ fn fit(rule: &dyn Rule, partition: &Partition, length: usize, generator: &mut Ge
         let pieces = rule
             .play(generator.fork())
             .pieces(length, &Work::unwatched());
-        let classes = pieces
-            .unwrap()
-            .into_iter()
-            .map(|item| partition.class(item));
+        let classes = pieces.unwrap().into_iter().map(|it| partition.class(it));
         let count = counts.get_mut(&classes.collect::<Vec<_>>());
         *count.expect("the model allows what is dealt") += 1.0;
     }
@@ -193,11 +190,8 @@ fn each_player_and_its_model_agree_on_where_rounds_end() {
             );
 
             player.piece(&Work::unwatched()).unwrap();
-            state = model
-                .transitions(&state, &Work::unwatched())
-                .unwrap()
-                .remove(0)
-                .next;
+            let transitions = model.transitions(&state, &Work::unwatched());
+            state = transitions.unwrap().remove(0).next;
         }
     }
 }

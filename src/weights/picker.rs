@@ -287,11 +287,8 @@ mod tests {
     fn the_table_and_the_search_pick_alike() {
         for table in TABLES[..5].iter().map(|table| weights(table)) {
             let picks = |method| {
-                table
-                    .picker(method)
-                    .unwrap()
-                    .dealer(Generator::new(4))
-                    .pieces(1_000)
+                let picker = table.picker(method).unwrap();
+                picker.dealer(Generator::new(4)).pieces(1_000)
             };
             assert_eq!(picks(Method::Table), picks(Method::Cumulative));
         }

@@ -230,14 +230,7 @@ pub(crate) mod tests {
 
     #[test]
     fn weights_are_held_in_lowest_terms() {
-        let lowest = |written| {
-            weights(written)
-                .whole()
-                .iter()
-                .map(UBig::to_string)
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
+        let lowest = |written| itertools::join(weights(written).whole(), " ");
         assert_eq!(lowest("0.1 0.2 0.7"), "1 2 7");
         assert_eq!(lowest("3/9 5/15 0.50"), "2 2 3");
         assert_eq!(lowest("1e308 0 1e308"), "1 0 1");

@@ -130,13 +130,10 @@ impl<'a> ForecastExaminer<'a> {
         let frequency = scores.ranks[rank];
         let recency = Diagnosis::Recency { rank, frequency };
         let uneven = self.uneven(Frequency::furthest_off(&frequencies));
+        let [p_recency, p_item] = [&scores.by_recency, &scores.by_item].map(p_uniform);
         let mut findings = vec![
-            Finding::new(
-                FairnessTest::Recency,
-                p_uniform(&scores.by_recency),
-                recency,
-            ),
-            Finding::new(FairnessTest::Counts, p_uniform(&scores.by_item), uneven),
+            Finding::new(FairnessTest::Recency, p_recency, recency),
+            Finding::new(FairnessTest::Counts, p_item, uneven),
         ];
         findings.sort_by(|a, b| a.p.total_cmp(&b.p));
 

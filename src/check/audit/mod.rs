@@ -75,11 +75,7 @@ pub struct Auditor<'a> {
 
 impl<'a> Auditor<'a> {
     /// `options` has no hold slot.
-    pub fn new(
-        rule: &'a dyn Rule,
-        options: VerifyOptions,
-        watch: &'a dyn Watch,
-    ) -> Result<Auditor<'a>> {
+    pub fn new(rule: &'a dyn Rule, options: VerifyOptions, watch: &'a dyn Watch) -> Result<Self> {
         let examiner: Box<dyn Examiner> = match rule.shape() {
             Shape::Bags(bags) if bags.is_plain() => {
                 Box::new(ShuffleExaminer::new(&bags.pool, bands(rule)))

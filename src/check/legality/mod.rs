@@ -131,21 +131,13 @@ pub struct Verifier<'a> {
 }
 
 impl<'a> Verifier<'a> {
-    pub fn new(
-        rule: &'a dyn Rule,
-        options: VerifyOptions,
-        watch: &'a dyn Watch,
-    ) -> Result<Verifier<'a>> {
+    pub fn new(rule: &'a dyn Rule, options: VerifyOptions, watch: &'a dyn Watch) -> Result<Self> {
         checker(rule, options, limits::MODEL_STATES, watch).map(Verifier::with)
     }
 
     /// A verifier for testing a guess. It reads no further than the first impossible piece, and
     /// gives up early on a large model.
-    pub fn quick(
-        rule: &'a dyn Rule,
-        options: VerifyOptions,
-        watch: &'a dyn Watch,
-    ) -> Result<Verifier<'a>> {
+    pub fn quick(rule: &'a dyn Rule, options: VerifyOptions, watch: &'a dyn Watch) -> Result<Self> {
         let checker = checker(rule, options, limits::MODEL_STATES / 16, watch)?;
         Ok(Verifier {
             stops_at_failure: true,

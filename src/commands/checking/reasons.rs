@@ -175,11 +175,8 @@ pub fn reason(cause: &Impossibility, names: &Names) -> String {
             to_come,
             unseen,
         } => {
-            let extras = if *bag_has_extras {
-                ", which had no extra left"
-            } else {
-                ""
-            };
+            let extras = bag_has_extras.then_some(", which had no extra left");
+            let extras = extras.unwrap_or_default();
             let verb = if *to_come == 1 { "was" } else { "were" };
             format!(
                 "the {} {} of bag {}{extras}; {} {verb} still to come",

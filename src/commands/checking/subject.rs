@@ -69,14 +69,13 @@ impl Subject {
         }
 
         call.session.recording = Some(recording.clone());
-        let games = if call.get(EACH) {
-            Games::EachLine
-        } else {
-            Games::One
-        };
         Ok(Subject {
             recording,
-            games,
+            games: if call.get(EACH) {
+                Games::EachLine
+            } else {
+                Games::One
+            },
             is_implied,
         })
     }
@@ -201,21 +200,18 @@ impl CheckInput {
 
         let counts = entries.iter().map(|&(_, count)| count);
         let sum = counts.fold(0, u64::saturating_add);
-        let totals = Totals {
+        if sum == 0 {
+            return Err(call.blame_args()(error!("every count is 0")));
+        }
+        if sum > limits::COUNT {
+            let error = limits::exceeded("the sum of the counts", limits::COUNT, "pieces");
+            return Err(call.blame_args()(error));
+        }
+        Ok(CheckInput::Totals(Totals {
             entries,
             sum,
             source,
-        };
-        let checked = match sum {
-            0 => Err(error!("every count is 0")),
-            1..=limits::COUNT => Ok(CheckInput::Totals(totals)),
-            _ => Err(limits::exceeded(
-                "the sum of the counts",
-                limits::COUNT,
-                "pieces",
-            )),
-        };
-        checked.map_err(call.blame_args())
+        }))
     }
 }
 

@@ -59,7 +59,8 @@ fn methods(call: &mut Call) -> Result<Report> {
         .rows_field("rows", table.clone())
         .prose(heading)
         .part(Part::table(table))
-.notes(refusals.map(|refusal| format!("Not built: {}.", refusal.message()))).notes([note]))
+        .notes(refusals.map(|refusal| format!("Not built: {}.", refusal.message())))
+        .notes([note]))
 }
 
 fn measure(method: Method, weights: &Weights, host: &dyn Host) -> Result<Cost> {

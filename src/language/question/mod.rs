@@ -3,7 +3,6 @@
 //! The words are made from the formulas and not from the text, so they say what was really asked.
 
 mod groups;
-mod labels;
 mod line;
 mod resolver;
 mod signature;

@@ -7,10 +7,9 @@ use std::mem::take;
 use itertools::{Itertools, chain};
 
 use super::groups::Groups;
-use super::labels::{Label, Labels, Target};
 use super::line::QuestionLine;
 use super::signature::{MEASURES, MeasureKind, MeasureSignature};
-use super::wording::Wording;
+use super::wording::{Label, Labels, Target, Wording};
 use crate::arithmetic::{
     Comparison, Connective, Datum, Operation, Operator, PureFunction, RandomOperation, Real, Term,
     Verbatim,
@@ -22,7 +21,9 @@ use crate::base::source::Span;
 use crate::base::{limits, quoting, text};
 use crate::blocks::Flip;
 use crate::language::resolve::{Context, Resolved, Scope, Wanted, resolve};
-use crate::language::syntax::{Expression, ExpressionKind, FunctionCall, Question, is_question_operator};
+use crate::language::syntax::{
+    Expression, ExpressionKind, FunctionCall, Question, is_question_operator,
+};
 use crate::language::{Phrase, Value};
 use crate::odds::{Formula, ItemSet, ItemValues, Measure, Pattern, Step, Window};
 use crate::randomizer::Randomizer;
@@ -742,9 +743,10 @@ impl<'a> Resolver<'a, '_> {
         match Pattern::parse(word, self.names(), owner) {
             Ok(pattern) if pattern.length() > 0 => Ok(self.pattern(pattern, word)),
             Err(_) if word.split(' ').any(is_question_operator) => {
-let error = error!("a text in quotes is an item, a group or a pattern");
-Err(error.help(self.line.suggestion(span, word)).at(span)) }
-Err(error) if self.is_meant_as_pattern(word) => Err(error.at(span)),
+                let error = error!("a text in quotes is an item, a group or a pattern");
+                Err(error.help(self.line.suggestion(span, word)).at(span))
+            }
+            Err(error) if self.is_meant_as_pattern(word) => Err(error.at(span)),
             _ => Err(self.unknown_word(word, span)),
         }
     }
@@ -764,17 +766,12 @@ Err(error) if self.is_meant_as_pattern(word) => Err(error.at(span)),
     }
 
     fn pattern(&self, pattern: Pattern, written: &str) -> Target {
-        let written = text::excerpt(written).into_owned();
+        let written = text::excerpt(written);
         // Without these words, `S,Z` could be taken for S and Z in any order.
-        let label = if written.contains([' ', ',']) {
-            format!("the pattern {written}")
-        } else {
-            written
-        };
-        Target {
-            pattern,
-            label: Label::Single(label),
-        }
+        let is_spaced = written.contains([' ', ',']);
+        let article = if is_spaced { "the pattern " } else { "" };
+        let label = Label::Single(format!("{article}{written}"));
+        Target { pattern, label }
     }
 
     /// The group with this name, as far as the randomizer has its items.

@@ -1,10 +1,9 @@
 //! Formulas in plain words: conditions as clauses, and quantities as nouns.
 
-use Comparison::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
 use itertools::Itertools;
 
-use super::labels::{Label, Labels};
 use super::resolver::StopRule;
+use crate::arithmetic::Comparison::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
 use crate::arithmetic::{
     Comparison, Connective, Datum, Operation, Operator, Phrase, PureFunction, Real, Verbatim,
 };
@@ -119,9 +118,7 @@ impl Wording {
         let name = self.single_count(quantity)?;
         match criterion {
             _ if criterion.is_some() => Some(format!("{name} comes")),
-            Criterion::Is(Comparison::AtLeast, _) => {
-                Some(format!("{name} comes {}", criterion.as_times()))
-            }
+            Criterion::Is(AtLeast, _) => Some(format!("{name} comes {}", criterion.as_times())),
             _ => None,
         }
     }
@@ -180,7 +177,7 @@ impl Wording {
             }
             Formula::Variable(Measure::Alike(set, window)) => {
                 let which = match criterion {
-                    Criterion::Is(Comparison::AtLeast, _) => "some",
+                    Criterion::Is(AtLeast, _) => "some",
                     _ => "the commonest",
                 };
                 let (among, times) = (self.among(set), criterion.as_times());
@@ -216,29 +213,25 @@ impl Wording {
     }
 
     fn comparison(&self, left: &Formula, comparison: Comparison, right: &Formula) -> String {
-        use Comparison::{Greater, Less};
-
         if let Formula::Variable(Measure::When(one)) = left
             && let Formula::Variable(Measure::When(other)) = right
             && matches!(comparison, Less | Greater)
         {
-            let (first, second) = if comparison == Less {
-                (one, other)
-            } else {
-                (other, one)
-            };
-            let (first, second) = (self.one(first), self.predicate(second));
+            if comparison == Greater {
+                return self.comparison(right, Less, left);
+            }
+            let (first, second) = (self.one(one), self.predicate(other));
             return format!("{first} has come before any {second}");
         }
 
         if let (Some(left), Some(right)) = (self.single_count(left), self.single_count(right)) {
             let often = match comparison {
-                Comparison::Equal | Comparison::In => "exactly as often as",
-                Comparison::Unequal => "more or less often than",
+                Equal | Comparison::In => "exactly as often as",
+                Unequal => "more or less often than",
                 Less => "less often than",
-                Comparison::AtMost => "at most as often as",
+                AtMost => "at most as often as",
                 Greater => "more often than",
-                Comparison::AtLeast => "at least as often as",
+                AtLeast => "at least as often as",
             };
             return format!("{left} has come {often} {right}");
         }
@@ -428,13 +421,11 @@ enum Criterion<'a> {
 }
 
 impl<'a> Criterion<'a> {
-    const SOME: Criterion<'static> = Criterion::Is(Comparison::AtLeast, &Real::ONE);
-    const NONE: Criterion<'static> = Criterion::Is(Comparison::Equal, &Real::ZERO);
+    const SOME: Criterion<'static> = Criterion::Is(AtLeast, &Real::ONE);
+    const NONE: Criterion<'static> = Criterion::Is(Equal, &Real::ZERO);
 
     /// What a condition is about, and what that must be, if the condition is so simple.
     fn of(condition: &'a Formula) -> Option<(&'a Formula, Criterion<'a>)> {
-        use Comparison::{AtLeast, AtMost};
-
         match condition {
             Formula::Apply(Operation::Compare(comparison), sides, _) => match &sides[..] {
                 [quantity, Formula::Constant(Datum::List(numbers))] => {
@@ -482,9 +473,9 @@ impl<'a> Criterion<'a> {
     /// As it comes before a noun: `exactly 7`, `fewer than 3`, `2 to 4`.
     fn as_amount(self) -> String {
         match self {
-            Criterion::Is(Comparison::Equal, bound) => format!("exactly {}", figure(bound)),
-            Criterion::Is(Comparison::Unequal, bound) => format!("other than {}", figure(bound)),
-            Criterion::Is(Comparison::Less, bound) => format!("fewer than {}", figure(bound)),
+            Criterion::Is(Equal, bound) => format!("exactly {}", figure(bound)),
+            Criterion::Is(Unequal, bound) => format!("other than {}", figure(bound)),
+            Criterion::Is(Less, bound) => format!("fewer than {}", figure(bound)),
             Criterion::Between(low, high) => format!("{} to {}", figure(low), figure(high)),
             _ => self.as_value(),
         }
@@ -527,22 +518,22 @@ impl<'a> Criterion<'a> {
 /// The words between "is" and what is compared with.
 pub fn relation(comparison: Comparison) -> &'static str {
     match comparison {
-        Comparison::Equal | Comparison::In => "",
-        Comparison::Unequal => "not ",
-        Comparison::Less => "less than ",
-        Comparison::AtMost => "at most ",
-        Comparison::Greater => "more than ",
-        Comparison::AtLeast => "at least ",
+        Equal | Comparison::In => "",
+        Unequal => "not ",
+        Less => "less than ",
+        AtMost => "at most ",
+        Greater => "more than ",
+        AtLeast => "at least ",
     }
 }
 
 /// The comparison that holds with its sides swapped.
 pub fn mirrored(comparison: Comparison) -> Comparison {
     match comparison {
-        Comparison::Less => Comparison::Greater,
-        Comparison::AtMost => Comparison::AtLeast,
-        Comparison::Greater => Comparison::Less,
-        Comparison::AtLeast => Comparison::AtMost,
+        Less => Greater,
+        AtMost => AtLeast,
+        Greater => Less,
+        AtLeast => AtMost,
         symmetric => symmetric,
     }
 }
@@ -553,5 +544,57 @@ pub fn figure(number: &Real) -> String {
         Some(whole @ 0..) if number.is_exact() || whole < SURE_WHOLES => text::grouped(whole),
         _ if number.is_exact() => number.brief(),
         _ => format::rounded(number.to_f64(), 6),
+    }
+}
+
+/// What the user called a thing that a question looks for.
+#[derive(Clone, Debug)]
+pub enum Label {
+    /// An item's name, or a pattern of several draws as it was written.
+    Single(String),
+    /// A group's name.
+    Group(String),
+    /// A list of items, in words: `S or Z`.
+    Choice(String),
+}
+
+/// An item, group or pattern.
+pub struct Target {
+    pub pattern: Pattern,
+    pub label: Label,
+}
+
+/// The labels of a question. Of two for one thing, the first is kept.
+#[derive(Default)]
+pub struct Labels(Vec<Target>);
+
+impl Labels {
+    /// Keeps the label, and gives the pattern back.
+    pub fn note(&mut self, target: Target) -> Pattern {
+        let pattern = target.pattern.clone();
+        self.0.push(target);
+        pattern
+    }
+
+    pub fn of_pattern(&self, pattern: &Pattern) -> Option<&Label> {
+        self.find(|known| known == pattern)
+    }
+
+    /// Nothing, if the question did not name this set: a measure that is given none takes all.
+    pub fn of_set(&self, set: &ItemSet) -> Option<&Label> {
+        self.find(|known| known.as_set() == Some(set))
+    }
+
+    fn find(&self, is_wanted: impl Fn(&Pattern) -> bool) -> Option<&Label> {
+        let target = self.0.iter().find(|target| is_wanted(&target.pattern))?;
+        Some(&target.label)
+    }
+}
+
+impl Label {
+    pub fn text(&self) -> &str {
+        match self {
+            Label::Single(text) | Label::Group(text) | Label::Choice(text) => text,
+        }
     }
 }

@@ -10,10 +10,9 @@ use crate::base::names::Item;
 use crate::base::number::{Number, Precision, float_ratio};
 use crate::base::work::Work;
 use crate::markov::{Budget, Scalar};
-use crate::odds::answer::Reply;
 use crate::odds::machine::{Problem, Reductions};
 use crate::odds::solve::{exact_or_numeric, mean_wait};
-use crate::odds::{Drawing, Formula, Goal, ItemSet, Measure, Pattern, Refusal, Window};
+use crate::odds::{Drawing, Formula, Goal, ItemSet, Measure, Pattern, Refusal, Reply, Window};
 use crate::randomizer::{Rule, Shape, too_large};
 use crate::weights::Weights;
 

@@ -1,13 +1,11 @@
 //! Answers by playing, for a chain that is too large to work through, and for experiments. An
 //! estimate's seed is fixed, so a question always gets the same one.
 
-mod games;
 mod trials;
 
 use std::collections::BTreeMap;
 
-use self::games::{OPENING, Purpose, TRIALS};
-use self::trials::{TrialResult, Trials, begin};
+use self::trials::{OPENING, Purpose, TRIALS, TrialResult, Trials, begin};
 use super::answer::{Distribution, Maximum, Refusal, Reply, ValueChance};
 use super::drawing::{Drawing, Goal};
 use super::machine::GameEnd;
@@ -166,7 +164,7 @@ pub fn mean_wait(drawing: &Drawing, work: &Work) -> Reply<Number> {
 pub fn next_item(drawing: &Drawing, work: &Work) -> Reply<Vec<Number>> {
     let each = Partition::each(drawing.rule.names().count());
     let generator = Generator::new(FIXED_SEED);
-    let mut games = games::source(drawing, each.clone(), generator, Purpose::Estimate, work)?;
+    let mut games = trials::source(drawing, each.clone(), generator, Purpose::Estimate, work)?;
 
     let mut hits = vec![0; each.count()];
     let mut trials = 0;

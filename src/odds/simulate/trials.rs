@@ -1,15 +1,17 @@
-//! Playing games through a question's machine.
+//! Plays games from where a question starts, and reads them with its machine.
 
-use super::games::{self, GameSource, Purpose};
 use crate::arithmetic::Real;
+use crate::base::error::Result;
 use crate::base::limits;
+use crate::base::names::Item;
 use crate::base::random::Generator;
 use crate::base::watch::Watch;
 use crate::base::work::Work;
-use crate::odds::answer::Reply;
+use crate::markov::Budget;
+use crate::odds::chain::{Chain, StateId};
 use crate::odds::machine::{GameEnd, Problem, Reductions};
-use crate::odds::{Drawing, Goal, Observations, Refusal, Step};
-use crate::randomizer::too_large;
+use crate::odds::{Drawing, Goal, Observations, Refusal, Reply, Step, margin, solve};
+use crate::randomizer::{Class, Partition, Player, Shape, too_large};
 
 /// A game with no last step is given up after this many times the draws of a typical game, within
 /// the limits on a simulated game. The first game may take the most.
@@ -48,7 +50,7 @@ impl<'a> Trials<'a> {
         Ok(Trials {
             problem,
             counts_steps: matches!(goal, Goal::Wait),
-            games: games::source(drawing, partition, generator, purpose, work)?,
+            games: source(drawing, partition, generator, purpose, work)?,
             ended: 0,
             log_lengths: 0.0,
         })
@@ -129,6 +131,7 @@ pub fn observe(
     generator: Generator,
     work: &Work,
 ) -> Reply<Observations> {
+    drawing.check_seen()?;
     let mut trials = Trials::new(drawing, goal, generator, Purpose::Experiment, work)?;
 
     let mut observations = Observations::default();
@@ -149,4 +152,259 @@ pub fn observe(
         observations.games += 1;
     }
     Ok(observations)
+}
+
+/// The pieces after which a game counts as a long one.
+pub const OPENING: usize = 10_000;
+/// The most games that an estimate plays.
+pub const TRIALS: u64 = 150_000;
+/// Where long games may differ for good, each batch of an estimate gets one of its own, so that the
+/// margin takes in how much they differ.
+const GAMES_PER_LONG_GAME: u64 = TRIALS / margin::BATCHES as u64;
+
+/// One game after another, each from a question's start.
+pub trait GameSource {
+    /// Starts a game, and says whether it is one that dealt the pieces seen.
+    fn begin(&mut self) -> Result<bool>;
+
+    fn draw(&mut self) -> Result<Class>;
+
+    fn is_between_rounds(&mut self) -> Result<bool>;
+
+    /// The draws so far, with other work counted as the draws that would take as long.
+    fn cost(&self) -> u64;
+}
+
+/// Why games are played.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// To estimate an answer that is too large to solve.
+    Estimate,
+    /// Because the user asked for them with `--simulate`.
+    Experiment,
+}
+
+/// Chooses between dealing games and sampling them from the rule's model.
+///
+/// The model is preferred for games that must follow `--after`, since those pieces may take very
+/// long to come up by luck. An experiment also takes its random points from the model if long games
+/// can differ for good, since it may be too short to play many of them.
+pub fn source<'a>(
+    drawing: &'a Drawing,
+    partition: Partition,
+    generator: Generator,
+    purpose: Purpose,
+    work: &'a Work<'a>,
+) -> Reply<Box<dyn GameSource + 'a>> {
+    let start = &drawing.start;
+    let follows_pieces = !start.after.is_empty() && !start.is_like_start(drawing.rule);
+    let long_games_differ = start.anywhere && drawing.rule.keeps_variables();
+    if follows_pieces || (long_games_differ && purpose == Purpose::Experiment) {
+        match ModelledGames::new(drawing, partition.clone(), generator.clone(), work) {
+            Err(refusal) if refusal.is_too_large() => {}
+            modelled => return Ok(Box::new(modelled?)),
+        }
+    }
+    let games = DealtGames::new(drawing, partition, generator, work)?;
+    Ok(Box::new(games))
+}
+
+struct DealtGames<'a> {
+    drawing: &'a Drawing<'a>,
+    partition: Partition,
+    /// The pieces that a game must begin with.
+    after: &'a [Item],
+    generator: Generator,
+    /// The game that the others branch from, if they start at random points.
+    long_game: Option<Box<dyn Player>>,
+    player: Box<dyn Player>,
+    games: u64,
+    /// The draws of all the games, and the work of starting them.
+    draws: u64,
+    setting_up: u64,
+    work: &'a Work<'a>,
+}
+
+impl<'a> DealtGames<'a> {
+    fn new(
+        drawing: &'a Drawing,
+        partition: Partition,
+        mut generator: Generator,
+        work: &'a Work<'a>,
+    ) -> Result<DealtGames<'a>> {
+        let start_matters = !drawing.start.is_like_start(drawing.rule);
+        let after = &drawing.start.after[..];
+        let mut games = DealtGames {
+            drawing,
+            partition,
+            after: if start_matters { after } else { &[] },
+            player: drawing.rule.play(generator.fork()),
+            generator,
+            long_game: None,
+            games: 0,
+            draws: 0,
+            setting_up: 0,
+            work,
+        };
+        if start_matters && drawing.start.anywhere {
+            games.make_long_game()?;
+        }
+        Ok(games)
+    }
+
+    /// The work of making a player. Independent picks share their tables, but another rule may lay
+    /// out all its items.
+    fn cost_per_player(&self) -> u64 {
+        match self.drawing.rule.shape() {
+            Shape::Independent(_) => 0,
+            _ => self.drawing.rule.names().count() as u64 / 8,
+        }
+    }
+
+    fn start_new_game(&mut self) {
+        self.player = self.drawing.rule.play(self.generator.fork());
+    }
+
+    /// Plays the present game past its opening, for the next games to branch from.
+    fn make_long_game(&mut self) -> Result<()> {
+        let length = OPENING + self.generator.index(OPENING);
+        self.player.pieces(length, self.work)?;
+        self.long_game = Some(self.player.clone());
+        Ok(())
+    }
+
+    /// Takes the long game on to the next random point.
+    ///
+    /// The stride goes past most of the last game and loses step with any bag. It must not depend
+    /// on how that game went, or the points would not be random.
+    fn stride(&mut self, long_game: &mut dyn Player) -> Result<()> {
+        let mut steps = self.draws / self.games + 20 + self.generator.below(30);
+        if self.drawing.step() == Step::Draw {
+            self.setting_up += steps;
+            return long_game.pieces(steps as usize, self.work).map(drop);
+        }
+
+        while steps > 0 {
+            long_game.piece(self.work)?;
+            self.setting_up += 1;
+            steps -= u64::from(long_game.is_between_rounds(self.work)?);
+        }
+        Ok(())
+    }
+}
+
+impl GameSource for DealtGames<'_> {
+    fn begin(&mut self) -> Result<bool> {
+        self.games += 1;
+        self.setting_up += self.cost_per_player();
+
+        if self.long_game.is_some()
+            && self.games.is_multiple_of(GAMES_PER_LONG_GAME)
+            && self.drawing.rule.keeps_variables()
+        {
+            self.start_new_game();
+            self.make_long_game()?;
+        }
+
+        match self.long_game.take() {
+            Some(mut long_game) => {
+                self.stride(&mut *long_game)?;
+                self.player = long_game.clone();
+                self.long_game = Some(long_game);
+            }
+            None => self.start_new_game(),
+        }
+
+        for &seen in self.after {
+            self.setting_up += 1;
+            if self.player.piece(self.work)? != seen {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn draw(&mut self) -> Result<Class> {
+        self.draws += 1;
+        Ok(self.partition.class(self.player.piece(self.work)?))
+    }
+
+    fn is_between_rounds(&mut self) -> Result<bool> {
+        self.player.is_between_rounds(self.work)
+    }
+
+    fn cost(&self) -> u64 {
+        self.draws + self.setting_up
+    }
+}
+
+struct ModelledGames<'a> {
+    chain: Chain<'a>,
+    /// The states that a game may start in, each with the chance of it or one before it.
+    starts: Vec<(StateId, f64)>,
+    state: StateId,
+    generator: Generator,
+    draws: u64,
+}
+
+impl<'a> ModelledGames<'a> {
+    fn new(
+        drawing: &'a Drawing,
+        partition: Partition,
+        generator: Generator,
+        work: &'a Work<'a>,
+    ) -> Reply<ModelledGames<'a>> {
+        let mut chain = Chain::new(drawing.rule, partition, work)?;
+        let mut starts = solve::belief(drawing, &mut chain, &mut Budget::estimate())?.0;
+        let mut running = 0.0;
+        for (_, chance) in &mut starts {
+            running += *chance;
+            *chance = running;
+        }
+
+        Ok(ModelledGames {
+            chain,
+            starts,
+            state: StateId::START,
+            generator,
+            draws: 0,
+        })
+    }
+}
+
+impl GameSource for ModelledGames<'_> {
+    fn begin(&mut self) -> Result<bool> {
+        let roll = self.generator.unit();
+        let place = self.starts.partition_point(|&(_, running)| running <= roll);
+        self.state = self.starts[place.min(self.starts.len() - 1)].0;
+        Ok(true)
+    }
+
+    fn draw(&mut self) -> Result<Class> {
+        self.draws += 1;
+        if self.chain.is_crowded() {
+            let starts = self.starts.iter_mut().map(|(state, _)| state);
+            self.chain.forget(starts.chain([&mut self.state]));
+            self.draws += self.starts.len() as u64;
+        }
+
+        let row = self.chain.row(self.state)?;
+        let mut roll = self.generator.unit();
+        let mut edges = row.edges.iter();
+        let rolled = edges.find(|edge| {
+            roll -= edge.chance;
+            roll < 0.0
+        });
+        let edge = rolled.unwrap_or(&row.edges[0]);
+        self.state = edge.to;
+        Ok(edge.class)
+    }
+
+    fn is_between_rounds(&mut self) -> Result<bool> {
+        Ok(self.chain.is_between_rounds(self.state))
+    }
+
+    fn cost(&self) -> u64 {
+        self.draws
+    }
 }

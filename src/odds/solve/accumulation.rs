@@ -10,7 +10,7 @@ use super::absorption::Absorption;
 use super::product::{LinkTarget, Product};
 use crate::base::error::Result;
 use crate::markov::{Budget, FlowSolver};
-use crate::odds::answer::Reply;
+use crate::odds::Reply;
 use crate::odds::machine::{Accumulator, GameEnd, Problem};
 use crate::randomizer::too_large;
 

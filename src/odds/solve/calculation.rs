@@ -10,8 +10,7 @@ use crate::base::error::{ErrorKind, Result, error};
 use crate::base::number::{Number, float_ratio, over_common_denominator, ratio};
 use crate::base::work::{Work, unless_too_large};
 use crate::markov::{Budget, Scalar};
-use crate::odds::Refusal;
-use crate::odds::answer::Reply;
+use crate::odds::{Refusal, Reply};
 
 /// The exact answer if it is affordable, and else the numeric one. The two runs share `state`, and
 /// are instances of one generic function.

@@ -17,10 +17,9 @@ use crate::base::number::{Number, over_common_denominator};
 use crate::base::watch::Watch;
 use crate::base::work::too_much_work;
 use crate::markov::{Budget, FlowSolver, Scalar};
-use crate::odds::answer::Reply;
 use crate::odds::machine::{GameEnd, Problem};
 use crate::odds::rows::{self, Curve};
-use crate::odds::{Distribution, Maximum, Refusal, Step, ValueChance};
+use crate::odds::{Distribution, Maximum, Refusal, Reply, Step, ValueChance};
 
 /// A walk in floats looks this often at whether what is left still matters.
 const STEPS_BETWEEN_LOOKS: u64 = 16;

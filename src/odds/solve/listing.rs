@@ -10,10 +10,9 @@ use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::names::Item;
 use crate::markov::{Budget, Scalar};
-use crate::odds::answer::Reply;
 use crate::odds::chain::{Chain, StateId};
 use crate::odds::machine::{GameEnd, MachineMemory, Problem, QuestionMachine};
-use crate::odds::{Drawing, Refusal, SequenceChance, Step};
+use crate::odds::{Drawing, Refusal, Reply, SequenceChance, Step};
 use crate::randomizer::Class;
 
 /// The most beginnings of sequences that are tried, and the most pieces in all the sequences.

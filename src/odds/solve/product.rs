@@ -11,10 +11,9 @@ use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::work::Work;
 use crate::markov::{Budget, Scalar};
-use crate::odds::answer::Reply;
 use crate::odds::chain::{Chain, Row, StateId};
 use crate::odds::machine::{GameEnd, MachineMemory, Problem, QuestionMachine};
-use crate::odds::{Drawing, Step};
+use crate::odds::{Drawing, Reply, Step};
 use crate::randomizer::{Class, too_large};
 
 const MIB: usize = 1 << 20;

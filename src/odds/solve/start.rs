@@ -9,9 +9,8 @@ use crate::base::number::Number;
 use crate::base::watch::Watch;
 use crate::base::work::{Work, unless_too_large};
 use crate::markov::{Budget, Flow, FlowSolver, Scalar};
-use crate::odds::answer::Reply;
 use crate::odds::chain::{Chain, Edge, StateId};
-use crate::odds::{Drawing, Refusal, Step};
+use crate::odds::{Drawing, Refusal, Reply, Step};
 use crate::randomizer::{Class, Rule};
 
 /// The states that a game may be in, with chances that add up to 1.

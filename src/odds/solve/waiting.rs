@@ -13,10 +13,9 @@ use crate::base::limits;
 use crate::base::number::Number;
 use crate::base::work::{too_much_work, unless_too_large};
 use crate::markov::{Budget, FlowSolver, Scalar};
-use crate::odds::answer::Reply;
 use crate::odds::machine::{GameEnd, Problem};
 use crate::odds::rows::{self, Curve, MOST_ROWS, POINT_SHARES, TAIL};
-use crate::odds::{Distribution, Maximum, Refusal, ValueChance};
+use crate::odds::{Distribution, Maximum, Refusal, Reply, ValueChance};
 use crate::randomizer::too_large;
 
 /// What is counted of a game that stops by `until`.
@@ -51,13 +50,8 @@ pub fn wait(problem: &Problem, count: WaitCount) -> Reply<Distribution> {
         count,
         lengths: None,
     };
-    let work = problem.work;
-    exact_or_numeric(
-        &mut waiting,
-        Waiting::run::<f64>,
-        Waiting::run::<UBig>,
-        work,
-    )
+    let (in_floats, exactly) = (Waiting::run::<f64>, Waiting::run::<UBig>);
+    exact_or_numeric(&mut waiting, in_floats, exactly, problem.work)
 }
 
 /// The mean number of steps until `until` holds, which it must.
@@ -152,11 +146,8 @@ impl Waiting<'_> {
         }
 
         let valued = passes.valued()?;
-        let moments = if passes.may_never_stop {
-            None
-        } else {
-            Some(passes.moments(&valued, self.count)?)
-        };
+        let moments = (!passes.may_never_stop).then(|| passes.moments(&valued, self.count));
+        let moments = moments.transpose()?;
         drop(passes);
 
         Ok(WaitSummary {

@@ -1,8 +1,7 @@
 //! Results from the literature or from a line of algebra, and refusals.
 
 use super::*;
-use crate::arithmetic::{Connective, Operation};
-use crate::arithmetic::{Operator, PureFunction, Real};
+use crate::arithmetic::{Connective, Operation, Operator, PureFunction, Real};
 use crate::base::number::Precision;
 use crate::odds::{ItemSet, Maximum, Refusal, ask};
 use crate::randomizer::{Picks, Pity};

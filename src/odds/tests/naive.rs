@@ -27,10 +27,7 @@ pub fn stopped_sequences(drawing: &Drawing) -> BTreeMap<Vec<Item>, RBig> {
     let mut paths = vec![(Vec::new(), State::new(), 0, RBig::ONE)];
     while let Some((pieces, state, steps, chance)) = paths.pop() {
         let transitions = model.transitions(&state, &Work::unwatched()).unwrap();
-        let total: UBig = transitions
-            .iter()
-            .map(|transition| &transition.weight)
-            .sum();
+        let total: UBig = transitions.iter().map(|it| &it.weight).sum();
 
         for transition in transitions {
             let piece = Item(transition.class.0);
@@ -101,11 +98,8 @@ pub fn value(formula: &Formula, drawn: &[Item], names: &Names) -> Option<RBig> {
             })
         }
         Formula::Apply(Operation::Call(function), parts, _) => {
-            let parts = parts
-                .iter()
-                .map(of)
-                .collect::<Option<Vec<_>>>()?
-                .into_iter();
+            let parts: Option<Vec<_>> = parts.iter().map(of).collect();
+            let parts = parts?.into_iter();
             match function {
                 PureFunction::Min => parts.min(),
                 PureFunction::Max => parts.max(),
@@ -171,10 +165,8 @@ fn measured(measure: &Measure, drawn: &[Item], names: &Names) -> Option<RBig> {
             members.map(|item| copies(item, window)).max().unwrap_or(0)
         }
         Measure::Spells { word, flips } => {
-            let blocks = drawn
-                .iter()
-                .map(|&item| vec![names[item].to_owned()])
-                .collect();
+            let block = |&item: &Item| vec![names[item].to_owned()];
+            let blocks = drawn.iter().map(block).collect();
             let spelling = Blocks::new(blocks, flips.clone())
                 .unwrap()
                 .spell(word, &Work::unwatched());

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
-use crate::arithmetic::{Comparison, Operator, PureFunction, Real};
-use crate::arithmetic::{Connective, Operation};
+use crate::arithmetic::{Comparison, Connective, Operation, Operator, PureFunction, Real};
 use crate::base::names::{Item, Names};
 use crate::base::random::Generator;
 use crate::odds::{Drawing, Formula, ItemSet, ItemValues, Measure, Pattern, Step, Window};

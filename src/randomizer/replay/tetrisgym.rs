@@ -38,10 +38,8 @@ pub fn start(seed: &str, _: Settings) -> Result<Box<dyn Dealer>> {
 }
 
 fn parse_seed(seed: &str) -> Result<u32> {
-    let digits = seed
-        .strip_prefix("0x")
-        .or_else(|| seed.strip_prefix("0X"))
-        .unwrap_or(seed);
+    let prefixed = seed.strip_prefix("0x").or(seed.strip_prefix("0X"));
+    let digits = prefixed.unwrap_or(seed);
     let is_well_formed = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
 
     match u32::from_str_radix(digits, 16) {

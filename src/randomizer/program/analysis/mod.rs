@@ -2,15 +2,13 @@
 
 mod bounds;
 mod data_flow;
-mod drawn_classes;
 mod interval;
 mod propagation;
 
 use rustc_hash::FxHashMap;
 
 pub use self::bounds::Bounds;
-pub use self::data_flow::{Demand, Liveness, reached_by_result};
-pub use self::drawn_classes::DrawnClasses;
+pub use self::data_flow::{Demand, DrawnClasses, Liveness, reached_by_result};
 use self::propagation::operand_bounds;
 use super::code::{Address, Constant, Instruction, Operand, Program};
 use crate::arithmetic::{
