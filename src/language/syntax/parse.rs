@@ -52,7 +52,7 @@ fn with_rest<'a, T>(
 }
 
 pub fn parse_expression(source: &Source) -> Result<Expression> {
-    parse_alone(source, |input| required_expression(input))
+    parse_alone(source, required_expression)
 }
 
 #[cfg(test)]
