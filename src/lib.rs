@@ -73,6 +73,7 @@ pub mod internal {
     pub use crate::base::quoting::quoted;
     pub use crate::base::random::Generator;
     pub use crate::base::source::{Place, Span};
+    pub use crate::base::suggestion::Suggestion;
     pub use crate::base::text::visible;
     pub use crate::base::watch::{Unwatched, Watch};
     pub use crate::commands::{
@@ -85,7 +86,9 @@ pub mod internal {
         Script, Viewer, highlight,
     };
     pub use crate::language::syntax::KEYWORDS;
-    pub use crate::output::render::diagnostic::render as render_error;
+    pub use crate::output::render::diagnostic::{
+        render as render_error, render_json as render_json_error,
+    };
     pub use crate::output::render::paint::paint;
     pub use crate::output::render::view::{ColumnView, PartView, view};
     pub use crate::output::render::{Format, Page, to_string};

@@ -3,7 +3,10 @@
 use std::sync::Arc;
 use std::{fmt, io};
 
+use itertools::{Itertools, chain};
+
 use crate::base::source::{Place, Source, Span};
+use crate::base::suggestion::{Edit, Remedy, Suggestion};
 use crate::base::text;
 
 /// The crate's usual result.
@@ -36,8 +39,12 @@ struct Details {
     help: Option<String>,
     /// The spot, until the script that it lies in is known.
     span: Option<Span>,
-    /// What was probably meant at some spot, until the script is known.
-    correction: Option<(Span, String)>,
+    /// What was probably meant, the likeliest first.
+    remedies: Vec<Remedy>,
+    /// The top-level statement in which `place` lies.
+    statement: Option<Span>,
+    /// Whether that statement asked for JSON.
+    wants_json: bool,
     place: Option<Place>,
     /// The `run` statements that led to `place`, innermost first.
     callers: Vec<Place>,
@@ -97,9 +104,32 @@ impl Error {
         &self.0.message
     }
 
-    /// What would be right.
-    pub fn advice(&self) -> Option<&str> {
-        self.0.help.as_deref()
+    /// What would be right, in words.
+    pub fn advice(&self) -> Option<String> {
+        let shown = |remedy: &Remedy| format!("`{}`", remedy.shown(self.place(), self.0.statement));
+        let remedies = self.0.remedies.iter();
+
+        let guesses = remedies.clone().filter(|remedy| remedy.purpose.is_none());
+        let guesses = guesses.map(shown).join(" or ");
+        let guesses = (!guesses.is_empty()).then(|| format!("did you mean {guesses}?"));
+        let ways = remedies.filter_map(|remedy| {
+            let purpose = remedy.purpose.as_ref()?;
+            Some(format!("to {purpose}, write {}", shown(remedy)))
+        });
+
+        let advice = chain!(self.0.help.clone(), ways, guesses).join("; ");
+        (!advice.is_empty()).then_some(advice)
+    }
+
+    /// The statements that were probably meant, the likeliest first.
+    pub fn suggestions(&self) -> Vec<Suggestion> {
+        let suggestion = |remedy: &Remedy| remedy.suggestion(self.place()?, self.0.statement);
+        self.0.remedies.iter().filter_map(suggestion).collect()
+    }
+
+    /// Whether it comes from a command that was given `--json`.
+    pub fn wants_json(&self) -> bool {
+        self.0.wants_json
     }
 
     pub fn place(&self) -> Option<&Place> {
@@ -111,10 +141,10 @@ impl Error {
         &self.0.callers
     }
 
-    /// Says what would be right.
+    /// Says what would be right, in place of all earlier advice.
     pub fn help(mut self, help: impl Into<String>) -> Error {
         self.0.help = Some(help.into());
-        self.0.correction = None;
+        self.0.remedies.clear();
         self
     }
 
@@ -126,7 +156,7 @@ impl Error {
         fallback: impl Into<String>,
     ) -> Error {
         match text::nearest(word, known) {
-            Some(meant) => self.help(did_you_mean(meant)),
+            Some(meant) => self.respelling(word, meant),
             None => self.help(fallback),
         }
     }
@@ -152,26 +182,93 @@ impl Error {
 
     /// Gives the error its place, if the marked spot lies in this script.
     pub(crate) fn in_source(mut self, source: &Arc<Source>) -> Error {
-        if self.0.place.is_some() || self.0.span.is_some_and(|span| !source.has(span)) {
-            return self;
+        if let (None, Some(span)) = (&self.0.place, self.0.span.filter(|&it| source.has(it))) {
+            let source = source.clone();
+            self.0.place = Some(Place { source, span });
         }
-        if let Some(span) = self.0.span {
-            self.0.place = Some(Place {
-                source: source.clone(),
-                span,
-            });
-        }
-        let Some((span, text)) = self.0.correction.take().filter(|it| source.has(it.0)) else {
-            return self;
-        };
-        self.help(corrected_line(&source.text, span, &text))
+        self
     }
 
-    /// Offers the line that was probably meant: the one at `span`, with other text in its place.
-    pub(crate) fn instead(mut self, span: Span, replacement: impl Into<String>) -> Error {
-        let replacement = replacement.into();
-        self = self.help(did_you_mean(&text::excerpt(replacement.trim())));
-        self.0.correction = Some((span, replacement));
+    /// Marks the top-level statement, if the marked spot lies in it, and else marks it as the spot.
+    pub(crate) fn in_statement(mut self, statement: Span) -> Error {
+        let spot = *self.0.span.get_or_insert(statement);
+        if spot.source == statement.source
+            && (statement.start..=statement.end).contains(&spot.start)
+        {
+            self.0.statement.get_or_insert(statement);
+        }
+        self
+    }
+
+    /// Marks the command that failed, to which [`adding`](Self::adding) adds.
+    pub(crate) fn in_command(mut self, command: Span) -> Error {
+        let end = Span {
+            start: command.end,
+            ..command
+        };
+        for edit in self.0.remedies.iter_mut().flat_map(|it| &mut it.edits) {
+            if let Edit::Append(words) = edit {
+                *edit = Edit::Replace(end, format!(" {words}"));
+            }
+        }
+        self.at(command)
+    }
+
+    pub(crate) fn for_json(mut self, wants_json: bool) -> Error {
+        self.0.wants_json |= wants_json;
+        self
+    }
+
+    pub(crate) fn has_remedy(&self) -> bool {
+        !self.0.remedies.is_empty()
+    }
+
+    /// Offers the statement with other text in the place of `span`. Each call offers one more, in
+    /// place of any [`help`](Self::help).
+    pub(crate) fn instead(self, span: Span, replacement: impl Into<String>) -> Error {
+        self.offering(Edit::Replace(span, replacement.into()))
+    }
+
+    /// Offers the statement with more words, such as an option, at the end of the failed command.
+    pub(crate) fn adding(self, words: impl Into<String>) -> Error {
+        self.offering(Edit::Append(words.into()))
+    }
+
+    /// Offers the statement with another word for one that stands in the error's spot.
+    pub(crate) fn respelling(self, typed: &str, meant: &str) -> Error {
+        let (typed, meant) = (typed.to_owned(), meant.to_owned());
+        self.offering(Edit::Respell { typed, meant })
+    }
+
+    /// Makes one more replacement a part of the last offer.
+    pub(crate) fn and_instead(mut self, span: Span, replacement: impl Into<String>) -> Error {
+        if let Some(remedy) = self.0.remedies.last_mut() {
+            remedy.edits.push(Edit::Replace(span, replacement.into()));
+        }
+        self
+    }
+
+    /// Says what the last offer is for: "to PURPOSE, write ...".
+    pub(crate) fn in_order_to(mut self, purpose: impl Into<String>) -> Error {
+        if let Some(remedy) = self.0.remedies.last_mut() {
+            remedy.purpose = Some(purpose.into());
+        }
+        self
+    }
+
+    /// Takes back all advice.
+    pub(crate) fn without_advice(mut self) -> Error {
+        self.0.help = None;
+        self.0.remedies.clear();
+        self
+    }
+
+    fn offering(mut self, edit: Edit) -> Error {
+        self.0.help = None;
+        self.0.remedies.push(Remedy {
+            edits: vec![edit],
+            purpose: None,
+        });
         self
     }
 
@@ -187,7 +284,7 @@ impl fmt::Display for Error {
             write!(f, "{place}: ")?;
         }
         f.write_str(&self.0.message)?;
-        if let Some(help) = &self.0.help {
+        if let Some(help) = self.advice() {
             write!(f, " ({help})")?;
         }
         Ok(())
@@ -195,33 +292,6 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
-
-fn did_you_mean(meant: &str) -> String {
-    format!("did you mean `{meant}`?")
-}
-
-/// Advice that shows the line on which a span lies, with other text in the span's place. A space at
-/// either end of that text stands for exactly one.
-fn corrected_line(script: &str, span: Span, replacement: &str) -> String {
-    const LONGEST_LINE: usize = 200;
-    let before = script.get(..span.start).unwrap_or_default();
-    let after = script.get(span.end..).unwrap_or_default();
-    let before = before.rsplit_once('\n').map_or(before, |(_, end)| end);
-    let after = after.split_once('\n').map_or(after, |(start, _)| start);
-    let pieces = [before, replacement, after];
-    if pieces.iter().map(|piece| piece.len()).sum::<usize>() > LONGEST_LINE {
-        return did_you_mean(&text::excerpt(replacement.trim()));
-    }
-
-    let mut line = String::new();
-    for piece in pieces {
-        if line.ends_with(' ') && piece.starts_with(' ') {
-            line.pop();
-        }
-        line += piece;
-    }
-    did_you_mean(line.trim())
-}
 
 /// The system's words for an I/O error, without its number.
 pub fn describe(cause: &io::Error) -> String {

@@ -9,6 +9,7 @@ pub mod number;
 pub mod quoting;
 pub mod random;
 pub mod source;
+pub mod suggestion;
 pub mod text;
 pub mod watch;
 pub mod work;

@@ -163,7 +163,8 @@ fn refuse_misspelt_option(argument: &str, command: &Command) -> Result<()> {
     } else {
         "this starts with a typographic dash, not with two hyphens"
     };
-    Err(Error::new(problem).help(format!("did you mean `--{}`?", option.name)))
+    let typed = argument.split('=').next().unwrap_or_default();
+    Err(Error::new(problem).respelling(typed, &format!("--{}", option.name)))
 }
 
 /// An option's value: what follows its `=`, or else the next word.

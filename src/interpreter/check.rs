@@ -1,5 +1,6 @@
 //! What can be known to be wrong with a script without running it.
 
+use super::invoke::of_command;
 use crate::arithmetic::Function;
 use crate::base::error::{Error, Result, error};
 use crate::base::source::Source;
@@ -32,7 +33,9 @@ pub fn statement(statement: &Statement, source: &Source) -> Result<()> {
 fn check_node(node: Node, source: &Source) -> Result<()> {
     match node {
         Node::Statement(_) => Ok(()),
-        Node::Invocation(invocation, result_use) => command(invocation, result_use, source),
+        Node::Invocation(invocation, result_use) => {
+            command(invocation, result_use, source).map_err(|error| of_command(error, invocation))
+        }
         Node::Expression(expression) => check_calls(expression),
         Node::Word(word) => word.expressions().try_for_each(check_calls),
     }
@@ -73,10 +76,12 @@ fn with_advice(error: Error, invocation: &Invocation, source: &Source) -> Error 
         return error.help("it belongs in a rule: randomizer NAME { ... }");
     }
     if is_calculation(written) {
-        return error.instead(invocation.span, format!("calc {written}"));
+        return error
+            .without_advice()
+            .instead(invocation.span, format!("calc {written}"));
     }
     match syntax::assignment_without_let(&source.text, invocation.span) {
-        Some((head, mended)) => error.instead(head, mended),
+        Some((head, mended)) => error.without_advice().instead(head, mended),
         None => error,
     }
 }

@@ -5,9 +5,9 @@ use super::frame::StatementFlow;
 use super::runner::Runner;
 use super::script::Script;
 use super::search::PendingBlock;
-use crate::base::error::{Result, error};
+use crate::base::error::{Error, Result, error};
 use crate::base::limits;
-use crate::commands::framework::option::HELP;
+use crate::commands::framework::option::{HELP, JSON};
 use crate::commands::framework::{Answer, SearchBlock};
 use crate::commands::help::{help, help_on};
 use crate::commands::{Action, Arg, Bound, Call, Command, Handler, OptionSpec, WordKind, bind};
@@ -19,6 +19,17 @@ use crate::output::report::Report;
 impl Runner<'_> {
     /// Runs a command that stands as a statement.
     pub fn perform(&mut self, invocation: &Invocation) -> Result<StatementFlow> {
+        self.act(invocation)
+            .map_err(|error| of_command(error, invocation))
+    }
+
+    /// Runs a command whose result is held or tested, and so is not shown.
+    pub fn result(&mut self, invocation: &Invocation) -> Result<Value> {
+        self.held(invocation)
+            .map_err(|error| of_command(error, invocation))
+    }
+
+    fn act(&mut self, invocation: &Invocation) -> Result<StatementFlow> {
         let (command, action, delivery) = self.invoke(invocation)?;
         let options = delivery.added_to(self.options);
         if let Handler::Acts(_) = command.handler {
@@ -58,8 +69,7 @@ impl Runner<'_> {
         }
     }
 
-    /// Runs a command whose result is held or tested, and so is not shown.
-    pub fn result(&mut self, invocation: &Invocation) -> Result<Value> {
+    fn held(&mut self, invocation: &Invocation) -> Result<Value> {
         let (command, Action::Show(report), delivery) = self.invoke(invocation)? else {
             return Err(error!("this has no result").at(invocation.span));
         };
@@ -94,6 +104,7 @@ impl Runner<'_> {
             session: self.session,
             host: self.host,
             source: &self.frame.script.source,
+            name: invocation.name.span,
             arguments: self.frame.arguments,
             complement,
             search_block: search_block.as_ref().map(|it| it as &dyn SearchBlock),
@@ -107,8 +118,7 @@ impl Runner<'_> {
             | Handler::Answers(handler) => handler(&mut call).map(Action::from),
             Handler::Acts(handler) => handler(&mut call),
         };
-        let action = action.map_err(|error| error.at(invocation.span))?;
-        Ok((bound.command, action, delivery))
+        Ok((bound.command, action?, delivery))
     }
 
     fn args(&mut self, bound: &Bound, complement: Option<&Complement>) -> Result<Vec<Arg>> {
@@ -162,6 +172,13 @@ impl Runner<'_> {
         }
         Ok(())
     }
+}
+
+/// Marks an error as that of a command.
+pub fn of_command(error: Error, invocation: &Invocation) -> Error {
+    let is_json = |word: &Word| word.option() == Some(JSON.spec.name);
+    let wants_json = invocation.words.iter().any(is_json);
+    error.in_command(invocation.span).for_json(wants_json)
 }
 
 /// How a word of this kind becomes an argument. A held sequence stays as it is where a sequence is

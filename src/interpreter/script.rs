@@ -99,7 +99,8 @@ impl Script {
         let mut checked = Ok(());
         _ = self.each_statement(watch, |statement| {
             if checked.is_ok() {
-                checked = check::statement(statement, &self.source);
+                checked = check::statement(statement, &self.source)
+                    .map_err(|error| error.in_statement(statement.span));
             }
             Ok(ControlFlow::<()>::Continue(()))
         })?;

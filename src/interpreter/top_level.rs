@@ -75,7 +75,7 @@ impl Runner<'_> {
         let shown = ran.and_then(|flow| self.viewer.flush().map(|()| flow));
         shown.map_err(|error| {
             *self.session = before;
-            error.at(statement.span).in_source(&script.source)
+            error.in_statement(statement.span).in_source(&script.source)
         })
     }
 

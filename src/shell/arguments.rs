@@ -106,6 +106,13 @@ pub fn flags() -> Command {
 }
 
 impl Arguments {
+    /// Whether `--json` is among the program's flags, or the options of its one command.
+    pub fn asks_for_json(&self) -> bool {
+        let mut options = self.words.iter().take_while(|word| *word != "--");
+        let is_command = matches!(self.task, Task::Command(_));
+        self.run_options.json || (is_command && options.any(|word| word == "--json"))
+    }
+
     pub fn parse() -> Result<Arguments, clap::Error> {
         let words = Arg::new("words")
             .num_args(1..)

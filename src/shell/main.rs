@@ -31,7 +31,7 @@ fn main() -> ExitCode {
         Err(message) => return show_usage(&message),
     };
 
-    let terminal = Terminal::new(arguments.color);
+    let terminal = Terminal::new(arguments.color, arguments.asks_for_json());
     let outcome = run::run(&arguments, &terminal);
     terminal.clear_progress();
     match outcome {

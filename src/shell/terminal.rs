@@ -50,6 +50,8 @@ pub struct Terminal {
     pub prompt_color: bool,
     /// Whether the terminal can move its cursor.
     is_capable: bool,
+    /// Whether every error is shown as JSON.
+    reports_json: bool,
     stdin_use: Cell<StdinUse>,
     pub signals: Signals,
     progress: Option<Progress>,
@@ -59,7 +61,7 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn new(choice: ColorChoice) -> Terminal {
+    pub fn new(choice: ColorChoice, reports_json: bool) -> Terminal {
         turn_on_escape_codes();
         let is_capable = std::env::var_os("TERM").is_none_or(|term| term != "dumb");
         let shuns_color = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
@@ -82,6 +84,7 @@ impl Terminal {
             stderr,
             prompt_color: color_on_terminal,
             is_capable,
+            reports_json,
             stdin_use: Cell::new(StdinUse::Data),
             signals: Signals::listen(),
             progress: (stderr.is_terminal && is_capable).then(Progress::new),
@@ -138,6 +141,9 @@ impl Terminal {
             ErrorKind::ClosedPipe => {}
             // The terminal has just echoed `^C`, perhaps in the middle of a line.
             ErrorKind::Interrupted if self.stderr.is_terminal => self.tell("\ninterrupted"),
+            _ if self.reports_json || error.wants_json() => {
+                self.tell(&internal::render_json_error(error));
+            }
             _ => {
                 let screen = self.stderr.screen(terminal_size_of(io::stderr()));
                 self.tell(&internal::render_error(error, screen));

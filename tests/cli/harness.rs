@@ -3,25 +3,37 @@
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::suggestions::Run;
+
 pub const TETRO: &str = env!("CARGO_BIN_EXE_tetro");
 
 /// A working folder, which is also the home folder.
-pub struct Desk(TempDir);
+#[derive(Clone)]
+pub struct Desk(Arc<TempDir>);
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub struct Outcome {
     pub code: i32,
     pub out: String,
     pub err: String,
+    /// How it came about, if tetro was run directly and offered something.
+    run: Option<Run>,
+}
+
+impl PartialEq for Outcome {
+    fn eq(&self, other: &Outcome) -> bool {
+        (self.code, &self.out, &self.err) == (other.code, &other.out, &other.err)
+    }
 }
 
 impl Desk {
     pub fn new() -> Desk {
-        Desk(tempfile::tempdir().unwrap())
+        Desk(Arc::new(tempfile::tempdir().unwrap()))
     }
 
     pub fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Desk {
@@ -67,7 +79,15 @@ impl Desk {
     }
 
     pub fn piped(&self, arguments: &[&str], stdin: impl AsRef<[u8]>) -> Outcome {
-        finish(self.command(TETRO).args(arguments), stdin.as_ref())
+        let files = self.files();
+        let mut outcome = finish(self.command(TETRO).args(arguments), stdin.as_ref());
+        if ["did you mean", ", write `"]
+            .iter()
+            .any(|it| outcome.err.contains(it))
+        {
+            outcome.run = Some(Run::new(self, files, arguments, stdin.as_ref()));
+        }
+        outcome
     }
 
     pub fn run(&self, arguments: &[&str]) -> Outcome {
@@ -102,6 +122,7 @@ fn finish(command: &mut Command, stdin: &[u8]) -> Outcome {
         code: output.status.code().unwrap_or(-1),
         out: String::from_utf8(output.stdout).unwrap(),
         err: String::from_utf8(output.stderr).unwrap(),
+        run: None,
     }
 }
 
@@ -125,7 +146,8 @@ impl Outcome {
         serde_json::from_str(last).unwrap()
     }
 
-    /// Checks that it ended in an error that has each of these phrases.
+    /// Checks that it ended in an error that has each of these phrases, and that each statement
+    /// which the error suggests runs.
     #[track_caller]
     pub fn fails_with(&self, phrases: &[&str]) {
         assert_eq!(self.code, 2, "{self:?}");
@@ -138,6 +160,19 @@ impl Outcome {
         phrases.iter().for_each(|phrase| {
             assert!(message.contains(phrase), "no {phrase:?} in:\n{}", self.err)
         });
+        for mended in self.mended() {
+            assert!(
+                mended.code < 2,
+                "a suggestion of\n{}fails:\n{}",
+                self.err,
+                mended.err
+            );
+        }
+    }
+
+    /// What comes of each statement that its error suggests, in a copy of its desk.
+    pub fn mended(&self) -> Vec<Outcome> {
+        self.run.iter().flat_map(Run::mended).collect()
     }
 }
 

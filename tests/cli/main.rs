@@ -30,3 +30,4 @@ mod seeds;
 #[cfg(unix)]
 mod signals;
 mod spelling;
+mod suggestions;

@@ -178,7 +178,7 @@ impl Arg {
         let allowed = text::listed(choices, "or");
         let error = error!("`{given}` is not {what}: that may be {allowed}").at(self.span);
         Err(match text::nearest(&self.text, choices.iter().copied()) {
-            Some(near) => error.help(format!("did you mean `{near}`?")),
+            Some(near) => error.respelling(&self.text, near),
             None => error,
         })
     }

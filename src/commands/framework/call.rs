@@ -21,6 +21,8 @@ pub struct Call<'a> {
     pub host: &'a dyn Host,
     /// The script that the spans are in.
     pub source: &'a Arc<Source>,
+    /// The command's name.
+    pub name: Span,
     /// That script's own arguments.
     pub arguments: &'a [String],
     /// What the command takes besides words. Handlers read it through the methods.

@@ -220,13 +220,10 @@ impl<'a> QuestionReader<'a> {
             return mismatch.error;
         };
 
-        let line = &self.asked.line;
-        let other = self.other_randomizer().map(|other| {
-            let option = format!("--as {}", quoting::word(&other.name));
-            format!("did you mean `{}`?", line.adding(&option))
-        });
+        let other = self.other_randomizer();
+        let other = other.map(|other| format!("--as {}", quoting::word(&other.name)));
         let Missing::Word(word, span) = missing else {
-            return other.into_iter().fold(mismatch.error, Error::help);
+            return other.into_iter().fold(mismatch.error, Error::adding);
         };
 
         let has_word = |candidate: &Randomizer| self.namespace(candidate).knows(&word);
@@ -245,8 +242,12 @@ impl<'a> QuestionReader<'a> {
 
         let mut likeliest = [nearest].into_iter().chain(all);
         let meant = likeliest.find_map(|candidate| self.namespace(candidate).nearest(&word));
-        let meant = meant.map(|meant| line.suggestion(span, &meant));
-        error.help(other.or(meant).unwrap_or(known)).at(span)
+        match (other, meant) {
+            (Some(option), _) => error.adding(option),
+            (None, Some(meant)) => error.instead(span, meant),
+            (None, None) => error.help(known),
+        }
+        .at(span)
     }
 
     /// A randomizer that the call did not name, and of which it could be asked.
@@ -279,6 +280,7 @@ fn line<'a>(call: &Call<'a>, kind: QuestionKind, question: &Question) -> Questio
             QuestionKind::Distribution => "distribution",
             QuestionKind::Wait => "wait",
         },
+        name: call.name,
         source: &call.source.text,
         question: question.span,
         options,

@@ -6,6 +6,8 @@ use crate::base::source::Span;
 #[derive(Clone)]
 pub struct QuestionLine<'a> {
     pub command: &'static str,
+    /// Where the command is named.
+    pub name: Span,
     /// The text that spans index.
     pub source: &'a str,
     pub question: Span,
@@ -53,10 +55,5 @@ impl<'a> QuestionLine<'a> {
             command,
             ..self.clone()
         }
-    }
-
-    /// The advice to put other text in the place of `span`.
-    pub fn suggestion(&self, span: Span, replacement: &str) -> String {
-        format!("did you mean `{}`?", self.replacing(span, replacement))
     }
 }

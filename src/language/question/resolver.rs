@@ -129,17 +129,15 @@ impl AskedQuestion<'_> {
         if self.kind != QuestionKind::Wait {
             return Ok(());
         }
+        let error = error!("`wait` takes a condition and no clause").at(clause.span);
+        if within.is_some() || until.is_some() {
+            return Err(error.instead(self.line.name, "odds"));
+        }
         let span = self.question.span;
-        let written = self.line.text(span);
-        let help = if within.is_some() || until.is_some() {
-            self.line.asking("odds").suggestion(span, written)
-        } else {
-            let question = format!("draws until {written}");
-            self.line.asking("distribution").suggestion(span, &question)
-        };
-        Err(error!("`wait` takes a condition and no clause")
-            .help(help)
-            .at(clause.span))
+        let question = format!("draws until {}", self.line.text(span));
+        Err(error
+            .instead(self.line.name, "distribution")
+            .and_instead(span, question))
     }
 }
 
@@ -525,19 +523,25 @@ impl<'a> Resolver<'a, '_> {
         };
         let all = first.value.span.to(last.value.span);
         let last_text = self.line.text(last.value.span);
-        let help = match last.value.kind {
-            ExpressionKind::Range(..) if signature.takes_draws() => self
-                .line
-                .suggestion(last.value.span, &format!("draws {last_text}")),
-            _ if signature.kind == MeasureKind::At => {
-                "`at(3, 6)` is whether draw 3 is a 6, and `sum(draws 3)` is its value".to_owned()
+        Err(match last.value.kind {
+            ExpressionKind::Range(..) if signature.takes_draws() => {
+                error.instead(last.value.span, format!("draws {last_text}"))
             }
-            _ if signature.arity().end() == &1 => self
-                .line
-                .suggestion(all, &format!("[{}]", self.line.text(all))),
-            _ => return Err(error),
-        };
-        Err(error.help(help))
+            _ if signature.kind == MeasureKind::At => {
+                error.help("`at(3, 6)` is whether draw 3 is a 6, and `sum(draws 3)` is its value")
+            }
+            _ if signature.kind == MeasureKind::Hold => {
+                let mut pieces = call
+                    .arguments
+                    .iter()
+                    .map(|it| self.line.text(it.value.span));
+                error.instead(all, quoting::quoted(&pieces.join(",")))
+            }
+            _ if signature.arity().end() == &1 => {
+                error.instead(all, format!("[{}]", self.line.text(all)))
+            }
+            _ => error,
+        })
     }
 
     /// A measure, given as many arguments as it takes.
@@ -744,7 +748,7 @@ impl<'a> Resolver<'a, '_> {
             Ok(pattern) if pattern.length() > 0 => Ok(self.pattern(pattern, word)),
             Err(_) if word.split(' ').any(is_question_operator) => {
                 let error = error!("a text in quotes is an item, a group or a pattern");
-                Err(error.help(self.line.suggestion(span, word)).at(span))
+                Err(error.instead(span, word).at(span))
             }
             Err(error) if self.is_meant_as_pattern(word) => Err(error.at(span)),
             _ => Err(self.unknown_word(word, span)),
@@ -821,8 +825,9 @@ impl<'a> Resolver<'a, '_> {
         if Pattern::parse(&written, names, owner).is_err() {
             return Err(error);
         }
-        let line = self.line.replacing(span, &quoting::quoted(&written));
-        Err(error.help(format!("for its digits as a pattern, quote it: `{line}`")))
+        Err(error
+            .instead(span, quoting::quoted(&written))
+            .in_order_to("take its digits as a pattern"))
     }
 
     /// A list is a group.
@@ -875,8 +880,7 @@ impl<'a> Resolver<'a, '_> {
         if written.contains(['[', '*', ' ']) {
             return Err(error.at(span));
         }
-        let help = self.line.suggestion(span, &format!("[{written}]"));
-        Err(error.help(help).at(span))
+        Err(error.instead(span, format!("[{written}]")).at(span))
     }
 
     fn unknown_word(&mut self, word: &str, span: Span) -> Error {
@@ -928,8 +932,7 @@ impl<'a> Resolver<'a, '_> {
                 end: right.span.start,
                 ..whole.span
             };
-            let help = self.line.suggestion(operator, meant);
-            return Err(error!("{problem}").help(help).at(right.span));
+            return Err(error!("{problem}").instead(operator, meant).at(right.span));
         }
 
         let resolved = resolve(self, whole)?;
@@ -949,20 +952,29 @@ impl<'a> Resolver<'a, '_> {
         operands: &[Expression],
     ) -> Result<Resolved<Measure>> {
         let resolved = resolve(self, whole);
-        let Some(suggestion) = self.line.suggest_in(operands) else {
+        let Some(stray) = self.line.stray_numbers(operands) else {
             return resolved;
         };
 
         let is_number =
             |it: &mut Missing| matches!(it, Missing::Word(word, _) if item_value(word).is_some());
         match resolved {
-            Ok(_) => self.warn(format!("a bare number after `or` is an item; {suggestion}")),
-            Err(error) if self.missing.take_if(is_number).is_some() => {
-                return Err(error.help(suggestion));
+            Ok(_) => {
+                let span = stray.numbers[0].span.to(stray.span);
+                let error = error!("a bare number after `or` may be a value or an item").at(span);
+                let mut counts = stray
+                    .numbers
+                    .iter()
+                    .map(|it| format!("count({}) >= 1", self.line.text(it.span)));
+                Err(error
+                    .instead(stray.span, stray.as_values)
+                    .instead(span, counts.join(" or ")))
             }
-            Err(_) => {}
+            Err(error) if self.missing.take_if(is_number).is_some() => {
+                Err(error.without_advice().instead(stray.span, stray.as_values))
+            }
+            Err(error) => Err(error),
         }
-        resolved
     }
 }
 
@@ -1066,9 +1078,17 @@ fn choice_words(items: &[Item], names: &Names) -> String {
     }
 }
 
+/// The `11` of `x == 7 or 11`.
+struct StrayNumbers<'a> {
+    numbers: Vec<&'a Expression>,
+    /// From the comparison to the last of them.
+    span: Span,
+    /// `x in [7, 11]`.
+    as_values: String,
+}
+
 impl QuestionLine<'_> {
-    /// Suggests `x in [7, 11]` for `x == 7 or 11`.
-    fn suggest_in(&self, operands: &[Expression]) -> Option<String> {
+    fn stray_numbers<'e>(&self, operands: &'e [Expression]) -> Option<StrayNumbers<'e>> {
         operands.iter().enumerate().find_map(|(position, operand)| {
             let ExpressionKind::Compare(left, rest) = &operand.kind else {
                 return None;
@@ -1078,11 +1098,17 @@ impl QuestionLine<'_> {
             };
 
             let later = operands[position + 1..].iter();
-            let numbers = later.take_while(|it| is_number(it));
-            let span = operand.span.to(numbers.clone().last()?.span);
-            let mut values = chain!([right], numbers).map(|it| self.text(it.span));
-            let meant = format!("{} in [{}]", self.text(left.span), values.join(", "));
-            Some(self.suggestion(span, &meant))
+            let numbers = later.take_while(|it| is_number(it)).collect_vec();
+            let span = operand.span.to(numbers.last()?.span);
+            let values = chain!([&right], &numbers)
+                .map(|it| self.text(it.span))
+                .join(", ");
+            let as_values = format!("{} in [{values}]", self.text(left.span));
+            Some(StrayNumbers {
+                numbers,
+                span,
+                as_values,
+            })
         })
     }
 
@@ -1094,10 +1120,9 @@ impl QuestionLine<'_> {
         }
 
         let written = self.text(counted.span);
-        let line = self.replacing(counted.span, &format!("count({written})"));
-        error.help(format!(
-            "here `{written}` is a number; to count the item, write `{line}`"
-        ))
+        error
+            .instead(counted.span, format!("count({written})"))
+            .in_order_to(format!("count the item `{written}`"))
     }
 
     pub(super) fn not_a_condition(&self, span: Span) -> Error {

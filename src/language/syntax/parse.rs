@@ -11,7 +11,7 @@ use nom::combinator::{eof, not, opt, value};
 use nom::multi::{many0_count, many1_count};
 use nom::sequence::{preceded, terminated};
 
-use super::grammar::cursor::{Cursor, Parsed, Reading, outcome, plain};
+use super::grammar::cursor::{Cursor, Parsed, Reading, outcome, plain, spanned};
 use super::grammar::expression::{required_expression, substitution};
 use super::grammar::lexical::{ends_word, gap, required, text_end};
 use super::grammar::quotation::quotation;
@@ -19,7 +19,7 @@ use super::grammar::statement::{separators, statement};
 use super::token::Token;
 use super::tree::{Expression, Statement};
 use super::vocabulary::{NoCommands, Vocabulary};
-use crate::base::error::{Result, error};
+use crate::base::error::{Error, Result, error};
 use crate::base::source::Source;
 use crate::base::watch::{Unwatched, Watch};
 
@@ -33,7 +33,10 @@ pub fn each_statement<B>(
 ) -> Result<ControlFlow<B>> {
     let reading = Reading::new(source, vocabulary, watch);
     let mut rest = reading.whole();
-    while let Some((after, next)) = outcome(source, opt(with_rest(statement)).parse(rest))? {
+    loop {
+        let parsed = outcome(source, opt(with_rest(statement)).parse(rest));
+        let parsed = parsed.map_err(|error| in_broken_statement(error, rest))?;
+        let Some((after, next)) = parsed else { break };
         rest = after;
         if let ControlFlow::Break(found) = visit(next)? {
             return Ok(ControlFlow::Break(found));
@@ -42,6 +45,22 @@ pub fn each_statement<B>(
     let end = required(eof, || error!("this `}}` closes nothing"));
     outcome(source, (separators, end).parse(rest))?;
     Ok(ControlFlow::Continue(()))
+}
+
+/// Marks how far the next statement reaches, which has a mistake that can be put right.
+fn in_broken_statement(error: Error, input: Cursor) -> Error {
+    if !error.has_remedy() {
+        return error;
+    }
+    let source = input.reading.source;
+    let mut lenient = Reading::new(source, input.reading.vocabulary, &Unwatched);
+    lenient.tokens = Some(RefCell::default());
+
+    let mut whole = preceded(separators, spanned(statement));
+    let Ok((_, (_, span))) = whole.parse(lenient.whole().advanced(input.place())) else {
+        return error;
+    };
+    error.in_statement(span)
 }
 
 /// Gives what a parser leaves, beside what it makes.

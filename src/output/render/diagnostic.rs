@@ -3,6 +3,7 @@
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use itertools::Itertools;
 
+use super::json;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::host::Screen;
 use crate::base::source::Place;
@@ -36,10 +37,26 @@ pub fn render(error: &Error, screen: Screen) -> String {
         group = group.element(Level::NOTE.message(format!("run from {}", text::visible(&caller))));
     }
     if let Some(help) = error.advice() {
-        group = group.element(Level::HELP.message(fitted(help, screen)));
+        group = group.element(Level::HELP.message(fitted(&help, screen)));
     }
 
     renderer(screen).render(&[group])
+}
+
+/// An error as one line of JSON, with no line end after it.
+pub fn render_json(error: &Error) -> String {
+    let place = error.place();
+    let suggestions = error.suggestions();
+    let statement = place.zip(suggestions.first());
+    json::to_line(&serde_json::json!({
+        "error": error.message(),
+        "help": error.advice(),
+        "statement": statement.map(|(place, first)| place.source.written(first.span)),
+        "suggestions": suggestions.iter().map(|it| &it.text).collect_vec(),
+        "file": place.map(|place| &place.source.name),
+        "line": place.map(Place::line),
+        "column": place.map(Place::column),
+    }))
 }
 
 fn renderer(screen: Screen) -> Renderer {

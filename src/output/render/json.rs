@@ -114,10 +114,14 @@ impl Serialize for Json<'_> {
     }
 }
 
-fn encode(name: &str) -> Box<RawValue> {
+pub fn to_line(value: &impl Serialize) -> String {
     let mut bytes = Vec::new();
-    serialize(&name, &mut bytes).expect("writing to memory cannot fail");
-    serde_json::from_slice(&bytes).expect("a serialized string is JSON")
+    serialize(value, &mut bytes).expect("writing to memory cannot fail");
+    String::from_utf8(bytes).expect("JSON is UTF-8")
+}
+
+fn encode(name: &str) -> Box<RawValue> {
+    RawValue::from_string(to_line(&name)).expect("a serialized string is JSON")
 }
 
 /// A count or a float as a JSON number, if it is finite.

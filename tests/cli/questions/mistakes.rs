@@ -52,8 +52,9 @@ fn a_bare_number_after_or_suggests_in() {
 }
 
 #[test]
-fn a_bare_number_after_or_that_is_an_item_gets_a_warning() {
-    assert!(warnings("odds sum == 2 or 3 within 2 --as d6").contains("sum in [2, 3]"));
+fn a_bare_number_after_or_that_is_an_item_offers_both_readings() {
+    script("odds sum == 7 or 5 within 2 --as d6")
+        .fails_with(&["sum in [7, 5]", "or count(5) >= 1"]);
 }
 
 #[test]

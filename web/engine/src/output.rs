@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use tetro::Error;
-use tetro::internal::{ColumnView, Line, PartView, Place, Style, StyledText, visible};
+use tetro::internal::{ColumnView, Line, PartView, Place, Style, StyledText, Suggestion, visible};
 
 pub fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("these types have only strings for keys")
@@ -160,6 +160,8 @@ pub struct Mistake {
     message: String,
     help: Option<String>,
     spot: Option<Spot>,
+    /// What was probably meant, the likeliest first.
+    suggestions: Vec<Replacement>,
     /// The places of the `run`s that led there, innermost first.
     callers: Vec<String>,
 }
@@ -168,7 +170,8 @@ impl From<&Error> for Mistake {
     fn from(error: &Error) -> Mistake {
         Mistake {
             message: visible(error.message()).into_owned(),
-            help: error.advice().map(|help| visible(help).into_owned()),
+            help: error.advice().map(|help| visible(&help).into_owned()),
+suggestions: Replacement::all(error),
             spot: error.place().map(Spot::from),
             callers: error.callers().iter().map(Place::to_string).collect(),
         }
@@ -194,5 +197,25 @@ impl From<&Place> for Spot {
             from: utf16_length(&text[..place.span.start]),
             to: utf16_length(&text[..place.span.end]),
         }
+    }
+}
+
+/// A mended statement, and what it replaces in the text of the error's spot.
+#[derive(Serialize)]
+struct Replacement {
+    from: usize,
+    to: usize,
+    text: String,
+}
+
+impl Replacement {
+    fn all(error: &Error) -> Vec<Replacement> {
+        let script = error.place().map_or("", |place| &place.source.text);
+        let replacement = |Suggestion { span, text }| Replacement {
+            from: utf16_length(&script[..span.start]),
+            to: utf16_length(&script[..span.end]),
+            text,
+        };
+        error.suggestions().into_iter().map(replacement).collect()
     }
 }

@@ -50,10 +50,18 @@ export interface Spot {
   to: number;
 }
 
+/** A mended statement, and what it replaces in the text of the mistake's spot. */
+export interface Suggestion {
+  from: number;
+  to: number;
+  text: string;
+}
+
 export interface Mistake {
   message: string;
   help: string | null;
   spot: Spot | null;
+  suggestions: Suggestion[];
   callers: string[];
 }
 
@@ -61,7 +69,7 @@ export type Ending = { kind: "done" } | { kind: "stopped" } | { kind: "failed"; 
 
 /** A failure of the page's own, which lies in no script. */
 export function failure(message: string, help: string): Ending {
-  return { kind: "failed", mistake: { message, help, spot: null, callers: [] } };
+  return { kind: "failed", mistake: { message, help, spot: null, suggestions: [], callers: [] } };
 }
 
 export interface Completions {
