@@ -58,6 +58,8 @@ pub const UNFOLDED_STEPS: usize = 2_000;
 pub const QUESTION_PARTS: usize = 2_000;
 /// The answers that one run of a search's block gives.
 pub const SEARCH_ANSWERS: usize = 10_000;
+/// The answers that a comparison sets side by side.
+pub const COMPARED_SERIES: usize = 100;
 /// The rows of a sweep.
 pub const SWEEP_ROWS: usize = 100_000;
 /// The answers in all the rows of a sweep.

@@ -7,7 +7,7 @@ use super::script::Script;
 use super::search::PendingBlock;
 use crate::base::error::{Error, Result, error};
 use crate::base::limits;
-use crate::commands::framework::option::{HELP, JSON};
+use crate::commands::framework::option::{HELP, JSON, TITLE};
 use crate::commands::framework::{Answer, SearchBlock};
 use crate::commands::help::{help, help_on};
 use crate::commands::{Action, Arg, Bound, Call, Command, Handler, OptionSpec, WordKind, bind};
@@ -87,17 +87,19 @@ impl Runner<'_> {
         let args = self.args(&bound, complement)?;
         let options = self.option_values(&bound)?;
 
-        let search_block = match complement {
-            Some(Complement::Search { variable, body }) => Some(PendingBlock {
-                variable: &variable.text,
-                body,
-                host: self.host,
-                frame: self.frame,
-                state: self.state,
-                depth: self.depth,
-            }),
+        let block = match complement {
+            Some(Complement::Search { variable, body }) => Some((&*variable.text, body)),
+            Some(Complement::Block(body)) => Some(("", body)),
             _ => None,
         };
+        let search_block = block.map(|(variable, body)| PendingBlock {
+            variable,
+            body,
+            host: self.host,
+            frame: self.frame,
+            state: self.state,
+            depth: self.depth,
+        });
         let mut call = Call {
             args: &args,
             options: &options,
@@ -115,8 +117,12 @@ impl Runner<'_> {
             _ if call.get(HELP) => Ok(help_on(bound.command).into()),
             Handler::Reports(handler)
             | Handler::Computes(_, handler)
-            | Handler::Answers(handler) => handler(&mut call).map(Action::from),
-            Handler::Acts(handler) => handler(&mut call),
+            | Handler::Answers(handler) => handler(&mut call)
+                .and_then(|report| call.captioned(report))
+                .map(Action::from),
+            Handler::Acts(handler) => call
+                .forbid(&[TITLE.spec], "needs a chart")
+                .and_then(|()| handler(&mut call)),
         };
         Ok((bound.command, action?, delivery))
     }
@@ -163,12 +169,12 @@ impl Runner<'_> {
                 limits::SEARCH_ANSWERS,
                 "answers",
             )?;
-            answers.push(Answer {
-                label: self.frame.written(invocation.span).to_owned(),
-                value: report.value.clone().unwrap_or(Value::NULL),
-                kind,
-                span: invocation.span,
-            });
+            let written = self.frame.written(invocation.span);
+            let answer = |report| Answer::of(report, kind, written, invocation.span);
+            match &report.series[..] {
+                [] => answers.push(answer(report)),
+                series => answers.extend(series.iter().map(answer)),
+            }
         }
         Ok(())
     }

@@ -64,15 +64,10 @@ impl SearchBlock for PendingBlock<'_> {
         Ok(values)
     }
 
-    fn run(&self, session: &Session, value: Value) -> Result<Vec<Answer>> {
-        let mut session = session.clone();
-        session
-            .variables
-            .insert_mut(self.variable.to_owned(), value);
-
+    fn run(&self, mut copy: Session) -> Result<Vec<Answer>> {
         let answers = RefCell::default();
         let mut runner = Runner {
-            session: &mut session,
+            session: &mut copy,
             viewer: &mut Nobody,
             host: self.host,
             frame: self.frame,

@@ -14,6 +14,7 @@ impl Vocabulary for CommandTable {
             WordKind::Expression => Some(CommandForm::Expression),
             WordKind::Question => Some(CommandForm::Question),
             WordKind::Rule => Some(CommandForm::Rule),
+            WordKind::Block => Some(CommandForm::Block),
             WordKind::Search => Some(CommandForm::Search),
             _ => None,
         });

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use dashu_ratio::RBig;
+
 use super::margin;
 use super::rows::Curve;
 use crate::arithmetic::Real;
@@ -79,6 +81,46 @@ pub struct Distribution {
 }
 
 impl Distribution {
+    /// The standard deviation, if there is a variance.
+    pub fn deviation(&self) -> Option<Number> {
+        let variance = self.variance.as_ref()?;
+        let root = Real::from_number(variance).ok()?.sqrt().ok()?;
+        Some(match *variance {
+            Number::Simulated {
+                value,
+                margin,
+                trials,
+            } => Number::Simulated {
+                value: root.to_f64(),
+                margin: libm::sqrt(value + margin) - root.to_f64(),
+                trials,
+            },
+            _ => root.to_number(),
+        })
+    }
+
+    /// The chance of a row's value or a higher one. A wait that never ends is longer than any.
+    pub fn at_least(&self, row: &ValueChance) -> Number {
+        match (&row.at_most, &row.chance) {
+            (Number::Exact(at_most), Number::Exact(chance)) => {
+                Number::Exact(RBig::ONE - at_most + chance)
+            }
+            (&Number::Simulated { value, trials, .. }, chance) => {
+                let share = 1.0 - value + chance.value();
+                margin::share((share * trials as f64).round() as u64, trials)
+            }
+            // A difference of floats would lose a small tail.
+            (at_most, _) => Number::Numeric(self.chance_from(row.value.to_f64()))
+                .no_better_than(at_most.precision()),
+        }
+    }
+
+    /// As [`at_least`](Self::at_least), in floats and for any number.
+    pub fn chance_from(&self, value: f64) -> f64 {
+        let never = 1.0 - self.ever.value();
+        (self.curve.between(value, f64::INFINITY) + never).min(1.0)
+    }
+
     /// The same, given that it was worked out from numbers of this precision.
     pub(super) fn no_better_than(mut self, source: Precision) -> Distribution {
         if source == Precision::Exact {
@@ -129,9 +171,28 @@ pub struct Observations {
     pub games: u64,
     /// Those of them in which the wait was seen to be endless, or was given up.
     pub unfinished: u64,
+    pub running: RunningMean,
 }
 
 impl Observations {
+    /// Counts a game that ended with this value.
+    pub fn note(&mut self, value: Real) {
+        self.running.add(value.to_f64());
+        *self.counts.entry(value).or_default() += 1;
+        self.games += 1;
+    }
+
+    /// Counts a wait that did not end.
+    pub fn note_unfinished(&mut self) {
+        self.unfinished += 1;
+        self.games += 1;
+    }
+
+    /// The mean of the games that count, if there are any and all of them ended.
+    pub fn mean(&self) -> Option<f64> {
+        (self.games > 0 && self.unfinished == 0).then(|| self.running.mean())
+    }
+
     /// The share of the games that ended with this value, unless no game counts.
     pub fn share(&self, value: &Real) -> Option<Number> {
         let hits = self.counts.get(value).copied().unwrap_or(0);
@@ -141,5 +202,45 @@ impl Observations {
     /// The share of the games in which the condition held, unless no game counts.
     pub fn chance(&self) -> Option<Number> {
         self.share(&Real::whole(1))
+    }
+}
+
+/// The mean of the values so far, and what it was at evenly spaced times.
+#[derive(Clone, Debug, Default)]
+pub struct RunningMean {
+    count: u64,
+    total: f64,
+    /// The mean after so many values.
+    history: Vec<(u64, f64)>,
+    /// How often the history has been thinned to every other entry.
+    halvings: u32,
+}
+
+impl RunningMean {
+    const LONGEST_HISTORY: usize = 1_000;
+
+    fn add(&mut self, value: f64) {
+        self.count += 1;
+        self.total += value;
+        if self.count.is_multiple_of(1 << self.halvings) {
+            self.history.push((self.count, self.mean()));
+        }
+        if self.history.len() > Self::LONGEST_HISTORY {
+            self.halvings += 1;
+            let stride = 1 << self.halvings;
+            self.history
+                .retain(|(count, _)| count.is_multiple_of(stride));
+        }
+    }
+
+    fn mean(&self) -> f64 {
+        self.total / self.count as f64
+    }
+
+    /// Numbers of values, which rise to all of them, each with the mean of so many.
+    pub fn history(&self) -> impl Iterator<Item = (u64, f64)> {
+        let earlier = self.history.iter().filter(|(count, _)| *count < self.count);
+        let last = (self.count > 0).then(|| (self.count, self.mean()));
+        earlier.copied().chain(last)
     }
 }

@@ -6,6 +6,7 @@ use dashu_int::UBig;
 
 use super::model::{Class, Model, Partition, State, Transition};
 use super::player::{self, Player};
+use super::recipe::ItemGroup;
 use super::rule::{Rule, Shape};
 use crate::base::error::Result;
 use crate::base::names::{Item, Names};
@@ -16,6 +17,7 @@ use crate::weights::Weights;
 pub struct Picks {
     weights: Arc<Weights>,
     pity: Option<Pity>,
+    groups: Vec<ItemGroup>,
 }
 
 /// After `misses` draws without `item`, the next is `item`.
@@ -27,7 +29,16 @@ pub struct Pity {
 
 impl Picks {
     pub fn new(weights: Arc<Weights>, pity: Option<Pity>) -> Picks {
-        Picks { weights, pity }
+        let groups = Vec::new();
+        Picks {
+            weights,
+            pity,
+            groups,
+        }
+    }
+
+    pub fn with_groups(self, groups: Vec<ItemGroup>) -> Picks {
+        Picks { groups, ..self }
     }
 
     fn pities(&self, item: Item) -> bool {
@@ -111,6 +122,10 @@ impl Rule for Picks {
         } else {
             Shape::Other
         }
+    }
+
+    fn groups(&self) -> &[ItemGroup] {
+        &self.groups
     }
 
     fn precision(&self) -> Precision {

@@ -22,8 +22,18 @@ pub struct Bags {
 /// Some of a rule's items, under one name.
 #[derive(Clone, Debug)]
 pub struct ItemGroup {
-    pub name: Arc<str>,
+    pub name: &'static str,
+    /// What one of its items is called: `red card`.
+    pub noun: &'static str,
     pub items: Vec<Item>,
+}
+
+impl ItemGroup {
+    /// Whether a word is its name or the singular of that, in any case.
+    pub fn is_called(&self, word: &str) -> bool {
+        let singular = self.name.trim_end_matches('s');
+        self.name.eq_ignore_ascii_case(word) || singular.eq_ignore_ascii_case(word)
+    }
 }
 
 impl Bags {

@@ -4,6 +4,7 @@ use crate::arithmetic::{Datum, List, Real};
 use crate::base::error::{Result, error};
 use crate::base::number::{Number, format};
 use crate::base::text;
+use crate::commands::framework::option::LABEL;
 use crate::commands::framework::{AnswerKind, Call, Command, Handler, Param, WordKind};
 use crate::language::resolve::{Wanted, advice_on_name};
 use crate::language::syntax::ExpressionKind;
@@ -14,7 +15,7 @@ pub static CALC: Command = Command {
     name: "calc",
     summary: "Work out an expression, exactly where it can be",
     params: &[Param::required("EXPRESSION", WordKind::Expression)],
-    options: &[],
+    options: &[LABEL.spec],
     details: &["`help expressions` shows the operators and functions."],
     examples: &[
         "calc 1 - (5/6)^4",

@@ -11,7 +11,10 @@ use crate::language::Value;
 pub fn answers(call: &Call, value: Value, shown: &str) -> Result<Vec<Answer>> {
     let block = call.search();
     let context = || format!("with {} = {}", block.variable(), text::excerpt(shown));
-    let answers = block.run(call.session, value);
+    let mut copy = call.session.clone();
+    copy.variables
+        .insert_mut(block.variable().to_owned(), value);
+    let answers = block.run(copy);
     answers.map_err(|error| error.within(context()))
 }
 

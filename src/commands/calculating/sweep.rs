@@ -219,7 +219,9 @@ impl Swept {
         let swept = Rc::new(self);
         let chart = swept.chart();
 
-        let mut report = Report::default().field("rows", swept.json_table());
+        let mut report = Report::default()
+            .field("rows", swept.json_table())
+            .field("labels", Value::list(swept.labels()));
         report.rows = Some(swept.sheet_table().into());
 
         if !swept.labels_fit() {
@@ -246,7 +248,7 @@ impl Swept {
         }
 
         if has_curves && swept.rows.len() > 1 {
-            report = report.line("").part(Part::Curves(shown_curves(&chart)));
+            report = report.line("").part(Part::Chart(shown_curves(&chart)));
         }
         report.chart(chart)
     }

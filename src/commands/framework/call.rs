@@ -1,9 +1,10 @@
 //! What a handler is given.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::arg::Arg;
-use super::option::{OptionSpec, OptionValue, TypedOption};
+use super::option::{LABEL, OptionSpec, OptionValue, TITLE, TypedOption};
 use crate::base::error::{Error, Result, error};
 use crate::base::host::Host;
 use crate::base::limits;
@@ -11,6 +12,9 @@ use crate::base::source::{Source, Span};
 use crate::language::Value;
 use crate::language::resolve::Scope;
 use crate::language::syntax::{Block, Complement, Expression, Question};
+use crate::odds::Distribution;
+use crate::output::render::Format;
+use crate::output::report::{Part, Report, Style};
 use crate::session::Session;
 
 /// One use of a command, with its words worked out.
@@ -30,9 +34,9 @@ pub struct Call<'a> {
     pub search_block: Option<&'a dyn SearchBlock>,
 }
 
-/// The block of a search, which the interpreter runs on the command's behalf.
+/// The block of a search or a comparison, which the interpreter runs on the command's behalf.
 pub trait SearchBlock {
-    /// The name that the search gives a value to.
+    /// The name that a search gives a value to. A comparison's is empty.
     fn variable(&self) -> &str;
 
     /// Whether anything in the block may read that variable.
@@ -41,17 +45,37 @@ pub trait SearchBlock {
     /// What some words stand for, as they would after `for`. Fails if that is over `most` values.
     fn values(&self, words: &[Arg], most: usize) -> Result<Vec<Value>>;
 
-    /// Runs the block on a copy of a session, showing nothing, and gives its answers in order.
-    fn run(&self, session: &Session, value: Value) -> Result<Vec<Answer>>;
+    /// Runs the block on a copy of the session, showing nothing, and gives its answers in order.
+    fn run(&self, copy: Session) -> Result<Vec<Answer>>;
 }
 
-/// The main value of a statement in a search's block.
+/// The result of a statement in a search's block.
 pub struct Answer {
-    /// The statement, as it is written.
+    /// Its `--label`, or else the statement as it is written.
     pub label: String,
+    /// Its main value.
     pub value: Value,
     pub kind: AnswerKind,
     pub span: Span,
+    pub fields: Vec<(&'static str, Value)>,
+    pub distribution: Option<Rc<Distribution>>,
+    pub observed: Option<f64>,
+}
+
+impl Answer {
+    /// What a search or a comparison keeps of a report. `written` is the text at `span`.
+    pub fn of(report: &Report, kind: AnswerKind, written: &str, span: Span) -> Answer {
+        let label = report.get("label").and_then(Value::as_text);
+        Answer {
+            label: label.map_or(written, |label| label).to_owned(),
+            value: report.value.clone().unwrap_or(Value::NULL),
+            kind,
+            span,
+            fields: report.fields.clone(),
+            distribution: report.distribution.clone(),
+            observed: report.observed,
+        }
+    }
 }
 
 /// What an answer is, which decides how a search writes it.
@@ -123,6 +147,20 @@ impl<'a> Call<'a> {
             Some((option, value)) => Err(error!("`--{}` {why}", option.name).at(value.span)),
             None => Ok(()),
         }
+    }
+
+    /// A report with the `--label` and the `--title` that were asked for.
+    pub fn captioned(&self, mut report: Report) -> Result<Report> {
+        if let Some(label) = self.get(LABEL) {
+            report = report.field("label", &*label.text);
+        }
+        if let Some(title) = self.get(TITLE) {
+            let lacking = || Format::Svg.lacking().at(title.span);
+            report.chart.as_mut().ok_or_else(lacking)?.title = title.text.clone();
+            let heading = Part::Prose(Style::Strong.of(&title.text).into());
+            report.text.insert(0, heading);
+        }
+        Ok(report)
     }
 
     /// The argument at `place` as a count of pieces.

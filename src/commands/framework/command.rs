@@ -140,6 +140,8 @@ pub enum WordKind {
     Question,
     /// The block that the handler gets from `Call::rule`.
     Rule,
+    /// The statements that the handler gets from `Call::search_block`.
+    Block,
     /// The variable or the block that the handler gets from `Call::search`.
     Search,
 }
@@ -147,6 +149,8 @@ pub enum WordKind {
 impl Param {
     /// A rule in braces, after the other arguments.
     pub const RULE: Param = Param::optional("{ RULE }", WordKind::Rule);
+    /// Statements in braces, after the other arguments.
+    pub const BLOCK: Param = Param::optional("{ ... }", WordKind::Block);
     /// What comes before a search's values.
     pub const SEARCH_VARIABLE: Param = Param::required("NAME in", WordKind::Search);
     /// What comes after them.
@@ -190,7 +194,10 @@ impl Param {
 
     /// Whether words are given for it, or the grammar reads it in a way of its own.
     pub fn takes_words(&self) -> bool {
-        !matches!(self.kind, WordKind::Rule | WordKind::Search)
+        !matches!(
+            self.kind,
+            WordKind::Rule | WordKind::Block | WordKind::Search
+        )
     }
 
     /// Whether its words together are one thing.

@@ -18,8 +18,18 @@ pub const OUT: WordOption = WordOption::new(
     "Write to a file: .json, .csv, .xlsx, .svg, or else text",
 );
 
+pub const TITLE: WordOption =
+    WordOption::new("title", "TEXT", WordKind::Free, "Give the chart this title");
+pub const LABEL: WordOption = WordOption::new(
+    "label",
+    "TEXT",
+    WordKind::Free,
+    "Name the answer in a comparison or a sweep",
+);
+
 /// The options that every command takes.
-pub static COMMON_OPTIONS: [OptionSpec; 4] = [JSON.spec, QUIET.spec, OUT.spec, HELP.spec];
+pub static COMMON_OPTIONS: [OptionSpec; 5] =
+    [JSON.spec, QUIET.spec, OUT.spec, TITLE.spec, HELP.spec];
 
 /// What binding, help and completion know of an option.
 #[derive(Clone, Copy)]

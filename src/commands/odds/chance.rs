@@ -2,20 +2,25 @@
 
 use std::sync::Arc;
 
+use super::phrasing::Phrasing;
 use super::request::{self, QuestionRequest};
 use super::start::{self, GameStart};
-use super::{AFTER, AT_LEAST, FROM_ANYWHERE, LIST, SIMULATE, WITHIN, refusal, summary};
+use super::{
+    AFTER, AT_LEAST, FROM_ANYWHERE, LIST, RUNNING, SIMULATE, WITHIN, comparison, refusal, running,
+    summary,
+};
 use crate::base::error::Result;
 use crate::base::names::Names;
 use crate::base::number::{Number, format};
 use crate::base::text;
 use crate::base::work::Work;
+use crate::commands::framework::option::LABEL;
 use crate::commands::framework::setting::{self, AS, ROUNDS, SET};
 use crate::commands::framework::{AnswerKind, Call, Command, Handler, Param, WordKind};
 use crate::language::question::{QuestionKind, ResolvedQuestion};
 use crate::language::{Column, Form, Table, Value};
-use crate::odds::{Formula, Goal, Measure, Observations, SequenceChance, ask};
-use crate::output::report::{Chart, Part, Plot, Report};
+use crate::odds::{Goal, Observations, SequenceChance, ask};
+use crate::output::report::{Chart, Part, Plot, Report, Style};
 
 pub static ODDS: Command = Command {
     name: "odds",
@@ -30,7 +35,9 @@ pub static ODDS: Command = Command {
         SET.spec,
         ROUNDS.spec,
         SIMULATE.spec,
+        RUNNING.spec,
         LIST.spec,
+        LABEL.spec,
     ],
     details: &[
         "The condition may be followed by `within N`, `until CONDITION` and `given CONDITION`: see \
@@ -50,7 +57,9 @@ pub static ODDS: Command = Command {
         "odds '*p5,[SZ]p2,[SZ]p2'",
         "odds Line >= 2 within 50 --simulate 1000",
     ],
-    handler: Handler::Computes(AnswerKind::Chance, odds),
+    handler: Handler::Computes(AnswerKind::Chance, |call| {
+        comparison::each_side(call, AnswerKind::Chance, odds)
+    }),
 };
 
 fn odds(call: &mut Call) -> Result<Report> {
@@ -70,85 +79,80 @@ fn odds(call: &mut Call) -> Result<Report> {
     let observed = request.observe(call, Goal::Condition(condition))?;
 
     let answer = ChanceAnswer {
-        request,
+        phrasing: phrasing(&request),
         chance,
         observed,
+        sequences,
     };
-    Ok(answer.report(sequences))
+    answer.report(call)
 }
 
-struct ChanceAnswer {
-    request: QuestionRequest,
-    chance: Number,
-    observed: Option<Observations>,
+/// The stop is left out if the event says it.
+fn phrasing(request: &QuestionRequest) -> Phrasing {
+    let ResolvedQuestion {
+        subject,
+        within,
+        until,
+        given,
+        wording,
+        ..
+    } = &request.question;
+    let mut phrasing = request.phrasing(wording.event(subject, given.is_none()));
+
+    if let (Some(steps), None, None) = (within, until, given)
+        && wording.is_a_count(subject)
+    {
+        phrasing.subject += &format!(" in {}", text::counted(steps, request.step()));
+        phrasing.stop = None;
+    } else if wording.is_about_the_next_draws() {
+        phrasing.stop = None;
+    }
+    phrasing
+}
+
+/// A chance, and the words for it.
+pub struct ChanceAnswer {
+    pub phrasing: Phrasing,
+    pub chance: Number,
+    pub observed: Option<Observations>,
+    /// What `--list` lists.
+    pub sequences: Option<Table>,
 }
 
 impl ChanceAnswer {
-    fn report(&self, sequences: Option<Table>) -> Report {
-        let start = &self.request.start;
-        let (stop, event) = self.question_words();
-        let mut setting = start.words.clone();
-        let mut whole_event = event.clone();
-        if let Some(stop) = stop {
-            setting += &format!(", {stop}");
-            whole_event += &format!(" ({stop})");
-        }
-        let bare_event = event.trim_end_matches(',');
-        let title = format!("The chance that {bare_event} ({setting})");
-
-        let mut report = Report::default()
-            .field("as", &*start.randomizer.name)
+    /// Its report, as the call's options ask for it.
+    pub fn report(&self, call: &Call) -> Result<Report> {
+        const LEAD: &str = "the chance that ";
+        let phrasing = &self.phrasing;
+        let observed = self.observed.as_ref();
+        let mut report = phrasing
+            .opening()
             .main_field("chance", self.chance.clone())
-            .rows(self.row(&whole_event))
-            .chart(self.chart(title));
-        if let Some(observed) = &self.observed {
-            report = report.field("observed", observed.chance());
-        }
-        if let Some(sequences) = sequences {
-            let count = text::counted(sequences.height, "sequence");
-            report = report
-                .rows_field("sequences", sequences.clone())
-                .part(Part::table(sequences))
-                .notes([format!("It holds for {count}.")]);
-        }
-
-        report = report
-            .prose(format!("With {setting},"))
-            .prose(format!("the chance that {event} is"));
+            .rows(self.row())
+            .chart(self.chart(phrasing.title(LEAD)))
+            .prose(phrasing.sentence(LEAD, "is"));
         report = summary::with_answer(report, format::chance(&self.chance), &self.chance);
-        if let Some(observed) = &self.observed {
-            report = report.prose(self.observation(observed));
-        }
-        report.notes(self.request.rounds_note())
-    }
 
-    /// When the question is judged, unless the event says so itself; and the event.
-    fn question_words(&self) -> (Option<String>, String) {
-        let request = &self.request;
-        let ResolvedQuestion {
-            subject,
-            within,
-            until,
-            given,
-            wording,
-            ..
-        } = &request.question;
-        if let (Some(steps), None, None) = (within, until, given)
-            && let Some(arrival) = wording.arrival(subject)
-        {
-            let steps = text::counted(steps, request.step());
-            return (None, format!("{arrival} within {steps}"));
+        if let Some(observed) = observed {
+            report.observed = observed.mean();
+            report = report
+                .field("observed", observed.chance())
+                .prose(self.observation(observed));
         }
-
-        let comes_next = matches!(subject, Formula::Variable(Measure::At(1, _))) && given.is_none();
-        let is_plain = wording.is_about_the_next_draws() && (comes_next || *within == Some(1));
-        let stop = (!is_plain).then(|| request.stop());
-        (stop, wording.condition(subject) + &request.given())
+        if let Some(sequences) = &self.sequences {
+            let count = text::counted(sequences.height, "sequence");
+            let note = Style::Faint.of(format!("It holds for {count}."));
+            report = report.rows_field("sequences", sequences.clone());
+            let listing = [Part::table(sequences.clone()), Part::Prose(note.into())];
+            report.text.splice(..0, listing);
+        }
+        let report = report.notes(phrasing.notes.clone());
+        running::with_chart(call, report, AnswerKind::Chance, observed)
     }
 
     fn observation(&self, observed: &Observations) -> String {
         let games = text::counted(observed.games, "simulated game");
-        let games = match self.request.question.given {
+        let games = match self.phrasing.given {
             Some(_) => format!("the {games} that met the `given`"),
             None => games,
         };
@@ -161,7 +165,11 @@ impl ChanceAnswer {
         format!("It happened in {hits} of {games}: {percent}.")
     }
 
-    fn row(&self, event: &str) -> Table {
+    fn row(&self) -> Table {
+        let mut event = self.phrasing.conditional_subject();
+        if let Some(stop) = &self.phrasing.stop {
+            event += &format!(" ({stop})");
+        }
         let mut row = vec![event.into(), self.chance.clone().into()];
         row.extend(self.observed.as_ref().map(|games| games.chance().into()));
         Table::new(&event_columns()[..row.len()], [row])
@@ -231,6 +239,7 @@ fn each_item(call: &Call) -> Result<Report> {
         AT_LEAST.spec,
         ROUNDS.spec,
         SIMULATE.spec,
+        RUNNING.spec,
         LIST.spec,
     ];
     let why = "needs something to ask about, as in `odds I --within 3`";

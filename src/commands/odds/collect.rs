@@ -6,6 +6,7 @@ use crate::base::error::Result;
 use crate::base::number::format;
 use crate::base::text;
 use crate::base::work::Work;
+use crate::commands::framework::option::LABEL;
 use crate::commands::framework::setting::{self, AS, SET};
 use crate::commands::framework::{AnswerKind, Call, Command, Handler};
 use crate::language::{Column, Form, Table};
@@ -16,7 +17,7 @@ pub static COLLECT: Command = Command {
     name: "collect",
     summary: "The mean number of draws until every item has come",
     params: &[],
-    options: &[AS.spec, SET.spec],
+    options: &[AS.spec, SET.spec, LABEL.spec],
     details: &[
         "It counts from the start of a game, and leaves out items that can never come. For more \
          than the mean, or for only some items, ask `wait distinct == N`.",

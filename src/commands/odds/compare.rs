@@ -2,8 +2,8 @@
 
 use indexmap::IndexSet;
 
-use super::{histogram, refusal, summary};
-use crate::base::error::Result;
+use super::{ALL, CHART, comparison, histogram, refusal, summary};
+use crate::base::error::{Result, error};
 use crate::base::names::Item;
 use crate::base::number::Number;
 use crate::base::text;
@@ -25,17 +25,24 @@ const ITEM: WordOption = WordOption::new(
 
 pub static COMPARE: Command = Command {
     name: "compare",
-    summary: "Set randomizers side by side",
-    params: &[Param::many("RANDOMIZER", WordKind::Randomizer)],
-    options: &[ITEM.spec],
+    summary: "Set randomizers or answers side by side",
+    params: &[
+        Param::many("RANDOMIZER", WordKind::Randomizer),
+        Param::BLOCK,
+    ],
+    options: &[ITEM.spec, CHART.spec, ALL.spec],
     details: &[
         "For each, over a long game: the chance that a piece, any piece, repeats the one before, \
          and the variance, 99% point and maximum of one item's droughts. With no names, it takes \
          every tetromino randomizer.",
+        "With a block, it makes one table and one chart of every `distribution`, `wait` and \
+         `drought` that runs in it, or bars of every `odds`. The block runs on a copy of the \
+         session, and `--label` names each answer.",
     ],
     examples: &[
         "compare 7-bag nes tgm2",
         "randomizer kind weights --pity Line=40; compare weights kind",
+        "compare { for n in 1..3 { distribution sum within $n --as d6 --label \"$n dice\" } }",
     ],
     handler: Handler::Reports(compare),
 };
@@ -54,6 +61,18 @@ struct Profile {
 }
 
 fn compare(call: &mut Call) -> Result<Report> {
+    if call.search_block.is_some() {
+        call.forbid(&[ITEM.spec], "is for randomizers, and not for a block")?;
+        if let Some(name) = call.args.first() {
+            return Err(error!("`compare` takes randomizers or a block, not both").at(name.span));
+        }
+        return comparison::of_block(call);
+    }
+    call.forbid(
+        &[CHART.spec, ALL.spec],
+        "needs a block, as in `compare { drought I }`",
+    )?;
+
     let named = call.args.iter().map(|name| setting::named(call, name));
     let mut randomizers = named.collect::<Result<Vec<_>>>()?;
     if randomizers.is_empty() {

@@ -1,18 +1,22 @@
 //! `distribution` and `wait`.
 
-use super::histogram::Histogram;
+use super::histogram::{Histogram, Layout};
+use super::phrasing::Phrasing;
 use super::request::QuestionRequest;
-use super::{AFTER, FROM_ANYWHERE, SIMULATE, WITHIN, summary};
+use super::{
+    AFTER, ALL, CHART, FROM_ANYWHERE, RUNNING, SIMULATE, WITHIN, comparison, running, summary,
+};
 use crate::arithmetic::Real;
 use crate::base::error::{Result, error};
 use crate::base::number::format;
 use crate::base::text;
 use crate::base::work::Work;
+use crate::commands::framework::option::LABEL;
 use crate::commands::framework::setting::{AS, ROUNDS, SET};
 use crate::commands::framework::{AnswerKind, Call, Command, Handler, Param, WordKind};
 use crate::language::question::{QuestionKind, figure};
 use crate::language::{Column, Form, Table};
-use crate::odds::{Distribution, Goal, Maximum, Observations, Step, ask};
+use crate::odds::{Distribution, Goal, Maximum, Observations, ask};
 use crate::output::report::Report;
 
 pub static DISTRIBUTION: Command = Command {
@@ -27,18 +31,26 @@ pub static DISTRIBUTION: Command = Command {
         SET.spec,
         ROUNDS.spec,
         SIMULATE.spec,
+        RUNNING.spec,
+        CHART.spec,
+        ALL.spec,
+        LABEL.spec,
     ],
     details: &[
         "The quantity is followed by `within N` or `until CONDITION`, and perhaps by `given \
-         CONDITION`: see `help questions`. An item or a group stands for how often it has come.",
+         CONDITION`: see `help questions`. An item or a group stands for how often it is drawn. \
+         `A vs B` sets several quantities side by side.",
         "Many values are shown in bins. JSON and CSV have a row for each.",
     ],
     examples: &[
         "distribution sum within 2 --as d6",
         "distribution H within 10 --as coin --simulate 30",
         "distribution hearts until aces --as cards",
+        "distribution highest vs lowest within 2 --as d20 --chart at-least",
     ],
-    handler: Handler::Computes(AnswerKind::Amount, distribution),
+    handler: Handler::Computes(AnswerKind::Amount, |call| {
+        comparison::each_side(call, AnswerKind::Amount, distribution)
+    }),
 };
 
 pub static WAIT: Command = Command {
@@ -52,6 +64,10 @@ pub static WAIT: Command = Command {
         SET.spec,
         ROUNDS.spec,
         SIMULATE.spec,
+        RUNNING.spec,
+        CHART.spec,
+        ALL.spec,
+        LABEL.spec,
     ],
     details: &[
         "It counts the draw at which the condition first holds: see `help questions`. If it may \
@@ -63,20 +79,18 @@ pub static WAIT: Command = Command {
         "wait HTH --as coin",
         "wait distinct == 6 --as d6",
     ],
-    handler: Handler::Computes(AnswerKind::Amount, wait),
+    handler: Handler::Computes(AnswerKind::Amount, |call| {
+        comparison::each_side(call, AnswerKind::Amount, wait)
+    }),
 };
 
 /// A distribution, and the words for it.
-struct DistributionAnswer<'a> {
-    request: &'a QuestionRequest,
-    distribution: Distribution,
-    observed: Option<Observations>,
-    /// The randomizer, and when the question is judged.
-    setting: String,
-    /// What is distributed.
-    noun: String,
+pub struct DistributionAnswer {
+    pub phrasing: Phrasing,
+    pub distribution: Distribution,
+    pub observed: Option<Observations>,
     /// The heading of its values.
-    heading: &'static str,
+    pub heading: String,
 }
 
 fn distribution(call: &mut Call) -> Result<Report> {
@@ -86,14 +100,12 @@ fn distribution(call: &mut Call) -> Result<Report> {
         .map_err(|refusal| request.refused(refusal))?;
 
     let answer = DistributionAnswer {
-        observed: request.observe(call, Goal::Quantity(quantity))?,
-        setting: format!("{}, {}", request.start.words, request.stop()),
-        noun: request.question.wording.quantity(quantity) + &request.given(),
-        heading: "value",
-        request: &request,
+        phrasing: request.phrasing(request.question.wording.quantity(quantity)),
         distribution,
+        observed: request.observe(call, Goal::Quantity(quantity))?,
+        heading: "value".to_owned(),
     };
-    Ok(answer.report())
+    answer.report(call)
 }
 
 fn wait(call: &mut Call) -> Result<Report> {
@@ -101,22 +113,19 @@ fn wait(call: &mut Call) -> Result<Report> {
     let distribution = ask::wait(&request.drawing(), &Work::new(call.host))
         .map_err(|refusal| request.refused(refusal))?;
 
-    let heading = match request.unit {
-        Step::Draw => "draws",
-        Step::Round => "rounds",
-    };
-    let question = &request.question;
-    let condition = question.wording.condition(&question.subject);
+    let heading = format!("{}s", request.step());
+    let goal = request.question.wording.goal(&request.question.subject);
+    let ever = distribution.ever.clone();
     let answer = DistributionAnswer {
-        observed: request.observe(call, Goal::Wait)?,
-        setting: request.start.words.clone(),
-        noun: format!("the number of {heading} until {condition}"),
-        heading,
-        request: &request,
+        phrasing: Phrasing {
+            stop: None,
+            ..request.phrasing(format!("the number of {heading} until {goal}"))
+        },
         distribution,
+        observed: request.observe(call, Goal::Wait)?,
+        heading,
     };
-    let ever = answer.distribution.ever.clone();
-    Ok(answer.report().field("ever", ever))
+    Ok(answer.report(call)?.field("ever", ever))
 }
 
 fn request(call: &Call, kind: QuestionKind) -> Result<QuestionRequest> {
@@ -124,28 +133,36 @@ fn request(call: &Call, kind: QuestionKind) -> Result<QuestionRequest> {
     QuestionRequest::of(call, kind)?.ok_or_else(nothing_asked)
 }
 
-impl DistributionAnswer<'_> {
-    fn report(&self) -> Report {
-        let (distribution, setting, noun) = (&self.distribution, &self.setting, &self.noun);
-        let report = Report::default().field("as", &*self.request.start.randomizer.name);
-        let mut report = summary::with_fields(report, distribution)
+impl DistributionAnswer {
+    /// Its report, as the call's options ask for it.
+    pub fn report(&self, call: &Call) -> Result<Report> {
+        let observed = self.observed.as_ref();
+        let mut report = self.plain_report(Layout::of(call)?);
+        report.observed = observed.and_then(Observations::mean);
+        running::with_chart(call, report, AnswerKind::Amount, observed)
+    }
+
+    fn plain_report(&self, layout: Layout) -> Report {
+        let (distribution, phrasing) = (&self.distribution, &self.phrasing);
+        let mut report = summary::with_fields(phrasing.opening(), distribution)
             .field("min", distribution.min.as_ref().map(summary::plain))
-            .rows_field("rows", self.rows())
-            .prose(format!("With {setting},"));
+            .rows_field("rows", self.rows());
 
         let histogram = Histogram {
             distribution,
             observed: self.observed.as_ref(),
-            heading: self.heading,
+            heading: &self.heading,
+            layout,
         };
-        let label = noun.trim_start_matches("the ").trim_end_matches(',');
-        let title = format!("{} ({setting})", capitalized(noun.trim_end_matches(',')));
-        report = report.chart(histogram.chart(title, label.to_owned()));
+        let label = phrasing.subject.trim_start_matches("the ");
+        report = report.chart(histogram.chart(phrasing.title(""), label.to_owned()));
         if distribution.min.is_none() && distribution.ever.value() == 0.0 {
-            return report.prose(format!("{noun} has no end: that never happens."));
+            return report.prose(phrasing.sentence("", "has no end: that never happens."));
         }
 
-        report = report.prose(format!("{noun} is")).part(histogram.text());
+        report = report
+            .prose(phrasing.sentence("", "is"))
+            .part(histogram.text());
         let may_not_end = distribution.mean.is_none();
         if may_not_end {
             let ever = format::chance(&distribution.ever);
@@ -164,27 +181,29 @@ impl DistributionAnswer<'_> {
 
         report
             .notes(summary::simulation_note(distribution))
-            .notes(self.request.rounds_note())
+            .notes(phrasing.notes.clone())
     }
 
     fn rows(&self) -> Table {
         let mut columns = vec![
             Column::new("value", Form::Figure),
             Column::new("chance", Form::Chance),
-            Column::new("at_most", Form::Chance),
+            Column::new("at_most", Form::Chance).headed("at most"),
+            Column::new("at_least", Form::Chance).headed("at least"),
         ];
         if self.observed.is_some() {
             columns.push(Column::new("observed", Form::Chance));
         }
 
-        let rows = self.distribution.rows.clone();
+        let distribution = self.distribution.clone();
         let observed = self.observed.clone();
-        Table::lazy(columns, rows.len(), move |place| {
-            let row = &rows[place];
+        Table::lazy(columns, distribution.rows.len(), move |place| {
+            let row = &distribution.rows[place];
             let mut cells = vec![
                 summary::plain(&row.value),
                 row.chance.clone().into(),
                 row.at_most.clone().into(),
+                distribution.at_least(row).into(),
             ];
             if let Some(observed) = &observed {
                 cells.push(observed.share(&row.value).into());
@@ -206,25 +225,13 @@ fn range(min: &Real, max: &Maximum) -> String {
 
 /// What the simulated games came to.
 fn observation(observed: &Observations) -> String {
-    let (games, unfinished) = (observed.games, observed.unfinished);
-    if games == 0 {
-        return "none of the simulated games met the `given`".to_owned();
-    }
-    let played = text::counted(games, "simulated game");
-    if unfinished > 0 {
-        let unfinished = text::grouped(unfinished);
-        return format!("it did not happen in {unfinished} of {played}");
-    }
-
-    let counts = observed.counts.iter();
-    let totals = counts.map(|(value, &times)| value.to_f64() * times as f64);
-    let mean = format::rounded(totals.sum::<f64>() / games as f64, 4);
-    format!("a mean of {mean} in {played}")
-}
-
-fn capitalized(noun: &str) -> String {
-    match noun.strip_prefix("the ") {
-        Some(rest) => format!("The {rest}"),
-        None => noun.to_owned(),
+    let played = text::counted(observed.games, "simulated game");
+    match (observed.mean(), observed.unfinished) {
+        (Some(mean), _) => format!("a mean of {} in {played}", format::rounded(mean, 4)),
+        (None, 0) => "none of the simulated games met the `given`".to_owned(),
+        (None, unfinished) => format!(
+            "it did not happen in {} of {played}",
+            text::grouped(unfinished)
+        ),
     }
 }

@@ -2,11 +2,12 @@
 
 use dashu_ratio::RBig;
 
-use super::histogram::Histogram;
-use super::{refusal, summary};
+use super::histogram::{Histogram, Layout};
+use super::{ALL, CHART, refusal, summary};
 use crate::base::error::Result;
 use crate::base::number::Number;
 use crate::base::work::Work;
+use crate::commands::framework::option::LABEL;
 use crate::commands::framework::setting::{self, AS, SET};
 use crate::commands::framework::{AnswerKind, Call, Command, Handler, Param, WordKind};
 use crate::language::{Column, Form, Table};
@@ -17,7 +18,7 @@ pub static DROUGHT: Command = Command {
     name: "drought",
     summary: "How long the waits for an item are",
     params: &[Param::required("ITEM", WordKind::Item)],
-    options: &[AS.spec, SET.spec],
+    options: &[AS.spec, SET.spec, CHART.spec, ALL.spec, LABEL.spec],
     details: &[
         "A drought is the number of other pieces between two of the item, over a long game. The \
          90% point is the shortest length that 90% of droughts do not exceed. The item then comes \
@@ -43,6 +44,7 @@ fn drought(call: &mut Call) -> Result<Report> {
         distribution: &drought,
         observed: None,
         heading: "length",
+        layout: Layout::of(call)?,
     };
 
     let report = Report::default()

@@ -3,17 +3,21 @@
 mod chance;
 mod collect;
 mod compare;
+mod comparison;
 mod distribution;
 mod drought;
 mod histogram;
 mod methods;
+mod phrasing;
 pub mod randomizer;
 mod refusal;
 mod request;
+mod running;
 mod start;
 mod summary;
 
-use super::framework::option::{Flag, WholeOption, WordOption};
+use self::histogram::Reading;
+use super::framework::option::{ChoiceOption, Flag, WholeOption, WordOption};
 use super::framework::setting::ANYWHERE;
 use super::framework::{Command, OptionSpec, WordKind};
 use crate::base::limits;
@@ -56,6 +60,16 @@ pub const SIMULATE: WholeOption = WholeOption::new(
     1..=limits::COUNT,
     "Also play N games, and show what happened",
 );
+pub const RUNNING: Flag = Flag::new(
+    "running",
+    "With --simulate: chart how the result settles as the games go on",
+);
+const CHART: ChoiceOption<Reading> = ChoiceOption::one_of(
+    "chart",
+    "CHANCE",
+    "Chart the chance of `exactly`, `at-least` or `at-most` each value",
+);
+const ALL: Flag = Flag::new("all", "Show every row, with no bins");
 pub const LIST: Flag = Flag::new("list", "Also list the sequences for which it holds");
 
 /// Each indented line is an example that runs, and then its meaning as a comment.

@@ -2,6 +2,7 @@
 
 use itertools::chain;
 
+use super::phrasing::Phrasing;
 use super::refusal::{self, Spots};
 use super::start::GameStart;
 use super::{AT_LEAST, SIMULATE, WITHIN};
@@ -77,23 +78,37 @@ impl QuestionRequest {
         refusal::of_question(refusal, &self.start.randomizer, &self.spots)
     }
 
-    /// `draw` or `round`.
+    /// `round`, or a word for one draw, such as `roll`.
     pub fn step(&self) -> &'static str {
         match self.unit {
-            Step::Draw => "draw",
+            Step::Draw => self.question.wording.draw_noun(),
             Step::Round => "round",
         }
     }
 
+    /// The whole question in words, given those for its subject.
+    pub fn phrasing(&self, subject: String) -> Phrasing {
+        let ResolvedQuestion { given, wording, .. } = &self.question;
+        let note = rounds_note(&self.start).filter(|_| self.unit == Step::Draw);
+        Phrasing {
+            randomizer: Some(self.start.randomizer.name.clone()),
+            start: Some(self.start.words.clone()),
+            stop: Some(self.stop()),
+            subject,
+            given: given.as_ref().map(|given| wording.condition(given)),
+            notes: note.into_iter().collect(),
+        }
+    }
+
     /// When the question is judged: `after 2 draws`.
-    pub fn stop(&self) -> String {
+    fn stop(&self) -> String {
         let within = self.question.within;
         let steps = text::counted(within.unwrap_or(1), self.step());
         let Some(until) = &self.question.until else {
             return format!("after {steps}");
         };
 
-        let until = self.question.wording.condition(until);
+        let until = self.question.wording.goal(until);
         let stop = match self.unit {
             Step::Draw => format!("stopping as soon as {until}"),
             Step::Round => format!("stopping after the first round by whose end {until}"),
@@ -102,19 +117,6 @@ impl QuestionRequest {
             Some(_) => format!("{stop}, or else after {steps}"),
             None => stop,
         }
-    }
-
-    /// `, given that 6 has come,` or nothing.
-    pub fn given(&self) -> String {
-        match &self.question.given {
-            Some(given) => format!(", given that {},", self.question.wording.condition(given)),
-            None => String::new(),
-        }
-    }
-
-    /// A mention of `--rounds`, where draws are easily taken for rounds.
-    pub fn rounds_note(&self) -> Option<String> {
-        rounds_note(&self.start).filter(|_| self.unit == Step::Draw)
     }
 
     /// No card comes twice in a deck, so `alike` there was meant for the ranks.
@@ -134,6 +136,7 @@ impl QuestionRequest {
     }
 }
 
+/// A mention of `--rounds`, where draws are easily taken for rounds.
 pub fn rounds_note(start: &GameStart) -> Option<String> {
     let name = &start.randomizer.name;
     (start.randomizer.rule.rounds() == Rounds::Runs).then(|| {

@@ -1,5 +1,7 @@
 //! The parts that the answers share.
 
+use std::rc::Rc;
+
 use crate::arithmetic::Real;
 use crate::base::number::{Number, format};
 use crate::base::text;
@@ -63,7 +65,7 @@ pub fn observed_series(observed: &Observations) -> (&'static str, String) {
 
 /// A line with a name before it.
 pub fn with_fact(report: Report, name: &str, fact: String) -> Report {
-    report.prose(line![Style::Strong.of(format!("{name:<10}")), fact])
+    report.prose(line![Style::Strong.of(format!("{name:<11}")), fact])
 }
 
 /// A value that a quantity takes, as a plain figure.
@@ -96,7 +98,9 @@ pub fn longest(max: &Maximum) -> Option<String> {
 pub fn with_fields(report: Report, distribution: &Distribution) -> Report {
     let mut report = report
         .main_field("mean", distribution.mean.clone())
-        .field("variance", distribution.variance.clone());
+        .field("variance", distribution.variance.clone())
+        .field("deviation", distribution.deviation());
+    report.distribution = Some(Rc::new(distribution.clone()));
     for ((key, _), point) in POINTS.iter().zip(&distribution.points) {
         report = report.field(key, point.as_ref().map(plain));
     }
@@ -105,13 +109,22 @@ pub fn with_fields(report: Report, distribution: &Distribution) -> Report {
     report.field("bounded", bounded).field("max", max)
 }
 
-/// Adds the lines of the mean, the variance and the points, as far as there are any.
+/// Adds the lines of the mean, the spread and the points, as far as there are any.
 pub fn with_facts(mut report: Report, distribution: &Distribution) -> Report {
     if let Some(mean) = &distribution.mean {
         report = with_fact(report, "mean", format::amount(mean));
     }
     if let Some(variance) = &distribution.variance {
         report = with_fact(report, "variance", format::amount(variance));
+    }
+
+    if let Some(deviation) = distribution.deviation() {
+        let written = match deviation {
+            // The root of a fraction is seldom one, whatever the method.
+            Number::Numeric(_) => format::decimal(&deviation),
+            _ => format::amount(&deviation),
+        };
+        report = with_fact(report, "deviation", written);
     }
 
     let mut points = Vec::new();

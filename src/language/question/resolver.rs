@@ -9,7 +9,7 @@ use itertools::{Itertools, chain};
 use super::groups::Groups;
 use super::line::QuestionLine;
 use super::signature::{MEASURES, MeasureKind, MeasureSignature};
-use super::wording::{Label, Labels, Target, Wording};
+use super::wording::{Label, Labels, Manner, Target, Wording};
 use crate::arithmetic::{
     Comparison, Connective, Datum, Operation, Operator, PureFunction, RandomOperation, Real, Term,
     Verbatim,
@@ -26,7 +26,7 @@ use crate::language::syntax::{
 };
 use crate::language::{Phrase, Value};
 use crate::odds::{Formula, ItemSet, ItemValues, Measure, Pattern, Step, Window};
-use crate::randomizer::Randomizer;
+use crate::randomizer::{Randomizer, Rounds};
 
 /// What is wanted of a question's subject.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -303,6 +303,7 @@ impl<'a> Resolver<'a, '_> {
             wording: Wording {
                 labels: take(&mut self.labels),
                 stop: self.stop,
+                manner: Manner::of(self.namespace.randomizer),
             },
             warnings: take(&mut self.warnings),
             lacks_members: self.lacks_members,
@@ -763,10 +764,14 @@ impl<'a> Resolver<'a, '_> {
     }
 
     fn item(&self, item: Item) -> Target {
-        Target {
-            pattern: Pattern::exactly(&[item]),
-            label: Label::Single(text::excerpt(&self.names()[item]).into_owned()),
-        }
+        let name = text::excerpt(&self.names()[item]).into_owned();
+        // What a rule gives is as often an event, such as `wins`, as a thing.
+        let label = match self.namespace.randomizer.rule.rounds() {
+            Rounds::Runs => Label::Event(name),
+            Rounds::Draws | Rounds::Batches => Label::Item(name),
+        };
+        let pattern = Pattern::exactly(&[item]);
+        Target { pattern, label }
     }
 
     fn pattern(&self, pattern: Pattern, written: &str) -> Target {
@@ -774,21 +779,24 @@ impl<'a> Resolver<'a, '_> {
         // Without these words, `S,Z` could be taken for S and Z in any order.
         let is_spaced = written.contains([' ', ',']);
         let article = if is_spaced { "the pattern " } else { "" };
-        let label = Label::Single(format!("{article}{written}"));
+        let label = Label::Event(format!("{article}{written}"));
         Target { pattern, label }
     }
 
     /// The group with this name, as far as the randomizer has its items.
     fn group(&mut self, name: &str, span: Span) -> Result<Option<Target>> {
         let randomizer = self.namespace.randomizer;
-        let target = |name: &str, items: &[Item]| Target {
+        let target = |label, items: &[Item]| Target {
             pattern: Pattern::one_of(ItemSet::of(items.iter().copied())),
-            label: Label::Group(text::excerpt(name).into_owned()),
+            label,
         };
         let Some(group) = self.namespace.groups.find(name) else {
-            let mut own = randomizer.rule.groups().iter();
-            let group = own.find(|group| group.name.eq_ignore_ascii_case(name));
-            return Ok(group.map(|group| target(&group.name, &group.items)));
+            let group = randomizer
+                .rule
+                .groups()
+                .iter()
+                .find(|it| it.is_called(name));
+            return Ok(group.map(|group| target(Label::Kind(group.noun), &group.items)));
         };
 
         let names = self.names();
@@ -807,7 +815,8 @@ impl<'a> Resolver<'a, '_> {
                 "{owner} has only part of the group `{name}`: no {missing}"
             ));
         }
-        Ok(Some(target(name, &items)))
+        let label = Label::Group(text::excerpt(name).into_owned());
+        Ok(Some(target(label, &items)))
     }
 
     /// The item that is named by a number.
@@ -1037,15 +1046,17 @@ fn item_value(name: &str) -> Option<Real> {
 impl<'a> Namespace<'a> {
     /// Whether a word is an item or a group.
     pub fn knows(&self, word: &str) -> bool {
-        let is_group = |name: &str| text::folded(name) == text::folded(word);
-        self.randomizer.names().find(word).is_some() || self.group_names().any(is_group)
+        let mut own = self.randomizer.rule.groups().iter();
+        self.randomizer.names().find(word).is_some()
+            || self.groups.find(word).is_some()
+            || own.any(|group| group.is_called(word))
     }
 
     /// The user's groups, and then the randomizer's own.
     fn group_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let users = self.groups.iter().map(|group| &*group.name);
         let own = self.randomizer.rule.groups().iter();
-        users.chain(own.map(|group| &*group.name))
+        users.chain(own.map(|group| group.name))
     }
 
     /// The item, group or measure that a mistyped word most resembles, as a question has it.

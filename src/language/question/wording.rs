@@ -10,11 +10,37 @@ use crate::arithmetic::{
 use crate::base::number::format;
 use crate::base::text;
 use crate::odds::{Formula, ItemSet, Measure, Pattern, Window};
+use crate::randomizer::Randomizer;
 
 /// Says the formulas of one question, in the names that it used.
 pub struct Wording {
     pub(super) labels: Labels,
     pub(super) stop: StopRule,
+    pub(super) manner: Manner,
+}
+
+/// What one draw is called, and what happens to the item.
+#[derive(Clone, Copy)]
+pub(super) struct Manner {
+    noun: &'static str,
+    participle: &'static str,
+}
+
+impl Manner {
+    pub(super) fn of(randomizer: &Randomizer) -> Manner {
+        let name = randomizer
+            .name
+            .trim_start_matches(|c: char| c.is_ascii_digit());
+        let is_dice = name
+            .strip_prefix('d')
+            .is_some_and(|sides| sides.starts_with(|c: char| c.is_ascii_digit()));
+        let (noun, participle) = match name {
+            "coin" => ("flip", "flipped"),
+            _ if is_dice => ("roll", "rolled"),
+            _ => ("draw", "drawn"),
+        };
+        Manner { noun, participle }
+    }
 }
 
 impl Wording {
@@ -23,10 +49,29 @@ impl Wording {
         self.stop == StopRule::Implied
     }
 
-    /// The name of the item or pattern that a formula counts over all the draws, if it does.
-    fn single_count(&self, formula: &Formula) -> Option<&str> {
+    /// `draw`, `roll` or `flip`.
+    pub fn draw_noun(&self) -> &'static str {
+        self.manner.noun
+    }
+
+    /// Whether a condition only says how often one thing is drawn, so that "in 4 rolls" can follow.
+    pub fn is_a_count(&self, condition: &Formula) -> bool {
+        let quantity = match (Criterion::of(condition), condition.applied()) {
+            (Some((quantity, _)), _) | (_, Some((Operation::Not, [quantity]))) => quantity,
+            _ => condition,
+        };
+        matches!(
+            self.counted(quantity),
+            Some(Label::Item(_) | Label::Event(_) | Label::Kind(_))
+        )
+    }
+
+    /// What a formula counts over all the draws, if that is all that it does.
+    fn counted(&self, formula: &Formula) -> Option<&Label> {
         match formula {
-            Formula::Variable(Measure::Count(pattern, Window::ALL)) => self.single(pattern),
+            Formula::Variable(Measure::Count(pattern, Window::ALL)) => {
+                self.labels.of_pattern(pattern)
+            }
             _ => None,
         }
     }
@@ -35,16 +80,9 @@ impl Wording {
     fn single_next(&self, formula: &Formula) -> Option<&str> {
         match formula {
             Formula::Variable(Measure::At(1, pattern)) if self.stop == StopRule::Implied => {
-                self.single(pattern)
+                self.labels.of_pattern(pattern)?.single()
             }
             _ => None,
-        }
-    }
-
-    fn single(&self, pattern: &Pattern) -> Option<&str> {
-        match self.labels.of_pattern(pattern)? {
-            Label::Single(name) => Some(name),
-            Label::Group(_) | Label::Choice(_) => None,
         }
     }
 
@@ -52,36 +90,76 @@ impl Wording {
         self.labels.of_pattern(pattern).map_or("it", Label::text)
     }
 
-    /// What a draw that matches is: `T`, `S or Z`, `from land`.
+    /// What a draw that matches is: `T`, `S or Z`, `an ace`, `from land`.
     fn predicate(&self, pattern: &Pattern) -> String {
         match self.labels.of_pattern(pattern) {
             Some(Label::Group(name)) => format!("from {name}"),
+            Some(Label::Kind(noun)) => with_article(noun),
             _ => self.name(pattern).to_owned(),
         }
     }
 
-    /// One match: `T`, `S or Z`, `one from land`.
+    /// One match: `T`, `S or Z`, `an ace`, `one from land`.
     fn one(&self, pattern: &Pattern) -> String {
         match self.labels.of_pattern(pattern) {
             Some(Label::Group(name)) => format!("one from {name}"),
-            _ => self.name(pattern).to_owned(),
+            _ => self.predicate(pattern),
         }
+    }
+
+    /// What follows one match: `is rolled`, `occurs`.
+    fn verb(&self, label: Option<&Label>) -> String {
+        match label {
+            Some(Label::Event(_)) => "occurs".to_owned(),
+            _ => format!("is {}", self.manner.participle),
+        }
+    }
+
+    /// `T is drawn`, `an ace is drawn`, `HTH occurs`.
+    fn occurrence(&self, pattern: &Pattern) -> String {
+        let verb = self.verb(self.labels.of_pattern(pattern));
+        format!("{} {verb}", self.one(pattern))
     }
 
     /// The words that keep "items" to a set, with a space before them, unless it has them all.
     fn among(&self, set: &ItemSet) -> String {
         match self.labels.of_set(set) {
             Some(Label::Group(name)) => format!(" from {name}"),
+            Some(Label::Kind(noun)) => format!(" among the {noun}s"),
             Some(label) => format!(" out of {}", label.text()),
             None => String::new(),
         }
     }
 
-    fn draw(&self, draw: u64) -> String {
-        if draw == 1 && self.stop == StopRule::Implied {
-            "the next draw".to_owned()
-        } else {
-            format!("draw {}", text::grouped(draw))
+    /// `the third roll`.
+    pub fn draw(&self, draw: u64) -> String {
+        format!("the {} {}", text::ordinal(draw), self.manner.noun)
+    }
+
+    /// `the draws`, `the third draw` or `draws 1 to 7`.
+    fn draws(&self, window: Window) -> String {
+        let noun = self.manner.noun;
+        let [first, last] = [window.first, window.last].map(text::grouped);
+        match window {
+            Window::ALL => format!("the {noun}s"),
+            _ if first == last => self.draw(window.first),
+            _ => format!("{noun}s {first} to {last}"),
+        }
+    }
+
+    /// ` in draws 1 to 7`, or nothing for all the draws.
+    fn inside(&self, window: Window) -> String {
+        match window {
+            Window::ALL => String::new(),
+            _ => format!(" in {}", self.draws(window)),
+        }
+    }
+
+    /// A condition at which drawing stops: `6 is rolled`, where a chance has "at least one 6".
+    pub fn goal(&self, condition: &Formula) -> String {
+        match condition {
+            Formula::Variable(Measure::Count(pattern, Window::ALL)) => self.occurrence(pattern),
+            _ => self.condition(condition),
         }
     }
 
@@ -110,19 +188,6 @@ impl Wording {
         }
     }
 
-    /// `I comes at least 2 times`, for a condition that asks only for so many of one item or
-    /// pattern. Once true it stays true, so it can be said to happen "within" some draws.
-    pub fn arrival(&self, condition: &Formula) -> Option<String> {
-        let (quantity, criterion) =
-            Criterion::of(condition).unwrap_or((condition, Criterion::SOME));
-        let name = self.single_count(quantity)?;
-        match criterion {
-            _ if criterion.is_some() => Some(format!("{name} comes")),
-            Criterion::Is(AtLeast, _) => Some(format!("{name} comes {}", criterion.as_times())),
-            _ => None,
-        }
-    }
-
     fn denial(&self, condition: &Formula) -> String {
         match condition {
             Formula::Variable(Measure::Count(..)) => self.criterion(condition, Criterion::NONE),
@@ -130,21 +195,30 @@ impl Wording {
                 format!("{} is not {}", self.draw(*draw), self.predicate(pattern))
             }
             Formula::Connect(..) => {
-                format!("it is not so that ({})", self.condition(condition))
+                format!("it is not true that ({})", self.condition(condition))
             }
-            _ => format!("it is not so that {}", self.condition(condition)),
+            _ => format!("it is not true that {}", self.condition(condition)),
         }
     }
 
     fn joined(&self, parts: &[Formula], conjunction: &str) -> String {
-        let counted: Option<Vec<&str>> = parts.iter().map(|part| self.single_count(part)).collect();
+        let single_count = |part| self.counted(part)?.single();
+        let counted: Option<Vec<&str>> = parts.iter().map(single_count).collect();
         let next: Option<Vec<&str>> = parts.iter().map(|part| self.single_next(part)).collect();
+        let labels = parts.iter().filter_map(|part| self.counted(part));
+        let event = labels.into_iter().find(|it| matches!(it, Label::Event(_)));
         match (conjunction, counted, next) {
-            ("or", Some(names), _) => return format!("{} has come", series(names, "or")),
+            ("or", Some(names), _) => {
+                return format!("{} {}", series(names, "or"), self.verb(event));
+            }
             ("or", _, Some(names)) => return format!("{} comes next", series(names, "or")),
             (_, Some(names), _) => {
                 let all = if names.len() == 2 { "both" } else { "all" };
-                return format!("{} have {all} come", series(names, "and"));
+                let names = series(names, "and");
+                return match event {
+                    Some(_) => format!("{names} {all} occur"),
+                    None => format!("{names} are {all} {}", self.manner.participle),
+                };
             }
             _ => {}
         }
@@ -161,19 +235,15 @@ impl Wording {
     }
 
     fn criterion(&self, quantity: &Formula, criterion: Criterion) -> String {
-        let amount = criterion.as_amount();
+        let Manner { noun, participle } = self.manner;
         match quantity {
             Formula::Variable(Measure::Count(pattern, window)) => {
                 self.frequency(pattern, *window, criterion)
             }
             Formula::Variable(Measure::Distinct(set, window)) => {
-                let (items, have) = if criterion.is_of_one() {
-                    ("item", "has")
-                } else {
-                    ("items", "have")
-                };
-                let (among, inside) = (self.among(set), inside(*window));
-                format!("{amount} different {items}{among} {have} come{inside}")
+                let (items, verb) = criterion.counting("different item");
+                let (among, inside) = (self.among(set), self.inside(*window));
+                format!("{items}{among} {verb} {participle}{inside}")
             }
             Formula::Variable(Measure::Alike(set, window)) => {
                 let which = match criterion {
@@ -181,35 +251,47 @@ impl Wording {
                     _ => "the commonest",
                 };
                 let (among, times) = (self.among(set), criterion.as_times());
-                format!("{which} item{among} has come {times}{}", inside(*window))
+                format!(
+                    "{which} item{among} is {participle} {times}{}",
+                    self.inside(*window)
+                )
             }
-            Formula::Variable(Measure::Draws) if criterion.is_of_one() => {
-                format!("{amount} draw has been made")
+            Formula::Variable(Measure::Draws) => {
+                let (draws, verb) = criterion.counting(noun);
+                format!("{draws} {verb} made")
             }
-            Formula::Variable(Measure::Draws) => format!("{amount} draws have been made"),
             _ => format!("{} is {}", self.quantity(quantity), criterion.as_value()),
         }
     }
 
-    /// How often something has come.
+    /// How often something is drawn.
     fn frequency(&self, pattern: &Pattern, window: Window, criterion: Criterion) -> String {
-        if let Some(Label::Single(name)) = self.labels.of_pattern(pattern) {
-            let inside = inside(window);
-            return match criterion {
-                _ if criterion.is_some() => format!("{name} has come{inside}"),
-                _ if criterion.is_none() => format!("{name} has not come{inside}"),
-                _ => format!("{name} has come {}{inside}", criterion.as_times()),
-            };
+        let participle = self.manner.participle;
+        let (inside, times) = (self.inside(window), criterion.as_times());
+        match self.labels.of_pattern(pattern) {
+            Some(Label::Event(name)) if criterion.is_some() => format!("{name} occurs{inside}"),
+            Some(Label::Event(name)) if criterion.is_none() => {
+                format!("{name} does not occur{inside}")
+            }
+            Some(Label::Event(name)) => format!("{name} occurs {times}{inside}"),
+            Some(Label::Item(name)) if !criterion.is_some() && !criterion.is_none() => {
+                format!("{name} is {participle} {times}{inside}")
+            }
+            Some(label @ (Label::Item(_) | Label::Kind(_))) => {
+                let (things, verb) = criterion.counting(label.text());
+                format!("{things} {verb} {participle}{inside}")
+            }
+            _ => {
+                let (amount, verb) = match criterion {
+                    _ if criterion.is_some() => ("at least one".to_owned(), "is"),
+                    _ if criterion.is_none() => ("none".to_owned(), "is"),
+                    _ if criterion.is_of_one() => (criterion.as_amount(), "is"),
+                    _ => (criterion.as_amount(), "are"),
+                };
+                let predicate = self.predicate(pattern);
+                format!("{amount} of {} {verb} {predicate}", self.draws(window))
+            }
         }
-
-        let (amount, verb) = match criterion {
-            _ if criterion.is_some() => ("at least one".to_owned(), "is"),
-            _ if criterion.is_none() => ("none".to_owned(), "is"),
-            _ if criterion.is_of_one() => (criterion.as_amount(), "is"),
-            _ => (criterion.as_amount(), "are"),
-        };
-        let predicate = self.predicate(pattern);
-        format!("{amount} of {} {verb} {predicate}", draws(window))
     }
 
     fn comparison(&self, left: &Formula, comparison: Comparison, right: &Formula) -> String {
@@ -220,11 +302,17 @@ impl Wording {
             if comparison == Greater {
                 return self.comparison(right, Less, left);
             }
-            let (first, second) = (self.one(one), self.predicate(other));
-            return format!("{first} has come before any {second}");
+            let second = match self.labels.of_pattern(other) {
+                Some(Label::Group(name)) => &format!("from {name}"),
+                _ => self.name(other),
+            };
+            return format!("{} before any {second}", self.occurrence(one));
         }
 
-        if let (Some(left), Some(right)) = (self.single_count(left), self.single_count(right)) {
+        if let Some(label) = self.counted(left)
+            && let Some(left) = label.single()
+            && let Some(right) = self.counted(right).and_then(Label::single)
+        {
             let often = match comparison {
                 Equal | Comparison::In => "exactly as often as",
                 Unequal => "more or less often than",
@@ -233,7 +321,7 @@ impl Wording {
                 Greater => "more often than",
                 AtLeast => "at least as often as",
             };
-            return format!("{left} has come {often} {right}");
+            return format!("{left} {} {often} {right}", self.verb(Some(label)));
         }
 
         let relation = match relation(comparison) {
@@ -246,17 +334,21 @@ impl Wording {
     }
 
     fn at(&self, draw: u64, pattern: &Pattern) -> String {
-        match self.labels.of_pattern(pattern) {
-            Some(Label::Single(name)) if draw == 1 && self.is_about_the_next_draws() => {
-                format!("{name} comes next")
-            }
-            _ if pattern.length() == 1 => {
-                format!("{} is {}", self.draw(draw), self.predicate(pattern))
-            }
-            _ => {
-                let window = Measure::At(draw, pattern.clone()).window();
-                format!("{} are {}", draws(window), self.name(pattern))
-            }
+        if pattern.length() == 1 {
+            return format!("{} is {}", self.draw(draw), self.predicate(pattern));
+        }
+        if draw == 1 && self.is_about_the_next_draws() {
+            return format!("{} comes next", self.name(pattern));
+        }
+        let window = Measure::At(draw, pattern.clone()).window();
+        format!("{} are {}", self.draws(window), self.name(pattern))
+    }
+
+    /// A whole event. With nothing else said, the first draw is simply the next.
+    pub fn event(&self, condition: &Formula, stands_alone: bool) -> String {
+        match self.single_next(condition) {
+            Some(name) if stands_alone => format!("{name} comes next"),
+            _ => self.condition(condition),
         }
     }
 
@@ -279,20 +371,32 @@ impl Wording {
     /// Nothing for a measure that is true or false.
     fn measure(&self, measure: &Measure) -> Option<String> {
         let extreme = |which: &str, window: Window| match window {
-            Window::ALL => format!("the {which} draw"),
-            _ if window.first == window.last => draws(window),
-            _ => format!("the {which} of {}", draws(window)),
+            Window::ALL => format!("the {which} {}", self.manner.noun),
+            _ if window.first == window.last => self.draws(window),
+            _ => format!("the {which} of {}", self.draws(window)),
         };
 
-        let of_set = |noun, set, &window| format!("{noun}{}{}", self.among(set), inside(window));
+        let of_set =
+            |noun, set, &window| format!("{noun}{}{}", self.among(set), self.inside(window));
         Some(match measure {
-            Measure::Count(pattern, window) => match self.labels.of_pattern(pattern) {
-                Some(Label::Group(name)) => format!("the count from {name}{}", inside(*window)),
-                _ => format!("the count of {}{}", self.name(pattern), inside(*window)),
-            },
-            Measure::When(pattern) => format!("the draw by which {} has come", self.one(pattern)),
+            Measure::Count(pattern, window) => {
+                let count = match self.labels.of_pattern(pattern) {
+                    Some(Label::Group(name)) => format!("the count from {name}"),
+                    Some(Label::Kind(noun)) => format!("the number of {noun}s"),
+                    _ => format!("the count of {}", self.name(pattern)),
+                };
+                count + &self.inside(*window)
+            }
+            Measure::When(pattern) => {
+                format!(
+                    "the first {} on which {}",
+                    self.manner.noun,
+                    self.occurrence(pattern)
+                )
+            }
             Measure::Streak(set) => match self.labels.of_set(set) {
                 Some(Label::Group(name)) => format!("the longest run from {name}"),
+                Some(Label::Kind(noun)) => format!("the longest run of {noun}s"),
                 label => format!("the longest run of {}", label.map_or("them", Label::text)),
             },
             Measure::Distinct(set, window) => of_set("the number of different items", set, window),
@@ -301,7 +405,7 @@ impl Wording {
             Measure::Sum(_, window) => extreme("sum", *window),
             Measure::Highest(_, window) => extreme("highest", *window),
             Measure::Lowest(_, window) => extreme("lowest", *window),
-            Measure::Draws => "the number of draws".to_owned(),
+            Measure::Draws => format!("the number of {}s", self.manner.noun),
             Measure::At(..) | Measure::Hold(_) | Measure::Spells { .. } => return None,
         })
     }
@@ -371,22 +475,14 @@ impl Wording {
     }
 }
 
-/// `the draws`, `draw 3` or `draws 1 to 7`.
-pub(super) fn draws(window: Window) -> String {
-    let [first, last] = [window.first, window.last].map(text::grouped);
-    match window {
-        Window::ALL => "the draws".to_owned(),
-        _ if first == last => format!("draw {first}"),
-        _ => format!("draws {first} to {last}"),
-    }
-}
-
-/// ` in draws 1 to 7`, or nothing for all the draws.
-pub(super) fn inside(window: Window) -> String {
-    match window {
-        Window::ALL => String::new(),
-        _ => format!(" in {}", draws(window)),
-    }
+/// `a king`, `an ace`.
+fn with_article(noun: &str) -> String {
+    let article = if noun.starts_with(['a', 'e', 'i', 'o', 'u']) {
+        "an"
+    } else {
+        "a"
+    };
+    format!("{article} {noun}")
 }
 
 /// `a, b and c`, with none left out.
@@ -481,6 +577,16 @@ impl<'a> Criterion<'a> {
         }
     }
 
+    /// So many of a thing, and the verb that agrees: `no ace` and `is`, `exactly 2 aces` and `are`.
+    fn counting(self, noun: &str) -> (String, &'static str) {
+        match self {
+            _ if self.is_some() => (format!("at least one {noun}"), "is"),
+            _ if self.is_none() => (format!("no {noun}"), "is"),
+            _ if self.is_of_one() => (format!("{} {noun}", self.as_amount()), "is"),
+            _ => (format!("{} {noun}s", self.as_amount()), "are"),
+        }
+    }
+
     /// `exactly twice`, `2 to 4 times`.
     fn as_times(self) -> String {
         let amount = self.as_amount();
@@ -550,9 +656,13 @@ pub fn figure(number: &Real) -> String {
 /// What the user called a thing that a question looks for.
 #[derive(Clone, Debug)]
 pub enum Label {
-    /// An item's name, or a pattern of several draws as it was written.
-    Single(String),
-    /// A group's name.
+    /// An item's name.
+    Item(String),
+    /// A pattern as it was written, or the name of an item that is said to occur.
+    Event(String),
+    /// The noun for one item of a built-in group: `ace`.
+    Kind(&'static str),
+    /// The name of a user's group.
     Group(String),
     /// A list of items, in words: `S or Z`.
     Choice(String),
@@ -594,7 +704,15 @@ impl Labels {
 impl Label {
     pub fn text(&self) -> &str {
         match self {
-            Label::Single(text) | Label::Group(text) | Label::Choice(text) => text,
+            Label::Item(text) | Label::Event(text) | Label::Group(text) | Label::Choice(text) => {
+                text
+            }
+            Label::Kind(noun) => noun,
         }
+    }
+
+    /// Its text, if it is of one item or pattern.
+    fn single(&self) -> Option<&str> {
+        matches!(self, Label::Item(_) | Label::Event(_)).then(|| self.text())
     }
 }

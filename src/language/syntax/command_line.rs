@@ -58,8 +58,10 @@ pub fn parse_command_line(
 
     let source = Source::new("<command>", &line);
     let span = source.span(0..line.len());
-    let is_plain =
-        matches!(form, CommandForm::Words | CommandForm::Rule) && !syntax.contains(&true);
+    let is_plain = matches!(
+        form,
+        CommandForm::Words | CommandForm::Rule | CommandForm::Block
+    ) && !syntax.contains(&true);
     let kind = if is_plain {
         let mut words = parts.into_iter().map(|(part, range)| Word {
             parts: [part].into(),
@@ -119,7 +121,9 @@ fn syntax_among(arguments: &[(&str, Handed)], form: CommandForm) -> Vec<bool> {
         .position(|(argument, handed)| *handed == Handed::Argument && argument.contains('{'));
 
     let is_syntax = |(place, &(argument, handed)): (usize, &(&str, Handed))| match form {
-        CommandForm::Rule | CommandForm::Search => block.is_some_and(|block| place >= block),
+        CommandForm::Rule | CommandForm::Block | CommandForm::Search => {
+            block.is_some_and(|block| place >= block)
+        }
         _ if handed != Handed::Argument => false,
         CommandForm::Words => false,
         CommandForm::Expression => true,

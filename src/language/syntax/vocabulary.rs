@@ -27,6 +27,8 @@ pub enum CommandForm {
 
     /// Words, and perhaps a rule in braces.
     Rule,
+    /// Words, and perhaps statements in braces.
+    Block,
     /// `NAME in VALUES { ... }`
     Search,
 }

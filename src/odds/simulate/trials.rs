@@ -140,16 +140,13 @@ pub fn observe(
             work.progress(game, Some(games))?;
         }
         match trials.play()? {
-            TrialResult::Ended(GameEnd::Value(value)) => {
-                *observations.counts.entry(value).or_default() += 1;
-            }
-            TrialResult::Ended(GameEnd::Rejected) => continue,
+            TrialResult::Ended(GameEnd::Value(value)) => observations.note(value),
+            TrialResult::Ended(GameEnd::Rejected) => {}
             TrialResult::Ended(GameEnd::NoValue) => return Err(Refusal::NoValue),
             TrialResult::Ended(GameEnd::Never) | TrialResult::GivenUp(_) => {
-                observations.unfinished += 1;
+                observations.note_unfinished();
             }
         }
-        observations.games += 1;
     }
     Ok(observations)
 }

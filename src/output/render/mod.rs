@@ -70,7 +70,7 @@ impl Page<'_> {
                 Part::Lines { count, line } => self.lines((0..*count).map(&**line))?,
                 Part::Prose(line) => self.lines(line.wrapped(width.min(PROSE_WIDTH)))?,
                 Part::Table { table, bar, most } => table::write(self, table, *bar, *most)?,
-                Part::Curves(chart) => self.lines(plot::draw(chart, width))?,
+                Part::Chart(chart) => self.lines(plot::draw(chart, width))?,
                 Part::Sequence(segment, breaks) => pieces::write(self, segment, breaks)?,
             }
         }

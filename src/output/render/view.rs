@@ -71,7 +71,7 @@ pub fn view(report: &Report, watch: &dyn Watch) -> Result<Vec<PartView>> {
                 views.extend(rows_left_out(ends.len(), MOST_ROUNDS));
             }
             Part::Sequence(segment, _) => views.push(sequence_view(segment, watch)?),
-            Part::Curves(_) => views.push(PartView::Chart),
+            Part::Chart(_) => views.push(PartView::Chart),
         }
     }
     Ok(views)

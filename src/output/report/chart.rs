@@ -22,12 +22,12 @@ pub enum Plot {
         table: Table,
         series: Vec<NamedColumn>,
     },
-    /// As `Bars`, for rows that are rising values or bins of them. The `running` column is a
+    /// As `Bars`, for rows that are rising values or bins of them. A `running` column is a
     /// chance, drawn as a line against a second axis from 0 to 100%.
     Distribution {
         table: Table,
         series: Vec<NamedColumn>,
-        running: NamedColumn,
+        running: Option<NamedColumn>,
     },
     /// Lines over one another.
     Curves(Vec<Series>),

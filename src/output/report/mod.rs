@@ -8,6 +8,7 @@ use std::rc::Rc;
 use crate::arithmetic::Datum;
 use crate::blocks::Blocks;
 use crate::language::{Table, Value};
+use crate::odds::Distribution;
 use crate::randomizer::game::Segment;
 
 pub use chart::{Chart, NamedColumn, Plot, Series, round_step};
@@ -31,6 +32,12 @@ pub struct Report {
     pub chart: Option<Chart>,
     /// Makes its SVG form, if that is blocks to print.
     pub sheet: Option<Rc<dyn Fn() -> BlockSheet>>,
+    /// What a comparison charts, if it is a distribution of numbers.
+    pub distribution: Option<Rc<Distribution>>,
+    /// The mean of its simulated games, or the share of them in which the event happened.
+    pub observed: Option<f64>,
+    /// The answers that it sets side by side, each of which has a `label`.
+    pub series: Vec<Report>,
     /// Whether it only confirms a new setting, which a script does not show.
     pub confirms: bool,
 }
@@ -97,6 +104,11 @@ impl Report {
         self
     }
 
+    /// Sets the chart, and also draws it in the text.
+    pub fn drawn_chart(self, chart: Chart) -> Report {
+        self.part(Part::Chart(chart.clone())).chart(chart)
+    }
+
     /// The field with this key.
     pub fn get(&self, key: &str) -> Option<&Value> {
         let (_, value) = self.fields.iter().find(|(known, _)| *known == key)?;
@@ -140,8 +152,8 @@ pub enum Part {
         /// How many of its rows to show.
         most: usize,
     },
-    /// The curves of a chart, drawn in characters. Its bars are better shown by a table.
-    Curves(Chart),
+    /// A chart, drawn in characters. Bars are better shown by a table.
+    Chart(Chart),
     /// Pieces of a game.
     Sequence(Segment, LineBreaks),
 }

@@ -11,6 +11,7 @@ use super::recipe::{Bags, ItemGroup};
 use super::rule::Randomizer;
 use crate::bag::PoolBuilder;
 use crate::base::error::Result;
+use crate::base::names::{Item, Names};
 use crate::base::number::parse;
 use crate::base::{limits, text};
 use crate::blocks::Blocks;
@@ -27,16 +28,21 @@ const RANKS: [&str; 13] = [
 ];
 const SUITS: [&str; 4] = ["S", "H", "D", "C"];
 
-/// Each group's name, ranks and suits.
-const GROUPS: [(&str, &[&str], &[&str]); 8] = [
-    ("spades", &RANKS, &["S"]),
-    ("hearts", &RANKS, &["H"]),
-    ("diamonds", &RANKS, &["D"]),
-    ("clubs", &RANKS, &["C"]),
-    ("red", &RANKS, &["H", "D"]),
-    ("black", &RANKS, &["S", "C"]),
-    ("aces", &["A"], &SUITS),
-    ("faces", &["J", "Q", "K"], &SUITS),
+/// The name and the noun of each group of cards, with its suits or its ranks.
+const SUIT_GROUPS: [(&str, &str, &[&str]); 6] = [
+    ("spades", "spade", &["S"]),
+    ("hearts", "heart", &["H"]),
+    ("diamonds", "diamond", &["D"]),
+    ("clubs", "club", &["C"]),
+    ("red", "red card", &["H", "D"]),
+    ("black", "black card", &["S", "C"]),
+];
+const RANK_GROUPS: [(&str, &str, &[&str]); 5] = [
+    ("aces", "ace", &["A"]),
+    ("jacks", "jack", &["J"]),
+    ("queens", "queen", &["Q"]),
+    ("kings", "king", &["K"]),
+    ("faces", "face card", &["J", "Q", "K"]),
 ];
 
 /// The names that lists show. Two dice stand for them all.
@@ -51,10 +57,11 @@ pub fn listed(blocks: &Blocks) -> Vec<Randomizer> {
 /// The one with this name, which is in lower case.
 pub fn find(name: &str, blocks: &Blocks) -> Result<Option<Randomizer>> {
     let randomizer = match name {
-        "coin" => Randomizer::new(name, "H or T, evenly", even(["H", "T"])?),
+        "coin" => Randomizer::new(name, "H or T, evenly", coin()?),
         "cards" => Randomizer::new(name, "a shuffled deck of 52, AS to KC", deck()?),
         "ranks" => {
-            let deck = bag(RANKS.map(|rank| (rank, 4)))?;
+            let mut deck = bag(RANKS.map(|rank| (rank, 4)))?;
+            deck.groups = rank_groups(deck.pool.names(), &[""]).collect();
             Randomizer::new(name, "a shuffled deck of 52 without suits, A to K", deck)
         }
         "scrabble" => {
@@ -78,6 +85,7 @@ fn die(sides: &str) -> Result<Option<Randomizer>> {
 
     let sides = parse::whole(sides, "the number of sides", 1..=limits::ITEMS as u64)?;
     let faces = even((1..=sides).map(|face| face.to_string()))?;
+    let faces = faces.with_groups(number_groups(sides as usize));
     let summary = format!("a fair die, 1 to {}", text::grouped(sides));
     Ok(Some(Randomizer::new(&format!("d{sides}"), &summary, faces)))
 }
@@ -85,13 +93,60 @@ fn die(sides: &str) -> Result<Option<Randomizer>> {
 /// Bags of the 52 cards, with their groups.
 fn deck() -> Result<Bags> {
     let mut deck = bag(cards(&RANKS, &SUITS).map(|card| (card, 1)))?;
-    let item = |card: String| deck.pool.names().find(&card);
-    let groups = GROUPS.map(|(name, ranks, suits)| ItemGroup {
-        name: name.into(),
-        items: cards(ranks, suits).filter_map(item).collect(),
-    });
-    deck.groups = groups.into();
+    let names = deck.pool.names();
+    let of_suits =
+        SUIT_GROUPS.map(|(name, noun, suits)| group(name, noun, cards(&RANKS, suits), names));
+    deck.groups = of_suits
+        .into_iter()
+        .chain(rank_groups(names, &SUITS))
+        .collect();
     Ok(deck)
+}
+
+fn coin() -> Result<Picks> {
+    let sides = [("heads", "head", 0), ("tails", "tail", 1)];
+    let groups = sides.map(|(name, noun, index)| ItemGroup {
+        name,
+        noun,
+        items: vec![Item::at(index)],
+    });
+    Ok(even(["H", "T"])?.with_groups(groups.into()))
+}
+
+/// The groups of a die, whose items are the numbers from 1.
+fn number_groups(sides: usize) -> Vec<ItemGroup> {
+    let mut is_composite = vec![false; sides + 1];
+    for factor in 2..=sides.isqrt() {
+        for multiple in (factor * factor..=sides).step_by(factor) {
+            is_composite[multiple] = true;
+        }
+    }
+
+    let group = |name, noun, contains: &dyn Fn(&usize) -> bool| {
+        let faces = (1..=sides).filter(contains);
+        let items = faces.map(|face| Item::at(face - 1)).collect();
+        ItemGroup { name, noun, items }
+    };
+    vec![
+        group("even", "even number", &|face| face % 2 == 0),
+        group("odd", "odd number", &|face| face % 2 == 1),
+        group("prime", "prime", &|&face| face > 1 && !is_composite[face]),
+    ]
+}
+
+fn rank_groups(names: &Names, suits: &[&str]) -> impl Iterator<Item = ItemGroup> {
+    let of_ranks = move |(name, noun, ranks)| group(name, noun, cards(ranks, suits), names);
+    RANK_GROUPS.into_iter().map(of_ranks)
+}
+
+fn group(
+    name: &'static str,
+    noun: &'static str,
+    members: impl Iterator<Item = String>,
+    names: &Names,
+) -> ItemGroup {
+    let items = members.filter_map(|member| names.find(&member)).collect();
+    ItemGroup { name, noun, items }
 }
 
 /// The names of the cards of these ranks in these suits, suit by suit.

@@ -130,7 +130,7 @@ fn the_chart_is_titled_with_the_question() {
     desk.script("wait 6 --as d6 --out wait.svg").text();
     assert!(
         desk.read("wait.svg")
-            .contains("The number of draws until 6 has come")
+            .contains("The number of rolls until 6 is rolled")
     );
 }
 

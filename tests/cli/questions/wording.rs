@@ -10,14 +10,14 @@ fn assert_says(line: &str, words: &str) {
 }
 
 #[test]
-fn one_item_comes_within_some_draws() {
+fn a_plain_count_says_how_many_draws_there_are() {
     assert_says(
         "odds I within 3",
-        "the chance that I comes within 3 draws is",
+        "the chance that at least one I is drawn in 3 draws is",
     );
     assert_says(
         "odds I >= 3 within 20",
-        "I comes at least 3 times within 20 draws",
+        "I is drawn at least 3 times in 20 draws",
     );
 }
 
@@ -25,7 +25,7 @@ fn one_item_comes_within_some_draws() {
 fn anything_else_is_judged_after_some_draws() {
     assert_says(
         "odds sum == 7 within 2 --as d6",
-        "after 2 draws, the chance that the sum is 7 is",
+        "after 2 rolls, the chance that the sum is 7 is",
     );
 }
 
@@ -34,7 +34,7 @@ fn with_no_clause_items_come_next() {
     assert_says("odds T or I", "game, the chance that T or I comes next is");
     assert_says(
         "odds T given at(3, I)",
-        "T comes next, given that draw 3 is I, is",
+        "the first draw is T, given that the third draw is I, is",
     );
 }
 
@@ -42,7 +42,7 @@ fn with_no_clause_items_come_next() {
 fn until_says_when_drawing_stops() {
     assert_says(
         "odds HH until HH or TT within 9 --as coin",
-        "stopping as soon as HH or TT has come, or else after 9 draws, the chance that HH has come",
+        "stopping as soon as HH or TT occurs, or else after 9 flips, the chance that HH occurs",
     );
 }
 
@@ -50,12 +50,12 @@ fn until_says_when_drawing_stops() {
 fn counts_of_items_are_times() {
     assert_says(
         "odds count(6) == 2 within 5 --as d6",
-        "6 has come exactly twice",
+        "6 is rolled exactly twice",
     );
-    assert_says("odds not I within 5", "I has not come");
+    assert_says("odds not I within 5", "no I is drawn");
     assert_says(
         "odds H > T within 5 --as coin",
-        "H has come more often than T",
+        "H is flipped more often than T",
     );
 }
 
@@ -63,7 +63,7 @@ fn counts_of_items_are_times() {
 fn counts_of_groups_are_draws() {
     assert_says(
         "odds 2 <= red <= 3 within 5 --as cards",
-        "2 to 3 of the draws are from red",
+        "2 to 3 red cards are drawn",
     );
     assert_says(
         "odds count([S, Z], draws 2..4) == 1",
@@ -80,7 +80,7 @@ fn a_bound_on_the_left_is_turned_around() {
 fn mixed_ands_and_ors_have_brackets() {
     assert_says(
         "odds T and (S or Z) within 3",
-        "T has come, and (S or Z has come)",
+        "at least one T is drawn, and (S or Z is drawn)",
     );
 }
 
@@ -88,7 +88,7 @@ fn mixed_ands_and_ors_have_brackets() {
 fn arithmetic_has_brackets_where_it_needs_them() {
     assert_says(
         "distribution 2 * (sum - lowest) + 1 within 2 --as d6",
-        "2 times (the sum minus the lowest draw) plus 1 is",
+        "2 times (the sum minus the lowest roll) plus 1 is",
     );
 }
 
@@ -105,10 +105,10 @@ fn a_long_fraction_is_broken_to_fit_the_screen() {
 fn a_wait_says_what_it_counts() {
     assert_says(
         "wait alike >= 2 --as d6",
-        "draws until some item has come at least twice is",
+        "rolls until some item is rolled at least twice is",
     );
     assert_says(
         "wait I --rounds",
-        "the number of rounds until I has come is",
+        "the number of rounds until I is drawn is",
     );
 }

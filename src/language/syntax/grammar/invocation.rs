@@ -34,7 +34,7 @@ pub fn invocation(input: Cursor, owner: BlockOwner) -> Parsed<Invocation> {
     let owns_block = owner == BlockOwner::Command;
     let has_arguments = || only_options(command).parse(rest).is_err();
 
-    let (rest, (words, mut complement)) = match form {
+    let (rest, (mut words, mut complement)) = match form {
         Some(CommandForm::Search) if owns_block && has_arguments() => return search(rest, name),
         Some(CommandForm::Expression) if has_arguments() => calculation(rest, command)?,
         Some(CommandForm::Question) if has_arguments() => asking(rest, command)?,
@@ -43,9 +43,16 @@ pub fn invocation(input: Cursor, owner: BlockOwner) -> Parsed<Invocation> {
     let span = command.to(input.span_to(rest));
 
     let takes_rule = owns_block && form == Some(CommandForm::Rule);
-    let (rest, block) = cond(takes_rule, opt(preceded(peek(symbol("{")), rule))).parse(rest)?;
-    if let Some(block) = block.flatten() {
-        complement = Some(Complement::Rule(block));
+    let (rest, body) = cond(takes_rule, opt(preceded(peek(symbol("{")), rule))).parse(rest)?;
+    if let Some(body) = body.flatten() {
+        complement = Some(Complement::Rule(body));
+    }
+    let takes_block = owns_block && form == Some(CommandForm::Block);
+    let statements = preceded(peek(symbol("{")), (block, options(command)));
+    let (rest, statements) = cond(takes_block, opt(statements)).parse(rest)?;
+    if let Some((body, more)) = statements.flatten() {
+        complement = Some(Complement::Block(body));
+        words.extend(more);
     }
     let invocation = Invocation {
         name,

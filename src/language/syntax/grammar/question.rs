@@ -3,8 +3,9 @@
 use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::{cut, not, opt};
+use nom::sequence::preceded;
 
-use super::cursor::{Cursor, Parsed, Reads, surrounded, trial};
+use super::cursor::{Cursor, Parsed, Reads, surrounded, trial, zero_or_more};
 use super::expression::{OPERATOR_KEYWORDS, expression, required_expression};
 use super::lexical::{complaint, end_ahead, keyword};
 use super::mistakes;
@@ -73,10 +74,13 @@ const UNITS: [&str; 11] = [
 pub fn question<'a>(mut aside: impl Reads<'a, ()>) -> impl Reads<'a, Question> {
     move |input: Cursor<'a>| {
         let (rest, ()) = aside.parse(input)?;
-        let (mut rest, subject) = subject(rest)?;
+        let (rest, subject) = subject(rest)?;
+        let rival = preceded(keyword("vs"), asked(required_expression));
+        let (mut rest, rivals) = zero_or_more(rival).parse(rest)?;
         let mut question = Question {
-            span: subject.span,
+            span: subject.span.to(rivals.last().unwrap_or(&subject).span),
             subject,
+            rivals,
             within: None,
             until: None,
             given: None,
@@ -133,7 +137,7 @@ fn clause(input: Cursor) -> Parsed<(&'static Clause, Span)> {
 /// Whether a word is a keyword or an operator of a question.
 pub fn is_question_operator(word: &str) -> bool {
     let is_marks = !word.is_empty() && word.chars().all(|c| "<>=!≤≥≠+-/^".contains(c));
-    is_marks || word == "not" || KEYWORDS.contains(&word)
+    is_marks || ["not", "vs"].contains(&word) || KEYWORDS.contains(&word)
 }
 
 /// Whether a text has a keyword or an operator, and so is more than one name.
@@ -149,6 +153,11 @@ fn after_question(at: Cursor, span: Span) -> Error {
     if OPTION_LIKE.contains(&&*stray) {
         let option = format!("--{stray}");
         return error!("`{option}` is an option").instead(span, option);
+    }
+    if stray == "vs" {
+        let help = "for example: distribution highest vs lowest within 2 --as d6";
+        return error!("`vs` comes before the clauses and options, which apply to every side")
+            .help(help);
     }
     let follows_number = text[..span.start]
         .trim_end()

@@ -111,6 +111,8 @@ pub enum Selector {
 pub struct Question {
     /// The condition or the quantity.
     pub subject: Expression,
+    /// The subjects after `vs`, to which the clauses apply too.
+    pub rivals: Vec<Expression>,
     pub within: Option<Expression>,
     pub until: Option<Expression>,
     pub given: Option<Expression>,
@@ -258,11 +260,12 @@ fn operands<'a, T>(
 }
 
 impl Question {
-    /// Its subject and its clauses.
+    /// Its subjects and its clauses.
     pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
         let clauses = [&self.within, &self.until, &self.given];
         [&self.subject]
             .into_iter()
+            .chain(&self.rivals)
             .chain(clauses.into_iter().flatten())
     }
 }

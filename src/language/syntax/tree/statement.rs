@@ -91,6 +91,7 @@ pub enum Complement {
     Expression(Expression),
     Question(Question),
     Rule(Block),
+    Block(Block),
     Search { variable: Identifier, body: Block },
 }
 

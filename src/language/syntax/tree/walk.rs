@@ -148,7 +148,9 @@ fn walk_invocation<'a>(invocation: &'a Invocation, visit: Visitor<'_, 'a>) {
         Some(Complement::Question(question)) => {
             walk_all(question.expressions().map(Node::Expression), visit);
         }
-        Some(Complement::Rule(body) | Complement::Search { body, .. }) => {
+        Some(
+            Complement::Rule(body) | Complement::Block(body) | Complement::Search { body, .. },
+        ) => {
             walk_all(body.nodes(), visit);
         }
     }

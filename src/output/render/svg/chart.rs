@@ -1,5 +1,7 @@
 //! Charts of curves or bars as SVG, at the proportions of a slide.
 
+use std::cmp::Ordering;
+
 use svg::node::element::{Polyline, Title};
 use svg::{Document, Node};
 use unicode_width::UnicodeWidthStr;
@@ -23,7 +25,7 @@ pub fn chart(chart: &Chart, watch: &dyn Watch) -> Result<String> {
             table,
             series,
             running,
-        } => draw_bar_chart(chart, table, series, Some(running), watch)?,
+        } => draw_bar_chart(chart, table, series, running.as_ref(), watch)?,
         Plot::Curves(series) | Plot::CurvesOverChance(series) => draw_curves(chart, series),
     };
     Ok(canvas.finish())
@@ -57,7 +59,7 @@ const MOST_GROUPS: usize = 60;
 const LABELLED_WIDTH: f64 = 38.0;
 const WIDEST_GROUP: f64 = 140.0;
 /// The series whose colour the running chance has, and the room that its scale takes.
-const RUNNING_SERIES: usize = 3;
+const RUNNING_SERIES: usize = 5;
 const RUNNING_SCALE_WIDTH: f64 = 46.0;
 
 /// How the names under the bars are made to fit.
@@ -111,7 +113,8 @@ fn draw_bar_chart(
     };
     let height = |row: &[Value], column| magnitude(row, column).unwrap_or(0.0);
 
-    let is_too_many = running.is_none() && table.height > MOST_GROUPS;
+    let are_rising = matches!(chart.plot, Plot::Distribution { .. });
+    let is_too_many = !are_rising && table.height > MOST_GROUPS;
     let mut x_label = chart.x_label.clone();
     let mut shown: Vec<usize> = (0..table.height).collect();
     if is_too_many {
@@ -138,7 +141,7 @@ fn draw_bar_chart(
     }
     let pitch = (canvas.right - LEFT) / rows.len().max(1) as f64;
     let longest_name = names.iter().map(|name| name.width()).max().unwrap_or(0) as f64;
-    let lettering = Lettering::fitting(longest_name * CHARACTER_WIDTH, pitch, running.is_some());
+    let lettering = Lettering::fitting(longest_name * CHARACTER_WIDTH, pitch, are_rising);
     if let Lettering::Slanted { size } = lettering {
         canvas.bottom -= (longest_name * size * 0.48 - 12.0).max(0.0);
     }
@@ -214,8 +217,12 @@ const GRID_COLOR: &str = "#e2e2e2";
 const COLORS: [&str; 6] = [
     "#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#444444",
 ];
-/// Once the colours run out, curves are dashed.
-const DASHES: [&str; 3] = ["none", "9 5", "2 4"];
+/// Curves differ in their dashes too, for a page in black and white.
+const DASHES: [&str; 5] = ["none", "10 5", "2 4", "12 4 2 4", "5 5"];
+/// The height of the legend, the most that a row of it takes, and its most rows.
+const LEGEND_HEIGHT: f64 = 440.0;
+const LEGEND_PITCH: f64 = 24.0;
+const LEGEND_ROWS: usize = 36;
 const CURVE_WIDTH: f64 = 2.5;
 
 fn color(series: usize) -> &'static str {
@@ -223,7 +230,7 @@ fn color(series: usize) -> &'static str {
 }
 
 fn dashes(series: usize) -> &'static str {
-    DASHES[series / COLORS.len() % DASHES.len()]
+    DASHES[series % DASHES.len()]
 }
 
 struct Canvas {
@@ -233,6 +240,8 @@ struct Canvas {
     pub bottom: f64,
     /// Where the legend begins.
     legend_left: f64,
+    /// How many names the legend has.
+    legend_names: usize,
 }
 
 impl Canvas {
@@ -255,7 +264,8 @@ impl Canvas {
             .add(rectangle((0.0, 0.0), WIDTH, HEIGHT, PAPER))
             .add(heading);
 
-        let longest_name = legend.map(str::width).max().unwrap_or(0);
+        let widths: Vec<usize> = legend.map(str::width).collect();
+        let longest_name = widths.iter().copied().max().unwrap_or(0);
         let overhang = longest_name.clamp(SHORT_NAME, LONG_NAME) - SHORT_NAME;
         let right = RIGHT - overhang as f64 * CHARACTER_WIDTH;
         Canvas {
@@ -263,6 +273,7 @@ impl Canvas {
             right,
             bottom: BOTTOM,
             legend_left: right,
+            legend_names: widths.len(),
         }
     }
 
@@ -325,7 +336,9 @@ impl Canvas {
             .set("stroke-dasharray", dashes(series));
         self.add(line);
 
-        let (x, y) = self.legend_entry(legend_row, name);
+        let Some((x, y)) = self.legend_entry(legend_row, name) else {
+            return;
+        };
         let sample = stroke((x + 16.0, y), (x + 44.0, y), color(series))
             .set("stroke-width", CURVE_WIDTH)
             .set("stroke-dasharray", dashes(series));
@@ -334,15 +347,25 @@ impl Canvas {
 
     /// Names a series of bars in the legend.
     fn name_bars(&mut self, series: usize, name: &str) {
-        let (x, y) = self.legend_entry(series, name);
-        self.add(rectangle((x + 26.0, y - 8.0), 18.0, 16.0, color(series)));
+        if let Some((x, y)) = self.legend_entry(series, name) {
+            self.add(rectangle((x + 26.0, y - 8.0), 18.0, 16.0, color(series)));
+        }
     }
 
-    /// Writes a name in a row of the legend, and gives the place of the row.
-    fn legend_entry(&mut self, row: usize, name: &str) -> Point {
-        let y = TOP + 12.0 + 24.0 * row as f64;
-        let place = (self.legend_left + 52.0, y + 5.0);
-        self.add(label(&abridged(name, LONG_NAME), place, Anchor::Start));
-        (self.legend_left, y)
+    /// Writes a name in a row of the legend, and gives the place of the row, if there is room.
+    fn legend_entry(&mut self, row: usize, name: &str) -> Option<Point> {
+        let rows = self.legend_names.min(LEGEND_ROWS + 1);
+        let pitch = (LEGEND_HEIGHT / rows as f64).min(LEGEND_PITCH);
+        let size = (pitch - 1.0).floor().min(TYPE_SIZE);
+        let y = TOP + 12.0 + pitch * row as f64;
+        let words = match row.cmp(&LEGEND_ROWS) {
+            Ordering::Less => abridged(name, LONG_NAME),
+            Ordering::Equal => format!("and {} more", self.legend_names - row),
+            Ordering::Greater => return None,
+        };
+
+        let place = (self.legend_left + 52.0, y + size / 3.0);
+        self.add(label(&words, place, Anchor::Start).set("font-size", size));
+        (row < LEGEND_ROWS).then_some((self.legend_left, y))
     }
 }
