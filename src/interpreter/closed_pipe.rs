@@ -9,7 +9,7 @@ use super::script::Script;
 use crate::base::error::{Error, Result, error};
 use crate::base::host::Host;
 use crate::commands::framework::option::OUT;
-use crate::commands::{WordKind, bind};
+use crate::commands::{Handler, WordKind, bind};
 use crate::language::syntax::{Invocation, Node, Statement, StatementKind};
 
 /// How many `run`s deep the search for an effect goes.
@@ -33,7 +33,7 @@ impl Script {
         Err(cut_short().at(statement.span).in_source(&self.source))
     }
 
-    /// Whether part of the script asserts or writes a file, or runs a script that may.
+    /// Whether part of the script checks something or writes a file, or runs a script that may.
     fn has_effect(&self, part: Node, depth: usize, host: &dyn Host) -> bool {
         part.any(|node| match node {
             Node::Statement(statement) => matches!(statement.kind, StatementKind::Assert(_)),
@@ -53,7 +53,8 @@ impl Script {
     ) -> Result<bool> {
         let bound = bind(invocation)?;
         let writes_out = bound.value(&OUT.spec).is_some_and(|path| !path.is("-"));
-        if writes_out || bound.command.takes(WordKind::Destination) {
+        let is_check = matches!(bound.command.handler, Handler::Answers(_));
+        if is_check || writes_out || bound.command.takes(WordKind::Destination) {
             return Ok(true);
         }
 
@@ -72,5 +73,5 @@ impl Script {
 
 fn cut_short() -> Error {
     error!("the output was closed, so the script stopped short of this")
-        .help("its `assert`, `--out` or `save` did not run; let the reader take all the output")
+        .help("its check, `--out` or `save` did not run; let the reader take all the output")
 }

@@ -1,10 +1,12 @@
 //! A game being played. Unlike a bare [`Dealer`], it knows its rounds and it can fail.
 
+use std::sync::Arc;
+
 use dyn_clone::{DynClone, clone_trait_object};
 
 use crate::base::error::Result;
 use crate::base::names::Item;
-use crate::base::random::Dealer;
+use crate::base::random::{Dealer, Generator};
 use crate::base::work::Work;
 
 /// Plays one game of a rule. How the game is cut into calls never changes its pieces.
@@ -26,6 +28,14 @@ pub trait Player: DynClone {
             *letter = letters[piece.index()];
         }
         Ok(())
+    }
+
+    /// Takes as much of its luck from here on as it can from another generator.
+    fn reseed(&mut self, _: Generator) {}
+
+    /// The name and the size of each of a user's variables that it carries into the next round.
+    fn remembered(&self) -> Vec<(Arc<str>, f64)> {
+        Vec::new()
     }
 
     /// The next piece.

@@ -13,6 +13,7 @@ use crate::base::number::Precision;
 use crate::base::random::Generator;
 use crate::base::source::Span;
 use crate::base::watch::Watch;
+use crate::base::work::Work;
 use crate::weights::Weights;
 
 /// How a randomizer behaves.
@@ -41,6 +42,11 @@ pub trait Rule: Send + Sync {
     /// Whether an item can come at all.
     fn can_deal(&self, _: Item) -> bool {
         true
+    }
+
+    /// Whether a game can begin with these pieces, if it can tell without a model.
+    fn could_open_with(&self, _: &[Item], _: &Work) -> Result<Option<bool>> {
+        Ok(None)
     }
 
     /// What the analyses may assume in order to go faster than the model.

@@ -310,6 +310,7 @@ fn a_closed_pipe_is_an_error_if_a_check_or_a_file_was_still_to_come() {
         "bag 1e7; assert false",
         "bag 1e7; bag --out f.txt",
         "bag 1e7; save f",
+        "bag 1e7; verify IOI",
         "bag 1e7; run checks",
         "repeat 2 { bag 1e7; assert true }",
     ];
@@ -325,7 +326,7 @@ fn a_closed_pipe_is_an_error_if_a_check_or_a_file_was_still_to_come() {
 #[test]
 fn a_closed_pipe_is_otherwise_no_error() {
     let desk = Desk::new().with("prints", "echo a");
-    let ending = cut_short(&desk, "assert true; bag 1e7; run prints; spell BUTCH");
+    let ending = cut_short(&desk, "assert true; bag 1e7; run prints; odds I");
     assert_eq!(ending, ("0".to_owned(), String::new()));
 }
 

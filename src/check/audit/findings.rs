@@ -1,11 +1,16 @@
 //! What an audit finds.
 
+use std::f64::consts::SQRT_2;
+
 use crate::base::names::Item;
-use crate::check::statistics::{Frequency, RateRange};
+use crate::base::number::boundary;
+use crate::check::statistics::{Frequency, NINE_IN_TEN, RateRange};
 
 /// A test fails below this p-value. No audit has more than seven, which keeps false alarms under
 /// 1 in 1,000.
 pub const LEVEL: f64 = 1e-4;
+/// A fair source is called suspicious at most this often.
+const SUSPICION: f64 = 0.01;
 
 /// The results of a family's tests.
 pub struct Examination {
@@ -21,6 +26,13 @@ impl Examination {
     /// The failed test that best explains what is wrong.
     pub fn failure(&self) -> Option<&Finding> {
         self.findings.iter().find(|finding| finding.has_failed())
+    }
+
+    /// The test that came nearest to failing, if none failed and that one came too near.
+    pub fn suspicion(&self) -> Option<&Finding> {
+        let worst = self.findings.iter().min_by(|a, b| a.p.total_cmp(&b.p))?;
+        let is_low = bonferroni(worst.p, self.findings.len()) < SUSPICION;
+        (is_low && !worst.has_failed()).then_some(worst)
     }
 
     /// Adds a test whose failure would explain those of all but the test for cycles.
@@ -49,6 +61,13 @@ impl Finding {
 
     pub fn has_failed(&self) -> bool {
         self.p < LEVEL
+    }
+
+    /// How many times as much data would make it fail 9 times in 10, if the bias is as it seems. A
+    /// normal score grows at least as the root of the data.
+    pub fn data_to_settle(&self) -> f64 {
+        let score = |p: f64| boundary(0.0, 40.0, |score| libm::erfc(score / SQRT_2) / 2.0 <= p);
+        ((score(LEVEL) + NINE_IN_TEN) / score(self.p)).powi(2)
     }
 }
 
@@ -98,6 +117,8 @@ pub enum Diagnosis {
     Impossible { item: Item, count: u64 },
     /// An item comes too often or too seldom.
     Uneven { item: Band, frequency: Frequency },
+    /// The same, against the sum of the chances that a rule gave it, each after the pieces before.
+    Unforeseen { item: Band, frequency: Frequency },
     /// The last item comes too seldom, and the first too often.
     OffByOne {
         first: Item,
@@ -172,6 +193,10 @@ pub enum Untestable {
     Pieces { had: u64, needed: u64 },
     /// There are too few independent picks.
     Picks { had: u64, needed: u64 },
+    /// No counts with so small a sum could fail.
+    Counted { had: u64, needed: u64 },
+    /// So few pieces were left to chance that no bias could have shown.
+    LittleChance,
     /// There are too few complete bags.
     WholeBags { had: u64, needed: u64 },
     /// Only one item can come.

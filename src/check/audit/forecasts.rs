@@ -115,7 +115,7 @@ impl<'a> ForecastExaminer<'a> {
     }
 
     fn uneven(&self, class: usize) -> Diagnosis {
-        Diagnosis::Uneven {
+        Diagnosis::Unforeseen {
             item: band(&self.bands, class),
             frequency: self.scores.classes[class].frequency,
         }
@@ -180,9 +180,13 @@ impl<'a> ForecastExaminer<'a> {
     fn blind_spot(&self, uncertain: &[usize]) -> Result<BlindSpot, Untestable> {
         let &rarest = uncertain.first().ok_or(Untestable::NoChance)?;
         let level = LEVEL / (2 * uncertain.len()) as f64;
+        let bias = |class: usize| self.scores.classes[class].noticeable_bias(level);
+        if uncertain.iter().all(|&class| bias(class).is_infinite()) {
+            return Err(Untestable::LittleChance);
+        }
         Ok(BlindSpot::Odds {
             item: band(&self.bands, rarest),
-            bias: self.scores.classes[rarest].noticeable_bias(level),
+            bias: bias(rarest),
         })
     }
 }

@@ -129,7 +129,7 @@ impl Examiner for PickExaminer {
 
     fn examine(&self, opening: &[Item]) -> Examination {
         let mut examination = audit_counts(&self.counts, &self.chances);
-        if examination.power.is_ok()
+        if !matches!(examination.power, Err(Untestable::OneItem))
             && let Some(shortfall) = self.shortfall()
         {
             examination.power = Err(shortfall);
@@ -231,9 +231,15 @@ pub fn audit_counts(counts: &[u64], chances: &[f64]) -> Examination {
     if compared.len() > 1 && commonest.chance > rarest.chance {
         unnoticed.push(commonest.unnoticed_rates(level));
     }
+    // The least likely counts are those in which the rarest item came every time.
+    let needed = (libm::log(level) / libm::log(rarest.chance)) as u64 + 1;
     Examination {
         findings,
-        power: Ok(BlindSpot::Rates(unnoticed)),
+        power: if picks < needed {
+            Err(Untestable::Counted { had: picks, needed })
+        } else {
+            Ok(BlindSpot::Rates(unnoticed))
+        },
         places: None,
     }
 }

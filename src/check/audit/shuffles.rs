@@ -152,7 +152,7 @@ impl<'a> ShuffleExaminer<'a> {
                 item: band(&self.item_bands, worst.row),
                 place: self.place(worst.column),
                 frequency: worst.frequency,
-                bug: likely_bug(&self.places),
+                bug: self.likely_bug(&self.places, |item| self.pool.copies()[item].into()),
             },
         }];
         let Some(Independence { test: moves, .. }) = self.independence(&self.moves) else {
@@ -160,6 +160,7 @@ impl<'a> ShuffleExaminer<'a> {
         };
 
         let worst = self.moves.furthest_off();
+        let kinds = self.pool.copies().iter().filter(|&&it| it > 0).count() as f64;
         findings.push(Finding {
             test: FairnessTest::PlaceByPreviousPlace,
             p: moves.p(),
@@ -167,7 +168,7 @@ impl<'a> ShuffleExaminer<'a> {
                 from: self.place(worst.row),
                 to: self.place(worst.column),
                 frequency: worst.frequency,
-                bug: likely_bug(&self.moves),
+                bug: self.likely_bug(&self.moves, |_| self.size as f64 / kinds),
             },
         });
 
@@ -177,6 +178,15 @@ impl<'a> ShuffleExaminer<'a> {
             findings.reverse();
         }
         findings
+    }
+
+    /// The mistake that gives a table its look. `copies` gives the pieces that look alike in a row.
+    fn likely_bug(&self, table: &CrossTable, copies: impl Fn(usize) -> f64) -> ShuffleBug {
+        let is_unbanded = self.size.max(self.pool.copies().len()) <= MOST_BANDS;
+        if is_unbanded && shuns_own_places(&table.frequencies(), copies) {
+            return ShuffleBug::NeverWithItself;
+        }
+        bug_by_shape(table)
     }
 
     /// Copies that are kept apart, or together, can leave both tables even.
@@ -292,8 +302,45 @@ impl Examiner for ShuffleExaminer<'_> {
     }
 }
 
-/// The mistake in a shuffle that gives a table this look.
-fn likely_bug(table: &CrossTable) -> ShuffleBug {
+/// Whether a table is what a shuffle gives in which no piece stays in its place. Copies fill in
+/// part of the hole that this leaves in each column.
+fn shuns_own_places(rows: &[Vec<Frequency>], copies: impl Fn(usize) -> f64) -> bool {
+    let possible: Vec<usize> = (0..rows.len())
+        .filter(|&row| rows[row][0].expected > 0.0)
+        .collect();
+    let misfit = |column: usize, owner: usize| -> f64 {
+        let cell = |row: usize| rows[row][column];
+        let total: f64 = possible.iter().map(|&row| cell(row).expected).sum();
+        let shunned = cell(owner).expected / copies(owner);
+
+        let of_row = |&row: &usize| {
+            let left = cell(row).expected - if row == owner { shunned } else { 0.0 };
+            let expected = (left * total / (total - shunned)).max(f64::MIN_POSITIVE);
+            Frequency {
+                expected,
+                ..cell(row)
+            }
+            .misfit()
+        };
+        possible.iter().map(of_row).sum()
+    };
+    let least_misfit = |column: usize| {
+        let misfits = possible.iter().map(|&owner| misfit(column, owner));
+        misfits.fold(f64::INFINITY, f64::min)
+    };
+
+    let columns = rows[0].len();
+    let fit = ChiSquared {
+        statistic: (0..columns).map(least_misfit).sum(),
+        freedom: columns * (possible.len() - 1),
+    };
+    let cells = possible.iter().flat_map(|&row| &rows[row]);
+    let even_misfit: f64 = cells.map(|cell| cell.misfit()).sum();
+    fit.statistic < even_misfit / 2.0 && fit.p() > 0.01
+}
+
+/// The mistake in a shuffle that gives a table its holes and peaks.
+fn bug_by_shape(table: &CrossTable) -> ShuffleBug {
     /// Swapping with any place makes no cell more than `1 + 1/e` times its mean, and the mean
     /// square of the cells' biases is under 0.02, whatever the bag's size.
     const LARGEST_SWAP_RATIO: f64 = 1.4;

@@ -10,9 +10,8 @@ pub struct Verdict {
     pub failed_games: u64,
     /// The first impossible piece of each failed game, as far as they are kept.
     pub failures: Vec<Failure>,
-    /// How many pieces were followed, if the states became too many. Of the rest, only the symbols
-    /// were checked.
-    pub gave_up_after: Option<u64>,
+    /// The games that were shown neither to be possible nor to be impossible.
+    pub undecided_games: u64,
     /// The ways in which bags can lie over the first game, where that is in doubt.
     pub seams: Vec<Seam>,
     /// The first pieces, each with what was known before it, if they were asked for.

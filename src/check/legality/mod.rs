@@ -1,18 +1,22 @@
 //! Could a randomizer have dealt this?
 //!
 //! Any rule can be checked against its model. Bags and independent picks have faster checkers of
-//! their own, which the tests hold to the same answers.
+//! their own, which the tests hold to the same answers. Where the states are too many to follow,
+//! there is a search for one way in which the game could have been dealt.
 
 mod bags;
 mod findings;
 mod model;
+mod slips;
 mod symbols;
+mod witness;
 
 use std::ops::ControlFlow;
 
 use self::bags::{BagChecker, HoldChecker, PhaseChecker};
 use self::model::ModelChecker;
 use self::symbols::SymbolChecker;
+use self::witness::{Evidence, WitnessSearch};
 use super::Sink;
 use crate::base::error::Result;
 use crate::base::names::Item;
@@ -23,6 +27,7 @@ use crate::odds::chain::Chain;
 use crate::randomizer::{Rule, Shape};
 
 pub use findings::{Failure, Impossibility, Outlook, Seam, Shortlist, Verdict};
+pub use slips::Slip;
 
 /// How a recording relates to what was dealt.
 #[derive(Clone, Copy, Default)]
@@ -56,9 +61,9 @@ pub trait Checker {
         0
     }
 
-    /// How many pieces it had followed when the states became too many, if they did.
-    fn gave_up_after(&self) -> Option<u64> {
-        None
+    /// Whether the states are too many to follow, so that it passes pieces which may be impossible.
+    fn has_given_up(&self) -> bool {
+        false
     }
 
     /// The ways in which bags can lie over the game so far, where that is in doubt.
@@ -69,6 +74,8 @@ pub trait Checker {
 
 /// The most failed games that are kept.
 const MOST_FAILURES: usize = 1_000;
+/// This many pieces of a game are kept in case its checker gives up.
+const KEPT_IN_CASE: usize = 1 << 18;
 
 /// Finds the first impossible piece of a game, from its start, whose pieces are names. It takes no
 /// more of them than it needs.
@@ -119,6 +126,11 @@ fn checker<'a>(
 /// Checks the games of a recording.
 pub struct Verifier<'a> {
     checker: Box<dyn Checker + 'a>,
+    search: WitnessSearch<'a>,
+    /// The start of the present game, as far as it has passed, for that search.
+    kept: Vec<Item>,
+    /// Whether the rule is known to have dealt the recording, so that there is nothing to look for.
+    pub has_witness: bool,
     /// On the games that have ended.
     pub verdict: Verdict,
     /// How many of the first pieces to trace.
@@ -132,31 +144,38 @@ pub struct Verifier<'a> {
 
 impl<'a> Verifier<'a> {
     pub fn new(rule: &'a dyn Rule, options: VerifyOptions, watch: &'a dyn Watch) -> Result<Self> {
-        checker(rule, options, limits::MODEL_STATES, watch).map(Verifier::with)
+        Verifier::with_starts(rule, options, limits::MODEL_STATES, watch)
     }
 
     /// A verifier for testing a guess. It reads no further than the first impossible piece, and
     /// gives up early on a large model.
     pub fn quick(rule: &'a dyn Rule, options: VerifyOptions, watch: &'a dyn Watch) -> Result<Self> {
-        let checker = checker(rule, options, limits::MODEL_STATES / 16, watch)?;
         Ok(Verifier {
             stops_at_failure: true,
-            ..Verifier::with(checker)
+            ..Verifier::with_starts(rule, options, limits::MODEL_STATES / 16, watch)?
         })
     }
 
-    fn with(checker: Box<dyn Checker + 'a>) -> Verifier<'a> {
-        Verifier {
-            checker,
+    fn with_starts(
+        rule: &'a dyn Rule,
+        options: VerifyOptions,
+        most_starts: usize,
+        watch: &'a dyn Watch,
+    ) -> Result<Verifier<'a>> {
+        Ok(Verifier {
+            checker: checker(rule, options, most_starts, watch)?,
+            search: WitnessSearch::new(rule, options, watch),
+            kept: Vec::new(),
+            has_witness: false,
             verdict: Verdict::default(),
             traced: 0,
             stops_at_failure: false,
             position: 0,
             failure: None,
-        }
+        })
     }
 
-    /// Whether every piece so far has been possible.
+    /// Whether no piece so far has been found impossible.
     pub fn is_legal(&self) -> bool {
         self.failure.is_none() && self.verdict.failed_games == 0
     }
@@ -171,12 +190,49 @@ impl<'a> Verifier<'a> {
     }
 
     fn check(&mut self, pieces: &[Item]) -> Result<()> {
-        if self.failure.is_none()
-            && let Some(rejection) = self.checker.check(pieces)?
-        {
-            self.fail(rejection.index, rejection.cause);
+        if self.failure.is_none() {
+            let rejection = self.checker.check(pieces)?;
+            self.keep(&pieces[..rejection.as_ref().map_or(pieces.len(), |it| it.index)]);
+            if let Some(Rejection { index, cause }) = rejection {
+                self.fail(index, cause);
+            }
         }
         self.position += pieces.len() as u64;
+        Ok(())
+    }
+
+    fn keep(&mut self, passed: &[Item]) {
+        let most = if self.checker.has_given_up() {
+            limits::ITEMS
+        } else {
+            KEPT_IN_CASE
+        };
+        if self.kept.len() as u64 == self.position && self.kept.len() < most {
+            self.kept.extend(passed);
+        }
+    }
+
+    /// Settles a game that the checker could not follow, if that can be done.
+    fn search(&mut self) -> Result<()> {
+        let is_needed = self.is_legal() && self.verdict.undecided_games == 0;
+        let is_whole = self.kept.len() as u64 == self.position;
+
+        match self.search.evidence(&self.kept, is_needed && is_whole)? {
+            Evidence::Against(Rejection { index, cause }) => {
+                if self.verdict.games == 0 {
+                    self.verdict.trace.truncate(index + 1);
+                }
+                self.failure = Some(Failure {
+                    position: index as u64 + 1,
+                    cause,
+                    line: 0,
+                });
+            }
+            Evidence::Witness if is_whole => {}
+            Evidence::Witness | Evidence::None => {
+                self.verdict.undecided_games += u64::from(self.failure.is_none());
+            }
+        }
         Ok(())
     }
 
@@ -221,6 +277,11 @@ impl Sink for Verifier<'_> {
     }
 
     fn end_game(&mut self, line: usize) -> Result<()> {
+        if self.checker.has_given_up() && !self.has_witness {
+            self.search()?;
+        }
+        self.kept.clear();
+
         let verdict = &mut self.verdict;
         if let Some(failure) = self.failure.take() {
             verdict.failed_games += 1;
@@ -233,7 +294,7 @@ impl Sink for Verifier<'_> {
 
         verdict.games += 1;
         verdict.pieces += std::mem::take(&mut self.position);
-        verdict.gave_up_after = self.checker.gave_up_after();
+
         self.checker.restart();
         Ok(())
     }

@@ -98,8 +98,7 @@ pub struct ModelChecker<'a> {
     names: &'a Names,
     automaton: Automaton<'a, Placements>,
     start: Start,
-    /// The pieces followed, in all games.
-    followed: u64,
+
     /// Whether the states became too many. Then any piece passes.
     has_given_up: bool,
 }
@@ -127,7 +126,7 @@ impl<'a> ModelChecker<'a> {
             names,
             automaton,
             start,
-            followed: 0,
+
             has_given_up: false,
         })
     }
@@ -154,7 +153,6 @@ impl<'a> ModelChecker<'a> {
                 };
                 return Ok(Some(Rejection { index, cause }));
             }
-            self.followed += 1;
         }
         Ok(None)
     }
@@ -175,8 +173,8 @@ impl Checker for ModelChecker<'_> {
         Ok(self.attempt(|checker| checker.follow(pieces))?.flatten())
     }
 
-    fn gave_up_after(&self) -> Option<u64> {
-        self.has_given_up.then_some(self.followed)
+    fn has_given_up(&self) -> bool {
+        self.has_given_up
     }
 
     fn restart(&mut self) {

@@ -68,8 +68,8 @@ impl Checker for SymbolChecker<'_> {
         }))
     }
 
-    fn gave_up_after(&self) -> Option<u64> {
-        self.is_partial.then_some(0)
+    fn has_given_up(&self) -> bool {
+        self.is_partial
     }
 
     fn restart(&mut self) {

@@ -16,7 +16,7 @@ use crate::commands::framework::document::{ENCODING, SHEET};
 use crate::commands::framework::setting::{self, ANYWHERE, AS, SET};
 use crate::commands::framework::{Call, Command, Handler};
 use crate::language::{Column, Form, Table, Value};
-use crate::output::report::{Part, Report, Style, line};
+use crate::output::report::{Part, Report, Style, line, round_step};
 use crate::randomizer::{Randomizer, Shape};
 
 pub static AUDIT: Command = Command {
@@ -40,7 +40,7 @@ pub static AUDIT: Command = Command {
         "A no names the test that failed and the likely bug. A yes says how large a bias could \
          have gone unseen. A fair source fails at most 1 time in 1,000. 5,000 bags, or 2,000 \
          picks, are enough to catch the usual mistakes.",
-        "Totals are audited against weights, a coin or a die, however few they are. A table is \
+        "Totals are audited against weights, a coin or a die. A table is \
          totals if `--counts` says so, or if it lists each item once beside a column headed count.",
     ],
     examples: &[
@@ -77,19 +77,26 @@ fn of_sequence(call: &Call, subject: &Subject) -> Result<Report> {
     let report = fields(randomizer, examination.as_ref(), verdict.pieces)
         .field("source", subject.source())
         .rows_field("tests", tests(examination.as_ref()));
+    let attribution = Attribution {
+        subject,
+        randomizer,
+        games: subject.games,
+        options,
+    };
+    attribution.require_decided(&verdict)?;
     let Some(examination) = &examination else {
-        let attribution = Attribution {
-            subject,
-            randomizer,
-            games: subject.games,
-            options,
-        };
         return attribution.refuse(report, &verdict, call);
     };
 
     let pieces = subject.words(verdict.pieces);
     let details = places(examination, randomizer.names());
-    answer(report, randomizer, &pieces, examination, details)
+    answer(
+        report,
+        randomizer,
+        (&pieces, verdict.pieces),
+        examination,
+        details,
+    )
 }
 
 fn of_totals(call: &Call, totals: &Totals) -> Result<Report> {
@@ -120,7 +127,13 @@ fn of_totals(call: &Call, totals: &Totals) -> Result<Report> {
         most: MOST_LISTED,
     }];
     let counted = format!("these counts of {}", text::counted(totals.sum, "piece"));
-    answer(report, randomizer, &counted, &examination, details)
+    answer(
+        report,
+        randomizer,
+        (&counted, totals.sum),
+        &examination,
+        details,
+    )
 }
 
 fn fields(randomizer: &Randomizer, examination: Option<&Examination>, pieces: u64) -> Report {
@@ -128,6 +141,10 @@ fn fields(randomizer: &Randomizer, examination: Option<&Examination>, pieces: u6
     Report::default()
         .field("as", &*randomizer.name)
         .main_field("ok", is_fair)
+        .field(
+            "suspicious",
+            examination.and_then(Examination::suspicion).is_some(),
+        )
         .field("count", pieces)
 }
 
@@ -135,7 +152,7 @@ fn fields(randomizer: &Randomizer, examination: Option<&Examination>, pieces: u6
 fn answer(
     report: Report,
     randomizer: &Randomizer,
-    what: &str,
+    (what, pieces): (&str, u64),
     examination: &Examination,
     details: Vec<Part>,
 ) -> Result<Report> {
@@ -162,8 +179,13 @@ fn answer(
                  that."
             );
 
-            let headline = format!(": {title} could fairly have dealt {what}");
-            let report = report.line(line![Style::Yes.of("yes"), headline]);
+            let report = match examination.suspicion() {
+                Some(finding) => with_suspicion(report, finding, what, pieces),
+                None => {
+                    let headline = format!(": {title} could fairly have dealt {what}");
+                    report.line(line![Style::Yes.of("yes"), headline])
+                }
+            };
             (report.field("could_miss", missed), conclusion)
         }
         (None, Err(shortfall)) => return Err(diagnoses::untestable(*shortfall)),
@@ -174,6 +196,22 @@ fn answer(
     Ok(report.prose(conclusion))
 }
 
+/// Adds the headline of a yes that one test nearly made a no.
+fn with_suspicion(report: Report, finding: &Finding, what: &str, pieces: u64) -> Report {
+    let more = pieces as f64 * (finding.data_to_settle() - 1.0);
+    let step = round_step(more / 20.0).max(1.0);
+    let more = ((more / step).ceil() * step) as u64;
+
+    let test = diagnoses::test_name(finding.test);
+    let rest = format!(
+        ": {what} nearly failed the test \"{test}\"; log about {} more to settle it",
+        text::grouped(more)
+    );
+    report
+        .field("log_more", more)
+        .prose(line![Style::Strong.of("yes, but suspicious"), rest])
+}
+
 fn tests(examination: Option<&Examination>) -> Table {
     let columns = [
         Column::new("name", Form::Label).headed("test"),
@@ -182,8 +220,11 @@ fn tests(examination: Option<&Examination>) -> Table {
         Column::display("", Form::Label),
     ];
     let row = |finding: &Finding| {
-        let has_failed = finding.has_failed();
-        let outcome = if has_failed { "failed" } else { "passed" };
+        let outcome = match examination.and_then(Examination::suspicion) {
+            Some(suspicion) if suspicion.test == finding.test => "suspicious",
+            _ if finding.has_failed() => "failed",
+            _ => "passed",
+        };
         vec![
             diagnoses::test_name(finding.test).into(),
             finding.p.into(),

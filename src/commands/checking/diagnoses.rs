@@ -44,6 +44,11 @@ pub fn diagnosis(diagnosis: Diagnosis, names: &Names) -> String {
             text::counted(count, "time")
         ),
         Diagnosis::Uneven { item, frequency } => uneven(&items(item, names), frequency),
+        Diagnosis::Unforeseen { item, frequency } => format!(
+            "{} came {}. The game's chances are probably not this rule's.",
+            items(item, names),
+            times_against_forecasts(frequency)
+        ),
         Diagnosis::OffByOne {
             first,
             last,
@@ -70,7 +75,7 @@ pub fn diagnosis(diagnosis: Diagnosis, names: &Names) -> String {
             "{} came {}. The game's memory probably differs: check its number of tries, the length \
              of its history, and when it updates them.",
             recent_item(rank),
-            times(frequency)
+            times_against_forecasts(frequency)
         ),
         Diagnosis::Waits { item, tend_shorter } => format!(
             "The waits for {} are not the model's: too many are {}. Check its chance, and when any \
@@ -203,7 +208,7 @@ pub fn untestable(shortfall: Untestable) -> Error {
     let too_little = |had: u64, needed: u64, unit: &str| {
         let had = text::grouped(had);
         let needed = text::counted(needed, unit);
-        error!("too little data to test: it takes at least {needed}, and there are {had}")
+        error!("too few to tell: log at least {needed}, and not {had}")
             .help("`verify` checks a short sequence; fairness shows only in a long one")
     };
 
@@ -211,7 +216,11 @@ pub fn untestable(shortfall: Untestable) -> Error {
         Untestable::Pieces { had, needed } => too_little(had, needed, "piece"),
         Untestable::WholeBags { had, needed } => too_little(had, needed, "whole bag"),
         Untestable::Picks { had, needed } => too_little(had, needed, "pick")
-            .help("`audit --counts` tests the totals alone, however few they are"),
+            .help("`audit --counts` tests the totals alone, and needs fewer"),
+        Untestable::Counted { had, needed } => too_little(had, needed, "piece")
+            .help("with fewer, no counts could fail, however uneven they were"),
+        Untestable::LittleChance => error!("too few to tell: chance had a say in too few pieces")
+            .help("log a longer game, or many games with `--each`"),
         Untestable::OneItem => error!("only one item can come, so there is no fairness to test"),
         Untestable::NearlyOneItem => {
             error!("one item has so nearly all the weight that no log could be long enough to test")
@@ -234,6 +243,13 @@ fn times(frequency: Frequency) -> String {
     let observed = text::counted(frequency.observed, "time");
     let expected = expected(frequency.expected);
     format!("{observed}, where {expected} were expected")
+}
+
+/// The same, where the mean is not a plain one: each draw's chance depends on the log before it.
+fn times_against_forecasts(frequency: Frequency) -> String {
+    let observed = text::counted(frequency.observed, "time");
+    let forecast = expected(frequency.expected);
+    format!("{observed}, where its chances, each given the log so far, add up to {forecast}")
 }
 
 fn rough_percent(share: f64) -> String {

@@ -2,19 +2,21 @@
 
 use itertools::Itertools;
 
+use super::reasons;
 use super::subject::{COLUMN, EACH, SEQUENCE, Subject, WHICH_SEQUENCE};
 use crate::base::error::{Result, error};
 use crate::base::names::Names;
 use crate::base::number::format;
 use crate::base::text;
 use crate::check::identify::{Beginning, CONVINCING, Identification, Ranker, Standing};
+use crate::check::legality::VerifyOptions;
 use crate::commands::framework::document::{ENCODING, SHEET};
 use crate::commands::framework::option::WordOption;
 use crate::commands::framework::setting::{self, ANYWHERE, SET};
 use crate::commands::framework::{Arg, Call, Command, Handler, WordKind};
 use crate::language::{Column, Form, Table};
 use crate::output::report::{Line, Part, Report, Style, line};
-use crate::randomizer::{Randomizer, catalog};
+use crate::randomizer::{Randomizer, Shape, catalog};
 
 const AMONG: WordOption = WordOption::new(
     "among",
@@ -55,6 +57,9 @@ pub static IDENTIFY: Command = Command {
     handler: Handler::Reports(identify),
 };
 
+/// One slip would explain too many shorter recordings to mean anything.
+const FEWEST_FOR_A_SLIP: u64 = 28;
+
 fn identify(call: &mut Call) -> Result<Report> {
     let subject = Subject::of(call)?;
     let candidates = started(call, candidates(call, &subject)?)?;
@@ -70,17 +75,54 @@ fn identify(call: &mut Call) -> Result<Report> {
     let found = ranker.finish()?;
 
     let leader = &found.ranking[0];
-    let table = table(&found.ranking);
-    Ok(Report::default()
+    let table = table(&found);
+    let hint = hint(call, &subject, &found)?;
+    let mut report = Report::default()
         .main_field("best", &*leader.randomizer.name)
         .field("certain", found.fits && leader.probability >= CONVINCING)
         .field("fits", found.fits)
         .field("count", found.pieces)
         .field("source", subject.source())
         .rows_field("ranking", table.clone())
-        .prose(headline(&found, &subject.words(found.pieces)))
+        .prose(headline(&found, &subject.words(found.pieces)));
+    if let Some(hint) = hint {
+        report = report.field("hint", &*hint).prose(hint);
+    }
+    Ok(report
         .part(Part::bars(table, "probability"))
         .notes(notes(&found)))
+}
+
+/// Names a bag that is ruled out only by what may be one slip in the recording.
+fn hint(call: &Call, subject: &Subject, found: &Identification) -> Result<Option<String>> {
+    let is_bag = |it: &&Standing| matches!(it.randomizer.rule.shape(), Shape::Bags(_));
+    let is_bag_that_fits = found.fits && is_bag(&&found.ranking[0]);
+    if found.pieces < FEWEST_FOR_A_SLIP || is_bag_that_fits {
+        return Ok(None);
+    }
+
+    // A smaller bag has fewer orders, and so says more.
+    let size = |standing: &&Standing| match standing.randomizer.rule.shape() {
+        Shape::Bags(bags) => bags.size(),
+        _ => 0,
+    };
+    let ruled_out = found.ranking.iter().filter(|it| it.ruled_out_at.is_some());
+    for Standing { randomizer, .. } in ruled_out.filter(is_bag).sorted_by_key(size) {
+        for anywhere in [false, true] {
+            let options = VerifyOptions {
+                anywhere,
+                hold: false,
+            };
+            if let Some(slip) = subject.slip(randomizer, options, call.host)? {
+                let slip = reasons::slip(&slip, randomizer.names());
+                return Ok(Some(format!(
+                    "{} could have dealt them if {slip}.",
+                    randomizer.title()
+                )));
+            }
+        }
+    }
+    Ok(None)
 }
 
 fn candidates(call: &Call, subject: &Subject) -> Result<Vec<Randomizer>> {
@@ -198,8 +240,7 @@ fn notes(found: &Identification) -> Vec<String> {
     let mut notes = Vec::new();
     if !found.fits {
         notes.push(
-            "The probabilities only compare these with each other. To try another, define it with \
-             `randomizer`, and add `--among all`."
+            "To try another randomizer, define it with `randomizer`, and add `--among all`."
                 .to_owned(),
         );
     } else if let ["7-bag", "7+x"] | ["7+x", "7-bag"] = contenders(&found.ranking)[..] {
@@ -210,7 +251,7 @@ fn notes(found: &Identification) -> Vec<String> {
         );
     }
 
-    for standing in &found.ranking {
+    for standing in found.ranking.iter().filter(|_| found.fits) {
         let name = &standing.randomizer.name;
         if standing.approximate {
             notes.push(format!(
@@ -227,7 +268,7 @@ fn notes(found: &Identification) -> Vec<String> {
     notes
 }
 
-fn table(ranking: &[Standing]) -> Table {
+fn table(found: &Identification) -> Table {
     let columns = [
         Column::new("name", Form::Label).headed("randomizer"),
         Column::new("probability", Form::Hidden),
@@ -236,22 +277,26 @@ fn table(ranking: &[Standing]) -> Table {
         Column::display("probability", Form::Figure),
     ];
     let row = |standing: &Standing| {
+        // Where the best does not fit, a share would only say which misses least.
+        let has_share = found.fits || standing.ruled_out_at.is_some();
+        let share = has_share.then_some(standing.probability);
         vec![
             (*standing.randomizer.name).into(),
-            standing.probability.into(),
+            share.into(),
             standing.ruled_out_at.into(),
             standing.approximate.into(),
-            shown_probability(standing).into(),
+            shown_probability(standing.ruled_out_at, share).into(),
         ]
     };
-    Table::new(columns, ranking.iter().map(row))
+    Table::new(columns, found.ranking.iter().map(row))
 }
 
-fn shown_probability(standing: &Standing) -> String {
-    match (standing.ruled_out_at, standing.probability) {
+fn shown_probability(ruled_out_at: Option<u64>, share: Option<f64>) -> String {
+    match (ruled_out_at, share) {
         (Some(position), _) => format!("ruled out at piece {}", text::grouped(position)),
-        (None, ..1e-4) => "< 0.01%".to_owned(),
-        (None, 0.9999..) => "> 99.99%".to_owned(),
-        (None, probability) => format::percent(probability),
+        (None, None) => "does not fit".to_owned(),
+        (None, Some(..1e-4)) => "< 0.01%".to_owned(),
+        (None, Some(0.9999..)) => "> 99.99%".to_owned(),
+        (None, Some(probability)) => format::percent(probability),
     }
 }

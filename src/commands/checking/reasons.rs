@@ -3,12 +3,12 @@
 use std::iter::repeat_n;
 
 use super::subject::Subject;
-use crate::base::error::{ErrorKind, Result};
+use crate::base::error::{ErrorKind, Result, error};
 use crate::base::host::Host;
 use crate::base::names::{Item, Names};
 use crate::base::text;
 use crate::check::legality::{
-    Failure, Impossibility, Outlook, Shortlist, Verdict, Verifier, VerifyOptions,
+    Failure, Impossibility, Outlook, Shortlist, Slip, Verdict, Verifier, VerifyOptions,
 };
 use crate::commands::framework::Call;
 use crate::commands::framework::setting::AS;
@@ -31,6 +31,19 @@ pub struct Attribution<'a> {
 }
 
 impl Attribution<'_> {
+    /// Fails if no game was found impossible, but not all were found possible.
+    pub fn require_decided(self, verdict: &Verdict) -> Result<()> {
+        if verdict.failed_games > 0 || verdict.undecided_games == 0 {
+            return Ok(());
+        }
+        let title = self.randomizer.title();
+        let pieces = self.subject.words(verdict.pieces);
+        Err(error!("cannot tell whether {title} could have dealt {pieces}").help(
+            "it has too many states to follow, and a search found neither a way to deal them nor \
+             a proof that there is none",
+        ))
+    }
+
     /// Adds the answer "no" to a report, with the position and the reason of the first failure.
     pub fn refuse(self, report: Report, verdict: &Verdict, call: &Call) -> Result<Report> {
         let first = &verdict.failures[0];
@@ -113,6 +126,14 @@ impl Attribution<'_> {
             return Ok(Some(hint.to_owned()));
         }
 
+        if let Some(found) = self
+            .subject
+            .slip(self.randomizer, self.options, call.host)?
+        {
+            let found = slip(&found, self.randomizer.names());
+            return Ok(Some(format!("it is legal if {found}")));
+        }
+
         if was_named || self.subject.has_items_of(self.randomizer, call.host) {
             return Ok(None);
         }
@@ -150,7 +171,7 @@ impl Attribution<'_> {
         // One piece a line always passes line by line, which shows nothing.
         let verdict = &verifier.verdict;
         let is_trivial = self.games == Games::EachLine && verdict.pieces <= verdict.games;
-        Ok(verifier.is_legal() && verdict.gave_up_after.is_none() && !is_trivial)
+        Ok(verifier.is_legal() && verdict.undecided_games == 0 && !is_trivial)
     }
 }
 
@@ -209,6 +230,25 @@ pub fn reason(cause: &Impossibility, names: &Names) -> String {
             &names[*piece],
             items(possible, names, "or")
         ),
+    }
+}
+
+/// `one S was doubled, at piece 12`.
+pub fn slip(slip: &Slip, names: &Names) -> String {
+    match slip {
+        Slip::Doubled { piece, position } => {
+            let position = text::grouped(position);
+            format!("one {} was doubled, at piece {position}", &names[*piece])
+        }
+        Slip::Missing { piece, positions } => {
+            let [first, last] = [positions.start(), positions.end()].map(text::grouped);
+            let place = if first == last {
+                format!("at piece {first}")
+            } else {
+                format!("between pieces {first} and {last}")
+            };
+            format!("one {} is missing, {place}", &names[*piece])
+        }
     }
 }
 

@@ -1,10 +1,13 @@
 //! What a check is about: a sequence, or only how often each item came.
 
-use crate::base::error::{Result, error};
+use std::sync::Arc;
+
+use crate::base::error::{ErrorKind, Result, error};
 use crate::base::host::Host;
 use crate::base::names::Names;
 use crate::base::{limits, text};
 use crate::check::Sink;
+use crate::check::legality::{Slip, VerifyOptions};
 use crate::commands::framework::document::{self, ENCODING, SHEET};
 use crate::commands::framework::option::{Flag, WordOption};
 use crate::commands::framework::setting::{self, ANYWHERE};
@@ -104,6 +107,37 @@ impl Subject {
         Some(&self.recording.segment()?.game.randomizer)
     }
 
+    /// Whether this very randomizer dealt it, from the start of a game.
+    pub fn was_dealt_by(&self, randomizer: &Randomizer) -> bool {
+        self.recording.segment().is_some_and(|segment| {
+            segment.skipped == 0 && Arc::ptr_eq(&segment.game.randomizer.rule, &randomizer.rule)
+        })
+    }
+
+    /// A slip that would explain why a randomizer could not have dealt it as one game.
+    pub fn slip(
+        &self,
+        randomizer: &Randomizer,
+        options: VerifyOptions,
+        host: &dyn Host,
+    ) -> Result<Option<Slip>> {
+        if self.games != Games::One || self.dealer().is_some() || !self.recording.can_repeat() {
+            return Ok(None);
+        }
+
+        let mut pieces = Vec::new();
+        let names = randomizer.names();
+        match self
+            .recording
+            .read(names, Games::One, Pass::Peek, host, &mut pieces)
+        {
+            Ok(()) => Slip::find(&*randomizer.rule, options, &pieces, host),
+            Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
+            // It has a symbol that is no item, or is too long to hold.
+            Err(_) => Ok(None),
+        }
+    }
+
     pub fn has_items_of(&self, randomizer: &Randomizer, host: &dyn Host) -> bool {
         let names = randomizer.names();
         self.recording.begins_with_items_of(names, host)
@@ -176,9 +210,12 @@ impl CheckInput {
             return CheckInput::totals(call, typed_counts(call)?, "given");
         }
 
-        if !call.args.is_empty() && call.args.iter().all(looks_like_a_total) {
-            call.host
-                .warn("these look like totals; if they are, add `--counts`");
+        if let Some(first) = call.args.first()
+            && call.args.iter().all(looks_like_a_total)
+        {
+            let counted = format!("--counts {}", call.source.written(first.span));
+            let error = error!("these are totals, and not a sequence").at(first.span);
+            return Err(error.instead(first.span, counted));
         }
 
         let subject = Subject::of(call)?;

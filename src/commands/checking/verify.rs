@@ -9,12 +9,12 @@ use crate::check::legality::{Seam, Verdict, Verifier, VerifyOptions};
 use crate::commands::framework::document::{ENCODING, SHEET};
 use crate::commands::framework::explain::{EXPLAIN, MOST_PIECES, blank, ending, item, prose};
 use crate::commands::framework::option::Flag;
-use crate::commands::framework::setting::{self, ANYWHERE, AS, SET};
+use crate::commands::framework::setting::{ANYWHERE, AS, SET};
 use crate::commands::framework::{Call, Command, Handler};
 use crate::input::sequence::Games;
 use crate::language::{Column, Form, Table, Value};
 use crate::output::report::{Part, Report, Style, line};
-use crate::randomizer::{Randomizer, Shape, catalog};
+use crate::randomizer::{Shape, catalog};
 
 const HOLD: Flag = Flag::new(
     "hold",
@@ -65,6 +65,7 @@ fn verify(call: &mut Call) -> Result<Report> {
     };
     let mut verifier = Verifier::new(&*randomizer.rule, options, call.host)?;
     verifier.traced = if call.get(EXPLAIN) { MOST_PIECES } else { 0 };
+    verifier.has_witness = subject.was_dealt_by(&randomizer);
     subject.feed(call, names, &mut verifier)?;
     let verdict = verifier.verdict;
 
@@ -83,14 +84,11 @@ fn verify(call: &mut Call) -> Result<Report> {
         games: subject.games,
         options,
     };
-    let report = match verdict.failed_games {
-        0 => approve(report, attribution, &verdict),
-        _ => attribution.refuse(report, &verdict, call)?,
-    };
-    Ok(match caveat(&randomizer, &verdict) {
-        Some(note) => report.field("note", &*note).notes([note]),
-        None => report,
-    })
+    attribution.require_decided(&verdict)?;
+    match verdict.failed_games {
+        0 => Ok(approve(report, attribution, &verdict)),
+        _ => attribution.refuse(report, &verdict, call),
+    }
 }
 
 fn approve(report: Report, attribution: Attribution, verdict: &Verdict) -> Report {
@@ -106,9 +104,6 @@ fn approve(report: Report, attribution: Attribution, verdict: &Verdict) -> Repor
     }
     if attribution.options.hold {
         headline += ", for a player with a hold slot";
-    }
-    if verdict.gave_up_after.is_some() {
-        headline += ", as far as could be checked";
     }
 
     let report = report
@@ -154,20 +149,6 @@ fn last_bag(seam: &Seam, names: &Names) -> String {
         }
         count => format!("the last has {count} to come, and has not shown {unseen}"),
     }
-}
-
-/// What was left unchecked, if anything was.
-fn caveat(randomizer: &Randomizer, verdict: &Verdict) -> Option<String> {
-    let is_counted = matches!(randomizer.rule.shape(), Shape::Bags(_));
-    let checked = match verdict.gave_up_after {
-        Some(0) => "only the symbols".to_owned(),
-        Some(last) => format!("after piece {} only the symbols", text::grouped(last)),
-        None if is_counted || setting::has_model(randomizer) => return None,
-        None => "only the symbols and a game's first piece".to_owned(),
-    };
-    let name = &randomizer.name;
-    let note = format!("{name} has too many states to follow, so {checked} are checked.");
-    Some(note)
 }
 
 const METHOD: &str =

@@ -297,9 +297,9 @@ fn unset(program: &Program, slot: Slot) -> Error {
 #[derive(Clone)]
 pub struct Run {
     pub machine: Machine,
-    generator: Generator,
+    pub generator: Generator,
     /// The game of each randomizer that the rule draws from.
-    games: Vec<Box<dyn Player>>,
+    pub games: Vec<Box<dyn Player>>,
 }
 
 impl Run {

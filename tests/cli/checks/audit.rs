@@ -97,6 +97,39 @@ fn each_faulty_shuffle_of_52_cards_is_named() {
 }
 
 #[test]
+fn a_faulty_shuffle_of_a_pool_with_copies_is_named() {
+    let mut rng = Rng::seed_from_u64(8);
+    for (shuffle, bug) in FAULTS {
+        let pieces = bags(12, shuffle, Array::Fresh, &mut rng);
+        let log: Vec<u8> = pieces.iter().map(|&piece| b"ABCD"[piece / 3]).collect();
+
+        assert_blames(&with_log(log, "pool AAABBBCCCDDD; audit @log").json(), bug);
+    }
+}
+
+#[test]
+fn a_yes_that_was_nearly_a_no_is_suspicious() {
+    // Two tails of 0.00089 each.
+    let counts = "audit --counts H=66 T=34 --as coin";
+    let audit = json(counts);
+
+    assert_eq!(
+        (&audit["ok"], &audit["suspicious"]),
+        (&true.into(), &true.into())
+    );
+    assert!(text(counts).starts_with("yes, but suspicious"));
+    assert_eq!(
+        json("audit --counts H=60 T=40 --as coin")["suspicious"],
+        false
+    );
+
+    let pieces = 100 + audit["log_more"].as_u64().unwrap();
+    let heads = pieces * 66 / 100;
+    let more = format!("audit --counts H={heads} T={} --as coin", pieces - heads);
+    assert_eq!(json(&more)["ok"], false);
+}
+
+#[test]
 fn a_faulty_shuffle_is_named_from_inside_a_bag() {
     let log = tetrominoes(swap_with_earlier, Array::Kept, &mut Rng::seed_from_u64(3));
     assert_blames(&audited(&log[3..], "--anywhere"), "never with itself");
@@ -222,7 +255,7 @@ fn a_randomizer_with_no_model_is_refused() {
 #[test]
 fn a_short_fair_sequence_is_too_little_data() {
     for deal in ["bag 70", "pick 50", "deal nes 200"] {
-        script(&format!("seed 1; {deal} --quiet; audit")).fails_with(&["too little data"]);
+        script(&format!("seed 1; {deal} --quiet; audit")).fails_with(&["too few to tell"]);
     }
 }
 

@@ -34,17 +34,16 @@ fn a_no_has_each_items_tail_and_interval() {
 
 #[test]
 fn a_tail_is_on_the_side_of_its_count() {
-    let items = &json("audit --counts H=2 T=8 --as coin")["items"];
+    let items = &json("audit --counts H=3 T=12 --as coin")["items"];
 
-    assert_close(&items[0]["tail"], 56.0 / 1024.0);
-    assert_close(&items[1]["tail"], 56.0 / 1024.0);
+    assert_close(&items[0]["tail"], 576.0 / 32768.0);
+    assert_close(&items[1]["tail"], 576.0 / 32768.0);
 }
 
 #[test]
 fn any_number_of_counts_is_audited() {
     let cases = [
-        ("H=1", true),
-        ("H=14", true),
+        ("H=14 T=1", true),
         ("H=15", false),
         ("H=500000000000 T=500001000000", true),
         ("H=500000000000 T=500010000000", false),
@@ -53,6 +52,16 @@ fn any_number_of_counts_is_audited() {
         let audit = json(&format!("audit --counts {counts} --as coin"));
         assert_eq!(audit["ok"], is_fair, "{counts}");
     }
+}
+
+#[test]
+fn counts_that_could_not_have_failed_are_too_few_to_tell() {
+    script("audit --counts H=14 --as coin").fails_with(&["too few to tell", "15 pieces"]);
+    script(&format!("{PEARLS}; audit --counts pearl=1 other=1")).fails_with(&["at least 4 pieces"]);
+    assert_eq!(
+        json(&format!("{PEARLS}; audit --counts pearl=4"))["ok"],
+        false
+    );
 }
 
 #[test]
@@ -87,9 +96,9 @@ fn a_table_headed_as_counts_is_audited_as_counts() {
 
 #[test]
 fn any_table_is_counts_if_the_option_says_so() {
-    let table = "item,monday,friday\nL,10,1\nLine,900,2\n";
+    let table = "item,monday,friday\nL,10,10\nLine,900,20\n";
     let audit = with_log(table, "audit @log --counts --column friday").json();
-    assert_eq!(audit["count"], 3);
+    assert_eq!(audit["count"], 30);
 }
 
 #[test]
@@ -131,9 +140,8 @@ fn counts_are_no_sequence_for_the_other_checks() {
 }
 
 #[test]
-fn totals_typed_without_the_option_get_a_warning() {
-    let outcome = script(&format!("{PEARLS}; audit pearl=42 other=220"));
-    assert!(outcome.err.contains("add `--counts`"));
+fn totals_typed_without_the_option_are_an_error_that_offers_it() {
+    script(&format!("{PEARLS}; audit pearl=42 other=220")).fails_with(&["audit --counts pearl=42"]);
 }
 
 #[test]

@@ -58,6 +58,7 @@ fn a_leader_that_does_not_fit_is_none_of_these() {
         let result = json(&format!("seed 1; {other}; deal other 1000; identify"));
         assert_eq!(result["fits"], false, "{other}");
         assert_eq!(result["certain"], false, "{other}");
+        assert!(result["ranking"][0]["probability"].is_null(), "{other}");
     }
 }
 

@@ -1,7 +1,7 @@
 //! The checks on randomizers that users have written.
 
 use super::{assert_blames, with_log};
-use crate::harness::{column, json, script};
+use crate::harness::{column, json, script, text};
 
 /// A prize is certain at the third draw, and one that is not gold makes the next gold.
 const PRIZES: &str = "randomizer prizes {
@@ -139,16 +139,10 @@ fn a_rule_with_no_end_of_states_is_checked_from_the_start() {
 }
 
 #[test]
-fn a_rule_with_too_many_states_says_what_could_not_be_checked() {
+fn a_rule_with_too_many_states_vouches_only_for_its_own_game() {
     let dealt = format!("seed 1; {CONGRUENTIAL}; deal congruential 500 --quiet");
 
-    let verdict = json(&format!("{dealt}; verify"));
-    assert!(
-        verdict["note"]
-            .as_str()
-            .unwrap()
-            .contains("too many states")
-    );
+    assert_eq!(json(&format!("{dealt}; verify"))["ok"], true);
     script(&format!("{dealt}; audit")).fails_with(&["too many"]);
 
     let result = json(&format!("{dealt}; identify --among congruential,d4"));
@@ -171,20 +165,49 @@ fn a_fault_in_a_rule_is_an_error_at_its_line() {
 }
 
 #[test]
-fn only_the_symbols_are_checked_of_a_rule_with_no_model() {
-    let verify = |pieces| {
-        json(&format!(
-            "randomizer r {{ give draw(tgm3) }}; verify {pieces} --as r"
-        ))
-    };
-    let verdict = verify("IJ");
+fn a_rule_with_no_model_gets_a_yes_only_with_a_way_to_deal_it() {
+    let rule = "randomizer r { give draw(tgm3) }";
 
-    assert_eq!(verdict["ok"], true);
-    assert!(
-        verdict["note"]
-            .as_str()
-            .unwrap()
-            .contains("only the symbols are checked")
+    assert_eq!(json(&format!("{rule}; verify IJ --as r"))["ok"], true);
+    assert_blames(&json(&format!("{rule}; verify IQ --as r")), "Q");
+    script(&format!("{rule}; verify SJ --as r")).fails_with(&["cannot tell"]);
+}
+
+#[test]
+fn a_long_log_of_a_rule_with_too_many_outcomes_is_played_out() {
+    let rule = "randomizer r { remember n = roll(1e9); let n = $n + 1; give roll(6) }";
+    let log = text(&format!("seed 1; {rule}; deal r 500"));
+    assert_eq!(
+        with_log(log, &format!("{rule}; verify @log --as r")).json()["ok"],
+        true
     );
-    assert_blames(&verify("IQ"), "Q");
+}
+
+#[test]
+fn a_shuffle_that_is_done_again_until_it_suits_is_followed() {
+    let rule = "randomizer r {
+      let b = shuffle([O, I, S, Z, L, J, T])
+      while $b[1] in [S, Z, O] { let b = shuffle($b) }
+      give $b
+    }";
+    let verdicts = "let no = verify IIIIIII --as r; let yes = verify IOSZLJT --as r";
+    let printed = text(&format!("{rule}; {verdicts}; echo $no.position $yes"));
+    assert_eq!(printed, "2 true");
+}
+
+#[test]
+fn a_rules_count_is_set_against_its_forecasts_and_no_weights_are_blamed() {
+    let rule =
+        |chance| format!("randomizer r {{ if chance({chance}) {{ give a }} else {{ give b }} }}");
+    let log = text(&format!("seed 1; {}; deal r 400", rule("1/2")));
+    let audit = with_log(log, &format!("{}; audit @log --as r", rule("1/4"))).json();
+
+    assert_blames(&audit, "each given the log so far, add up to 100");
+    assert_blames(&audit, "not this rule's");
+}
+
+#[test]
+fn a_log_in_which_chance_had_one_say_is_too_few_to_tell() {
+    let rule = "randomizer r { remember side = pick([a, b]); give $side }";
+    script(&format!("{rule}; deal r 500 --quiet; audit")).fails_with(&["too few to tell"]);
 }

@@ -99,3 +99,46 @@ fn a_script_checks_what_is_piped_in() {
     let verdict = Desk::new().piped(&["-e", "verify --json"], "LJO\n").json();
     assert_eq!(verdict["count"], 3);
 }
+
+#[test]
+fn tgm3_is_held_to_its_slots() {
+    let twenty = "I".repeat(20);
+    assert_blames(
+        &json(&format!("verify {twenty} --as tgm3")),
+        "I cannot come here",
+    );
+    script(&format!("verify {twenty} --as tgm3 --anywhere")).fails_with(&["cannot tell"]);
+
+    let log = text("seed 1; deal tgm3 2000");
+    assert_eq!(with_log(&log, "verify @log --as tgm3").json()["ok"], true);
+    for start in (100..1900).step_by(150) {
+        let part = &log[start..start + 100];
+        let verdict = json(&format!("verify {part} --as tgm3 --anywhere"));
+        assert_eq!(verdict["ok"], true, "{part}");
+    }
+    assert_eq!(json("verify SJLT --as tgm3 --hold")["ok"], true);
+}
+
+#[test]
+fn a_no_names_one_missing_or_doubled_piece_that_would_explain_it() {
+    let log = text("seed 1; bag 700");
+    let piece = &log[100..101];
+    let cases = [
+        (
+            [&log[..100], &log[101..]].concat(),
+            "is missing, between pieces",
+        ),
+        (
+            [&log[..101], &log[100..]].concat(),
+            "was doubled, at piece 102",
+        ),
+    ];
+
+    for (log, slip) in cases {
+        for check in ["verify @log", "identify @log --among 14-bag,7-bag,tgm1"] {
+            let result = with_log(&log, check).json();
+            let hint = result["hint"].as_str().unwrap();
+            assert!(hint.contains(&format!("one {piece} {slip}")), "{hint}");
+        }
+    }
+}

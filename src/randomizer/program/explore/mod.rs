@@ -9,13 +9,14 @@ use std::rc::Rc;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 use indexmap::IndexSet;
+use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::arrangements::Order;
 use super::analysis::{Analysis, Demand, DrawnClasses};
-use super::code::{Address, Constant, DrawnRandomizer, Instruction, Program};
-use super::machine::Pause;
-use crate::arithmetic::Datum;
+use super::code::{Address, Constant, DrawnRandomizer, Instruction, Operand, Program};
+use super::machine::{Machine, Pause};
+use crate::arithmetic::{Datum, List};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::number::ratio;
@@ -120,8 +121,29 @@ impl<'a> Explorer<'a> {
                     _ => Stop::Branch,
                 }
             }
-            Pause::Experiment | Pause::Draw(_) => Stop::Branch,
+            Pause::Experiment => {
+                self.forget_order(machine)?;
+                Stop::Branch
+            }
+            Pause::Draw(_) => Stop::Branch,
         })
+    }
+
+    /// Sorts a list that is about to be shuffled and never read again, so that all its orders are
+    /// one position.
+    fn forget_order(&self, machine: &mut Machine) -> Result<()> {
+        let instruction = &self.program.instructions[machine.address];
+        let liveness = &self.analysis.liveness;
+        if self.analysis.demands.contains_key(&machine.address)
+            && let [Operand::Slot(slot), ..] = *instruction.operands()
+            && (instruction.target() == Some(slot)
+                || !liveness.is_read_after(machine.address, slot))
+            && let Some(Datum::List(list)) = &mut machine.slots[slot.index()]
+            && !list.is_sorted()
+        {
+            *list = List::new(list.iter().cloned().sorted_unstable().collect())?;
+        }
+        Ok(())
     }
 
     /// Goes on from the output at which a game has stopped.

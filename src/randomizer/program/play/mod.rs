@@ -6,8 +6,10 @@ mod tracer;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::Constant;
 use super::machine::Run;
 use super::survey::SurveyedProgram;
+use crate::arithmetic::Datum;
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::random::Generator;
@@ -64,5 +66,34 @@ impl Player for ProgramPlayer {
             self.play_on(work)?;
         }
         Ok(self.given.is_empty())
+    }
+
+    fn reseed(&mut self, mut generator: Generator) {
+        for game in &mut self.run.games {
+            game.reseed(generator.fork());
+        }
+        self.run.generator = generator;
+    }
+
+    fn remembered(&self) -> Vec<(Arc<str>, f64)> {
+        let program = &self.rule.program;
+        let carried = self.rule.analysis.liveness.at(program.round_start).iter();
+        let own = carried.filter_map(|slot| {
+            let name = program.slots[slot.index()].name.clone()?;
+            let value = self.run.machine.slots[slot.index()].as_ref()?;
+            program.remembers(*slot).then(|| (name, size(value)))
+        });
+        let drawn = self.run.games.iter().flat_map(|game| game.remembered());
+        own.chain(drawn).collect()
+    }
+}
+
+/// A number that changes as a value grows or shrinks.
+fn size(value: &Constant) -> f64 {
+    match value {
+        Datum::List(list) => list.iter().map(|entry| 1.0 + size(entry)).sum(),
+        Datum::Bool(truth) => f64::from(*truth),
+        Datum::Number(number) => number.to_f64(),
+        Datum::Text(text) => f64::from(text.0),
     }
 }

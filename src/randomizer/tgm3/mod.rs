@@ -1,12 +1,15 @@
 //! Tetris The Grand Master 3. It has millions of states, and so no model.
 
+mod search;
+
 use super::history::TGM2;
 use super::model::{Model, Partition, too_large};
 use super::player::{self, Player};
-use super::rule::{Rule, Shape};
+use super::rule::Rule;
 use crate::base::error::Result;
 use crate::base::names::{Item, tetrominoes};
 use crate::base::random::{Dealer, Generator, OneByOne};
+use crate::base::work::Work;
 
 /// The pieces, as all three TGM games number them.
 pub const ORDER: [Item; 7] = tetrominoes(b"IZSJLOT");
@@ -23,10 +26,8 @@ impl Rule for Tgm3 {
         Err(too_large())
     }
 
-    fn shape(&self) -> Shape<'_> {
-        Shape::AnyOrder {
-            first: Some(&TGM2.first),
-        }
+    fn could_open_with(&self, pieces: &[Item], work: &Work) -> Result<Option<bool>> {
+        search::could_open_with(pieces, work)
     }
 }
 
@@ -60,12 +61,7 @@ pub fn dealer(
         let piece = slots[slot];
         droughts.end(piece);
 
-        // The game's own bug: after a miss, its search for the longest drought starts from the last
-        // search's answer.
-        slots[slot] = match droughts.longest() {
-            (_, now) if missed && now <= longest => starved,
-            (now_starved, _) => now_starved,
-        };
+        slots[slot] = droughts.heir(missed, starved, longest);
 
         history.rotate_right(1);
         history[0] = piece;
@@ -96,6 +92,18 @@ impl Droughts {
     fn longest(&self) -> (Item, u64) {
         let length = self.now - self.last_seen[self.starved.index()];
         (self.starved, length)
+    }
+
+    /// The item that takes over the slot of the piece just dealt. `starved` and `longest` are from
+    /// before that piece.
+    ///
+    /// The game has a bug: after a miss, its search for the longest drought starts from the last
+    /// search's answer.
+    fn heir(&self, missed: bool, starved: Item, longest: u64) -> Item {
+        match self.longest() {
+            (_, now) if missed && now <= longest => starved,
+            (now_starved, _) => now_starved,
+        }
     }
 
     fn end(&mut self, piece: Item) {
