@@ -7,6 +7,7 @@ mod budget;
 mod elimination;
 mod flow;
 mod iteration;
+pub mod paths;
 mod scalar;
 mod solver;
 

@@ -1,15 +1,16 @@
 //! What the engine finds, and why it may find nothing.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
 use super::margin;
-use super::rows::Curve;
+use super::rows::{Curve, POINT_PERCENTS};
 use crate::arithmetic::Real;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::names::Item;
-use crate::base::number::{Number, Precision};
+use crate::base::number::{Number, Precision, ratio};
 
 /// An answer, or why there is none.
 pub type Reply<T> = Result<T, Refusal>;
@@ -65,22 +66,99 @@ impl Refusal {
 pub struct Distribution {
     /// The chance that there is a value at all. Only a wait's can be below 1.
     pub ever: Number,
-    /// Both are `None` if `ever` is below 1.
+    /// Both are `None` if `ever` is below 1. Otherwise `heavy_tail` says why one is.
     pub mean: Option<Number>,
     pub variance: Option<Number>,
+    pub heavy_tail: Option<HeavyTail>,
     /// The least values that 50%, 90% and 99% of games do not exceed, if there are such.
     pub points: [Option<Real>; 3],
     /// `None` if it is not known, or no game has a value. A simulation gives the least that it saw.
     pub min: Option<Real>,
     pub max: Maximum,
-    /// Rising, and without impossible values. There are at most 10,000, and an endless tail is cut
-    /// where a chance of 0.01% is left.
+    /// Rising, and without impossible values. With the later ones there are at most a million, and
+    /// an endless tail is cut where a chance of 0.01% is left.
     pub rows: Vec<ValueChance>,
+    pub later_rows: Option<LaterRows>,
     /// The whole of it in floats, for charts.
     pub curve: Curve,
 }
 
+/// Rows that are worked out when they are wanted.
+#[derive(Clone)]
+pub struct LaterRows {
+    pub(super) count: usize,
+    pub(super) row: Arc<dyn Fn(usize) -> ValueChance + Send + Sync>,
+}
+
+/// Why a quantity that always has a value lacks a mean or a variance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HeavyTail {
+    /// The first one that it lacks is known not to be finite.
+    Infinite,
+    /// Games too rare to follow may have values large enough to decide it.
+    Unknown,
+}
+
 impl Distribution {
+    /// The number of rows, with the later ones.
+    pub fn row_count(&self) -> usize {
+        self.rows.len() + self.later_rows.as_ref().map_or(0, |later| later.count)
+    }
+
+    pub fn row(&self, place: usize) -> ValueChance {
+        match (place.checked_sub(self.rows.len()), &self.later_rows) {
+            (Some(later_place), Some(later)) => (later.row)(later_place),
+            _ => self.rows[place].clone(),
+        }
+    }
+
+    /// The chance that none of the first `count` rows has.
+    pub fn rest_after(&self, count: usize) -> Number {
+        let Some(last) = count.checked_sub(1).map(|place| self.row(place)) else {
+            return Number::Exact(RBig::ONE).no_better_than(self.ever.precision());
+        };
+        let first = &self.rows[0];
+        let starts_at_min = self.min.as_ref() == Some(&first.value);
+
+        match last.at_most {
+            Number::Simulated { value, trials, .. } => {
+                let share = 1.0 - value + first.at_most.value() - first.chance.value();
+                margin::share((share * trials as f64).round() as u64, trials)
+            }
+            _ if starts_at_min && self.max == Maximum::Is(last.value.clone()) => {
+                Number::Exact(RBig::ZERO)
+            }
+            Number::Exact(at_most) if starts_at_min => Number::Exact(RBig::ONE - at_most),
+            at_most => {
+                let below = first.at_most.value() - first.chance.value();
+                let above = self
+                    .curve
+                    .between(last.value.to_f64().next_up(), f64::INFINITY);
+                let never = 1.0 - self.ever.value();
+                Number::Numeric(below.max(0.0) + above + never).no_better_than(at_most.precision())
+            }
+        }
+    }
+
+    /// The same, with each point taken from the exact rows, where floats may have missed a near tie.
+    pub(super) fn with_settled_points(mut self) -> Distribution {
+        let is_exact = |row: &ValueChance| matches!(row.at_most, Number::Exact(_));
+        let exact = &self.rows[..self.rows.partition_point(is_exact)];
+
+        for (point, percent) in self.points.iter_mut().zip(POINT_PERCENTS) {
+            let share = ratio(percent, 100u8);
+            let short = exact.partition_point(|row| row.at_most.to_fraction() < share);
+            let is_among_short = exact[..short].last().is_some_and(|last| {
+                point
+                    .as_ref()
+                    .is_some_and(|point| point.compare(&last.value).is_le())
+            });
+            if short < exact.len() || is_among_short {
+                *point = self.rows.get(short).map(|row| row.value.clone());
+            }
+        }
+        self
+    }
     /// The standard deviation, if there is a variance.
     pub fn deviation(&self) -> Option<Number> {
         let variance = self.variance.as_ref()?;
@@ -132,6 +210,22 @@ impl Distribution {
         let moments = self.mean.iter_mut().chain(&mut self.variance);
         for number in in_rows.chain(moments).chain([&mut self.ever]) {
             *number = number.clone().no_better_than(source);
+        }
+        if let Some(later) = &mut self.later_rows {
+            let row = later.row.clone();
+            later.row = Arc::new(move |place| {
+                let ValueChance {
+                    value,
+                    chance,
+                    at_most,
+                } = row(place);
+                let [chance, at_most] = [chance, at_most].map(|it| it.no_better_than(source));
+                ValueChance {
+                    value,
+                    chance,
+                    at_most,
+                }
+            });
         }
         self
     }

@@ -33,7 +33,7 @@ pub fn distribution(drawing: &Drawing, quantity: &Formula, work: &Work) -> Reply
     let mut distribution = or_simulated(solver.distribution(drawing, quantity), simulate)?;
     match solver.refine_sum(drawing, quantity, &mut distribution) {
         Err(refusal) if !refusal.is_too_large() => Err(refusal),
-        _ => Ok(distribution.no_better_than(drawing.rule.precision())),
+        _ => Ok(finished(distribution, drawing.rule)),
     }
 }
 
@@ -42,7 +42,7 @@ pub fn wait(drawing: &Drawing, work: &Work) -> Reply<Distribution> {
     drawing.check_seen()?;
     let solved = Solver::new(work).wait(drawing, WaitCount::Wait);
     let wait = or_simulated(solved, || simulate::distribution(drawing, Goal::Wait, work))?;
-    Ok(wait.no_better_than(drawing.rule.precision()))
+    Ok(finished(wait, drawing.rule))
 }
 
 /// The sequences for which a condition holds, in the order of the items.
@@ -79,7 +79,7 @@ pub fn drought(rule: &dyn Rule, item: Item, work: &Work) -> Reply<Distribution> 
     }
     let solved = Solver::new(work).drought(rule, item);
     let drought = or_simulated(solved, || simulate::drought(rule, item, work))?;
-    Ok(drought.no_better_than(rule.precision()))
+    Ok(finished(drought, rule))
 }
 
 /// The mean number of draws, from a game's start, until every item that can come has come.
@@ -94,6 +94,12 @@ pub fn repeat_chance(rule: &dyn Rule, work: &Work) -> Reply<Number> {
     let solved = Solver::new(work).repeat_chance(rule);
     let chance = or_simulated(solved, || Ok(simulate::repeat_chance(rule, work)?))?;
     Ok(chance.no_better_than(rule.precision()))
+}
+
+fn finished(distribution: Distribution, rule: &dyn Rule) -> Distribution {
+    distribution
+        .no_better_than(rule.precision())
+        .with_settled_points()
 }
 
 /// Falls back on a simulation if the problem was too large to solve.

@@ -9,6 +9,7 @@ mod answer;
 pub mod ask;
 pub mod chain;
 mod drawing;
+mod exponential;
 mod machine;
 mod margin;
 mod measure;
@@ -20,9 +21,10 @@ mod short_cuts;
 mod simulate;
 mod solve;
 mod solver;
+mod steady_tail;
 
 pub use answer::{
-    Distribution, Maximum, Observations, Refusal, Reply, SequenceChance, ValueChance,
+    Distribution, HeavyTail, Maximum, Observations, Refusal, Reply, SequenceChance, ValueChance,
 };
 pub use drawing::{Drawing, Goal, Moment, Step};
 pub use measure::{Formula, ItemValues, Measure, Window};

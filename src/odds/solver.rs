@@ -5,6 +5,7 @@ use dashu_ratio::RBig;
 
 use super::answer::{Distribution, Maximum, Refusal, Reply, ValueChance};
 use super::drawing::{Drawing, Goal, Moment, Step};
+use super::exponential::Exponential;
 use super::machine::{Accumulator, Problem, Reductions};
 use super::measure::{Formula, Measure, Window};
 use super::pattern::Pattern;
@@ -68,6 +69,17 @@ impl<'a> Solver<'a> {
         if drawing.most_draws().is_some() || rough.max != Maximum::Unknown {
             return Ok(());
         }
+        if let Some(exponential) = Exponential::of(quantity) {
+            exponential.refine(drawing, rough, &self.work)?;
+            let formulas = [
+                Some(quantity),
+                drawing.until.as_ref(),
+                drawing.given.as_ref(),
+            ];
+            let precision = formulas.into_iter().flatten().map(Formula::precision).max();
+            *rough = rough.clone().no_better_than(precision.unwrap_or_default());
+            return Ok(());
+        }
         let Some(accumulator) = Accumulator::of(drawing, quantity, &self.work)? else {
             return Ok(());
         };
@@ -79,6 +91,7 @@ impl<'a> Solver<'a> {
         let exact = |number| Number::Exact(number).no_better_than(precision);
         rough.mean = Some(exact(found.mean));
         rough.variance = Some(exact(found.variance));
+        rough.heavy_tail = None;
         if found.is_unbounded {
             rough.max = Maximum::Unbounded;
         }

@@ -79,7 +79,14 @@ impl Number {
 
     /// The name of the method.
     pub fn method(&self) -> &'static str {
-        match self.precision() {
+        self.precision().name()
+    }
+}
+
+impl Precision {
+    /// The name of the method that gives it.
+    pub fn name(self) -> &'static str {
+        match self {
             Precision::Exact => "exact",
             Precision::Numeric => "numeric",
             Precision::Simulated => "simulated",

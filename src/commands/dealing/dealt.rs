@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use crate::base::error::{ErrorKind, Result, error};
 use crate::base::names::Item;
+use crate::base::number::Number;
 use crate::base::watch::Watch;
 use crate::base::work::Work;
 use crate::base::{limits, text};
@@ -102,16 +103,20 @@ fn with_tally(call: &Call, segment: &Segment, report: Report) -> Result<Report> 
     };
 
     let table = tally(segment, counts.totals(), shares);
+    let note = "The expected counts are estimates from a simulation; \
+                their margins hold 99 times in 100.";
+    let note = table.column("margin").map(|_| note.to_owned());
     let draws = text::counted(segment.count, "draw");
     let chart = Chart::of_counts(format!("{draws} of {}", randomizer.name), &table);
     Ok(report
         .rows_field("items", table.clone())
         .chart(chart)
-        .part(Part::bars(table, "count")))
+        .part(Part::bars(table, "count"))
+        .notes(note))
 }
 
 /// The [`shares`], if they are cheap to compute.
-fn expected_shares(rule: &dyn Rule, watch: &dyn Watch) -> Result<Option<Rc<[f64]>>> {
+fn expected_shares(rule: &dyn Rule, watch: &dyn Watch) -> Result<Option<Shares>> {
     let mut work = Work::new(watch);
     if rule.keeps_variables() {
         work = work.limited(WORK_FOR_EXPECTED);
@@ -124,12 +129,24 @@ fn expected_shares(rule: &dyn Rule, watch: &dyn Watch) -> Result<Option<Rc<[f64]
 }
 
 /// Each item's share of a long game.
-pub fn shares(rule: &dyn Rule, work: &Work) -> Result<Rc<[f64]>> {
+pub struct Shares {
+    pub values: Vec<f64>,
+    /// Their margins, if they were simulated.
+    margins: Option<Vec<f64>>,
+}
+
+pub fn shares(rule: &dyn Rule, work: &Work) -> Result<Shares> {
+    let known = |values| {
+        Ok(Shares {
+            values,
+            margins: None,
+        })
+    };
     match rule.shape() {
-        Shape::Independent(weights) => Ok(weights.float_chances().collect()),
+        Shape::Independent(weights) => known(weights.float_chances().collect()),
         Shape::Bags(bags) => {
             let share = |&copies: &u32| f64::from(copies) / bags.pool.size() as f64;
-            Ok(bags.pool.copies().iter().map(share).collect())
+            known(bags.pool.copies().iter().map(share).collect())
         }
         _ => {
             let anywhere = Moment {
@@ -137,7 +154,10 @@ pub fn shares(rule: &dyn Rule, work: &Work) -> Result<Rc<[f64]>> {
                 ..Moment::default()
             };
             match odds::ask::next_item(rule, &anywhere, work) {
-                Ok(shares) => Ok(shares.iter().map(|share| share.value()).collect()),
+                Ok(shares) => Ok(Shares {
+                    values: shares.iter().map(Number::value).collect(),
+                    margins: shares.iter().map(margin).collect(),
+                }),
                 Err(Refusal::Failed(error)) => Err(error),
                 Err(_) => Err(too_large()),
             }
@@ -145,7 +165,23 @@ pub fn shares(rule: &dyn Rule, work: &Work) -> Result<Rc<[f64]>> {
     }
 }
 
-fn tally(segment: &Segment, counts: Vec<u64>, shares: Option<Rc<[f64]>>) -> Table {
+fn margin(number: &Number) -> Option<f64> {
+    match number {
+        Number::Simulated { margin, .. } => Some(*margin),
+        _ => None,
+    }
+}
+
+/// An estimate and its margin, both rounded at the margin's first digit.
+fn rounded_to_margin(estimate: f64, margin: f64) -> [f64; 2] {
+    let places = -libm::log10(margin.max(1e-9)).floor();
+    [estimate, margin].map(|figure| match libm::exp10(places.abs()) {
+        scale if places > 0.0 => (figure * scale).round() / scale,
+        scale => (figure / scale).round() * scale,
+    })
+}
+
+fn tally(segment: &Segment, counts: Vec<u64>, shares: Option<Shares>) -> Table {
     let mut columns = vec![
         Column::new("count", Form::Figure),
         Column::new("share", Form::Percent),
@@ -153,13 +189,26 @@ fn tally(segment: &Segment, counts: Vec<u64>, shares: Option<Rc<[f64]>>) -> Tabl
     if shares.is_some() {
         columns.push(Column::new("expected", Form::Figure));
     }
+    if shares
+        .as_ref()
+        .is_some_and(|shares| shares.margins.is_some())
+    {
+        columns.push(Column::new("margin", Form::Figure));
+    }
 
     let total = segment.count as f64;
     Table::of_items(segment.names(), columns, move |item: Item| {
         let count = counts[item.index()];
         let mut cells = vec![count.into(), (count as f64 / total.max(1.0)).into()];
-        if let Some(shares) = &shares {
-            cells.push((shares[item.index()] * total).into());
+        if let Some(Shares { values, margins }) = &shares {
+            let expected = values[item.index()] * total;
+            match margins
+                .as_ref()
+                .map(|margins| margins[item.index()] * total)
+            {
+                Some(margin) => cells.extend(rounded_to_margin(expected, margin).map(Value::from)),
+                None => cells.push(expected.into()),
+            }
         }
         cells
     })

@@ -109,7 +109,7 @@ fn item(call: &Call, randomizer: &Randomizer, first: Option<&str>) -> Result<Ite
         return Ok(item);
     }
 
-    let shares = dealt::shares(rule, &Work::new(call.host))?;
+    let shares = dealt::shares(rule, &Work::new(call.host))?.values;
     let items = rule.names().items();
     let recurring = items.filter(|item| shares[item.index()] > 0.0);
     let rarest = recurring.min_by(|a, b| shares[a.index()].total_cmp(&shares[b.index()]));

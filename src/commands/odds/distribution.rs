@@ -1,5 +1,7 @@
 //! `distribution` and `wait`.
 
+use std::rc::Rc;
+
 use super::histogram::{Histogram, Layout};
 use super::phrasing::Phrasing;
 use super::request::QuestionRequest;
@@ -87,7 +89,7 @@ pub static WAIT: Command = Command {
 /// A distribution, and the words for it.
 pub struct DistributionAnswer {
     pub phrasing: Phrasing,
-    pub distribution: Distribution,
+    pub distribution: Rc<Distribution>,
     pub observed: Option<Observations>,
     /// The heading of its values.
     pub heading: String,
@@ -101,7 +103,7 @@ fn distribution(call: &mut Call) -> Result<Report> {
 
     let answer = DistributionAnswer {
         phrasing: request.phrasing(request.question.wording.quantity(quantity)),
-        distribution,
+        distribution: distribution.into(),
         observed: request.observe(call, Goal::Quantity(quantity))?,
         heading: "value".to_owned(),
     };
@@ -121,7 +123,7 @@ fn wait(call: &mut Call) -> Result<Report> {
             stop: None,
             ..request.phrasing(format!("the number of {heading} until {goal}"))
         },
-        distribution,
+        distribution: distribution.into(),
         observed: request.observe(call, Goal::Wait)?,
         heading,
     };
@@ -144,9 +146,10 @@ impl DistributionAnswer {
 
     fn plain_report(&self, layout: Layout) -> Report {
         let (distribution, phrasing) = (&self.distribution, &self.phrasing);
-        let mut report = summary::with_fields(phrasing.opening(), distribution)
-            .field("min", distribution.min.as_ref().map(summary::plain))
-            .rows_field("rows", self.rows());
+        let report = summary::with_fields(phrasing.opening(), distribution)
+            .field("min", distribution.min.as_ref().map(summary::plain));
+        let rest = distribution.rest_after(distribution.row_count());
+        let mut report = summary::with_rows(report, self.rows(), rest);
 
         let histogram = Histogram {
             distribution,
@@ -163,7 +166,7 @@ impl DistributionAnswer {
         report = report
             .prose(phrasing.sentence("", "is"))
             .part(histogram.text());
-        let may_not_end = distribution.mean.is_none();
+        let may_not_end = distribution.mean.is_none() && distribution.heavy_tail.is_none();
         if may_not_end {
             let ever = format::chance(&distribution.ever);
             report = summary::with_fact(report, "ever", ever);
@@ -197,13 +200,13 @@ impl DistributionAnswer {
 
         let distribution = self.distribution.clone();
         let observed = self.observed.clone();
-        Table::lazy(columns, distribution.rows.len(), move |place| {
-            let row = &distribution.rows[place];
+        Table::lazy(columns, distribution.row_count(), move |place| {
+            let row = distribution.row(place);
             let mut cells = vec![
                 summary::plain(&row.value),
                 row.chance.clone().into(),
                 row.at_most.clone().into(),
-                distribution.at_least(row).into(),
+                distribution.at_least(&row).into(),
             ];
             if let Some(observed) = &observed {
                 cells.push(observed.share(&row.value).into());

@@ -1,11 +1,13 @@
 //! `drought`.
 
+use std::rc::Rc;
+
 use dashu_ratio::RBig;
 
 use super::histogram::{Histogram, Layout};
 use super::{ALL, CHART, refusal, summary};
 use crate::base::error::Result;
-use crate::base::number::Number;
+use crate::base::number::{Number, first_where};
 use crate::base::work::Work;
 use crate::commands::framework::option::LABEL;
 use crate::commands::framework::setting::{self, AS, SET};
@@ -29,13 +31,14 @@ pub static DROUGHT: Command = Command {
 };
 
 /// The most lengths that get a row each.
-const MOST_ROWS: usize = 10_000;
+const MOST_ROWS: usize = 1_000_000;
 
 fn drought(call: &mut Call) -> Result<Report> {
     let word = &call.args[0];
     let (randomizer, item) = setting::with_item(call, word)?;
     let drought = ask::drought(&*randomizer.rule, item, &Work::new(call.host))
         .map_err(|refusal| refusal::error_of(refusal, &randomizer).at(word.span))?;
+    let drought = Rc::new(drought);
 
     let name = &randomizer.names()[item];
     let title = format!("Droughts of {name} ({}, over a long game)", randomizer.name);
@@ -50,8 +53,7 @@ fn drought(call: &mut Call) -> Result<Report> {
     let report = Report::default()
         .field("as", &*randomizer.name)
         .field("item", name);
-    let report = summary::with_fields(report, &drought)
-        .rows_field("rows", every_length(&drought))
+    let report = with_every_length(summary::with_fields(report, &drought), drought.clone())
         .prose(format!("With {}, over a long game,", randomizer.title()))
         .prose(format!("the number of {counted} is"))
         .part(histogram.text())
@@ -62,24 +64,35 @@ fn drought(call: &mut Call) -> Result<Report> {
     Ok(summary::with_fact(report, "longest", longest).notes(summary::simulation_note(&drought)))
 }
 
-/// The chance of each length from 0, impossible ones too.
-fn every_length(drought: &Distribution) -> Table {
-    let mut chances = Vec::new();
-    for row in &drought.rows {
-        let length = row.value.to_f64() as usize;
-        let zero = Number::Exact(RBig::ZERO).no_better_than(row.chance.precision());
-        chances.resize(length.min(MOST_ROWS), zero);
-        if length >= MOST_ROWS {
-            break;
-        }
-        chances.push(row.chance.clone());
-    }
+/// Adds the chance of each length from 0, impossible ones too.
+fn with_every_length(report: Report, drought: Rc<Distribution>) -> Report {
+    let listed = rows_below(&drought, MOST_ROWS);
+    let height = listed
+        .checked_sub(1)
+        .map_or(0, |last| length_at(&drought, last) + 1);
+    let rest = drought.rest_after(listed);
 
     let columns = [
         Column::new("length", Form::Figure),
         Column::new("chance", Form::Chance),
     ];
-    Table::lazy(columns, chances.len(), move |length| {
-        vec![length.into(), chances[length].clone().into()]
-    })
+    let rows = Table::lazy(columns, height, move |length| {
+        let place = rows_below(&drought, length);
+        let mut chance = drought.row(place).chance;
+        if length_at(&drought, place) > length {
+            chance = Number::Exact(RBig::ZERO).no_better_than(chance.precision());
+        }
+        vec![length.into(), chance.into()]
+    });
+    summary::with_rows(report, rows, rest)
+}
+
+fn length_at(drought: &Distribution, place: usize) -> usize {
+    drought.row(place).value.to_f64() as usize
+}
+
+/// How many rows are for shorter lengths.
+fn rows_below(drought: &Distribution, length: usize) -> usize {
+    let is_as_long = |place: u64| length_at(drought, place as usize) >= length;
+    first_where(0..drought.row_count() as u64, is_as_long) as usize
 }

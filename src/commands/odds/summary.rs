@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use crate::arithmetic::Real;
-use crate::base::number::{Number, format};
+use crate::base::number::{Number, Precision, format};
 use crate::base::text;
-use crate::language::Value;
 use crate::language::question::figure;
-use crate::odds::{Distribution, Maximum, Observations};
+use crate::language::{Table, Value};
+use crate::odds::{Distribution, HeavyTail, Maximum, Observations, ValueChance};
 use crate::output::report::{Report, Style, line};
 
 const SCREEN_WIDTH: usize = 80;
@@ -71,7 +71,7 @@ pub fn with_fact(report: Report, name: &str, fact: String) -> Report {
 /// A value that a quantity takes, as a plain figure.
 pub fn plain(value: &Real) -> Value {
     match value.to_i64().map(u64::try_from) {
-        Some(Ok(whole)) => whole.into(),
+        Some(Ok(whole)) if value.is_exact() => whole.into(),
         _ => value.to_f64().into(),
     }
 }
@@ -106,16 +106,64 @@ pub fn with_fields(report: Report, distribution: &Distribution) -> Report {
     }
 
     let (bounded, max) = bounds(&distribution.max);
-    report.field("bounded", bounded).field("max", max)
+    report
+        .field("points_method", points_precision(distribution).name())
+        .field("bounded", bounded)
+        .field("max", max)
+}
+
+/// How far the least trusted of the points can be trusted.
+fn points_precision(distribution: &Distribution) -> Precision {
+    let is_simulated = |row: &&ValueChance| row.chance.precision() == Precision::Simulated;
+    let of_rows = distribution
+        .rows
+        .first()
+        .filter(is_simulated)
+        .map(|_| Precision::Simulated);
+    let of_points = distribution.points.iter().flatten().map(Real::precision);
+    of_points.chain(of_rows).max().unwrap_or_default()
+}
+
+/// Adds the fields `rows` and `rest`. The CSV form ends with a row for the rest, if there is any,
+/// whose first cell says so and whose second is its chance.
+pub fn with_rows(report: Report, rows: Table, rest: Number) -> Report {
+    let report = report
+        .rows_field("rows", rows.clone())
+        .field("rest", rest.clone());
+    if rest.value() == 0.0 {
+        return report;
+    }
+
+    let mut last = vec![Value::NULL; rows.columns.len()];
+    last[0] = "rest".into();
+    last[1] = rest.into();
+    let (columns, height) = (rows.columns.clone(), rows.height);
+    report.rows(Table::lazy(columns, height + 1, move |place| {
+        if place < height {
+            rows.row(place)
+        } else {
+            last.clone()
+        }
+    }))
 }
 
 /// Adds the lines of the mean, the spread and the points, as far as there are any.
 pub fn with_facts(mut report: Report, distribution: &Distribution) -> Report {
-    if let Some(mean) = &distribution.mean {
-        report = with_fact(report, "mean", format::amount(mean));
-    }
-    if let Some(variance) = &distribution.variance {
-        report = with_fact(report, "variance", format::amount(variance));
+    let lacking = distribution.heavy_tail.map(|tail| match tail {
+        HeavyTail::Infinite => "none that is finite, as rare games have such large values",
+        HeavyTail::Unknown => "not known, as games too rare to follow may decide it",
+    });
+    for (name, moment) in [
+        ("mean", &distribution.mean),
+        ("variance", &distribution.variance),
+    ] {
+        let Some(moment) = moment else {
+            if let Some(why) = lacking {
+                report = with_fact(report, name, why.to_owned());
+            }
+            break;
+        };
+        report = with_fact(report, name, format::amount(moment));
     }
 
     if let Some(deviation) = distribution.deviation() {
@@ -135,5 +183,9 @@ pub fn with_facts(mut report: Report, distribution: &Distribution) -> Report {
     if points.is_empty() {
         return report;
     }
-    with_fact(report, "points", points.join(", "))
+    let mut points = points.join(", ");
+    if points_precision(distribution) == Precision::Numeric {
+        points += " (numeric)";
+    }
+    with_fact(report, "points", points)
 }

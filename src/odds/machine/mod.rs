@@ -186,6 +186,11 @@ impl QuestionMachine {
         self.registers.iter().all(Register::is_finite)
     }
 
+    /// Whether its goal is only ever true or false.
+    pub fn is_condition(&self) -> bool {
+        matches!(self.goal, Query::Truth(_))
+    }
+
     /// Whether the same draws in another order always end the same way.
     pub fn ignores_order(&self) -> bool {
         let ignores_order = |register: &Register| match &register.tracker {
@@ -253,7 +258,7 @@ impl SumQuestion<'_> {
     }
 
     pub fn is_condition(&self) -> bool {
-        matches!(self.machine.goal, Query::Truth(_))
+        self.machine.is_condition()
     }
 
     /// Whether the goal is the sum itself, scaled, and every game counts.

@@ -12,12 +12,14 @@ use crate::base::error::Result;
 use crate::base::number::{Number, ratio};
 use crate::base::work::Work;
 use crate::markov::{Budget, Scalar};
-use crate::odds::rows::{self, Curve, MOST_ROWS, POINT_SHARES, sums_from_each};
+use crate::odds::rows::{self, Curve, POINT_SHARES, sums_from_each};
 use crate::odds::{Distribution, Maximum, ValueChance};
 use crate::randomizer::too_large;
 
 /// A gap whose chance is below this is left out of the floats.
 const NEGLIGIBLE_GAP: f64 = 1e-150;
+/// The most rows. Each is a sum over the shorter gaps.
+const MOST_ROWS: usize = 10_000;
 /// The most gaps whose chances are kept.
 const MOST_GAPS: usize = 20_000_000;
 /// The rows are exact for as long as this part of a budget lasts.
@@ -52,7 +54,9 @@ impl BagDrought {
             points: POINT_SHARES.map(|share| curve.whole_point(share).and_then(rows::whole_point)),
             min: Some(Real::ZERO),
             max: Maximum::Is(Real::from(2 * self.others)),
+            heavy_tail: None,
             rows,
+            later_rows: None,
             curve,
         })
     }

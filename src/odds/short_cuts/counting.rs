@@ -104,7 +104,7 @@ impl Counting<'_> {
         }
         Ok(Some(EndMasses {
             masses,
-            is_complete: true,
+            left_out: None,
         }))
     }
 

@@ -22,6 +22,8 @@ const MOST_DEGREE: u64 = 1_000;
 const MOST_BITS_HELD: u64 = 1 << 30;
 /// For more draws than this, it pays to ask a rule's model whether it has only one state.
 const MOST_WALKED_DRAWS: u64 = 1_000;
+/// In floats, terms that are less than this part of the largest are left out.
+const FAINTEST_TERM: f64 = 1e-300;
 /// The most different ends that are listed in floats.
 const MOST_ENDS: usize = 1_000_000;
 
@@ -184,7 +186,7 @@ impl<'a> PolynomialPower<'a> {
 
         Ok(Some(EndMasses {
             masses: masses.into_iter().collect(),
-            is_complete: true,
+            left_out: None,
         }))
     }
 
@@ -229,7 +231,7 @@ impl<'a> PolynomialPower<'a> {
 
         Ok(Some(EndMasses {
             masses: masses.into_iter().collect(),
-            is_complete: self.question.is_plain(),
+            left_out: (!self.question.is_plain()).then_some(FAINTEST_TERM),
         }))
     }
 
@@ -249,14 +251,14 @@ impl<'a> PolynomialPower<'a> {
 
         let mut term = 1.0;
         let mut degree = from;
-        while degree < draws && term > 1e-300 {
+        while degree < draws && term > FAINTEST_TERM {
             let first = degree + 1;
             let last = self.last_like(first);
             let is_last_to_matter = last >= underflow;
 
             let mut mass = 0.0;
             let floor = |mass: f64| if is_last_to_matter { mass * 1e-25 } else { 0.0 };
-            while degree < last && term > floor(mass).max(1e-300) {
+            while degree < last && term > floor(mass).max(FAINTEST_TERM) {
                 term *= (draws - degree) as f64 / (degree + 1) as f64 * odds;
                 mass += term;
                 degree += 1;

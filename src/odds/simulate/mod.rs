@@ -1,11 +1,13 @@
 //! Answers by playing, for a chain that is too large to work through, and for experiments. An
 //! estimate's seed is fixed, so a question always gets the same one.
 
+mod opening;
 mod trials;
 
 use std::collections::BTreeMap;
 
-use self::trials::{OPENING, Purpose, TRIALS, TrialResult, Trials, begin};
+use self::opening::{OPENING, play_opening};
+use self::trials::{Purpose, TRIALS, TrialResult, Trials, begin};
 use super::answer::{Distribution, Maximum, Refusal, Reply, ValueChance};
 use super::drawing::{Drawing, Goal};
 use super::machine::GameEnd;
@@ -129,7 +131,9 @@ impl PlayedGames {
             } else {
                 Maximum::Unbounded
             },
+            heavy_tail: None,
             rows: listed.map(row).collect(),
+            later_rows: None,
             curve: Curve::of_values(values.iter().map(|value| value.to_f64()).collect(), &shares),
         }
     }
@@ -180,7 +184,7 @@ pub fn next_item(drawing: &Drawing, work: &Work) -> Reply<Vec<Number>> {
 /// A game that is well past its opening.
 fn long_game(rule: &dyn Rule, work: &Work) -> Result<Box<dyn Player>> {
     let mut player = rule.play(Generator::new(FIXED_SEED).fork());
-    player.pieces(OPENING, work)?;
+    play_opening(&mut *player, OPENING, work)?;
     Ok(player)
 }
 

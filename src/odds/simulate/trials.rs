@@ -1,5 +1,6 @@
 //! Plays games from where a question starts, and reads them with its machine.
 
+use super::opening::{OPENING, play_opening};
 use crate::arithmetic::Real;
 use crate::base::error::Result;
 use crate::base::limits;
@@ -151,8 +152,6 @@ pub fn observe(
     Ok(observations)
 }
 
-/// The pieces after which a game counts as a long one.
-pub const OPENING: usize = 10_000;
 /// The most games that an estimate plays.
 pub const TRIALS: u64 = 150_000;
 /// Where long games may differ for good, each batch of an estimate gets one of its own, so that the
@@ -265,7 +264,7 @@ impl<'a> DealtGames<'a> {
     /// Plays the present game past its opening, for the next games to branch from.
     fn make_long_game(&mut self) -> Result<()> {
         let length = OPENING + self.generator.index(OPENING);
-        self.player.pieces(length, self.work)?;
+        play_opening(&mut *self.player, length, self.work)?;
         self.long_game = Some(self.player.clone());
         Ok(())
     }

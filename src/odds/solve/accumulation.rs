@@ -1,4 +1,4 @@
-//! The exact mean and variance of a sum that has no bound.
+//! The exact mean and variance of a sum that has no bound, and of a product.
 //!
 //! The sum is left out of the chain, which may then be finite, and is carried along its links. With
 //! `V(k)` the expected total, over the visits to a vertex, of the sum so far to the power k, each
@@ -9,6 +9,7 @@ use dashu_ratio::RBig;
 use super::absorption::Absorption;
 use super::product::{LinkTarget, Product};
 use crate::base::error::Result;
+use crate::markov::paths::{self, WeightedEdges};
 use crate::markov::{Budget, FlowSolver};
 use crate::odds::Reply;
 use crate::odds::machine::{Accumulator, GameEnd, Problem};
@@ -63,6 +64,39 @@ pub fn accumulated(accumulator: &Accumulator) -> Reply<Option<Accumulated>> {
         variance,
         is_unbounded,
     }))
+}
+
+/// The means of a product and of its square, each if it is finite. Each class multiplies it by its
+/// positive factor. There are none unless every game stops and counts.
+pub fn compounded(problem: &Problem, factors: &[RBig]) -> Reply<Option<[Option<RBig>; 2]>> {
+    let budget = &mut Budget::part(BUDGET_PARTS);
+    let product = &mut Product::new(problem)?;
+    product.round_limit = problem.drawing.within;
+    let start = product.start::<RBig>(budget)?;
+    let absorption = Absorption::<RBig>::explore(product, budget)?.ok_or_else(too_large)?;
+    let solver = FlowSolver::new(&absorption.flow, budget, problem.work)?;
+    if solver.trapped_state().is_some() || absorption.can_end(|end| !end.has_value()) {
+        return Ok(None);
+    }
+
+    let stop = product.vertices() + 1;
+    let mut mean_of_power = |power| {
+        let mut graph = vec![WeightedEdges::new(); stop + 1];
+        graph[stop - 1].extend(start.iter().cloned());
+        for (vertex, edges) in graph[..stop - 1].iter_mut().enumerate() {
+            let row = product.row(vertex)?;
+            for (link, edge) in product.links(vertex)?.iter().zip(&row.edges) {
+                let to = match link.to {
+                    LinkTarget::Vertex(to) => to as usize,
+                    LinkTarget::End(_) => stop,
+                };
+                let factor = factors[edge.class.index()].pow(power);
+                *edges.entry(to).or_default() += row.chance::<RBig>(edge) * factor;
+            }
+        }
+        paths::total_weight(graph, budget)
+    };
+    Ok(Some([mean_of_power(1)?, mean_of_power(2)?]))
 }
 
 /// Whether a draw that adds something can be come back to.

@@ -8,6 +8,7 @@ use dashu_ratio::RBig;
 
 use super::absorption::Absorption;
 use super::calculation::{Mass, exact_or_numeric, finite, probability};
+use super::moments::Moments;
 use super::product::{EndId, Product, VertexId};
 use super::walk::{ForwardWalk, NEGLIGIBLE};
 use crate::arithmetic::Real;
@@ -15,7 +16,7 @@ use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::number::{Number, over_common_denominator};
 use crate::base::watch::Watch;
-use crate::base::work::too_much_work;
+use crate::base::work::{too_much_work, unless_too_large};
 use crate::markov::{Budget, FlowSolver, Scalar};
 use crate::odds::machine::{GameEnd, Problem};
 use crate::odds::rows::{self, Curve};
@@ -23,6 +24,10 @@ use crate::odds::{Distribution, Maximum, Refusal, Reply, Step, ValueChance};
 
 /// A walk in floats looks this often at whether what is left still matters.
 const STEPS_BETWEEN_LOOKS: u64 = 16;
+/// While rare games may still change a mean or a variance, a walk goes on by this factor of the
+/// chance at a time, as far as the faintest chance.
+const FURTHER: f64 = 1e-12;
+const FAINTEST: f64 = 1e-200;
 /// The most rounds for which a linear solve is tried, where a walk could not be exact.
 const MOST_SOLVED_ROUNDS: u64 = 1_000;
 
@@ -78,8 +83,17 @@ fn walked<M: Mass>(
     let drawing = product.drawing;
     let mut walk = ForwardWalk::<M>::new(start);
 
+    // The chance that was still going when it was first negligible, or at the latest look since.
+    let mut left_out = None;
+    let mut negligible = NEGLIGIBLE;
+
     for step in 1..=drawing.within.unwrap_or(u64::MAX) {
-        walk.step(product, budget)?;
+        let stepped = open_step(&mut walk, product, budget);
+        if left_out.is_none() {
+            stepped?;
+        } else if unless_too_large(stepped)?.is_none() {
+            return Ok(ended(&walk, product, left_out));
+        }
         if let Some(draws) = drawing.most_draws() {
             walk.end_games(|vertex| Ok(product.settled(vertex, draws - step)))?;
         }
@@ -91,24 +105,41 @@ fn walked<M: Mass>(
         }
 
         product.work.progress(step, drawing.within)?;
-        if budget.is_spent() && walk.chance_going() <= NEGLIGIBLE * significant(&walk, product) {
-            walk.going.clear();
-            walk.is_cut = true;
-            break;
-        }
-        if drawing.within.is_none() && walk.links_followed > limits::OPEN_WALK_STEPS {
-            return Err(too_much_work());
+        let going = walk.chance_going();
+        if budget.is_spent() && going <= negligible * significant(&walk, product) {
+            left_out = Some(going);
+            negligible *= FURTHER;
+            let ends = ended(&walk, product, left_out);
+            if product.machine.is_condition() || going < FAINTEST || !ends.has_heavy_tail() {
+                return Ok(ends);
+            }
         }
     }
     walk.end_games(|vertex| product.judge(vertex).map(Some))?;
     budget.pay_for_reducing(1, 2 * walk.bits())?;
+    Ok(ended(&walk, product, None))
+}
 
-    let ended = walk.ended.drain();
-    let masses = ended.map(|(end, mass)| (product.ends[end].clone(), mass));
-    Ok(EndMasses {
+/// Takes a step. Fails if a walk with no last step has gone on for too long.
+fn open_step<M: Mass>(
+    walk: &mut ForwardWalk<M>,
+    product: &mut Product,
+    budget: &mut Budget,
+) -> Result<()> {
+    if product.drawing.within.is_none() && walk.links_followed > limits::OPEN_WALK_STEPS {
+        return Err(too_much_work());
+    }
+    walk.step(product, budget)
+}
+
+/// The games that have ended. Others, with the chance `going`, are left out.
+fn ended<M: Mass>(walk: &ForwardWalk<M>, product: &Product, going: Option<f64>) -> EndMasses<M> {
+    let masses = walk.ended.iter();
+    let masses = masses.map(|(end, mass)| (product.ends[end].clone(), mass.clone()));
+    EndMasses {
         masses: masses.collect(),
-        is_complete: !walk.is_cut,
-    })
+        left_out: going.into_iter().chain(walk.cut).reduce(f64::max),
+    }
 }
 
 /// The chance that a game has ended with a value other than 0. A chance or a mean is made of those.
@@ -143,7 +174,7 @@ fn solved<M: Mass>(
     }
     Ok(EndMasses {
         masses: ends.into_iter().zip(M::of_chances(chances).0).collect(),
-        is_complete: true,
+        left_out: None,
     })
 }
 
@@ -163,8 +194,8 @@ pub trait GameEnds {
 /// Every end that can happen, with masses in proportion to their chances. One may be given twice.
 pub struct EndMasses<M> {
     pub masses: Vec<(GameEnd, M)>,
-    /// False if ends of negligible chance may have been left out.
-    pub is_complete: bool,
+    /// The negligible chance of ends that were left out, if any may have been.
+    pub left_out: Option<f64>,
 }
 
 impl<M: Mass> EndMasses<M> {
@@ -192,6 +223,11 @@ impl<M: Mass> EndMasses<M> {
         }
         Ok(values)
     }
+
+    fn has_heavy_tail(&self) -> bool {
+        self.distribution()
+            .is_ok_and(|found| found.heavy_tail.is_some())
+    }
 }
 
 impl<M: Mass> GameEnds for EndMasses<M> {
@@ -212,13 +248,14 @@ impl<M: Mass> GameEnds for EndMasses<M> {
         let floats: Vec<f64> = values.iter().map(|value| value.to_f64()).collect();
         let chances: Vec<f64> = masses.iter().map(|mass| mass.float_over(&total)).collect();
 
-        let (mean, variance) = if M::Scalar::EXACT && values.iter().all(|value| value.is_exact()) {
+        let moments = if M::Scalar::EXACT && values.iter().all(|value| value.is_exact()) {
             exact_moments(&values, &masses, &total)?
         } else {
-            float_moments(&floats, &chances)?
+            let counted = total.float_over(&M::total(self.masses.iter().map(|(_, mass)| mass)));
+            Moments::of(&floats, &chances, self.left_out.map(|it| it / counted))?
         };
 
-        let listed = if self.is_complete {
+        let listed = if self.left_out.is_none() {
             rows::listed(&chances)
         } else {
             rows::listed(rows::without_tail(&chances))
@@ -245,23 +282,25 @@ impl<M: Mass> GameEnds for EndMasses<M> {
 
         Ok(Distribution {
             ever: M::Scalar::one().number(),
-            mean: Some(mean),
-            variance: Some(variance),
+            mean: moments.mean,
+            variance: moments.variance,
+            heavy_tail: moments.heavy_tail,
             points: rows::points(&values, &chances),
             min: Some(values[0].clone()),
-            max: if self.is_complete {
+            max: if self.left_out.is_none() {
                 Maximum::Is(values[values.len() - 1].clone())
             } else {
                 Maximum::Unknown
             },
             rows,
+            later_rows: None,
             curve: Curve::of_values(floats, &chances),
         })
     }
 }
 
 /// The mean and the variance. Over a common denominator the sums need no fractions.
-fn exact_moments<M: Mass>(values: &[&Real], masses: &[M], total: &M) -> Result<(Number, Number)> {
+fn exact_moments<M: Mass>(values: &[&Real], masses: &[M], total: &M) -> Result<Moments> {
     let fractions: Vec<RBig> = values.iter().map(|value| value.to_fraction()).collect();
     let (sizes, unit) = over_common_denominator(&fractions);
 
@@ -278,13 +317,5 @@ fn exact_moments<M: Mass>(values: &[&Real], masses: &[M], total: &M) -> Result<(
     let unit = M::Scalar::whole(unit);
     let mean = (above.over(total) - &below.over(total)) / &unit;
     let variance = squares.over(total) / &unit.times(&unit) - &mean.times(&mean);
-    Ok((finite(mean)?, finite(variance)?))
-}
-
-/// The mean and the variance, which is summed about the mean so that nothing cancels.
-pub fn float_moments(values: &[f64], chances: &[f64]) -> Result<(Number, Number)> {
-    let weighted = || values.iter().zip(chances);
-    let mean: f64 = weighted().map(|(value, chance)| value * chance).sum();
-    let squares = weighted().map(|(value, chance)| (value - mean).powi(2) * chance);
-    Ok((finite(mean)?, finite(squares.sum::<f64>())?))
+    Ok(Moments::both(finite(mean)?, finite(variance)?))
 }

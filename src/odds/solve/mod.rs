@@ -8,12 +8,13 @@ mod accumulation;
 mod calculation;
 mod ends;
 mod listing;
+mod moments;
 mod product;
 mod start;
 mod waiting;
 mod walk;
 
-pub use accumulation::accumulated;
+pub use accumulation::{accumulated, compounded};
 pub use calculation::{bits_added_by, exact_or_numeric};
 pub use ends::{EndMasses, GameEnds, ends};
 pub use listing::sequences;

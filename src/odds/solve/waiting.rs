@@ -1,20 +1,24 @@
 //! How long games last: the moments by a linear solve, and the rows by a walk.
 
+use std::sync::Arc;
+
 use dashu_int::UBig;
 
 use super::absorption::Absorption;
 use super::calculation::{Mass, exact_or_numeric, finite, probability};
-use super::ends::float_moments;
+use super::moments::Moments;
 use super::product::{Product, VertexId};
 use super::walk::{ForwardWalk, NEGLIGIBLE};
 use crate::arithmetic::Real;
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::base::number::Number;
+use crate::base::number::{Number, first_where};
 use crate::base::work::{too_much_work, unless_too_large};
 use crate::markov::{Budget, FlowSolver, Scalar};
+use crate::odds::answer::LaterRows;
 use crate::odds::machine::{GameEnd, Problem};
-use crate::odds::rows::{self, Curve, MOST_ROWS, POINT_SHARES, TAIL};
+use crate::odds::rows::{self, Curve, MOST_ROWS, POINT_SHARES, RunningSum, TAIL};
+use crate::odds::steady_tail::SteadyTail;
 use crate::odds::{Distribution, Maximum, Refusal, Reply, ValueChance};
 use crate::randomizer::too_large;
 
@@ -105,8 +109,12 @@ impl Waiting<'_> {
         let lengths = match self.lengths.take() {
             Some(lengths) => lengths,
             None => {
-                let valued = Some(summary.valued.float());
-                WaitLengths::walk(&mut self.product, &in_floats(&start), valued, extent)?
+                let uncounted = (1 - self.count.first()) as f64;
+                let solved = Some(Solved {
+                    valued: summary.valued.float(),
+                    mean_steps: summary.moments.as_ref().map(|it| it.0.value() + uncounted),
+                });
+                WaitLengths::walk(&mut self.product, &in_floats(&start), solved, extent)?
             }
         };
 
@@ -161,7 +169,7 @@ impl Waiting<'_> {
     fn by_walking<S: Scalar>(&mut self, start: &[(VertexId, S)]) -> Reply<Distribution> {
         let lengths =
             WaitLengths::walk(&mut self.product, &in_floats(start), None, Extent::Unknown)?;
-        let valued = lengths.total();
+        let valued = lengths.valued;
         let first = self.count.first();
 
         if let Some(lost) = lengths.never {
@@ -179,10 +187,11 @@ impl Waiting<'_> {
         let chances: Vec<f64> = lengths.chances().map(|chance| chance / valued).collect();
         let steps = (first..).take(chances.len());
         let values: Vec<f64> = steps.map(|value| value as f64).collect();
-        let (mean, variance) = float_moments(&values, &chances)?;
+        let moments = Moments::of(&values, &chances, Some(lengths.unfinished / valued))?;
         Ok(Distribution {
-            mean: Some(mean),
-            variance: Some(variance),
+            mean: moments.mean,
+            variance: moments.variance,
+            heavy_tail: moments.heavy_tail,
             ..lengths.distribution(first, valued, Extent::Unknown)?
         })
     }
@@ -288,14 +297,13 @@ impl<'a, S: Scalar> Passes<'a, S> {
     }
 }
 
-/// An endless tail is followed for this many steps, unless it falls at a steady rate before.
-const MOST_STEPS: usize = 1 << 18;
+/// An endless tail is followed for between these many steps, until it is steady.
+const FEWEST_STEPS: usize = 1 << 14;
+const MOST_STEPS: usize = 1 << 20;
 /// The steps that are followed in any case.
 const MOST_STEPS_OF_ALL: usize = 1 << 22;
-/// A steady tail is carried on from where it is, if its rate has changed by less than the first of
-/// these parts. Points are given in a tail whose rate has changed by less than the second.
-const STEADY: f64 = 1e-9;
-const NEARLY_STEADY: f64 = 1e-3;
+/// A steady tail must give the mean that was solved for, to within this part.
+const MEAN_TOLERANCE: f64 = 1e-9;
 
 /// How many steps a game that ends with a value can take.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -353,46 +361,66 @@ impl Extent {
     }
 }
 
+/// What a linear solve has shown of the games that end with a value.
+#[derive(Clone, Copy)]
+struct Solved {
+    /// Their chance.
+    valued: f64,
+    mean_steps: Option<f64>,
+}
+
 /// The chance that a game ends with a value at each step from the first, in floats.
+#[derive(Default)]
 struct WaitLengths {
     /// `None` where none can.
     chances: Vec<Option<f64>>,
-    /// The chance of doing so later.
+    /// The chance of doing so at all, and later than those steps.
+    valued: f64,
     rest: f64,
+    /// How `rest` is spread, if that is known.
+    tail: Option<SteadyTail>,
     /// The chance of the games that were seen to be endless, if there were any.
     never: Option<f64>,
+    /// The chance of the games that were still going.
+    unfinished: f64,
 }
 
 impl WaitLengths {
-    /// Walks until the shape is known. `valued` is the chance of ending with a value at all. If
-    /// that is not known, the walk goes on until the games that are left cannot matter.
+    /// Walks until the shape is known. If nothing was solved, that is when the games that are left
+    /// cannot matter.
     fn walk(
         product: &mut Product,
         start: &[(VertexId, f64)],
-        valued: Option<f64>,
+        solved: Option<Solved>,
         extent: Extent,
     ) -> Result<WaitLengths> {
         let budget = &mut Budget::estimate();
         budget.rule_out_exactness()?;
         let mut walk = ForwardWalk::<f64>::new(start.to_vec());
-        walk.may_forget = valued.is_none();
-        let mut lengths = WaitLengths {
-            chances: Vec::new(),
-            rest: valued.unwrap_or(0.0),
-            never: None,
-        };
+        walk.may_forget = solved.is_none();
+        let mut lengths = WaitLengths::default();
 
+        let mut ended = RunningSum::default();
         let mut total = 0.0;
         while !walk.going.is_empty() {
             let steps = lengths.chances.len();
+            lengths.valued = solved.map_or(total, |solved| solved.valued);
+            lengths.rest = (lengths.valued - total).max(0.0);
+
             let is_at_limit =
                 walk.links_followed > limits::OPEN_WALK_STEPS || steps == MOST_STEPS_OF_ALL;
-            let is_done = match (valued, extent) {
+            let is_done = match (solved, extent) {
                 (None, _) if is_at_limit => return Err(too_much_work()),
                 (None, _) => walk.chance_going() <= NEGLIGIBLE * total,
                 (Some(_), Extent::Steps(most)) => steps as u64 == most,
-                (Some(valued), _) => {
-                    lengths.rest <= TAIL * valued || lengths.has_settled(product.vertices())
+                (Some(solved), _) if lengths.rest <= TAIL * solved.valued => true,
+                (Some(solved), _) => {
+                    // A tail must have had time to go through all the vertices.
+                    let is_due = steps >= FEWEST_STEPS.max(product.vertices());
+                    if is_at_limit || (is_due && steps.is_power_of_two()) {
+                        lengths.tail = lengths.steady_tail(solved);
+                    }
+                    lengths.tail.is_some() || steps == MOST_STEPS
                 }
             };
             if is_done || is_at_limit {
@@ -408,11 +436,12 @@ impl WaitLengths {
                     GameEnd::NoValue | GameEnd::Rejected => {}
                 }
             }
-            total += chance.unwrap_or(0.0);
-            lengths.rest = valued.map_or(0.0, |valued| (valued - total).max(0.0));
+            total = ended.add(chance.unwrap_or(0.0));
             lengths.chances.push(chance);
         }
 
+        lengths.valued = solved.map_or(total, |solved| solved.valued);
+        lengths.unfinished = walk.chance_going();
         if walk.going.is_empty() || extent == Extent::Steps(lengths.chances.len() as u64) {
             lengths.rest = 0.0;
         }
@@ -423,41 +452,16 @@ impl WaitLengths {
         self.chances.iter().map(|chance| chance.unwrap_or(0.0))
     }
 
-    fn total(&self) -> f64 {
-        self.chances().sum()
-    }
+    /// Two rates that are both slow can pass for one over the steps so far, but not in the mean.
+    fn steady_tail(&self, solved: Solved) -> Option<SteadyTail> {
+        let tail = SteadyTail::after(&self.chances, self.rest)?;
+        let early = (1u32..).zip(self.chances());
+        let early: f64 = early.map(|(steps, chance)| f64::from(steps) * chance).sum();
+        let late = self.rest * (self.chances.len() as f64 + tail.mean());
 
-    /// Whether an endless tail has been followed far enough. It must have had time to go through
-    /// all of so many vertices.
-    fn has_settled(&self, vertices: usize) -> bool {
-        let steps = self.chances.len();
-        steps.is_power_of_two()
-            && steps >= MOST_ROWS.max(vertices)
-            && (steps >= MOST_STEPS || self.is_steady(STEADY))
-    }
-
-    /// Whether the rate at which games end was the same in the last two quarters.
-    fn is_steady(&self, tolerance: f64) -> bool {
-        let [earlier, later] = self.hazards();
-        (earlier - later).abs() <= later * tolerance
-    }
-
-    /// The chance that a game that is still going ends at the next step, on average over the third
-    /// quarter of the steps and over the fourth.
-    fn hazards(&self) -> [f64; 2] {
-        let quarter = self.chances.len().div_ceil(4).max(1);
-        let mut quarters = self.chances.rchunks(quarter);
-        let mut rest = self.rest;
-
-        let mut hazards = [0.0; 2];
-        for hazard in hazards.iter_mut().rev() {
-            let ended: f64 = quarters.next().into_iter().flatten().flatten().sum();
-            rest += ended;
-            if rest > 0.0 {
-                *hazard = -libm::expm1(libm::log1p(-ended / rest) / quarter as f64);
-            }
-        }
-        hazards
+        let found = (early + late) / solved.valued;
+        let agrees = |mean: f64| (found - mean).abs() <= MEAN_TOLERANCE * mean;
+        solved.mean_steps.is_none_or(agrees).then_some(tail)
     }
 
     /// The rows, points, range and curve, for games whose first step has the value `first`.
@@ -470,10 +474,13 @@ impl WaitLengths {
         };
 
         let mut rows = Vec::new();
-        let mut at_most = 0.0;
+        let mut at_most = RunningSum::default();
         let possible = (0..listed).filter(|&step| self.chances[step].is_some());
         for step in possible.take(MOST_ROWS) {
-            at_most += chances[step];
+            let mut at_most = at_most.add(chances[step]);
+            if extent == Extent::Steps(step as u64 + 1) {
+                at_most = self.valued / counted;
+            }
             rows.push(ValueChance {
                 value: Real::from(step as u64 + first),
                 chance: probability(chances[step])?,
@@ -481,18 +488,14 @@ impl WaitLengths {
             });
         }
 
-        let [_, hazard] = self.hazards();
-        let curve = Curve::of_wait(first as f64, &chances, self.rest / counted, hazard);
-        let last_walked = (chances.len() as u64 + first) as f64 - 1.0;
-        let can_extend = extent == Extent::Unbounded && self.is_steady(NEARLY_STEADY);
-        let point = |share| {
-            let point = curve.whole_point(share)?;
-            (point <= last_walked || can_extend).then(|| rows::whole_point(point))?
-        };
+        let rest = self.rest / counted;
+        let curve = Curve::of_wait(first as f64, &chances, rest, self.tail.clone());
+        let point = |share| curve.whole_point(share).and_then(rows::whole_point);
         Ok(Distribution {
             ever: Number::Numeric(1.0),
             mean: None,
             variance: None,
+            heavy_tail: None,
             points: POINT_SHARES.map(point),
             min: rows.first().map(|row| row.value.clone()),
             max: match extent {
@@ -500,9 +503,34 @@ impl WaitLengths {
                 Extent::Unbounded => Maximum::Unbounded,
                 Extent::Unknown => Maximum::Unknown,
             },
+            later_rows: self.later_rows(&rows, first, counted),
             rows,
             curve,
         })
+    }
+
+    /// The rows of the steady tail, which follow `rows`.
+    fn later_rows(&self, rows: &[ValueChance], first: u64, counted: f64) -> Option<LaterRows> {
+        let tail = self.tail.clone()?;
+        let is_last = |place: u64| {
+            let left = self.rest * (1.0 - tail.ending(place as usize).so_far);
+            left <= TAIL * self.valued
+        };
+        let room = MOST_ROWS - rows.len();
+        let count = room.min(first_where(0..room as u64, is_last) as usize + 1);
+
+        let first = first + self.chances.len() as u64;
+        let before = rows.last()?.at_most.value();
+        let rest = self.rest / counted;
+        let row = Arc::new(move |place| {
+            let ending = tail.ending(place);
+            ValueChance {
+                value: Real::from(first + ending.step),
+                chance: Number::Numeric(rest * ending.share),
+                at_most: Number::Numeric(before + rest * ending.so_far),
+            }
+        });
+        Some(LaterRows { count, row })
     }
 }
 

@@ -66,8 +66,8 @@ pub struct ForwardWalk<M> {
     pub denominator: M,
     /// The links followed so far.
     pub links_followed: u64,
-    /// Whether games of negligible chance have been left out.
-    pub is_cut: bool,
+    /// The negligible chance of the games that were left out within rounds, if any were.
+    pub cut: Option<f64>,
     /// Whether it may renumber the product's vertices, to stay within its room.
     pub may_forget: bool,
     /// It is empty between draws.
@@ -84,7 +84,7 @@ impl<M: Mass> ForwardWalk<M> {
             going: vertices.into_iter().zip(masses).collect(),
             ended: Occupied::new(),
             links_followed: 0,
-            is_cut: false,
+            cut: None,
             may_forget: true,
             arriving: Occupied::new(),
             bits: denominator.bits() as f64,
@@ -116,13 +116,13 @@ impl<M: Mass> ForwardWalk<M> {
                 break;
             }
 
-            let may_cut = !M::Scalar::EXACT && (self.is_cut || draws > LONG_ROUND);
+            let may_cut = !M::Scalar::EXACT && (self.cut.is_some() || draws > LONG_ROUND);
             if may_cut
                 && M::total(in_round().map(|(_, mass)| mass)).float_over(&self.denominator)
                     <= NEGLIGIBLE * NEGLIGIBLE
             {
                 self.going.retain(|game| !is_in_round(product, game.0));
-                self.is_cut = true;
+                *self.cut.get_or_insert(0.0) += NEGLIGIBLE * NEGLIGIBLE;
                 return budget.rule_out_exactness();
             }
             self.draw(product, budget, is_in_round)?;

@@ -37,7 +37,7 @@ impl Axis {
     /// The upright axis of a chart with these heights. It has zero on it.
     pub fn of_heights(chart: &Chart, heights: impl Iterator<Item = f64> + Clone) -> Axis {
         let extent = extent(heights.clone().chain([0.0]));
-        let mut top = extent.end() * HEADROOM;
+        let mut top = (extent.end() * HEADROOM).min(f64::MAX);
         let mut scale = Scale::of(heights);
         if chart.in_percent {
             top = top.min(extent.end().max(1.0));
@@ -85,7 +85,9 @@ impl Axis {
     /// The values that are marked, rising.
     pub fn marks(&self) -> impl Iterator<Item = f64> + use<> {
         let Axis { step, first, .. } = *self;
-        (0..=(self.last - first) as u32).map(move |mark| (first + f64::from(mark)) * step)
+        let marks =
+            (0..=(self.last - first) as u32).map(move |mark| (first + f64::from(mark)) * step);
+        marks.filter(|mark| mark.is_finite())
     }
 
     /// How far along it a value lies, from 0 to 1.

@@ -157,6 +157,8 @@ fn guarded(text: &str) -> String {
 
 /// A spreadsheet rounds a whole number with more digits, so that is stored as text.
 const EXACT_DIGITS: usize = 15;
+/// The most that a cell can hold.
+const CELL_CHARACTERS: usize = 32_767;
 /// The width of the widest column, in pixels.
 const WIDEST_COLUMN: u32 = 300;
 
@@ -218,6 +220,12 @@ fn write_row(sheet: &mut Worksheet, row: u32, cells: &[SheetCell]) -> Result<()>
             SheetCell::Digits(digits) if let Some(number) = storable(digits) => {
                 sheet.write_number(row, column, number)
             }
+            // Only a part of a fraction is so long, and its value has a cell of its own.
+            SheetCell::Digits(digits) if digits.len() > CELL_CHARACTERS => sheet.write_string(
+                row,
+                column,
+                format!("({} digits)", text::grouped(digits.len())),
+            ),
             SheetCell::Digits(text) | SheetCell::Text(text) => {
                 sheet.write_string(row, column, text)
             }

@@ -4,6 +4,7 @@ mod answers;
 mod distributions;
 mod groups;
 mod mistakes;
+mod numbers;
 mod options;
 mod reading;
 mod tabletop;

@@ -130,3 +130,13 @@ fn a_file_is_replaced_only_by_force() {
     desk.script("save s.tetro --force").text();
     assert!(desk.read("s.tetro").starts_with("# A saved tetro session"));
 }
+
+#[test]
+fn a_search_keeps_the_seeds_that_its_block_took() {
+    let desk = Desk::new().with("inner", "seed random; calc roll(1000000)");
+    let script = "
+        sweep n in 1..2 { seed random; calc roll(1000000) + $n }
+        sweep n in 1..2 { run inner }";
+    let saved = assert_replays(desk, script, &[]);
+    assert_eq!(saved.matches("#: seed ").count(), 4, "{saved}");
+}
