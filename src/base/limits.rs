@@ -140,6 +140,14 @@ pub const SHORT_GAME_DRAWS: u64 = 1_000_000;
 pub const LONG_GAME_DRAWS: u64 = 30_000_000;
 /// The draws that a simulation spends to find one game that starts as `--after` says.
 pub const DRAWS_TO_MATCH_AFTER: u64 = 10_000_000;
+/// The leaves of a tree diagram, and the rows or columns of a grid.
+pub const TREE_LEAVES: usize = 200;
+pub const GRID_SIDE: usize = 30;
+/// The outcomes from which a tree is made, before any share a branch, and the stages of each.
+pub const TREE_OUTCOMES: usize = 50_000;
+pub const TREE_STAGES: usize = 50;
+/// The pieces that `--shapes` draws.
+pub const DRAWN_SHAPES: usize = 1_000;
 /// The sequences that `odds --list` lists.
 pub const LISTED_SEQUENCES: usize = 1_000_000;
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use dashu_base::{SquareRoot, UnsignedAbs};
 use dashu_ratio::RBig;
 
 use super::margin;
@@ -164,6 +165,9 @@ impl Distribution {
         let variance = self.variance.as_ref()?;
         let root = Real::from_number(variance).ok()?.sqrt().ok()?;
         Some(match *variance {
+            Number::Exact(ref square) if let Some(exact) = exact_root(square) => {
+                Number::Exact(exact)
+            }
             Number::Simulated {
                 value,
                 margin,
@@ -229,6 +233,15 @@ impl Distribution {
         }
         self
     }
+}
+
+/// The square root of a fraction that is not negative, if that is a fraction too.
+fn exact_root(square: &RBig) -> Option<RBig> {
+    let root = ratio(
+        square.numerator().unsigned_abs().sqrt(),
+        square.denominator().sqrt(),
+    );
+    (root.sqr() == *square).then_some(root)
 }
 
 /// The greatest value that can happen.

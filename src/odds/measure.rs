@@ -1,11 +1,13 @@
 //! What a question can ask about the draws so far: measures, and formulas of them.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
 use super::pattern::{ItemSet, Pattern};
 use crate::arithmetic::{Comparison, Datum, Operation, Operator, PureFunction, Real, Term};
+use crate::base::names::Item;
 use crate::base::number::Precision;
 use crate::blocks::Flip;
 
@@ -22,6 +24,10 @@ pub enum Measure {
     At(u64, Pattern),
     /// Whether a player with an empty hold slot can begin by placing a match.
     Hold(Pattern),
+    /// Whether a player with a hold slot can place pieces so that a condition is true of them.
+    Placeable(Box<Placement>),
+    /// Whether the window's first and last draws are one item. It has no value until both are made.
+    Same(Window),
     /// How many different ones of these items have come.
     Distinct(ItemSet, Window),
     /// How often the commonest of these items has come.
@@ -36,6 +42,31 @@ pub enum Measure {
     Spells { word: String, flips: Vec<Flip> },
     /// The number of draws.
     Draws,
+}
+
+/// Pieces to be placed by a player who has a hold slot and can see the queue.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Placement {
+    /// It is about the pieces in the order in which they are placed.
+    pub condition: Formula,
+    pub pieces: u64,
+    /// What is in the slot at the start.
+    pub held: Option<Item>,
+}
+
+impl Placement {
+    /// The draws from which the pieces are chosen.
+    pub fn draws(&self) -> u64 {
+        self.pieces + u64::from(self.held.is_none())
+    }
+}
+
+impl Eq for Placement {}
+
+impl Hash for Placement {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.pieces, self.held).hash(state);
+    }
 }
 
 /// For each item, the number that it stands for, or `None` if it is left out.
@@ -84,7 +115,12 @@ impl Measure {
             | Measure::Alike(_, window)
             | Measure::Sum(_, window)
             | Measure::Highest(_, window)
-            | Measure::Lowest(_, window) => *window,
+            | Measure::Lowest(_, window)
+            | Measure::Same(window) => *window,
+            Measure::Placeable(placement) => Window {
+                first: 1,
+                last: placement.draws(),
+            },
             Measure::At(first, pattern) => Window {
                 first: *first,
                 last: first + pattern.length() - 1,
@@ -136,9 +172,10 @@ impl Formula {
     pub fn is_condition(&self) -> bool {
         use Measure::*;
         match self {
-            Term::Variable(Count(..) | At(..) | Hold(_) | Spells { .. }) | Term::Connect(..) => {
-                true
-            }
+            Term::Variable(
+                Count(..) | At(..) | Hold(_) | Placeable(_) | Same(_) | Spells { .. },
+            )
+            | Term::Connect(..) => true,
             Term::Variable(
                 When(_) | Streak(_) | Distinct(..) | Alike(..) | Sum(..) | Highest(..) | Lowest(..)
                 | Draws,

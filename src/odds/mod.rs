@@ -27,9 +27,9 @@ pub use answer::{
     Distribution, HeavyTail, Maximum, Observations, Refusal, Reply, SequenceChance, ValueChance,
 };
 pub use drawing::{Drawing, Goal, Moment, Step};
-pub use measure::{Formula, ItemValues, Measure, Window};
+pub use measure::{Formula, ItemValues, Measure, Placement, Window};
 pub use pattern::{ItemSet, Pattern};
-pub use solve::long_run;
+pub use solve::{DrawPath, DrawPaths, long_run, paths};
 
 #[cfg(test)]
 mod tests;

@@ -202,6 +202,8 @@ fn counted<'a>(measures: &[&'a Measure]) -> impl Iterator<Item = (&'a ItemSet, W
         | Measure::Streak(_)
         | Measure::At(..)
         | Measure::Hold(_)
+        | Measure::Placeable(_)
+        | Measure::Same(_)
         | Measure::Sum(..)
         | Measure::Highest(..)
         | Measure::Lowest(..)

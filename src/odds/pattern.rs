@@ -116,6 +116,14 @@ impl Pattern {
         }
     }
 
+    /// A match of each of some patterns, one directly after another. There is at least one.
+    pub fn concat(patterns: impl IntoIterator<Item = Pattern>) -> Pattern {
+        let terms = patterns.into_iter().flat_map(|pattern| pattern.terms);
+        Pattern {
+            terms: terms.collect(),
+        }
+    }
+
     /// The number of draws in a match.
     pub fn length(&self) -> u64 {
         self.terms.iter().map(|term| term.count as u64).sum()
@@ -243,6 +251,12 @@ impl ItemSet {
             is_complement: true,
             ..ItemSet::of(items)
         }
+    }
+
+    /// Every item that it does not contain.
+    pub fn complement(mut self) -> ItemSet {
+        self.is_complement = !self.is_complement;
+        self
     }
 
     pub fn contains(&self, item: Item) -> bool {

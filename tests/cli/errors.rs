@@ -71,7 +71,7 @@ errors! {
     bare_calculation: "2+2",
     assignment_without_let: "x = 1",
     compound_assignment: "let n = 1; let n += 1",
-    single_equals: "let n = 1; if $n = 1 { }",
+    single_equals: "calc 1 = 1",
     misspelt_keyword: "whlie true { }",
     misspelt_command_in_let: "let q = bga 7",
     missing_operand: "calc 1 +",

@@ -205,7 +205,7 @@ fn the_deepest_blocks_can_hold_the_deepest_expression() {
 fn a_script_is_checked_whole_before_it_runs() {
     for mistake in [
         "let x = mox(1)",
-        "wait sum = 7",
+        "wait sum => 7",
         "echo ${round()}",
         "randomizer r { bag }",
     ] {

@@ -1,6 +1,6 @@
 //! `bag`, `deal` and `next`.
 
-use super::dealt::{self, COUNT, LINES, TALLY};
+use super::dealt::{self, COUNT, LINES, SHAPES, TALLY};
 use super::{explain, mix_up};
 use crate::base::error::{Result, error};
 use crate::commands::framework::explain::EXPLAIN;
@@ -16,7 +16,7 @@ pub static BAG: Command = Command {
     name: "bag",
     summary: "Deal N pieces (50) of a new game from the shuffled bag",
     params: &[COUNT],
-    options: &[LINES.spec, TALLY.spec, EXPLAIN.spec],
+    options: &[LINES.spec, SHAPES.spec, TALLY.spec, EXPLAIN.spec],
     details: &[
         "The pool is shuffled, dealt out and refilled. Every `bag` starts a new game, so its \
          output always passes `verify`.",
@@ -29,7 +29,14 @@ pub static DEAL: Command = Command {
     name: "deal",
     summary: "Deal N pieces (50) of a new game of any randomizer",
     params: &[Param::required("RANDOMIZER", WordKind::Randomizer), COUNT],
-    options: &[LINES.spec, TALLY.spec, BY_ROUNDS, SET.spec, EXPLAIN.spec],
+    options: &[
+        LINES.spec,
+        SHAPES.spec,
+        TALLY.spec,
+        BY_ROUNDS,
+        SET.spec,
+        EXPLAIN.spec,
+    ],
     details: &[
         "`randomizer` lists them. `deal bag` is `bag`, and `deal weights` deals as `pick` does.",
         "A round is one run of a rule, one bag, one roll of all the blocks, or else one draw. \
@@ -48,7 +55,7 @@ pub static NEXT: Command = Command {
     name: "next",
     summary: "Deal N more pieces (1) of the last game",
     params: &[COUNT],
-    options: &[LINES.spec, TALLY.spec, BY_ROUNDS],
+    options: &[LINES.spec, SHAPES.spec, TALLY.spec, BY_ROUNDS],
     details: &["A game keeps the pool or weights that it began with. `seed` ends it."],
     examples: &["bag 3; next 4"],
     handler: Handler::Reports(next),

@@ -15,7 +15,7 @@ use crate::commands::framework::setting::ROUNDS;
 use crate::commands::framework::{Call, Param, WordKind};
 use crate::language::{Column, Form, Table, Value};
 use crate::odds::{self, Moment, Refusal};
-use crate::output::report::{Chart, LineBreaks, Part, Report};
+use crate::output::report::{Chart, LineBreaks, Part, Plot, Report, Style};
 use crate::randomizer::game::Segment;
 use crate::randomizer::{Player, Rule, Shape, too_large};
 use crate::session::recording::{Location, Recording};
@@ -23,6 +23,8 @@ use crate::session::recording::{Location, Recording};
 pub const COUNT: Param = Param::optional("N", WordKind::Free);
 pub const LINES: Flag = Flag::new("lines", "Print one piece a line");
 pub const TALLY: Flag = Flag::new("tally", "Count the pieces instead of printing them");
+
+pub const SHAPES: Flag = Flag::new("shapes", "Draw tetrominoes as their shapes, bag by bag");
 
 /// If a rule can fail, this many pieces are dealt in advance, so that in a game of ordinary length
 /// the error comes from the command that dealt it, before any output.
@@ -69,7 +71,49 @@ pub fn report(call: &mut Call, mut segment: Segment) -> Result<Report> {
     if let LineBreaks::AfterRounds(ends) = &breaks {
         report = report.field("rounds", lengths(ends.clone()));
     }
+    if call.get(SHAPES) {
+        return Ok(report.drawn_chart(shapes(call, &segment, &breaks)?));
+    }
     Ok(report.part(Part::Sequence(segment, breaks)))
+}
+
+/// The pieces as tetrominoes, with a row for each bag or round.
+fn shapes(call: &Call, segment: &Segment, breaks: &LineBreaks) -> Result<Chart> {
+    let (randomizer, names) = (&segment.game.randomizer, segment.names());
+    let letter = |name| match Style::item(name, names) {
+        Style::Piece(letter) => Ok(letter),
+        _ => Err(error!(
+            "`--shapes` draws tetrominoes, and {} deals other items",
+            randomizer.title()
+        )),
+    };
+    let letters: Vec<char> = names.iter().map(letter).collect::<Result<_>>()?;
+    let count = usize::try_from(segment.count).unwrap_or(usize::MAX);
+    limits::check("a picture of shapes", count, limits::DRAWN_SHAPES, "pieces")?;
+
+    let ends_row = |dealt: u64| match (breaks, randomizer.rule.shape()) {
+        (LineBreaks::AfterEachPiece, _) => true,
+        (LineBreaks::AfterRounds(ends), _) => ends.binary_search(&dealt).is_ok(),
+        (LineBreaks::Never, Shape::Bags(bags)) => {
+            (segment.skipped + dealt).is_multiple_of(bags.size())
+        }
+        (LineBreaks::Never, _) => dealt.is_multiple_of(letters.len() as u64),
+    };
+    let mut pieces = Vec::new();
+    segment.items(call.host, |run| {
+        pieces.extend(run.iter().map(|piece| letters[piece.index()]));
+        Ok(())
+    })?;
+    let numbered: Vec<(u64, char)> = (1..).zip(pieces).collect();
+    let rows = numbered.split_inclusive(|&(dealt, _)| ends_row(dealt));
+    let rows = rows.map(|row| row.iter().map(|&(_, letter)| letter).collect());
+
+    let title = format!(
+        "{} of {}",
+        text::counted(count, "piece"),
+        randomizer.title()
+    );
+    Ok(Chart::of_diagram(title, Plot::Shapes(rows.collect())))
 }
 
 /// Fails if the game does not go on for so long.
@@ -91,7 +135,7 @@ fn check_length(call: &Call, segment: &Segment) -> Result<()> {
 
 fn with_tally(call: &Call, segment: &Segment, report: Report) -> Result<Report> {
     let why = "does not go with `--tally`, which prints no pieces";
-    call.forbid(&[LINES.spec], why)?;
+    call.forbid(&[LINES.spec, SHAPES.spec], why)?;
     let mut counts = Counts::new(segment.names().count());
     segment.items(call.host, |pieces| counts.take(pieces))?;
 

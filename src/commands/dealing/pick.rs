@@ -1,6 +1,6 @@
 //! `pick`.
 
-use super::dealt::{self, COUNT, LINES, TALLY};
+use super::dealt::{self, COUNT, LINES, SHAPES, TALLY};
 use super::{explain, mix_up};
 use crate::base::error::{Result, error};
 use crate::base::number::parse;
@@ -39,6 +39,7 @@ pub static PICK: Command = Command {
         UNIQUE.spec,
         ROLL.spec,
         LINES.spec,
+        SHAPES.spec,
         TALLY.spec,
         EXPLAIN.spec,
     ],

@@ -1,6 +1,6 @@
 //! `replay`.
 
-use super::dealt::{self, COUNT, LINES, TALLY};
+use super::dealt::{self, COUNT, LINES, SHAPES, TALLY};
 use crate::base::error::Result;
 use crate::commands::framework::option::{Flag, WordOption};
 use crate::commands::framework::{Arg, Call, Command, Handler, Param, WordKind};
@@ -27,7 +27,7 @@ pub static REPLAY: Command = Command {
         Param::required("SEED", WordKind::Free),
         COUNT,
     ],
-    options: &[MODE.spec, NO_SZO.spec, LINES.spec, TALLY.spec],
+    options: &[MODE.spec, NO_SZO.spec, LINES.spec, SHAPES.spec, TALLY.spec],
     details: &[
         "The games and their seeds are `tetrio` (0 to 2^53), `jstris` (any text), `tgm1`, `tgm2` \
          and `tgm3` (0 to 2^32-1), and `tetrisgym` (six hex digits). The session's own seed is \

@@ -6,8 +6,8 @@ use super::phrasing::Phrasing;
 use super::request::{self, QuestionRequest};
 use super::start::{self, GameStart};
 use super::{
-    AFTER, AT_LEAST, FROM_ANYWHERE, LIST, RUNNING, SIMULATE, WITHIN, comparison, refusal, running,
-    summary,
+    AFTER, AT_LEAST, FROM_ANYWHERE, GRID, HELD, HOLD, LIST, RUNNING, SIMULATE, TREE, WITHIN,
+    comparison, refusal, running, sample_space, summary, working,
 };
 use crate::base::error::Result;
 use crate::base::names::Names;
@@ -37,6 +37,10 @@ pub static ODDS: Command = Command {
         SIMULATE.spec,
         RUNNING.spec,
         LIST.spec,
+        TREE.spec,
+        GRID.spec,
+        HOLD.spec,
+        HELD.spec,
         LABEL.spec,
     ],
     details: &[
@@ -51,7 +55,9 @@ pub static ODDS: Command = Command {
     ],
     examples: &[
         "odds I within 3",
-        "odds sum == 7 within 2 --as d6",
+        "odds sum == 7 within 2 --as d6 --grid",
+        "pool red=3 green=2; odds second = red given first = green --tree",
+        "odds T before [S, Z] within 7 --hold",
         "odds aces == 2 within 2 given aces --as cards",
         "odds --after LJO --anywhere",
         "odds '*p5,[SZ]p2,[SZ]p2'",
@@ -68,7 +74,7 @@ fn odds(call: &mut Call) -> Result<Report> {
     };
     let drawing = request.drawing();
     let condition = &request.question.subject;
-    let refused = |refusal| request.refused(refusal);
+    let refused = |refusal| request.refused(call, refusal);
 
     let mut sequences = None;
     if call.get(LIST) {
@@ -78,13 +84,22 @@ fn odds(call: &mut Call) -> Result<Report> {
     let chance = ask::chance(&drawing, condition, &Work::new(call.host)).map_err(refused)?;
     let observed = request.observe(call, Goal::Condition(condition))?;
 
+    let mut phrasing = phrasing(&request);
+    if chance.value() == 0.0
+        && let Some(line) = request.line_in_rounds(call)
+    {
+        phrasing.notes = vec![format!(
+            "This counts items, and a round can give several. To ask about a round, write `{line}`."
+        )];
+    }
     let answer = ChanceAnswer {
-        phrasing: phrasing(&request),
+        phrasing,
         chance,
         observed,
         sequences,
     };
-    answer.report(call)
+    let space = |diagram| sample_space::of_draws(call, &request, diagram);
+    working::with_diagram(call, answer.report(call)?, space)
 }
 
 /// The stop is left out if the event says it.
@@ -241,6 +256,10 @@ fn each_item(call: &Call) -> Result<Report> {
         SIMULATE.spec,
         RUNNING.spec,
         LIST.spec,
+        TREE.spec,
+        GRID.spec,
+        HOLD.spec,
+        HELD.spec,
     ];
     let why = "needs something to ask about, as in `odds I --within 3`";
     call.forbid(&for_conditions, why)?;

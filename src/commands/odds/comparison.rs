@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::histogram::{Bin, Bins, Layout, Reading};
-use super::{ALL, CHART, LIST, RUNNING, summary};
+use super::{ALL, CHART, GRID, LIST, RUNNING, TREE, summary};
 use crate::base::error::{Result, error};
 use crate::base::number::Precision;
 use crate::base::{limits, text};
@@ -33,7 +33,7 @@ pub fn each_side(
     let Some(question) = call.question().filter(|it| !it.rivals.is_empty()) else {
         return answer(call);
     };
-    let for_one = [LIST.spec, RUNNING.spec, LABEL.spec];
+    let for_one = [LIST.spec, TREE.spec, GRID.spec, RUNNING.spec, LABEL.spec];
     call.forbid(&for_one, "is for one answer, and `vs` gives several")?;
     check_count(1 + question.rivals.len())?;
 
@@ -57,9 +57,18 @@ pub fn each_side(
     }
 
     let title = call.source.written(question.span).to_owned();
+    // What a question about draws means depends on its randomizer, so each side is said back.
+    let about_draws = series
+        .iter()
+        .zip(&answers)
+        .filter(|(side, _)| side.get("as").is_some());
+    let meanings = about_draws.filter_map(|(side, answer)| {
+        Some(format!("{}: {}.", answer.label, side.chart.as_ref()?.title))
+    });
+    let meanings = meanings.collect_vec();
     Ok(Report {
         series,
-        ..report(call, title, answers)?
+        ..report(call, title, answers)?.notes(meanings)
     })
 }
 

@@ -99,7 +99,7 @@ fn distribution(call: &mut Call) -> Result<Report> {
     let request = request(call, QuestionKind::Distribution)?;
     let quantity = &request.question.subject;
     let distribution = ask::distribution(&request.drawing(), quantity, &Work::new(call.host))
-        .map_err(|refusal| request.refused(refusal))?;
+        .map_err(|refusal| request.refused(call, refusal))?;
 
     let answer = DistributionAnswer {
         phrasing: request.phrasing(request.question.wording.quantity(quantity)),
@@ -113,7 +113,7 @@ fn distribution(call: &mut Call) -> Result<Report> {
 fn wait(call: &mut Call) -> Result<Report> {
     let request = request(call, QuestionKind::Wait)?;
     let distribution = ask::wait(&request.drawing(), &Work::new(call.host))
-        .map_err(|refusal| request.refused(refusal))?;
+        .map_err(|refusal| request.refused(call, refusal))?;
 
     let heading = format!("{}s", request.step());
     let goal = request.question.wording.goal(&request.question.subject);

@@ -13,8 +13,10 @@ pub mod randomizer;
 mod refusal;
 mod request;
 mod running;
+mod sample_space;
 mod start;
 mod summary;
+mod working;
 
 use self::histogram::Reading;
 use super::framework::option::{ChoiceOption, Flag, WholeOption, WordOption};
@@ -70,6 +72,18 @@ const CHART: ChoiceOption<Reading> = ChoiceOption::one_of(
     "Chart the chance of `exactly`, `at-least` or `at-most` each value",
 );
 const ALL: Flag = Flag::new("all", "Show every row, with no bins");
+const HOLD: Flag = Flag::new(
+    "hold",
+    "Whether a player with a hold slot can place N pieces so that it is true",
+);
+const HELD: WordOption = WordOption::new(
+    "held",
+    "ITEM",
+    WordKind::Item,
+    "As --hold, with this piece in the slot already",
+);
+const TREE: Flag = Flag::new("tree", "Also draw the tree diagram");
+const GRID: Flag = Flag::new("grid", "Also draw the table of all outcomes of two stages");
 pub const LIST: Flag = Flag::new("list", "Also list the sequences for which it holds");
 
 /// Each indented line is an example that runs, and then its meaning as a comment.
@@ -79,19 +93,20 @@ Drawing stops at `within N` or `until C`; then all is judged, `given C` too.
 
   odds T or I                               # the next piece is one of these
   odds 6 within 4 --as d6                   # at least one 6 in four rolls
-  odds count(6) == 2 within 5 --as d6       # exactly two; a bare 6 is a number
+  odds count(6) = 2 within 5 --as d6        # exactly two; a bare 6 is a number
   odds sum >= 10 within 2 given 6 --as d6   # if one of the dice is a 6
-  odds aces >= 2 within 5 --as cards        # a group counts any of its items
+  odds ace then king --as cards --tree      # a group is any of its items
+  odds first < second --as d6 --grid        # the table of two dice
   odds alike >= 2 within 23 --as d365       # a shared birthday
-  odds THH until THH or HHT --as coin       # which pattern comes first
-  odds when(T) < when(I) within 4 --list    # T before I, and in which ways
-  distribution sum - lowest within 4 --as d6   # the best three of four dice
-  wait distinct == 6 --as d6 --simulate 100    # every face; and 100 games
+  odds THH before HHT --as coin             # which pattern comes first
+  odds no S within 4 --hold                 # with the help of a hold slot
+  distribution highest vs mean within 2 --as d6   # two quantities in one chart
+  wait distinct = 6 --as d6 --simulate 100  # every face; and 100 games
 
-An item, group, list or pattern is how often it has come. The other measures:
-count(X)  when(X)  streak(X)  at(K, X)  hold(X)  distinct  distinct(X)  alike
-alike(X)  sum  highest  lowest  spells(WORD)  draws. To look at only some draws,
-write count(I, draws 1..7) or sum(draws 1..2). Join them as in any expression.
+An item, group, list or pattern is how often it is drawn. The other measures:
+count(X)  when(X)  streak(X)  at(K, X)  hold(X)  distinct(X)  alike(X)  draws
+sum  mean  product  highest  lowest  first  second  third  nth(K)  spells(WORD)
+To look at only some draws, write count(I, draws 1..7) or sum(draws 1..2).
 
 Ask about coin, d6 or any dN, cards, ranks, scrabble or blocks with --as. Else
 it is the pool, weights or rule that you set last. `group` names some items.";

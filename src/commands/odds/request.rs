@@ -5,25 +5,33 @@ use itertools::chain;
 use super::phrasing::Phrasing;
 use super::refusal::{self, Spots};
 use super::start::GameStart;
-use super::{AT_LEAST, SIMULATE, WITHIN};
-use crate::base::error::{Error, Result};
+use super::{AT_LEAST, HELD, HOLD, SIMULATE, WITHIN};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::names::Names;
 use crate::base::work::Work;
 use crate::base::{quoting, text};
 use crate::commands::framework::Call;
 use crate::commands::framework::setting::{self, AS, ROUNDS, SET};
 use crate::language::question::{
-    AskedQuestion, Mismatch, Missing, Namespace, QuestionKind, QuestionLine, ResolvedQuestion,
-    resolve_question,
+    AskedQuestion, HoldSlot, Mismatch, Missing, Namespace, QuestionKind, QuestionLine,
+    ResolvedQuestion, resolve_question,
 };
-use crate::language::syntax::Question;
+use crate::language::syntax::{Question, translation};
 use crate::odds::{Drawing, Formula, Goal, Measure, Observations, Refusal, Step, ask};
-use crate::randomizer::{Randomizer, Rounds};
+use crate::randomizer::{Randomizer, Rounds, Shape};
+
+/// The work that may go into finding out whether a bag is refilled.
+const REFILL_WORK: u64 = 20_000_000;
 
 pub struct QuestionRequest {
     pub start: GameStart,
     pub question: ResolvedQuestion,
     pub unit: Step,
     spots: Spots,
+    /// The size of the user's own bag, if it may be refilled before drawing stops.
+    refilled: Option<u64>,
+    /// The question as `--rounds` would have it, if that could be what was meant.
+    in_rounds: Option<(ResolvedQuestion, String)>,
 }
 
 impl QuestionRequest {
@@ -42,14 +50,80 @@ impl QuestionRequest {
             call.host.warn(warning);
         }
 
-        let request = QuestionRequest {
+        let may_mean_rounds = start.randomizer.rule.rounds() == Rounds::Runs
+            && reader.asked.unit == Step::Draw
+            && reader.asked.hold.is_none()
+            && start.moment.after.is_empty();
+        let in_rounds = may_mean_rounds.then(|| reader.in_rounds(&start.randomizer));
+        let mut request = QuestionRequest {
+            refilled: None,
+            in_rounds: in_rounds.flatten(),
             spots: Spots::of(call, reader.asked.question, &reader.asked.line),
             unit: reader.asked.unit,
             start,
             question,
         };
         request.warn_of_alike_cards(call);
+        request.refilled = request.refilled_bag(call)?;
         Ok(Some(request))
+    }
+
+    /// The size of the bag, if it is the user's own and some game draws past its end.
+    fn refilled_bag(&self, call: &Call) -> Result<Option<u64>> {
+        let GameStart {
+            randomizer, moment, ..
+        } = &self.start;
+        let Shape::Bags(bags) = randomizer.rule.shape() else {
+            return Ok(None);
+        };
+        let names = randomizer.names();
+        let is_built_in =
+            call.session.is_tabletop(randomizer) || names.iter().eq(Names::tetrominoes().iter());
+        if is_built_in || self.unit == Step::Round || moment.anywhere {
+            return Ok(None);
+        }
+
+        let left = bags.size().saturating_sub(moment.after.len() as u64);
+        let is_refilled = match (self.question.within, &self.question.until) {
+            (Some(draws), _) if draws <= left => false,
+            (_, Some(until)) if left > 0 => {
+                let first_bag = Drawing {
+                    within: Some(left),
+                    given: None,
+                    ..self.drawing()
+                };
+                let work = Work::new(call.host).limited(REFILL_WORK);
+                match ask::chance(&first_bag, until, &work) {
+                    Err(Refusal::Failed(error)) if error.kind() == ErrorKind::Interrupted => {
+                        return Err(error);
+                    }
+                    stops => stops.is_ok_and(|chance| chance.value() < 1.0 - 1e-12),
+                }
+            }
+            _ => true,
+        };
+        Ok(is_refilled.then_some(bags.size()))
+    }
+
+    /// The line with `--rounds`, if this chance, which is 0 or undefined, would then be above 0.
+    pub fn line_in_rounds(&self, call: &Call) -> Option<&str> {
+        let (question, line) = self.in_rounds.as_ref()?;
+        let drawing = Drawing {
+            unit: Step::Round,
+            within: question.within,
+            until: question.until.clone(),
+            given: question.given.clone(),
+            ..self.drawing()
+        };
+        // Of a quantity, it is enough that what is given becomes possible.
+        let is_event = question.subject.is_condition();
+        let event = if is_event {
+            &question.subject
+        } else {
+            question.given.as_ref()?
+        };
+        let chance = ask::chance(&drawing, event, &Work::new(call.host)).ok()?;
+        (chance.value() > 0.0).then_some(line)
     }
 
     pub fn drawing(&self) -> Drawing<'_> {
@@ -71,11 +145,22 @@ impl QuestionRequest {
         let generator = call.session.simulations.fork();
         let work = Work::new(call.host);
         let observed = ask::observe(&self.drawing(), goal, games, generator, &work);
-        observed.map(Some).map_err(|refusal| self.refused(refusal))
+        observed
+            .map(Some)
+            .map_err(|refusal| self.refused(call, refusal))
     }
 
-    pub fn refused(&self, refusal: Refusal) -> Error {
-        refusal::of_question(refusal, &self.start.randomizer, &self.spots)
+    pub fn refused(&self, call: &Call, refusal: Refusal) -> Error {
+        let needs_rounds =
+            matches!(refusal, Refusal::ImpossibleGiven) && self.line_in_rounds(call).is_some();
+        let error = refusal::of_question(refusal, &self.start.randomizer, &self.spots);
+        if needs_rounds {
+            return error
+                .without_advice()
+                .adding("--rounds")
+                .in_order_to("ask about a whole round");
+        }
+        error
     }
 
     /// `round`, or a word for one draw, such as `roll`.
@@ -92,7 +177,14 @@ impl QuestionRequest {
         let note = rounds_note(&self.start).filter(|_| self.unit == Step::Draw);
         Phrasing {
             randomizer: Some(self.start.randomizer.name.clone()),
-            start: Some(self.start.words.clone()),
+            start: Some(match self.refilled {
+                Some(size) => format!(
+                    "{}, refilling it after every {}",
+                    self.start.words,
+                    text::counted(size, "draw")
+                ),
+                None => self.start.words.clone(),
+            }),
             stop: Some(self.stop()),
             subject,
             given: given.as_ref().map(|given| wording.condition(given)),
@@ -165,6 +257,16 @@ impl<'a> QuestionReader<'a> {
             call.forbid(&[WITHIN.spec], "says again what `within` says")?;
         }
 
+        let hold = match call.get(HELD) {
+            Some(piece) => Some(HoldSlot::Holding(&piece.text, piece.span)),
+            None => call.get(HOLD).then_some(HoldSlot::Empty),
+        };
+        if question.until.is_some() || call.get(ROUNDS) {
+            let why =
+                "needs a fixed number of pieces, and so goes with neither `until` nor `--rounds`";
+            call.forbid(&[HOLD.spec, HELD.spec], why)?;
+        }
+
         let counts_rounds = call.get(ROUNDS);
         let asked = AskedQuestion {
             kind,
@@ -172,6 +274,7 @@ impl<'a> QuestionReader<'a> {
             line: line(call, kind, question),
             within: call.get(WITHIN)?,
             at_least: call.get(AT_LEAST)?,
+            hold,
             unit: if counts_rounds {
                 Step::Round
             } else {
@@ -204,6 +307,17 @@ impl<'a> QuestionReader<'a> {
         Ok(readings)
     }
 
+    /// The question with `--rounds`, and the line that asks it so.
+    fn in_rounds(&self, randomizer: &Randomizer) -> Option<(ResolvedQuestion, String)> {
+        let asked = AskedQuestion {
+            unit: Step::Round,
+            line: self.asked.line.clone(),
+            ..self.asked
+        };
+        let question = resolve_question(&asked, self.namespace(randomizer), &mut self.call.scope());
+        Some((question.ok()?, asked.line.adding("--rounds")))
+    }
+
     fn resolution(&self, randomizer: &Randomizer) -> Resolution {
         let namespace = self.namespace(randomizer);
         resolve_question(&self.asked, namespace, &mut self.call.scope())
@@ -228,6 +342,16 @@ impl<'a> QuestionReader<'a> {
         let Missing::Word(word, span) = missing else {
             return other.into_iter().fold(mismatch.error, Error::adding);
         };
+
+        let line = &self.asked.line;
+        if let Some(meant) = translation(line.text(line.question))
+            && !meant.contains(&word)
+        {
+            return mismatch
+                .error
+                .without_advice()
+                .instead(line.question, meant);
+        }
 
         let has_word = |candidate: &Randomizer| self.namespace(candidate).knows(&word);
         let (error, known) = if all.len() == 1 {

@@ -12,7 +12,7 @@ use crate::commands::checking::{reasons, subject};
 use crate::commands::framework::setting::{self, ANYWHERE, ROUNDS, SET};
 use crate::commands::framework::{Arg, Call};
 use crate::odds::Moment;
-use crate::randomizer::Randomizer;
+use crate::randomizer::{Randomizer, Shape};
 use crate::session::recording::Recording;
 
 /// More pieces than fill an excerpt.
@@ -60,8 +60,14 @@ impl GameStart {
             (_, true) => format!("after {seen} at a random point of a long game"),
         };
 
+        // A coin or a die has no game to speak of.
+        let is_memoryless = matches!(randomizer.rule.shape(), Shape::Independent(_));
+        let mut words = title(call, &randomizer);
+        if !(is_memoryless && call.session.is_tabletop(&randomizer) && pieces.is_empty()) {
+            words += &format!(", {point}");
+        }
         GameStart {
-            words: format!("{}, {point}", title(call, &randomizer)),
+            words,
             randomizer,
             moment: Moment {
                 after: pieces,

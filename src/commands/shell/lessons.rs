@@ -51,6 +51,7 @@ pub static LESSONS: LazyLock<Vec<Lesson>> = LazyLock::new(|| {
         lesson!("dice"),
         lesson!("experiment"),
         lesson!("birthdays"),
+        lesson!("trees"),
         lesson!("given"),
         lesson!("bag"),
         lesson!("shuffle"),

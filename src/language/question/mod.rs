@@ -4,6 +4,8 @@
 
 mod groups;
 mod line;
+mod misreadings;
+mod product;
 mod resolver;
 mod signature;
 mod wording;
@@ -11,7 +13,8 @@ mod wording;
 pub use groups::{Groups, NamedGroup};
 pub use line::QuestionLine;
 pub use resolver::{
-    AskedQuestion, Mismatch, Missing, Namespace, QuestionKind, ResolvedQuestion, resolve_question,
+    AskedQuestion, HoldSlot, Mismatch, Missing, Namespace, QuestionKind, ResolvedQuestion,
+    resolve_question,
 };
 pub use signature::MEASURES;
 pub use wording::figure;

@@ -8,6 +8,8 @@ use itertools::{Itertools, chain};
 
 use super::groups::Groups;
 use super::line::QuestionLine;
+use super::misreadings::{self, Joined};
+use super::product::product;
 use super::signature::{MEASURES, MeasureKind, MeasureSignature};
 use super::wording::{Label, Labels, Manner, Target, Wording};
 use crate::arithmetic::{
@@ -25,7 +27,7 @@ use crate::language::syntax::{
     Expression, ExpressionKind, FunctionCall, Question, is_question_operator,
 };
 use crate::language::{Phrase, Value};
-use crate::odds::{Formula, ItemSet, ItemValues, Measure, Pattern, Step, Window};
+use crate::odds::{Formula, ItemSet, ItemValues, Measure, Pattern, Placement, Step, Window};
 use crate::randomizer::{Randomizer, Rounds};
 
 /// What is wanted of a question's subject.
@@ -49,6 +51,15 @@ pub struct AskedQuestion<'a> {
     /// How often the subject, which is then an item, group or pattern, must come.
     pub at_least: Option<u64>,
     pub unit: Step,
+    /// The player's hold slot, if the subject is about the order in which pieces can be placed.
+    pub hold: Option<HoldSlot<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum HoldSlot<'a> {
+    Empty,
+    /// The name of the piece that is in it, and where that is written.
+    Holding(&'a str, Span),
 }
 
 /// A question about one randomizer, in the engine's terms.
@@ -91,6 +102,8 @@ pub fn resolve_question(
         scope,
         stop: asked.stop(),
         most_draws: None,
+        may_stop_early: asked.question.until.is_some() || asked.kind == QuestionKind::Wait,
+        races: Vec::new(),
         labels: Labels::default(),
         warnings: Vec::new(),
         lacks_members: false,
@@ -174,6 +187,10 @@ struct Resolver<'a, 's> {
     stop: StopRule,
     /// The number of draws, if it is known.
     most_draws: Option<u64>,
+    /// Whether there is an `until`, or this is a wait.
+    may_stop_early: bool,
+    /// For each `before`, the condition that it is decided.
+    races: Vec<Formula>,
     labels: Labels,
     warnings: Vec<String>,
     /// Whether the randomizer has only some of the items of a group.
@@ -280,10 +297,16 @@ impl<'a> Resolver<'a, '_> {
         };
         self.most_draws = within.filter(|_| asked.unit == Step::Draw);
 
-        let subject = self.subject(asked)?;
+        let mut subject = self.subject(asked)?;
+        if let Some(slot) = asked.hold {
+            let placement = self.placement(subject, slot, within)?;
+            within = within.map(|_| placement.draws());
+            self.most_draws = within;
+            subject = Measure::Placeable(placement.into()).into();
+        }
         let mut clause =
             |it: &Option<Expression>| it.as_ref().map(|it| self.clause(it)).transpose();
-        let until = match asked.kind {
+        let mut until = match asked.kind {
             QuestionKind::Wait => Some(subject.clone()),
             _ => clause(&question.until)?,
         };
@@ -292,6 +315,15 @@ impl<'a> Resolver<'a, '_> {
         if self.stop == StopRule::Implied {
             let measures = chain!([&subject], &given).flat_map(Formula::variables);
             within = measures.filter_map(Measure::last_draw).max();
+            if !self.races.is_empty() {
+                let last = within.take().map(|last| Formula::from(Real::from(last)));
+                let drawn = last
+                    .map(|last| Formula::from(Measure::Draws).compare(Comparison::AtLeast, last));
+                until = Some(all_of(chain(take(&mut self.races), drawn).collect()));
+            }
+            if let (Some(given), Some(written)) = (&given, &question.given) {
+                self.check_given([&subject, given], [&question.subject, written])?;
+            }
         } else if until.is_none() {
             within = within.or(Some(1));
         }
@@ -333,6 +365,228 @@ impl<'a> Resolver<'a, '_> {
                 .help(format!("in a longer question, write `X >= {times}`"))
                 .at(subject.span)),
         }
+    }
+
+    /// What `--hold` asks. `within` is the number of pieces, if it is stated.
+    fn placement(
+        &mut self,
+        condition: Formula,
+        slot: HoldSlot,
+        within: Option<u64>,
+    ) -> Result<Placement> {
+        let named = condition.variables().filter_map(Measure::last_draw).max();
+        let Some(pieces) = within.or(named.filter(|_| self.races.is_empty())) else {
+            let error = error!("`--hold` needs the number of pieces to place");
+            return Err(error.adding("within 7").at(self.line.question));
+        };
+        let held = match slot {
+            HoldSlot::Empty => None,
+            HoldSlot::Holding(name, span) => {
+                let item = self
+                    .names()
+                    .find(name)
+                    .ok_or_else(|| self.unknown_word(name, span))?;
+                self.labels.note(self.item(item));
+                Some(item)
+            }
+        };
+        Ok(Placement {
+            condition,
+            pieces,
+            held,
+        })
+    }
+
+    /// Rejects `red given green` and `red given red`, which ask about one draw twice. A rule's
+    /// round can give several items, so there they are left to the advice on `--rounds`.
+    fn check_given(&mut self, formulas: [&Formula; 2], written: [&Expression; 2]) -> Result<()> {
+        let [Some(one), Some(other)] = formulas.map(next_items) else {
+            return Ok(());
+        };
+        let overlap = self
+            .names()
+            .items()
+            .any(|item| one.contains(item) && other.contains(item));
+        let gives_runs = self.namespace.randomizer.rule.rounds() == Rounds::Runs;
+        let [subject, given] = written;
+        if (one == other || !overlap) && !gives_runs && self.is_bare(subject) && self.is_bare(given)
+        {
+            return Err(misreadings::given_on_one_draw(self.line, subject, given));
+        }
+        Ok(())
+    }
+
+    /// Whether a condition is only an item, a group or a pattern.
+    fn is_bare(&mut self, condition: &Expression) -> bool {
+        use ExpressionKind::{List, Name, Number, Pattern, Text};
+        matches!(
+            condition.kind,
+            Name(_) | Number(_) | Text(_) | List(_) | Pattern(_)
+        ) && self.measure_of(condition).is_none()
+    }
+
+    /// Resolves `a and b` or `a or b`, unless it reads as something else in English.
+    fn connection(
+        &mut self,
+        whole: &Expression,
+        connective: Connective,
+        operands: &[Expression],
+    ) -> Result<Resolved<Measure>> {
+        let joined = Joined {
+            line: self.line,
+            connective,
+            operands,
+            are_bare: operands.iter().map(|it| self.is_bare(it)).collect(),
+        };
+        joined.check_attachment(|it| self.names_a_draw(it))?;
+        joined.check_repetition(self.most_draws, self.stop == StopRule::Implied)?;
+        match connective {
+            Connective::And => resolve(self, whole),
+            Connective::Or => self.alternatives(whole, operands),
+        }
+    }
+
+    /// `a before b before c`.
+    fn race(&mut self, runners: &[Expression]) -> Result<Formula> {
+        let patterns = runners.iter().map(|runner| self.noted_target(runner));
+        let patterns: Vec<Pattern> = patterns.try_collect()?;
+
+        let mut conditions = Vec::new();
+        for pair in patterns.windows(2) {
+            let occurs = |it: &Pattern| Measure::Count(it.clone(), Window::ALL).into();
+            self.races
+                .push(Connective::Or.join(pair.iter().map(occurs).collect()));
+            let [earlier, later] = [0, 1].map(|it| Formula::from(Measure::When(pair[it].clone())));
+            conditions.push(earlier.compare(Comparison::Less, later));
+        }
+        Ok(all_of(conditions))
+    }
+
+    /// Whether an expression is `first`, `second`, `third` or `nth(K)`.
+    fn names_a_draw(&mut self, expression: &Expression) -> bool {
+        let kind = self.measure_of(expression).map(|measure| measure.kind);
+        matches!(kind, Some(MeasureKind::Ordinal(_) | MeasureKind::Nth))
+    }
+
+    /// The number of the draw that an expression names, if it names one.
+    fn named_draw(&mut self, expression: &Expression) -> Result<Option<u64>> {
+        let Some(signature) = self.measure_of(expression) else {
+            return Ok(None);
+        };
+        let mut arguments = &[][..];
+        if let ExpressionKind::Call(call) = &expression.kind {
+            self.check_arguments(signature, call, expression.span)?;
+            arguments = &call.arguments;
+        }
+        Ok(match signature.kind {
+            MeasureKind::Ordinal(draw) => Some(draw),
+            MeasureKind::Nth => Some(self.positive(&arguments[0].value, "the draw in `nth(K)`")?),
+            _ => None,
+        })
+    }
+
+    /// `second = red` or `first != second`, if a comparison is of items and not of numbers.
+    fn item_comparison(
+        &mut self,
+        left: &Expression,
+        by: Comparison,
+        right: &Expression,
+    ) -> Result<Option<Formula>> {
+        use Comparison::{Equal, In, Unequal};
+
+        let (draw, named, other) = match (self.named_draw(left)?, by, self.named_draw(right)?) {
+            (Some(one), Equal | Unequal, Some(other)) => {
+                let span = left.span.to(right.span);
+                if one == other {
+                    return Err(error!("this compares a draw with itself").at(span));
+                }
+                let (first, last) = (one.min(other), one.max(other));
+                let same = self.checked(Measure::Same(Window { first, last }), span)?;
+                return Ok(Some(
+                    same.compare(Equal, Formula::whole((by == Equal).into())),
+                ));
+            }
+            (Some(draw), Equal | Unequal | In, None) => (draw, left, right),
+            (None, Equal | Unequal, Some(draw)) => (draw, right, left),
+            _ => return Ok(None),
+        };
+
+        let target = match self.denotation(other)? {
+            Denotation::Target(target) => target,
+            Denotation::Formula(Term::Constant(Datum::Number(number)))
+                if let Some(item) = self.names().find(&number.to_string()) =>
+            {
+                self.item(item)
+            }
+            Denotation::Formula(_) => return Ok(None),
+        };
+        let set = self.set_of(&target, "a comparison with one draw", other.span)?;
+        let denial = Label::Choice(format!("not {}", target.label.predicate()));
+        let mut pattern = self.labels.note(target);
+        if by == Unequal {
+            pattern = self.labels.note(Target {
+                pattern: Pattern::one_of(set.complement()),
+                label: denial,
+            });
+        }
+        self.checked(Measure::At(draw, pattern), named.span)
+            .map(Some)
+    }
+
+    /// The number of draws in a window, if every game makes them all and each has a value.
+    fn sure_draws(&self, values: &ItemValues, window: Window) -> Option<u64> {
+        let last = match self.stop {
+            StopRule::Implied => window.last,
+            StopRule::Stated => self
+                .most_draws
+                .filter(|_| !self.may_stop_early)?
+                .min(window.last),
+        };
+        let is_sure = values.iter().all(Option::is_some) && last >= window.first;
+        is_sure.then(|| last - window.first + 1)
+    }
+
+    /// The number that one draw is. It has no value if that draw is not made.
+    fn value_of_draw(&mut self, draw: u64, name: &str, span: Span) -> Result<Measure> {
+        let help = format!(
+            "compare it with an item or a group, as in `{} = X`",
+            self.line.text(span)
+        );
+        let values = self
+            .item_values(name, span)
+            .map_err(|error| error.help(help))?;
+        let window = Window {
+            first: draw,
+            last: draw,
+        };
+        Ok(match self.sure_draws(&values, window) {
+            Some(_) => Measure::Sum(values, window),
+            None => Measure::Highest(values, window),
+        })
+    }
+
+    fn mean(&mut self, window: Window, span: Span) -> Result<Formula> {
+        let values = self.item_values("mean", span)?;
+        let sum = self.checked(Measure::Sum(values.clone(), window), span)?;
+        if let Some(draws) = self.sure_draws(&values, window) {
+            return Ok(sum.operate(Operator::Divide, Real::from(draws).into()));
+        }
+
+        let numbers = self
+            .names()
+            .items()
+            .filter(|item| values[item.index()].is_some());
+        let count = Measure::Count(Pattern::one_of(ItemSet::of(numbers)), window).into();
+        if window.first == 1 && values.iter().all(Option::is_some) {
+            return Ok(sum.operate(Operator::Divide, count));
+        }
+        // A mean is never below the lowest number, and like that it has no value if there is none.
+        let divisor = Formula::call(PureFunction::Max, [count, Formula::whole(1)]);
+        let lowest = Measure::Lowest(values, window).into();
+        Ok(Formula::call(
+            PureFunction::Max,
+            [sum.operate(Operator::Divide, divisor), lowest],
+        ))
     }
 
     /// A whole condition, which must depend on the draws.
@@ -410,7 +664,7 @@ impl<'a> Resolver<'a, '_> {
         let is_target = match &expression.kind {
             Kind::Name(_) => self.measure_of(expression).is_none(),
             Kind::Bool(truth) => self.namespace.knows(&truth.to_string()),
-            Kind::Pattern(_) | Kind::List(_) | Kind::Range(..) => true,
+            Kind::Pattern(_) | Kind::Then(_) | Kind::List(_) | Kind::Range(..) => true,
             _ => false,
         };
         if is_target {
@@ -422,7 +676,9 @@ impl<'a> Resolver<'a, '_> {
                 Resolved::Known(self.evaluate(Wanted::Value, expression)?)
             }
             Kind::Compare(first, rest) => self.comparisons(expression, first, rest)?,
-            Kind::Or(operands) => self.alternatives(expression, operands)?,
+            Kind::Before(runners) => self.race(runners)?.into(),
+            Kind::And(operands) => self.connection(expression, Connective::And, operands)?,
+            Kind::Or(operands) => self.connection(expression, Connective::Or, operands)?,
             _ => resolve(self, expression)?,
         };
         let value = match resolved {
@@ -511,7 +767,7 @@ impl<'a> Resolver<'a, '_> {
         }
         if let Some(draws) = call.draws.as_ref().filter(|_| !signature.takes_draws()) {
             return Err(error!("`{name}` cannot be kept to some of the draws")
-                .help("count, distinct, alike, sum, highest and lowest can")
+                .help("count, distinct, alike, sum, mean, product, highest and lowest can")
                 .at(draws.span));
         }
         if signature.arity().contains(&call.arguments.len()) {
@@ -529,7 +785,7 @@ impl<'a> Resolver<'a, '_> {
                 error.instead(last.value.span, format!("draws {last_text}"))
             }
             _ if signature.kind == MeasureKind::At => {
-                error.help("`at(3, 6)` is whether draw 3 is a 6, and `sum(draws 3)` is its value")
+                error.help("`at(3, 6)` is whether draw 3 is a 6, and `nth(3)` is its item")
             }
             _ if signature.kind == MeasureKind::Hold => {
                 let mut pieces = call
@@ -568,6 +824,22 @@ impl<'a> Resolver<'a, '_> {
             MeasureKind::Sum => Measure::Sum(self.item_values(name, span)?, window),
             MeasureKind::Highest => Measure::Highest(self.item_values(name, span)?, window),
             MeasureKind::Lowest => Measure::Lowest(self.item_values(name, span)?, window),
+            MeasureKind::Mean => {
+                let mean = self.mean(window, span)?;
+                return Ok(self.labels.note_quantity(mean, name, window));
+            }
+            MeasureKind::Product => {
+                let values = self.item_values(name, span)?;
+                self.checked(Measure::Sum(values.clone(), window), span)?;
+                return Ok(self
+                    .labels
+                    .note_quantity(product(&values, window)?, name, window));
+            }
+            MeasureKind::Ordinal(draw) => self.value_of_draw(draw, name, span)?,
+            MeasureKind::Nth => {
+                let draw = self.positive(arguments[0], "the draw in `nth(K)`")?;
+                self.value_of_draw(draw, name, span)?
+            }
             MeasureKind::Spells => Measure::Spells {
                 word: self.spelled_word(arguments[0])?,
                 flips: self.namespace.flips.to_vec(),
@@ -698,6 +970,17 @@ impl<'a> Resolver<'a, '_> {
         match &expression.kind {
             ExpressionKind::Name(word) | ExpressionKind::Pattern(word) => self.word(word, span),
             ExpressionKind::Bool(truth) => self.word(&truth.to_string(), span),
+            ExpressionKind::Then(parts) => {
+                let parts: Vec<Target> =
+                    parts.iter().map(|part| self.target(part)).try_collect()?;
+                let words = parts.iter().map(|part| part.label.one()).join(" then ");
+                let pattern = Pattern::concat(parts.iter().map(|part| part.pattern.clone()));
+                parts
+                    .into_iter()
+                    .for_each(|part| _ = self.labels.note(part));
+                let label = Label::Event(text::excerpt(&words).into_owned());
+                Ok(Target { pattern, label })
+            }
             ExpressionKind::List(entries) => {
                 let member = |entry: &Expression| Ok((self.target(entry)?, entry.span));
                 let members = entries.iter().map(member).collect::<Result<_>>()?;
@@ -921,7 +1204,30 @@ impl<'a> Resolver<'a, '_> {
         rest: &[(Comparison, Expression)],
     ) -> Result<Resolved<Measure>> {
         let left_sides = [first].into_iter().chain(rest.iter().map(|(_, side)| side));
-        for (left, (comparison, right)) in left_sides.zip(rest) {
+        let links = left_sides.zip(rest);
+        if rest.len() > 1
+            && chain([first], rest.iter().map(|(_, side)| side)).any(|it| self.names_a_draw(it))
+        {
+            let link = |(left, link): (&Expression, &(Comparison, Expression))| Expression {
+                span: left.span.to(link.1.span),
+                kind: ExpressionKind::Compare(left.clone().into(), [link.clone()].into()),
+            };
+            let each = links.map(link).map(|link| self.condition(&link));
+            return Ok(all_of(each.try_collect()?).into());
+        }
+        if let [(by, right)] = rest
+            && let Some(condition) = self.item_comparison(first, *by, right)?
+        {
+            return Ok(condition.into());
+        }
+
+        for (left, (comparison, right)) in links {
+            if *comparison == Comparison::Equal
+                && self.first_measure(left).is_some()
+                && let Some(error) = misreadings::property_as_count(self.line, left, right)
+            {
+                return Err(error);
+            }
             let (problem, meant) = match (comparison, self.stop) {
                 (Comparison::Equal, _) if is_list_of_numbers(right) => (
                     "`==` compares with one number, and this is a list of them",
@@ -984,6 +1290,22 @@ impl<'a> Resolver<'a, '_> {
             }
             Err(error) => Err(error),
         }
+    }
+}
+
+/// The condition that one or more conditions are all true.
+fn all_of(conditions: Vec<Formula>) -> Formula {
+    match <[Formula; 1]>::try_from(conditions) {
+        Ok([only]) => only,
+        Err(several) => Connective::And.join(several),
+    }
+}
+
+/// The items of which the next draw must be one, if that is all that a condition asks.
+fn next_items(condition: &Formula) -> Option<&ItemSet> {
+    match condition {
+        Formula::Variable(Measure::At(1, pattern)) => pattern.as_set(),
+        _ => None,
     }
 }
 

@@ -14,6 +14,11 @@ pub(super) enum MeasureKind {
     Sum,
     Highest,
     Lowest,
+    Mean,
+    Product,
+    /// The item of the draw with this number.
+    Ordinal(u64),
+    Nth,
     Spells,
     Draws,
 }
@@ -36,6 +41,12 @@ pub static MEASURES: &[MeasureSignature] = &[
     signature(MeasureKind::Sum, "sum", "sum()"),
     signature(MeasureKind::Highest, "highest", "highest()"),
     signature(MeasureKind::Lowest, "lowest", "lowest()"),
+    signature(MeasureKind::Mean, "mean", "mean()"),
+    signature(MeasureKind::Product, "product", "product()"),
+    signature(MeasureKind::Ordinal(1), "first", "first"),
+    signature(MeasureKind::Ordinal(2), "second", "second"),
+    signature(MeasureKind::Ordinal(3), "third", "third"),
+    signature(MeasureKind::Nth, "nth", "nth(K)"),
     signature(MeasureKind::Spells, "spells", "spells(WORD)"),
     signature(MeasureKind::Draws, "draws", "draws"),
 ];
@@ -56,9 +67,9 @@ impl MeasureSignature {
         use MeasureKind::*;
 
         match self.kind {
-            Sum | Highest | Lowest | Draws => 0..=0,
+            Sum | Highest | Lowest | Mean | Product | Ordinal(_) | Draws => 0..=0,
             Distinct | Alike => 0..=1,
-            Count | When | Streak | Hold | Spells => 1..=1,
+            Count | When | Streak | Hold | Nth | Spells => 1..=1,
             At => 2..=2,
         }
     }
@@ -67,6 +78,9 @@ impl MeasureSignature {
     pub(super) fn takes_draws(&self) -> bool {
         use MeasureKind::*;
 
-        matches!(self.kind, Count | Distinct | Alike | Sum | Highest | Lowest)
+        matches!(
+            self.kind,
+            Count | Distinct | Alike | Sum | Highest | Lowest | Mean | Product
+        )
     }
 }

@@ -7,9 +7,10 @@ use crate::arithmetic::Comparison::{AtLeast, AtMost, Equal, Greater, Less, Unequ
 use crate::arithmetic::{
     Comparison, Connective, Datum, Operation, Operator, Phrase, PureFunction, Real, Verbatim,
 };
+use crate::base::names::{Item, Names};
 use crate::base::number::format;
 use crate::base::text;
-use crate::odds::{Formula, ItemSet, Measure, Pattern, Window};
+use crate::odds::{Formula, ItemSet, Measure, Pattern, Placement, Window};
 use crate::randomizer::Randomizer;
 
 /// Says the formulas of one question, in the names that it used.
@@ -54,6 +55,29 @@ impl Wording {
         self.manner.noun
     }
 
+    /// The question's own name for some of the items: `ace`, `not ace`, `other face card`.
+    pub fn name_of_items(&self, items: &[Item], names: &Names) -> Option<String> {
+        let mut within = None;
+        for Target { pattern, label } in &self.labels.targets {
+            let (Some(set), Label::Kind(_) | Label::Group(_)) = (pattern.as_set(), label) else {
+                continue;
+            };
+            let size = names.items().filter(|&item| set.contains(item)).count();
+            let shared = items.iter().filter(|&&item| set.contains(item)).count();
+            match shared {
+                0 if size + items.len() == names.count() => {
+                    return Some(format!("not {}", label.text()));
+                }
+                _ if shared < items.len() => {}
+                _ if shared == size => return Some(label.text().to_owned()),
+                // Only the greater part of a group can go by "other".
+                _ if 2 * shared > size => within = within.or(Some(label)),
+                _ => {}
+            }
+        }
+        within.map(|label| format!("other {}", label.text()))
+    }
+
     /// Whether a condition only says how often one thing is drawn, so that "in 4 rolls" can follow.
     pub fn is_a_count(&self, condition: &Formula) -> bool {
         let quantity = match (Criterion::of(condition), condition.applied()) {
@@ -90,21 +114,10 @@ impl Wording {
         self.labels.of_pattern(pattern).map_or("it", Label::text)
     }
 
-    /// What a draw that matches is: `T`, `S or Z`, `an ace`, `from land`.
     fn predicate(&self, pattern: &Pattern) -> String {
-        match self.labels.of_pattern(pattern) {
-            Some(Label::Group(name)) => format!("from {name}"),
-            Some(Label::Kind(noun)) => with_article(noun),
-            _ => self.name(pattern).to_owned(),
-        }
-    }
-
-    /// One match: `T`, `S or Z`, `an ace`, `one from land`.
-    fn one(&self, pattern: &Pattern) -> String {
-        match self.labels.of_pattern(pattern) {
-            Some(Label::Group(name)) => format!("one from {name}"),
-            _ => self.predicate(pattern),
-        }
+        self.labels
+            .of_pattern(pattern)
+            .map_or_else(|| "it".to_owned(), Label::predicate)
     }
 
     /// What follows one match: `is rolled`, `occurs`.
@@ -117,8 +130,9 @@ impl Wording {
 
     /// `T is drawn`, `an ace is drawn`, `HTH occurs`.
     fn occurrence(&self, pattern: &Pattern) -> String {
-        let verb = self.verb(self.labels.of_pattern(pattern));
-        format!("{} {verb}", self.one(pattern))
+        let label = self.labels.of_pattern(pattern);
+        let one = label.map_or_else(|| "it".to_owned(), Label::one);
+        format!("{one} {}", self.verb(label))
     }
 
     /// The words that keep "items" to a set, with a space before them, unless it has them all.
@@ -175,6 +189,7 @@ impl Wording {
             Formula::Variable(Measure::Hold(pattern)) => {
                 format!("a player with hold can begin with {}", self.name(pattern))
             }
+            Formula::Variable(Measure::Placeable(placement)) => self.placement(placement),
             Formula::Variable(Measure::Spells { word, .. }) => {
                 format!("the draws can spell {}", text::excerpt(word))
             }
@@ -186,6 +201,24 @@ impl Wording {
             }
             quantity => self.criterion(quantity, Criterion::SOME),
         }
+    }
+
+    fn placement(&self, placement: &Placement) -> String {
+        let slot = match placement.held {
+            Some(item) => format!("{} in the hold slot", self.name(&Pattern::exactly(&[item]))),
+            None => "an empty hold slot".to_owned(),
+        };
+        let placing = Wording {
+            labels: self.labels.clone(),
+            stop: StopRule::Stated,
+            manner: Manner {
+                noun: "piece",
+                participle: "placed",
+            },
+        };
+        let pieces = text::counted(placement.pieces, "piece");
+        let condition = placing.condition(&placement.condition);
+        format!("a player with {slot} can place {pieces} so that {condition}")
     }
 
     fn denial(&self, condition: &Formula) -> String {
@@ -255,6 +288,15 @@ impl Wording {
                     "{which} item{among} is {participle} {times}{}",
                     self.inside(*window)
                 )
+            }
+            Formula::Variable(Measure::Same(window)) => {
+                let alike = if criterion.is_none() {
+                    "differ"
+                } else {
+                    "are the same"
+                };
+                let [first, last] = [window.first, window.last].map(text::ordinal);
+                format!("the {first} and {last} {noun}s {alike}")
             }
             Formula::Variable(Measure::Draws) => {
                 let (draws, verb) = criterion.counting(noun);
@@ -356,6 +398,10 @@ impl Wording {
     pub fn quantity(&self, quantity: &Formula) -> String {
         let as_number = || format!("(1 if {}, else 0)", self.condition(quantity));
         match quantity {
+            _ if let Some((name, window)) = self.labels.of_quantity(quantity) => match window {
+                Window::ALL => format!("the {name}"),
+                _ => format!("the {name} of {}", self.draws(window)),
+            },
             _ if let Some(number) = quantity.number() => figure(number),
             Formula::Variable(measure) => self.measure(measure).unwrap_or_else(as_number),
             Formula::Apply(Operation::Binary(operator), sides, _) => {
@@ -406,7 +452,11 @@ impl Wording {
             Measure::Highest(_, window) => extreme("highest", *window),
             Measure::Lowest(_, window) => extreme("lowest", *window),
             Measure::Draws => format!("the number of {}s", self.manner.noun),
-            Measure::At(..) | Measure::Hold(_) | Measure::Spells { .. } => return None,
+            Measure::At(..)
+            | Measure::Hold(_)
+            | Measure::Placeable(_)
+            | Measure::Same(_)
+            | Measure::Spells { .. } => return None,
         })
     }
 
@@ -435,6 +485,7 @@ impl Wording {
     /// A quantity, in brackets if it is looser than `least_rank`.
     fn operand(&self, operand: &Formula, least_rank: u8) -> String {
         let is_loose = match operand.applied() {
+            _ if self.labels.of_quantity(operand).is_some() => false,
             Some((Operation::Binary(operator), _)) => rank(operator) < least_rank,
             Some((Operation::Call(_), _)) => true,
             _ => false,
@@ -669,21 +720,45 @@ pub enum Label {
 }
 
 /// An item, group or pattern.
+#[derive(Clone)]
 pub struct Target {
     pub pattern: Pattern,
     pub label: Label,
 }
 
 /// The labels of a question. Of two for one thing, the first is kept.
-#[derive(Default)]
-pub struct Labels(Vec<Target>);
+#[derive(Clone, Default)]
+pub struct Labels {
+    targets: Vec<Target>,
+    /// The measures that are formulas of others, each with its name and the draws that it is of.
+    quantities: Vec<(Formula, &'static str, Window)>,
+}
 
 impl Labels {
     /// Keeps the label, and gives the pattern back.
     pub fn note(&mut self, target: Target) -> Pattern {
         let pattern = target.pattern.clone();
-        self.0.push(target);
+        self.targets.push(target);
         pattern
+    }
+
+    /// Keeps the name of a measure such as `mean`, and gives its formula back.
+    pub fn note_quantity(
+        &mut self,
+        formula: Formula,
+        name: &'static str,
+        window: Window,
+    ) -> Formula {
+        self.quantities.push((formula.clone(), name, window));
+        formula
+    }
+
+    fn of_quantity(&self, formula: &Formula) -> Option<(&'static str, Window)> {
+        let (_, name, window) = self
+            .quantities
+            .iter()
+            .find(|(known, ..)| known == formula)?;
+        Some((name, *window))
     }
 
     pub fn of_pattern(&self, pattern: &Pattern) -> Option<&Label> {
@@ -696,7 +771,10 @@ impl Labels {
     }
 
     fn find(&self, is_wanted: impl Fn(&Pattern) -> bool) -> Option<&Label> {
-        let target = self.0.iter().find(|target| is_wanted(&target.pattern))?;
+        let target = self
+            .targets
+            .iter()
+            .find(|target| is_wanted(&target.pattern))?;
         Some(&target.label)
     }
 }
@@ -708,6 +786,23 @@ impl Label {
                 text
             }
             Label::Kind(noun) => noun,
+        }
+    }
+
+    /// What a draw that matches is: `T`, `S or Z`, `an ace`, `from land`.
+    pub fn predicate(&self) -> String {
+        match self {
+            Label::Group(name) => format!("from {name}"),
+            Label::Kind(noun) => with_article(noun),
+            _ => self.text().to_owned(),
+        }
+    }
+
+    /// One match: `T`, `S or Z`, `an ace`, `one from land`.
+    pub fn one(&self) -> String {
+        match self {
+            Label::Group(name) => format!("one from {name}"),
+            _ => self.predicate(),
         }
     }
 

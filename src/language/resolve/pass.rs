@@ -7,7 +7,7 @@ use super::{calls, mistakes, words};
 use crate::arithmetic::{
     Comparison, Connective, Datum, Function, Operation, Operator, RandomOperation, Term,
 };
-use crate::base::error::Result;
+use crate::base::error::{Result, error};
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::language::Value;
@@ -77,6 +77,9 @@ impl<'s, 'e, C: Context<'s>> Pass<'_, 'e, C> {
                 self.operation(range, Wanted::Number, [&**first, last])
             }
             Kind::Arithmetic(first, rest) => self.arithmetic(first, rest),
+            Kind::Then(_) | Kind::Before(_) => Err(error!(
+                "`then` and `before` are about the draws of a randomizer, and cannot stand here"
+            )),
             Kind::Compare(first, rest) => self.comparisons(first, rest),
             Kind::And(conditions) => self.conditions(Connective::And, conditions),
             Kind::Or(conditions) => self.conditions(Connective::Or, conditions),

@@ -16,7 +16,7 @@ mod tests;
 
 pub use command_line::parse_command_line;
 pub use grammar::mistakes::assignment_without_let;
-pub use grammar::question::{CLAUSES, is_question_operator};
+pub use grammar::question::{CLAUSES, is_question_operator, translation};
 pub use grammar::statement::KEYWORDS;
 pub use parse::{depth_change, each_statement, parse_expression, tokens};
 #[cfg(test)]

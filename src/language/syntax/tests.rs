@@ -37,6 +37,8 @@ fn shape(expression: &Expression) -> String {
         Kind::Range(low, high) => chain(low, vec![("..", high)]),
         Kind::Negate(inner) => format!("(-{})", shape(inner)),
         Kind::Not(inner) => format!("(not {})", shape(inner)),
+        Kind::Then(operands) => format!("({})", all(operands, " then ")),
+        Kind::Before(operands) => format!("({})", all(operands, " before ")),
         Kind::And(operands) => format!("({})", all(operands, " and ")),
         Kind::Or(operands) => format!("({})", all(operands, " or ")),
         Kind::Arithmetic(first, links) => chain(

@@ -1,6 +1,7 @@
 //! Compiles a question to a machine, and notes how finely it needs each register.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use dashu_base::{Abs, UnsignedAbs};
 use dashu_ratio::RBig;
@@ -9,6 +10,7 @@ use itertools::{Itertools, chain};
 use super::QuestionMachine;
 use super::linear::{Increments, LinearForm, common_unit, in_units};
 use super::matcher::Matcher;
+use super::placer::Placer;
 use super::query::{Predicate, Query};
 use super::register::{Granularity, Register, ScaledRegister, clamped};
 use super::speller::{self, Speller};
@@ -19,7 +21,9 @@ use crate::base::names::Item;
 use crate::base::watch::Watch;
 use crate::base::work::Work;
 use crate::odds::occupancy::Occupancy;
-use crate::odds::{Drawing, Formula, Goal, ItemSet, ItemValues, Measure, Pattern, Window};
+use crate::odds::{
+    Drawing, Formula, Goal, ItemSet, ItemValues, Measure, Pattern, Placement, Window,
+};
 use crate::randomizer::{Partition, Rule};
 
 /// The ways of saving work that may be used. None of them changes an answer.
@@ -195,6 +199,12 @@ fn partition(
                 let useful = speller::fits(word, flips, names, watch)?;
                 partition.split(|item| useful.binary_search_by_key(&item, |&(item, _)| item).ok())
             }
+            Measure::Placeable(placement) => {
+                let inner = placement.condition.variables().collect_vec();
+                let finer = self::partition(drawing, &inner, false, watch)?;
+                partition.split(|item| finer.class(item))
+            }
+            Measure::Same(_) => Partition::each(names.count()),
             Measure::Draws => partition,
         };
     }
@@ -242,6 +252,14 @@ impl Compiler<'_> {
                 self.count_draws_for(measure.window());
                 Tracker::Hold(self.matcher(pattern))
             }
+            Measure::Placeable(placement) => {
+                self.count_draws_for(measure.window());
+                Tracker::Placeable(Rc::new(self.placer(placement)?))
+            }
+            Measure::Same(window) => {
+                self.count_draws_for(*window);
+                Tracker::Same(*window)
+            }
             Measure::Streak(items) => {
                 let examples = self.examples.iter();
                 Tracker::Streak(examples.map(|&item| items.contains(item)).collect())
@@ -258,6 +276,32 @@ impl Compiler<'_> {
             }
         };
         Ok(self.scaled(tracker, RBig::ONE))
+    }
+
+    /// Compiles the condition to a machine of its own, which reads the same classes.
+    fn placer(&self, placement: &Placement) -> Result<Placer> {
+        let mut inner = Compiler {
+            registers: Vec::new(),
+            clock_limit: 0,
+            examples: self.examples.clone(),
+            last_draw: placement.pieces,
+            ..*self
+        };
+        let goal = Query::Truth(inner.predicate(&placement.condition)?);
+        let machine = QuestionMachine {
+            partition: self.partition.clone(),
+            occupancy: None,
+            registers: inner.registers,
+            clock_limit: inner.clock_limit,
+            until: None,
+            given: Predicate::Always(true),
+            goal,
+            is_bounded: true,
+            drops_settled: self.reduces,
+            precision: Cell::default(),
+        };
+        let held = placement.held.map(|item| self.partition.class(item));
+        Ok(Placer::new(machine, placement.pieces, held))
     }
 
     /// The value that is highest once multiplied by `sign`.

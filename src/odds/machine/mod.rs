@@ -6,6 +6,7 @@
 mod compile;
 mod linear;
 mod matcher;
+mod placer;
 mod query;
 mod register;
 mod speller;
@@ -195,7 +196,11 @@ impl QuestionMachine {
     pub fn ignores_order(&self) -> bool {
         let ignores_order = |register: &Register| match &register.tracker {
             Tracker::Linear(linear) => linear.patterns.is_empty(),
-            Tracker::When(_) | Tracker::Streak(_) | Tracker::Hold(_) => false,
+            Tracker::When(_)
+            | Tracker::Streak(_)
+            | Tracker::Hold(_)
+            | Tracker::Placeable(_)
+            | Tracker::Same(_) => false,
             Tracker::Distinct(_)
             | Tracker::Alike(_)
             | Tracker::Highest(..)

@@ -77,9 +77,12 @@ impl Register {
                 (has_ceiling && linear.least_step == 0) || self.granularity.period().is_some()
             }
             Tracker::When(_) | Tracker::Streak(_) | Tracker::Alike(_) => has_ceiling,
-            Tracker::Hold(_) | Tracker::Distinct(_) | Tracker::Highest(..) | Tracker::Spells(_) => {
-                true
-            }
+            Tracker::Hold(_)
+            | Tracker::Placeable(_)
+            | Tracker::Same(_)
+            | Tracker::Distinct(_)
+            | Tracker::Highest(..)
+            | Tracker::Spells(_) => true,
         }
     }
 }

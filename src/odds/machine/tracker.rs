@@ -1,6 +1,9 @@
 //! How each kind of measure is kept up, draw by draw.
 
+use std::rc::Rc;
+
 use super::matcher::{Matcher, Notes};
+use super::placer::Placer;
 use super::speller::Speller;
 use crate::base::error::Result;
 use crate::odds::Window;
@@ -32,6 +35,9 @@ pub enum Tracker {
     /// Whether each class is in the set. The note is the length of the present run.
     Streak(Vec<bool>),
     Hold(Matcher),
+    Placeable(Rc<Placer>),
+    /// The note is the class of the first draw, and each item has a class of its own.
+    Same(Window),
     Distinct(ItemCounter),
     Alike(ItemCounter),
     /// The value of each class, which may be [`MISSING`].
@@ -85,10 +91,11 @@ impl Tracker {
     pub fn initial(&self) -> i128 {
         match self {
             Tracker::When(_) => LATER,
-            Tracker::Highest(..) => MISSING,
+            Tracker::Highest(..) | Tracker::Same(_) => MISSING,
             Tracker::Linear(_)
             | Tracker::Streak(_)
             | Tracker::Hold(_)
+            | Tracker::Placeable(_)
             | Tracker::Distinct(_)
             | Tracker::Alike(_)
             | Tracker::Spells(_) => 0,
@@ -130,6 +137,14 @@ impl Tracker {
                 value.max(run.into())
             }
             Tracker::Hold(pattern) => pattern.read_with_hold(notes, class, draw.number).into(),
+            Tracker::Placeable(placer) => placer.read(notes, class, draw.number)?.into(),
+            Tracker::Same(window) if draw.number == window.last => {
+                (notes.pop() == Some(class.0)).into()
+            }
+            Tracker::Same(window) => {
+                notes.extend((draw.number == window.first).then_some(class.0));
+                value
+            }
             Tracker::Distinct(counter) => {
                 value + i128::from(counter.earlier(notes, draw, 1) == Some(0))
             }
@@ -162,8 +177,11 @@ impl Tracker {
             Tracker::When(_) if value == LATER && left > 0 => (i128::from(draws) + 1, LATER),
             Tracker::When(_) => (value, value),
             Tracker::Streak(_) => rising_unless(left == 0),
-            Tracker::Hold(_) if draws > 0 && notes.is_empty() => (value, value),
-            Tracker::Hold(_) | Tracker::Spells(_) => (value, 1),
+            Tracker::Same(window) => rising_unless(left_in(window) == 0),
+            Tracker::Hold(_) | Tracker::Placeable(_) if draws > 0 && notes.is_empty() => {
+                (value, value)
+            }
+            Tracker::Hold(_) | Tracker::Placeable(_) | Tracker::Spells(_) => (value, 1),
             Tracker::Distinct(counter) => {
                 let most = (value + left_in(&counter.window)).min(counter.items as i128);
                 (value, most.max(value))

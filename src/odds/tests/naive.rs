@@ -155,6 +155,7 @@ fn measured(measure: &Measure, drawn: &[Item], names: &Names) -> Option<RBig> {
             pattern,
         )
         .into(),
+        Measure::Placeable(_) | Measure::Same(_) => unreachable!("no random question has these"),
         Measure::Hold(pattern) => can_place(&[], None, drawn, pattern).into(),
         Measure::Distinct(items, window) => names
             .items()

@@ -3,6 +3,7 @@
 
 mod axis;
 pub mod diagnostic;
+mod diagram;
 mod json;
 pub mod paint;
 mod pieces;

@@ -3,6 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::axis::Axis;
+use super::diagram;
 use crate::base::text;
 use crate::output::report::{Chart, Line, Plot, Series, Style, line};
 
@@ -19,11 +20,18 @@ const MARKS: [(char, Style); 6] = [
     ('#', Style::Plain),
 ];
 
-/// The lines of a chart's curves, within `width` columns. Bars have none.
+/// The lines of a chart, within `width` columns if it can be. Bars have none.
 pub fn draw(chart: &Chart, width: usize) -> Vec<Line> {
-    let (Plot::Curves(curves) | Plot::CurvesOverChance(curves)) = &chart.plot else {
-        return Vec::new();
-    };
+    match &chart.plot {
+        Plot::Curves(curves) | Plot::CurvesOverChance(curves) => draw_curves(chart, curves, width),
+        Plot::Tree(tree) => diagram::tree(tree, width),
+        Plot::Grid(grid) => diagram::grid(grid, width),
+        Plot::Shapes(rows) => diagram::shapes(rows, width),
+        Plot::Bars { .. } | Plot::Distribution { .. } => Vec::new(),
+    }
+}
+
+fn draw_curves(chart: &Chart, curves: &[Series], width: usize) -> Vec<Line> {
     let [across, up] = Axis::of_curves(chart, curves);
 
     let heights: Vec<String> = up.marks().map(|mark| up.label(mark)).collect();

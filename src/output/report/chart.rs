@@ -1,5 +1,6 @@
 //! What a chart shows, with nothing of how.
 
+use super::diagram::{Grid, Tree};
 use crate::language::Table;
 
 #[derive(Clone)]
@@ -33,6 +34,10 @@ pub enum Plot {
     Curves(Vec<Series>),
     /// As `Curves`, with chances across.
     CurvesOverChance(Vec<Series>),
+    Tree(Tree),
+    Grid(Grid),
+    /// Rows of tetrominoes, by their capital letters.
+    Shapes(Vec<Vec<char>>),
 }
 
 /// One line of a chart. Its points are in order from left to right.
@@ -43,6 +48,17 @@ pub struct Series {
 }
 
 impl Chart {
+    /// A picture that has no axes.
+    pub fn of_diagram(title: String, plot: Plot) -> Chart {
+        Chart {
+            title,
+            x_label: String::new(),
+            y_label: "",
+            in_percent: false,
+            plot,
+        }
+    }
+
     /// The `chance` column of a table of items.
     pub fn of_chances(title: String, table: &Table, legend: &str) -> Chart {
         Chart {

@@ -1,6 +1,7 @@
 //! What a command found, in parts that every output form knows how to write.
 
 mod chart;
+mod diagram;
 mod line;
 
 use std::rc::Rc;
@@ -12,6 +13,7 @@ use crate::odds::Distribution;
 use crate::randomizer::game::Segment;
 
 pub use chart::{Chart, NamedColumn, Plot, Series, round_step};
+pub use diagram::{Branch, Cell, Grid, Leaf, Mark, Node, Tree, squares};
 pub(crate) use line::line;
 pub use line::{Line, Style, StyledText};
 

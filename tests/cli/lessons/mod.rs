@@ -7,8 +7,9 @@ use tetro::internal::{LESSONS, PROMPT};
 use crate::harness::{Desk, column, json, script, text};
 
 /// The lessons that open with a question and end with things to try.
-const CLASSES: [&str; 6] = [
+const CLASSES: [&str; 7] = [
     "dice",
+    "trees",
     "experiment",
     "birthdays",
     "given",
@@ -43,7 +44,7 @@ fn demo_lists_every_script_in_the_folder() {
     files.sort();
     listed.sort();
     assert_eq!(listed, files);
-    assert_eq!(listed.len(), 12);
+    assert_eq!(listed.len(), 13);
 }
 
 #[test]
@@ -147,6 +148,7 @@ lesson_tests! {
     dice: "dice",
     experiment: "experiment",
     birthdays: "birthdays",
+    trees: "trees",
     given: "given",
     bag: "bag",
     shuffle: "shuffle",

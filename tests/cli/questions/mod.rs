@@ -1,7 +1,10 @@
 //! `odds`, `wait` and `distribution` with users' own questions.
 
 mod answers;
+mod comparisons;
+mod diagrams;
 mod distributions;
+mod everyday;
 mod groups;
 mod mistakes;
 mod numbers;

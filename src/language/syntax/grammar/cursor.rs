@@ -42,6 +42,8 @@ pub struct Surroundings {
     pub nesting: u8,
     /// Whether a line end is only a space, as it is in brackets.
     pub spans_lines: bool,
+    /// Whether a single `=` compares, as it does in a question or a condition.
+    pub equals_compares: bool,
     /// Whether the text is only being looked at, and so leaves no tokens.
     pub is_trial: bool,
     /// Where the outermost expression or rule began.
@@ -88,6 +90,7 @@ impl<'a> Reading<'a> {
                 blocks: 0,
                 nesting: 0,
                 spans_lines: false,
+                equals_compares: false,
                 is_trial: false,
                 opened_at: None,
             },

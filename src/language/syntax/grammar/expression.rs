@@ -4,7 +4,7 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::tag;
 use nom::character::complete::{char, one_of, satisfy};
-use nom::combinator::{cond, cut, not, opt, peek, value};
+use nom::combinator::{cond, cut, not, opt, peek, value, verify};
 use nom::multi::{many1, separated_list0};
 use nom::sequence::{delimited, preceded, terminated};
 
@@ -12,10 +12,12 @@ use super::cursor::{
     Cursor, Parsed, Reads, marked, nested, plain, spanned, surrounded, trial, zero_or_more,
 };
 use super::lexical::{
-    complaint, end_ahead, equals_sign, gap, is_in_name, keyword, name, option_ahead, symbol,
+    complaint, end_ahead, equals_sign, gap, is_in_name, is_space, keyword, name, option_ahead,
+    symbol,
 };
 use super::literal::{number, pattern, truth, variable_without_dollar};
 use super::mistakes;
+use super::question::is_question_operator;
 use super::quotation::{braced_reference, plain_reference, quotation};
 use crate::base::error::error;
 use crate::base::source::Span;
@@ -108,27 +110,46 @@ fn conjunction(input: Cursor) -> Parsed<Expression> {
 }
 
 fn negation(input: Cursor) -> Parsed<Expression> {
-    let negated = preceded(keyword("not"), nested(negation)).map(|inner| Kind::Not(inner.into()));
+    let negated =
+        preceded(alt((keyword("not"), no)), nested(negation)).map(|inner| Kind::Not(inner.into()));
     alt((node(negated), comparison)).parse(input)
+}
+
+/// In a question, a `no` that has an operand after it. Any other is a name.
+fn no(input: Cursor) -> Parsed<Span> {
+    if input.surroundings.dialect != Dialect::Question {
+        return input.mismatch();
+    }
+    let named = verify(name, |name: &str| {
+        !is_question_operator(&name.to_lowercase())
+    });
+    let operand = alt((named.map(drop), one_of("[\"$").map(drop)));
+    let ahead = peek(trial((keyword("no"), satisfy(is_space), gap, operand)));
+    preceded(ahead, keyword("no")).parse(input)
 }
 
 fn comparison(input: Cursor) -> Parsed<Expression> {
     let is_question = input.surroundings.dialect == Dialect::Question;
     let not_a_pattern = cond(is_question, node(list)).map_opt(|list| list);
     let link = alt((
-        (preceded(gap, comparator), operand(range)),
+        (preceded(gap, comparator), operand(race)),
         (
             value(Comparison::In, keyword("in")),
             operand(alt((not_a_pattern, range))),
         ),
     ));
-    chain(input, range, link, |first, links| {
+    chain(input, race, link, |first, links| {
         Kind::Compare(first.into(), links.into())
     })
 }
 
 /// A comparison that is written with marks.
 pub fn comparator(input: Cursor) -> Parsed<Comparison> {
+    if input.surroundings.equals_compares
+        && let Ok((rest, _)) = equals_sign(input)
+    {
+        return Ok((rest, Comparison::Equal));
+    }
     plain(alt((
         value(Comparison::Equal, tag("==")),
         value(Comparison::Unequal, alt((tag("!="), tag("≠")))),
@@ -138,6 +159,24 @@ pub fn comparator(input: Cursor) -> Parsed<Comparison> {
         value(Comparison::Greater, tag(">")),
     )))
     .parse(input)
+}
+
+/// In a question, `a before b`.
+fn race(input: Cursor) -> Parsed<Expression> {
+    if input.surroundings.dialect != Dialect::Question {
+        return range(input);
+    }
+    let link = (keyword("before"), operand(succession));
+    chain(input, succession, link, |first, links| {
+        Kind::Before(without_operators(first, links))
+    })
+}
+
+fn succession(input: Cursor) -> Parsed<Expression> {
+    let link = (keyword("then"), operand(range));
+    chain(input, range, link, |first, links| {
+        Kind::Then(without_operators(first, links))
+    })
 }
 
 fn range(input: Cursor) -> Parsed<Expression> {
@@ -287,6 +326,11 @@ fn call(input: Cursor) -> Parsed<Kind> {
     let callee = marked(Role::Function(dialect), terminated(name, peek(char('('))));
     let (rest, (name, name_span)) = spanned(callee).parse(input)?;
 
+    let takes_weights = name.eq_ignore_ascii_case("pick");
+    let argument = surrounded(
+        move |inside| inside.equals_compares &= !takes_weights,
+        argument,
+    );
     let arguments = commas(preceded(not(trial(draws_ahead)), argument));
     let draws = opt(preceded(draws_ahead, required_expression));
     let role = Role::FunctionArguments {

@@ -2,16 +2,21 @@
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::{cut, not, opt};
+use nom::combinator::{cut, not, opt, success};
 use nom::sequence::preceded;
 
-use super::cursor::{Cursor, Parsed, Reads, surrounded, trial, zero_or_more};
+use super::cursor::{
+    Cursor, Parsed, Reading, Reads, Surroundings, surrounded, trial, zero_or_more,
+};
+use super::english::{self, UNITS};
 use super::expression::{OPERATOR_KEYWORDS, expression, required_expression};
 use super::lexical::{complaint, end_ahead, keyword};
 use super::mistakes;
 use crate::base::error::{Error, error};
-use crate::base::source::Span;
+use crate::base::source::{Source, Span};
+use crate::base::watch::Unwatched;
 use crate::language::syntax::Dialect;
+use crate::language::syntax::vocabulary::NoCommands;
 use crate::language::syntax::{Expression, ExpressionKind, Question};
 
 /// A clause of a question.
@@ -46,7 +51,7 @@ pub const CLAUSES: [Clause; 3] = [
 ];
 
 /// What may follow a whole expression in a question.
-const KEYWORDS: [&str; 7] = {
+const KEYWORDS: [&str; 10] = {
     let [within, until, given] = CLAUSES;
     let [and, or, among, modulo] = OPERATOR_KEYWORDS;
     [
@@ -57,21 +62,44 @@ const KEYWORDS: [&str; 7] = {
         or,
         among,
         modulo,
+        "then",
+        "before",
+        "vs",
     ]
 };
 
 /// Words that read like clauses, and are options.
 const OPTION_LIKE: [&str; 6] = ["as", "after", "anywhere", "rounds", "simulate", "list"];
 
-/// What people count draws in.
-const UNITS: [&str; 11] = [
-    "cards", "dice", "draws", "flips", "kills", "picks", "pieces", "pulls", "rolls", "times",
-    "tries",
-];
-
 /// A question, as far as the end of its statement. `aside` reads whatever may stand around the
 /// clauses and is no part of them.
-pub fn question<'a>(mut aside: impl Reads<'a, ()>) -> impl Reads<'a, Question> {
+pub fn question<'a>(aside: impl Reads<'a, ()>) -> impl Reads<'a, Question> {
+    let mut clauses = subject_and_clauses(aside);
+    move |input: Cursor<'a>| match clauses.parse(input) {
+        Err(nom::Err::Failure(mut fault)) if !input.is_lenient() => {
+            let span = input.span_to(input.advanced(english::question_length(input.rest)));
+            if let Some(meant) = translation(&input.text()[span.range()]) {
+                let error = error!("a question is not written in this English");
+                fault.error = Some(error.instead(span, meant).at(span));
+            }
+            Err(nom::Err::Failure(fault))
+        }
+        parsed => parsed,
+    }
+}
+
+/// The question that some English stands for, if it is English and that is known.
+pub fn translation(english: &str) -> Option<String> {
+    let meant = english::translate(english)?;
+    let source = Source::verbatim(&meant);
+    let reading = Reading::new(&source, &NoCommands, &Unwatched);
+    let is_question = subject_and_clauses(success(()))
+        .parse(reading.whole())
+        .is_ok();
+    is_question.then_some(meant)
+}
+
+fn subject_and_clauses<'a>(mut aside: impl Reads<'a, ()>) -> impl Reads<'a, Question> {
     move |input: Cursor<'a>| {
         let (rest, ()) = aside.parse(input)?;
         let (rest, subject) = subject(rest)?;
@@ -108,7 +136,11 @@ pub fn question<'a>(mut aside: impl Reads<'a, ()>) -> impl Reads<'a, Question> {
 }
 
 fn asked<'a, T>(parser: impl Reads<'a, T>) -> impl Reads<'a, T> {
-    surrounded(|inside| inside.dialect = Dialect::Question, parser)
+    let enter = |inside: &mut Surroundings| {
+        inside.dialect = Dialect::Question;
+        inside.equals_compares = true;
+    };
+    surrounded(enter, parser)
 }
 
 fn subject(input: Cursor) -> Parsed<Expression> {
@@ -137,7 +169,7 @@ fn clause(input: Cursor) -> Parsed<(&'static Clause, Span)> {
 /// Whether a word is a keyword or an operator of a question.
 pub fn is_question_operator(word: &str) -> bool {
     let is_marks = !word.is_empty() && word.chars().all(|c| "<>=!≤≥≠+-/^".contains(c));
-    is_marks || ["not", "vs"].contains(&word) || KEYWORDS.contains(&word)
+    is_marks || word == "not" || KEYWORDS.contains(&word)
 }
 
 /// Whether a text has a keyword or an operator, and so is more than one name.

@@ -128,14 +128,14 @@ pub fn statement_kind(input: Cursor) -> Parsed<Kind> {
         Dialect::Rule => rule_statement,
         _ => script_statement,
     };
-    let turns = |word| headed(keyword(word), head_value).map(Box::new);
+
     alt((
         comment.map(|()| Kind::Comment),
         binding,
         choice,
         each,
-        turns("repeat").map(Kind::Repeat),
-        turns("while").map(Kind::While),
+        headed(keyword("repeat"), head_value).map(|it| Kind::Repeat(it.into())),
+        headed(keyword("while"), condition).map(|it| Kind::While(it.into())),
         stray_else,
         particular,
     ))
@@ -143,7 +143,7 @@ pub fn statement_kind(input: Cursor) -> Parsed<Kind> {
 }
 
 fn script_statement(input: Cursor) -> Parsed<Kind> {
-    let assertion = preceded(keyword("assert"), head_value).map(Kind::Assert);
+    let assertion = preceded(keyword("assert"), condition).map(Kind::Assert);
     alt((assertion, command)).parse(input)
 }
 
@@ -198,6 +198,10 @@ fn head_value(input: Cursor) -> Parsed<ValueSource> {
     value_source(input, BlockOwner::Statement)
 }
 
+fn condition(input: Cursor) -> Parsed<ValueSource> {
+    surrounded(|inside| inside.equals_compares = true, head_value).parse(input)
+}
+
 /// A block with its head. `opener` reads the keywords before that, and gives their span.
 fn headed<'a, T>(
     opener: impl Reads<'a, Span>,
@@ -211,9 +215,9 @@ fn headed<'a, T>(
 }
 
 fn choice(input: Cursor) -> Parsed<Kind> {
-    let (mut rest, first) = headed(keyword("if"), head_value).parse(input)?;
+    let (mut rest, first) = headed(keyword("if"), condition).parse(input)?;
     let else_if = (keyword("else"), keyword("if")).map(|(first, last)| first.to(last));
-    let mut next = opt(headed(else_if, head_value));
+    let mut next = opt(headed(else_if, condition));
     let mut branches = vec![first];
     while let (after, Some(branch)) = next.parse(rest)? {
         (rest, ()) = after.poll()?;

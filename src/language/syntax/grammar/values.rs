@@ -48,7 +48,7 @@ pub fn value_source(input: Cursor, owner: BlockOwner) -> Parsed<ValueSource> {
     final_expression.map(ValueSource::Expression).parse(input)
 }
 
-const COMPARATORS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
+const COMPARATORS: [&str; 7] = ["=", "==", "!=", "<", "<=", ">", ">="];
 
 /// Sees that a command's name comes next. One that is compared, as in `bag == $x`, is only a name.
 fn command_ahead(input: Cursor) -> Parsed<()> {

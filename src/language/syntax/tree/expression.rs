@@ -68,6 +68,10 @@ pub enum ExpressionKind {
     Arithmetic(Box<Expression>, Box<[(Operator, Expression)]>),
     /// `low..high`
     Range(Box<Expression>, Box<Expression>),
+    /// Only in a question: `a then b then c`.
+    Then(Box<[Expression]>),
+    /// Only in a question: `a before b before c`.
+    Before(Box<[Expression]>),
     /// `a < b <= c`, which holds if each comparison of two neighbours does.
     Compare(Box<Expression>, Box<[(Comparison, Expression)]>),
     Not(Box<Expression>),
@@ -210,7 +214,11 @@ impl Expression {
             | Kind::Pattern(_)
             | Kind::Reference(_) => Vec::new(),
             Kind::Text(word) => word.expressions().collect(),
-            Kind::List(all) | Kind::And(all) | Kind::Or(all) => all.iter().collect(),
+            Kind::List(all)
+            | Kind::Then(all)
+            | Kind::Before(all)
+            | Kind::And(all)
+            | Kind::Or(all) => all.iter().collect(),
             Kind::Negate(only) | Kind::Not(only) => vec![only],
             Kind::Power(left, right) | Kind::Range(left, right) => vec![left, right],
             Kind::Arithmetic(first, rest) => operands(first, rest).collect(),

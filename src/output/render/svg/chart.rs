@@ -6,6 +6,7 @@ use svg::node::element::{Polyline, Title};
 use svg::{Document, Node};
 use unicode_width::UnicodeWidthStr;
 
+use super::diagram;
 use super::shapes::{
     Anchor, INK, PAPER, Point, abridged, clipped, label, point_list, rectangle, stroke,
     turned_label,
@@ -27,6 +28,9 @@ pub fn chart(chart: &Chart, watch: &dyn Watch) -> Result<String> {
             running,
         } => draw_bar_chart(chart, table, series, running.as_ref(), watch)?,
         Plot::Curves(series) | Plot::CurvesOverChance(series) => draw_curves(chart, series),
+        Plot::Tree(tree) => return Ok(diagram::tree(&chart.title, tree)),
+        Plot::Grid(grid) => return Ok(diagram::grid(&chart.title, grid)),
+        Plot::Shapes(rows) => return Ok(diagram::shapes(&chart.title, rows)),
     };
     Ok(canvas.finish())
 }

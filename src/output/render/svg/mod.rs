@@ -1,6 +1,7 @@
-//! Pictures as SVG: charts, and blocks to print.
+//! Pictures as SVG: charts, diagrams, and blocks to print.
 
 mod chart;
+mod diagram;
 mod shapes;
 mod sheet;
 

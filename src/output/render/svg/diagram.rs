@@ -1,0 +1,391 @@
+//! Trees, grids and tetrominoes as SVG, each as large as it needs to be.
+
+use svg::node::element::{Group, Text, Title};
+use svg::{Document, Node as _};
+use unicode_width::UnicodeWidthStr;
+
+use super::shapes::{
+    Anchor, INK, PAPER, Point, abridged, label, rectangle, short, stroke, turned_label,
+};
+use crate::base::text;
+use crate::output::report::{Branch, Cell, Grid, Leaf, Mark, Node, Tree, squares};
+
+const MARGIN: f64 = 28.0;
+const LEAST_WIDTH: f64 = 760.0;
+const TYPE_SIZE: f64 = 16.0;
+const SMALL_TYPE_SIZE: f64 = 13.0;
+/// About how wide a character is, and how far its middle is above its base, at the usual size.
+const CHARACTER_WIDTH: f64 = 9.8;
+const HALF_HEIGHT: f64 = 5.5;
+const LINE_HEIGHT: f64 = 25.0;
+/// The characters of a name that are shown.
+const LONGEST_NAME: usize = 32;
+/// What lies behind an outcome that counts. It is light enough to print in grey.
+const HIGHLIGHT: &str = "#cfe6f7";
+const FAINT: &str = "#8a8a8a";
+
+/// A whole picture: a title, a drawing of some size, and lines of text under it.
+fn picture(title: &str, drawing: Group, (width, height): (f64, f64), sums: &[String]) -> String {
+    let page_width = (width + 2.0 * MARGIN).max(LEAST_WIDTH).ceil();
+    let wrapped = |words: &str, character_width: f64| {
+        let characters = ((page_width - 2.0 * MARGIN) / character_width) as usize;
+        let lines = textwrap::wrap(words, characters).into_iter();
+        lines.map(String::from).collect::<Vec<_>>()
+    };
+
+    let mut content = Group::new();
+    let mut y = MARGIN - 10.0;
+    for line in wrapped(title, CHARACTER_WIDTH * 1.05) {
+        y += LINE_HEIGHT;
+        let heading = label(&line, (page_width / 2.0, y), Anchor::Middle);
+        content.append(heading.set("font-weight", "bold"));
+    }
+    y += 1.5 * LINE_HEIGHT;
+    let shift = format!("translate({} {y})", short((page_width - width) / 2.0));
+    content.append(drawing.set("transform", shift));
+    y += height + 8.0;
+    for line in sums
+        .iter()
+        .flat_map(|sum| wrapped(sum, CHARACTER_WIDTH * 0.92))
+    {
+        y += LINE_HEIGHT;
+        content.append(label(&line, (page_width / 2.0, y), Anchor::Middle));
+    }
+
+    let page_height = (y + MARGIN).ceil();
+    let document = Document::new()
+        .set("viewBox", (0, 0, page_width, page_height))
+        .set("width", page_width)
+        .set("height", page_height)
+        .set("font-family", "sans-serif")
+        .set("font-size", TYPE_SIZE)
+        .set("fill", INK)
+        .set("role", "img")
+        .add(Title::new(text::visible(title)))
+        .add(rectangle((0.0, 0.0), page_width, page_height, PAPER))
+        .add(content);
+    format!("{document}\n")
+}
+
+fn shown(name: &str) -> String {
+    abridged(&text::visible(name), LONGEST_NAME)
+}
+
+/// About how wide the widest of some texts is.
+fn widest(texts: impl IntoIterator<Item = impl AsRef<str>>) -> f64 {
+    let widths = texts.into_iter().map(|text| text.as_ref().width());
+    widths.max().unwrap_or(0) as f64 * CHARACTER_WIDTH
+}
+
+/// A label whose middle is at the height of its place.
+fn level_label(words: &str, (x, y): Point, anchor: Anchor) -> Text {
+    label(words, (x, y + HALF_HEIGHT), anchor)
+}
+
+/// A label in the weight and the shade of an outcome.
+fn marked(label: Text, mark: Mark) -> Text {
+    match mark {
+        Mark::Counts => label.set("font-weight", "bold"),
+        Mark::Plain | Mark::Given => label,
+        Mark::RuledOut => label.set("fill", FAINT),
+    }
+}
+
+/// The height of a leaf's row, and the width of the slanting part of a branch.
+const LEAF_HEIGHT: f64 = 36.0;
+const SLANT: f64 = 56.0;
+/// The space around a name, and the room for a leaf's sign.
+const GAP: f64 = 8.0;
+const SIGN_WIDTH: f64 = 34.0;
+/// A wider column of products leaves out their factors.
+const WIDEST_PRODUCT: f64 = 440.0;
+
+pub fn tree(title: &str, tree: &Tree) -> String {
+    let mut stages = Vec::new();
+    let mut group = Group::new();
+    let mut left = 0.0;
+    for (place, level) in tree.levels().iter().enumerate() {
+        let heading = tree
+            .stages
+            .get(place)
+            .map(|name| shown(name))
+            .unwrap_or_default();
+        let name = left + SLANT + widest(level.iter().map(|it| &it.chance)) + 2.0 * GAP;
+        let names = widest(level.iter().map(|it| shown(&it.name)));
+        let end = (name + names + 2.0 * GAP).max(left + SLANT / 2.0 + widest([&heading]));
+        let above = ((left + SLANT).midpoint(end), 0.0);
+        group.append(level_label(&heading, above, Anchor::Middle).set("font-style", "italic"));
+        stages.push(TreeStage {
+            start: left,
+            name,
+            end,
+        });
+        left = end;
+    }
+
+    let products = widest(tree.leaves().map(Leaf::product));
+    let has_factors = products <= WIDEST_PRODUCT;
+    let chances = left + 2.0 * GAP + if has_factors { products } else { 0.0 };
+    let mut drawing = TreeDrawing {
+        group,
+        stages,
+        has_factors,
+        chances,
+        width: chances + widest(tree.leaves().map(|leaf| &leaf.chance)) * 1.15 + SIGN_WIDTH,
+        height: LINE_HEIGHT,
+    };
+    drawing.fork(&tree.branches, 0);
+    picture(
+        title,
+        drawing.group,
+        (drawing.width, drawing.height),
+        &tree.sums,
+    )
+}
+
+/// Where across the picture a stage's branches start, have their names, and fork again.
+#[derive(Clone, Copy)]
+struct TreeStage {
+    start: f64,
+    name: f64,
+    end: f64,
+}
+
+struct TreeDrawing {
+    group: Group,
+    stages: Vec<TreeStage>,
+    has_factors: bool,
+    /// Where the leaves' chances start.
+    chances: f64,
+    width: f64,
+    /// That of the leaves drawn so far.
+    height: f64,
+}
+
+impl TreeDrawing {
+    /// Draws some branches and all that follows them, and gives the height at which they meet.
+    ///
+    /// A branch slants and then runs level under its chance, so that no two chances can collide.
+    fn fork(&mut self, branches: &[Branch], stage: usize) -> f64 {
+        let TreeStage { start, name, end } = self.stages[stage];
+        let place = |branch: &Branch| match &branch.node {
+            Node::Fork(onward) => self.fork(onward, stage + 1),
+            Node::Leaf(leaf) => self.leaf(leaf, name),
+        };
+        let heights: Vec<f64> = branches.iter().map(place).collect();
+        let middle = heights[0].midpoint(heights[heights.len() - 1]);
+
+        for (branch, y) in branches.iter().zip(heights) {
+            let weight = if leads_to_a_count(branch) { 2.4 } else { 1.0 };
+            let line = |from, to| {
+                stroke(from, to, INK)
+                    .set("stroke-width", weight)
+                    .set("stroke-linecap", "round")
+            };
+            let bend = (start + SLANT, y);
+            self.group.append(line((start, middle), bend));
+            self.group.append(line(bend, (name, y)));
+            let above = (bend.0.midpoint(name), y - 6.0);
+            self.group
+                .append(label(&branch.chance, above, Anchor::Middle).set("font-size", 15));
+
+            let words = shown(&branch.name);
+            let after = name + widest([&words]) + 2.0 * GAP;
+            let written = level_label(&words, (name.midpoint(after), y), Anchor::Middle);
+            match &branch.node {
+                Node::Leaf(leaf) => self.group.append(marked(written, leaf.mark)),
+                Node::Fork(_) => {
+                    self.group.append(written);
+                    self.group.append(line((after, y), (end, y)));
+                }
+            }
+        }
+        middle
+    }
+
+    /// Draws the next leaf's row, which starts at `left`, and gives its height.
+    fn leaf(&mut self, leaf: &Leaf, left: f64) -> f64 {
+        let y = self.height + LEAF_HEIGHT / 2.0;
+        self.height += LEAF_HEIGHT;
+        if leaf.mark == Mark::Counts {
+            let band = rectangle((left + 2.0, y - 14.0), self.width - left, 28.0, HIGHLIGHT);
+            self.group.append(band.set("rx", 5));
+        }
+
+        if self.has_factors {
+            let product = level_label(&leaf.product(), (self.chances - 6.0, y), Anchor::End);
+            let mark = if leaf.mark == Mark::Counts {
+                Mark::Plain
+            } else {
+                leaf.mark
+            };
+            self.group.append(marked(product, mark));
+        }
+        let chance = level_label(&leaf.chance, (self.chances, y), Anchor::Start);
+        self.group.append(marked(chance, leaf.mark));
+        self.group.append(level_label(
+            leaf.mark.sign(),
+            (self.width - GAP, y),
+            Anchor::End,
+        ));
+        y
+    }
+}
+
+fn leads_to_a_count(branch: &Branch) -> bool {
+    match &branch.node {
+        Node::Fork(onward) => onward.iter().any(leads_to_a_count),
+        Node::Leaf(leaf) => leaf.mark == Mark::Counts,
+    }
+}
+
+/// The least width and height of a cell.
+const CELL: f64 = 50.0;
+/// The headings of wider columns than this are turned upright.
+const WIDEST_HEADING: f64 = 130.0;
+
+pub fn grid(title: &str, grid: &Grid) -> String {
+    let cells = grid.rows.iter().flat_map(|(_, cells)| cells).flatten();
+    let contents = widest(cells.flat_map(|cell| cell.quantity.iter().chain(&cell.chance)));
+    let headings = widest(grid.columns.iter().map(|name| shown(name)));
+    let are_upright = headings > WIDEST_HEADING && grid.columns.len() > 3;
+    let (heading_width, heading_height) = if are_upright {
+        (0.0, headings)
+    } else {
+        (headings, LINE_HEIGHT)
+    };
+    let pitch = (contents + 3.0 * GAP)
+        .max(heading_width + 2.0 * GAP)
+        .max(CELL);
+
+    let left = LINE_HEIGHT + widest(grid.rows.iter().map(|(name, _)| shown(name))) + 2.0 * GAP;
+    let top = LINE_HEIGHT + heading_height;
+    let right = left + pitch * grid.columns.len() as f64;
+    let bottom = top + CELL * grid.rows.len() as f64;
+
+    let across = level_label(
+        &shown(&grid.across),
+        (left.midpoint(right), 0.0),
+        Anchor::Middle,
+    );
+    let down = turned_label(
+        &shown(&grid.down),
+        (GAP, top.midpoint(bottom)),
+        Anchor::Middle,
+        -90,
+    );
+    let mut group = Group::new()
+        .add(across.set("font-style", "italic"))
+        .add(down.set("font-style", "italic"));
+    for (column, name) in grid.columns.iter().enumerate() {
+        let x = left + pitch * (column as f64 + 0.5);
+        group.append(if are_upright {
+            turned_label(
+                &shown(name),
+                (x + HALF_HEIGHT, top - GAP),
+                Anchor::Start,
+                -90,
+            )
+        } else {
+            label(&shown(name), (x, top - GAP), Anchor::Middle)
+        });
+    }
+    for (row, (name, cells)) in grid.rows.iter().enumerate() {
+        let y = top + CELL * row as f64;
+        group.append(level_label(
+            &shown(name),
+            (left - GAP, y + CELL / 2.0),
+            Anchor::End,
+        ));
+        for (column, cell) in cells.iter().enumerate() {
+            draw_cell(
+                &mut group,
+                cell.as_ref(),
+                (left + pitch * column as f64, y),
+                pitch,
+            );
+        }
+    }
+    picture(title, group, (right, bottom), &grid.sums)
+}
+
+/// A cell that cannot happen is struck through.
+fn draw_cell(group: &mut Group, cell: Option<&Cell>, (x, y): Point, width: f64) {
+    let counts = cell.is_some_and(|cell| cell.mark == Mark::Counts);
+    let fill = if counts { HIGHLIGHT } else { PAPER };
+    group.append(rectangle((x, y), width, CELL, fill).set("stroke", FAINT));
+    let Some(cell) = cell else {
+        return group.append(stroke((x, y + CELL), (x + width, y), FAINT));
+    };
+
+    let centre = |share: f64| (x + width / 2.0, y + CELL * share);
+    let written =
+        |words: &str, share| marked(level_label(words, centre(share), Anchor::Middle), cell.mark);
+    match (&cell.quantity, &cell.chance) {
+        (Some(quantity), Some(chance)) => {
+            group.append(written(quantity, 0.32));
+            group.append(written(chance, 0.72).set("font-size", SMALL_TYPE_SIZE));
+        }
+        (Some(only), None) | (None, Some(only)) => group.append(written(only, 0.5)),
+        (None, None) => return group.append(written(cell.mark.sign(), 0.5)),
+    }
+    let corner = label(cell.mark.sign(), (x + width - 3.0, y + 13.0), Anchor::End);
+    group.append(corner.set("font-size", SMALL_TYPE_SIZE));
+}
+
+/// The side of a tetromino's square, the room that a piece takes, and the most pieces in a line.
+const SQUARE: f64 = 22.0;
+const PIECE_WIDTH: f64 = 5.0 * SQUARE;
+const PIECE_HEIGHT: f64 = 3.5 * SQUARE;
+const PIECES_A_LINE: usize = 8;
+
+pub fn shapes(title: &str, rows: &[Vec<char>]) -> String {
+    let mut group = Group::new();
+    let mut top = 0.0;
+    for row in rows {
+        for letters in row.chunks(PIECES_A_LINE) {
+            for (place, &letter) in letters.iter().enumerate() {
+                draw_piece(
+                    &mut group,
+                    letter,
+                    (PIECE_WIDTH * (place as f64 + 0.5), top),
+                );
+            }
+            top += PIECE_HEIGHT;
+        }
+        top += SQUARE;
+    }
+    let longest = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let width = PIECE_WIDTH * longest.min(PIECES_A_LINE) as f64;
+    picture(title, group, (width, top - SQUARE), &[])
+}
+
+/// Draws a piece over its letter. The place is the middle of its top.
+fn draw_piece(group: &mut Group, letter: char, (middle, top): Point) {
+    let squares = squares(letter);
+    let columns = squares
+        .iter()
+        .map(|(column, _)| column + 1)
+        .max()
+        .unwrap_or(0);
+    let left = middle - SQUARE * columns as f64 / 2.0;
+    for (column, row) in squares {
+        let corner = (left + SQUARE * column as f64, top + SQUARE * row as f64);
+        group.append(rectangle(corner, SQUARE, SQUARE, piece_color(letter)).set("stroke", INK));
+    }
+    let beneath = (middle, top + 2.5 * SQUARE);
+    group.append(level_label(&letter.to_string(), beneath, Anchor::Middle));
+}
+
+/// The colours of the Tetris guideline.
+fn piece_color(letter: char) -> &'static str {
+    match letter {
+        'I' => "#31c7ef",
+        'O' => "#f7d308",
+        'T' => "#ad4d9c",
+        'S' => "#42b642",
+        'Z' => "#ef2029",
+        'J' => "#5a65ad",
+        _ => "#ef7921",
+    }
+}
