@@ -94,6 +94,6 @@ pub mod internal {
     pub use crate::output::render::{Format, Page, to_string};
     pub use crate::output::report::{Line, Report, Style, StyledText};
     #[cfg(not(target_family = "wasm"))]
-    pub use crate::system::System;
+    pub use crate::system::{System, from_home};
     pub use crate::weights::{Method, Weights};
 }

@@ -1,7 +1,7 @@
 //! The operating system as a [`Host`]. No other file of the library touches files, the clock or
 //! entropy.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -25,7 +25,7 @@ impl Watch for System {
 
 impl Host for System {
     fn open(&self, path: &Path) -> Result<OpenFile> {
-        let file = open(path)?;
+        let file = open(&from_home(path))?;
         let ordinary = file.metadata().ok().filter(|metadata| metadata.is_file());
         Ok(OpenFile {
             reader: Box::new(file),
@@ -34,11 +34,12 @@ impl Host for System {
     }
 
     fn write_file(&self, path: &Path, existing: Existing, fill: Fill) -> Result<()> {
-        Destination(path).write(existing, fill)
+        Destination(&from_home(path)).write(existing, fill)
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {
-        path.canonicalize().unwrap_or_else(|_| path.to_owned())
+        let path = from_home(path);
+        path.canonicalize().unwrap_or(path)
     }
 
     fn clock(&self) -> Result<Duration> {
@@ -50,6 +51,14 @@ impl Host for System {
         SysRng.try_next_u64().map_err(|cause| {
             error!("the system gave no random seed: {cause}").help("choose one with `--seed N`")
         })
+    }
+}
+
+/// A path with the home folder in the place of a leading `~`, which no shell replaces after an `@`.
+pub fn from_home(path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.to_owned(),
     }
 }
 
@@ -93,8 +102,17 @@ impl Destination<'_> {
         if let Some(stream) = open_descriptor(self.0) {
             return self.fill(&stream.map_err(self.failure())?, fill);
         }
-        let Ok(old) = fs::metadata(self.0) else {
-            return self.replace(None, fill);
+        let old = match fs::metadata(self.0) {
+            Ok(old) => old,
+            Err(cause)
+                if matches!(
+                    cause.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) =>
+            {
+                return self.replace(None, fill);
+            }
+            Err(cause) => return Err(self.failure()(cause)),
         };
 
         if old.is_dir() {
@@ -103,16 +121,16 @@ impl Destination<'_> {
             let device = File::options().write(true).open(self.0);
             self.fill(&device.map_err(self.failure())?, fill)
         } else if existing == Existing::Keep {
-            Err(error!("`{name}` is there already").help("add `--force` to replace it"))
+            Err(Existing::refusal(name))
         } else if old.permissions().readonly() {
             Err(error!("`{name}` is read-only"))
         } else {
-            self.replace(Some(old.permissions()), fill)
+            self.replace(Some(&old), fill)
         }
     }
 
     /// Fills a temporary file beside it, which takes its place only once all has reached the disk.
-    fn replace(&self, permissions: Option<Permissions>, fill: Fill) -> Result<()> {
+    fn replace(&self, old: Option<&Metadata>, fill: Fill) -> Result<()> {
         let target = links_from(self.0).last().unwrap_or_default();
         let folder = folder_of(&target);
         if !folder.is_dir() {
@@ -129,11 +147,16 @@ impl Destination<'_> {
             .make_in(folder, |path| File::create_new(path))
             .map_err(self.failure())?;
         let file = temporary.as_file();
-        if let Some(permissions) = permissions {
-            file.set_permissions(permissions).map_err(self.failure())?;
+        let has_owner = old.is_none_or(|old| give_owner(file, old).is_ok());
+        if let Some(old) = old {
+            file.set_permissions(old.permissions())
+                .map_err(self.failure())?;
         }
 
         self.fill(file, fill)?;
+        if !has_owner {
+            return copy_into(temporary.path(), &target).map_err(self.failure());
+        }
         file.sync_all().map_err(self.failure())?;
         let placed = temporary.persist(&target).map_err(io::Error::from);
         placed.map(drop).map_err(self.failure())
@@ -148,6 +171,26 @@ impl Destination<'_> {
     fn failure(&self) -> impl Fn(io::Error) -> Error {
         |cause| Error::writing(&format!("`{}`", self.0.display()), &cause)
     }
+}
+
+#[cfg(unix)]
+fn give_owner(file: &File, old: &Metadata) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, fchown};
+
+    fchown(file, Some(old.uid()), Some(old.gid()))
+}
+
+#[cfg(not(unix))]
+fn give_owner(_: &File, _: &Metadata) -> io::Result<()> {
+    Ok(())
+}
+
+/// Only the superuser can give a file away, so another's file keeps its owner by being written over.
+fn copy_into(source: &Path, target: &Path) -> io::Result<()> {
+    let mut source = File::open(source)?;
+    let mut target = File::options().write(true).truncate(true).open(target)?;
+    io::copy(&mut source, &mut target)?;
+    target.sync_all()
 }
 
 /// The stream that a path such as `/dev/stdout` or `/dev/fd/3` stands for. It may lead to a log

@@ -114,10 +114,18 @@ impl Error {
         let guesses = (!guesses.is_empty()).then(|| format!("did you mean {guesses}?"));
         let ways = remedies.filter_map(|remedy| {
             let purpose = remedy.purpose.as_ref()?;
-            Some(format!("to {purpose}, write {}", shown(remedy)))
+            Some(format!("{purpose}, write {}", shown(remedy)))
         });
 
-        let advice = chain!(self.0.help.clone(), ways, guesses).join("; ");
+        let mut advice = chain!(self.0.help.clone(), guesses).join("; ");
+        for way in ways {
+            advice += match advice.chars().next_back() {
+                None => "to ",
+                Some('?') => " To ",
+                Some(_) => "; to ",
+            };
+            advice += &way;
+        }
         (!advice.is_empty()).then_some(advice)
     }
 
@@ -256,6 +264,29 @@ impl Error {
         self
     }
 
+    /// Marks the last offer as the one that takes the words just as they were written. A session
+    /// from before the error existed is opened by following it.
+    pub(crate) fn literally(mut self) -> Error {
+        if let Some(remedy) = self.0.remedies.last_mut() {
+            remedy.is_literal = true;
+        }
+        self
+    }
+
+    /// The statement that was offered [`literally`](Self::literally).
+    pub(crate) fn literal_suggestion(&self) -> Option<Suggestion> {
+        let literal = self.0.remedies.iter().find(|remedy| remedy.is_literal)?;
+        literal.suggestion(self.place()?, self.0.statement)
+    }
+
+    /// Offers, beside all other advice, the flag with which the command goes ahead as it is written.
+    pub fn unless_given(mut self, flag: &str, purpose: &str) -> Error {
+        self.0
+            .remedies
+            .push(Remedy::of(Edit::Append(format!("--{flag}"))));
+        self.in_order_to(purpose).literally()
+    }
+
     /// Takes back all advice.
     pub(crate) fn without_advice(mut self) -> Error {
         self.0.help = None;
@@ -265,10 +296,7 @@ impl Error {
 
     fn offering(mut self, edit: Edit) -> Error {
         self.0.help = None;
-        self.0.remedies.push(Remedy {
-            edits: vec![edit],
-            purpose: None,
-        });
+        self.0.remedies.push(Remedy::of(edit));
         self
     }
 

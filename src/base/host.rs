@@ -1,10 +1,11 @@
 //! What the library needs from the program around it.
 
+use std::fmt::Display;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::base::error::{Result, error};
+use crate::base::error::{Error, Result, error};
 use crate::base::watch::{Unwatched, Watch};
 
 /// How text is to be laid out for one stream.
@@ -42,6 +43,13 @@ pub enum Existing {
     Replace,
     /// It may not, and is an error.
     Keep,
+}
+
+impl Existing {
+    /// The error for a file that is to be kept.
+    pub fn refusal(name: impl Display) -> Error {
+        error!("`{name}` is there already").unless_given("force", "replace it")
+    }
 }
 
 /// Writes all that a file is to hold. It is called once.

@@ -22,6 +22,8 @@ pub(super) struct Remedy {
     pub edits: Vec<Edit>,
     /// What it would achieve, as it follows "to".
     pub purpose: Option<String>,
+    /// Whether it takes the words just as they were written.
+    pub is_literal: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -38,6 +40,14 @@ pub(super) enum Edit {
 const LONGEST_LINE: usize = 200;
 
 impl Remedy {
+    pub fn of(edit: Edit) -> Remedy {
+        Remedy {
+            edits: vec![edit],
+            purpose: None,
+            is_literal: false,
+        }
+    }
+
     /// The mended statement. Without `statement`, that is the lines which change.
     pub fn suggestion(&self, place: &Place, statement: Option<Span>) -> Option<Suggestion> {
         let replacements = self.replacements(place)?;

@@ -2,6 +2,7 @@
 //! that can show it.
 
 use super::set::{BlockId, Blocks};
+use super::spell::written_out;
 use crate::base::error::Result;
 use crate::base::watch::Watch;
 
@@ -120,7 +121,11 @@ impl<'a> Sieve<'a> {
         }
 
         let index = &blocks.index;
-        let long_faces: Vec<&str> = index.long_faces().collect();
+        let expansions: Vec<_> = blocks.flips().iter().filter_map(written_out).collect();
+        let long_faces: Vec<&str> = index
+            .long_faces()
+            .chain(expansions.iter().map(|[letter, _]| &**letter))
+            .collect();
         for byte in b'!'..=b'~' {
             let capital = index.folded(&char::from(byte).to_string());
             sieve.masks[usize::from(byte)] = mask(index.serving(index.letter(&capital)));

@@ -12,4 +12,4 @@ mod tests;
 pub use masks::Sieve;
 pub use matching::{Shortfall, SpellingStep};
 pub use set::{BLANK, Block, BlockId, Blocks, Flip, check_size};
-pub use spell::{Placement, Spelling};
+pub use spell::{Placement, Spelling, written_out};

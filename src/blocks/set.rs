@@ -57,11 +57,11 @@ impl Blocks {
         &self.flips
     }
 
-    /// The first face that this one also serves for.
-    pub fn flip_of(&self, face: &str) -> Option<&str> {
+    /// The first flip that has this face, as it was written and with that face first.
+    pub fn flip_of(&self, face: &str) -> Option<[&str; 2]> {
         let is_face = |other: &str| text::folded(other) == text::folded(face);
         let mut both_ways = self.flips.iter().flat_map(|[a, b]| [(a, b), (b, a)]);
-        both_ways.find_map(|(one, other)| is_face(one).then_some(other.as_str()))
+        both_ways.find_map(|(one, other)| is_face(one).then_some([one.as_str(), other]))
     }
 
     /// One block as it is usually written: `B:O`.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::matching::{Matching, Need, Shortfall, SpellingStep};
-use super::set::{BLANK, BlockId, Blocks, Letter};
+use super::set::{BLANK, BlockId, Blocks, Flip, Letter};
 use crate::base::error::{Result, error};
 use crate::base::random::Generator;
 use crate::base::watch::Watch;
@@ -56,8 +56,32 @@ impl Blocks {
         watch: &dyn Watch,
         mut see: Option<&mut dyn FnMut(SpellingStep)>,
     ) -> Result<Spelling> {
-        let folded = self.index.folded(phrase);
-        let words = characters_by_word(&folded)?;
+        let mut folded = self.index.folded(phrase);
+        let as_written = self.spell_folded(&folded, watch, &mut see)?;
+        if matches!(as_written, Spelling::Yes(_)) {
+            return Ok(as_written);
+        }
+
+        // Letters that are written out can still share a block with that face, but not a blank.
+        for [letter, letters] in self.flips().iter().filter_map(written_out) {
+            while folded.contains(&letter) {
+                watch.poll()?;
+                folded = folded.replacen(&letter, &letters, 1);
+                if let spelling @ Spelling::Yes(_) = self.spell_folded(&folded, watch, &mut see)? {
+                    return Ok(spelling);
+                }
+            }
+        }
+        Ok(as_written)
+    }
+
+    fn spell_folded(
+        &self,
+        folded: &str,
+        watch: &dyn Watch,
+        see: &mut Option<&mut dyn FnMut(SpellingStep)>,
+    ) -> Result<Spelling> {
+        let words = characters_by_word(folded)?;
         let characters = words.concat();
         if characters.is_empty() {
             return Err(error!("there is nothing to spell"));
@@ -65,7 +89,7 @@ impl Blocks {
 
         let letters = |need: &Need| characters[need.start..][..need.length].concat();
         let tell = |step: SpellingStep<Need>| {
-            if let Some(see) = &mut see {
+            if let Some(see) = see {
                 see(SpellingStep {
                     letters: letters(&step.letters),
                     from: step.from,
@@ -133,6 +157,16 @@ impl Blocks {
     pub(super) fn letter_of(&self, face: &str) -> Letter {
         self.index.letter(&text::folded(face))
     }
+}
+
+/// For a flip such as `ß/SS`, the one letter and the several that may take a block each in its
+/// place, folded.
+pub fn written_out(flip: &Flip) -> Option<[String; 2]> {
+    let mut faces = flip.each_ref().map(|face| text::folded(face));
+    let length = |face: &String| text::characters(face).count();
+    faces.sort_by_key(length);
+    let [letter, letters] = &faces;
+    (length(letter) == 1 && length(letters) > 1 && !letters.contains(letter)).then_some(faces)
 }
 
 /// The characters of a folded phrase, in its words. A space needs no block.

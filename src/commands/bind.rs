@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use crate::base::error::{Error, Result, error};
 use crate::base::text;
-use crate::commands::framework::option::HELP;
+use crate::commands::framework::option::{FILE, HELP};
 use crate::commands::framework::{Command, OptionSpec, Param, WordKind};
 use crate::commands::table;
 use crate::language::syntax::{Complement, Invocation, Word, WordPart};
@@ -80,7 +80,7 @@ impl<'a> Bound<'a> {
             return None;
         }
 
-        let mut words_left = self.args.len();
+        let mut words_left = self.args.len() + usize::from(self.value(&FILE.spec).is_some());
         self.command.params.iter().find(|param| {
             let is_given = if param.takes_words() && !param.is_phrase() {
                 let had_one = words_left > 0;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::calculating::EXPRESSIONS_GUIDE;
-use super::framework::option::{JSON, OUT, QUIET};
+use super::framework::option::{FORCE, JSON, OUT, QUIET};
 use super::framework::{Arg, Command, OptionSpec};
 use super::odds::QUESTIONS_GUIDE;
 use super::odds::randomizer::RULES_GUIDE;
@@ -171,7 +171,8 @@ pub fn help_on(command: &'static Command) -> Report {
         report = report.line("").prose(*paragraph);
     }
 
-    let options = [command.options, &[JSON.spec, QUIET.spec, OUT.spec]].concat();
+    let common = [JSON.spec, QUIET.spec, OUT.spec, FORCE.spec];
+    let options: Vec<_> = command.own_options().copied().chain(common).collect();
     let width = widest(options.iter().map(OptionSpec::usage));
     report = report.line("").line(Style::Strong.of("Options"));
     for option in options {

@@ -41,7 +41,8 @@ fn section(command: &Command) -> Vec<String> {
     ];
     paragraphs.extend(command.details.iter().map(|paragraph| literal(paragraph)));
     if !command.options.is_empty() {
-        paragraphs.push(options_table(command.options));
+        let options: Vec<_> = command.own_options().copied().collect();
+        paragraphs.push(options_table(&options));
     }
     paragraphs.push(format!("```text\n{}\n```", command.examples.join("\n")));
     paragraphs

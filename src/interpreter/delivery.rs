@@ -3,14 +3,15 @@
 use std::io::Write;
 use std::path::Path;
 
+use super::files::FileLog;
 use super::frame::RunOptions;
 use super::runner::Runner;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result, error};
 use crate::base::host::{Existing, Host, Screen};
 use crate::base::text;
-use crate::commands::framework::option::{JSON, OUT, QUIET};
+use crate::commands::framework::option::{FORCE, JSON, OUT, QUIET};
 use crate::commands::{Arg, Call};
-use crate::output::render::{Format, Page};
+use crate::output::render::{Format, Page, sheet_summary};
 use crate::output::report::Report;
 
 /// What a command's common options ask for.
@@ -24,15 +25,40 @@ pub struct OutFile {
     pub path: Arg,
     /// The form that its ending asks for, if any.
     pub format: Option<Format>,
+    pub is_forced: bool,
+}
+
+impl OutFile {
+    fn at(path: &Arg, is_forced: bool) -> Result<OutFile> {
+        let format = match Format::for_file(Path::new(&path.text)) {
+            Err(_) if is_forced => None,
+            Err(error) => {
+                return Err(error
+                    .at(path.span)
+                    .unless_given(FORCE.spec.name, "write text there"));
+            }
+            Ok(format) => format,
+        };
+        Ok(OutFile {
+            path: path.clone(),
+            format,
+            is_forced,
+        })
+    }
+
+    fn refusal(&self, protection: &str) -> Error {
+        let error = error!(
+            "this would replace `{}`, {protection}",
+            text::excerpt(&self.path.text)
+        );
+        error.unless_given(FORCE.spec.name, "replace it")
+    }
 }
 
 impl Delivery {
     pub fn of(call: &Call) -> Result<Delivery> {
         let out = match call.get(OUT) {
-            Some(path) if path.text != "-" => Some(OutFile {
-                format: Format::for_file(Path::new(&path.text)).map_err(path.blame())?,
-                path: path.clone(),
-            }),
+            Some(path) if path.text != "-" => Some(OutFile::at(path, call.get(FORCE))?),
             _ => None,
         };
         Ok(Delivery {
@@ -55,7 +81,8 @@ impl Delivery {
 impl Runner<'_> {
     pub fn show(&mut self, report: Report, options: RunOptions, delivery: &Delivery) -> Result<()> {
         if let Some(out) = &delivery.out {
-            return self.write_out(&report, out, options);
+            self.write_out(&report, out, options)?;
+            return self.describe_printout(&report, out, options);
         }
 
         let shows_settings = options.confirm || options.echo || delivery.json;
@@ -74,39 +101,54 @@ impl Runner<'_> {
     pub fn write_out(&self, report: &Report, out: &OutFile, options: RunOptions) -> Result<()> {
         let format = out.format.unwrap_or(options.format());
 
-        self.warn_if_rewritten(&out.path);
-        to_file(&out.path, self.host, |page| {
+        to_file(out, self.host, &self.state.files, |page| {
             Page::report(page, report, format)
         })
     }
 
-    /// Warns if this very `--out` wrote the same file the last time round.
-    pub fn warn_if_rewritten(&self, path: &Arg) {
-        if self.state.recorder.is_replaying() {
-            return;
+    /// Says what has been written of a design, since its pages may not show that at a glance.
+    fn describe_printout(
+        &mut self,
+        report: &Report,
+        out: &OutFile,
+        options: RunOptions,
+    ) -> Result<()> {
+        let is_shown = !options.quiet && !options.json && !self.state.recorder.is_replaying();
+        let (Some(sheet), Some(Format::Svg), true) =
+            (&report.sheet, out.format, is_shown && !report.confirms)
+        else {
+            return Ok(());
+        };
+        let sheet = sheet();
+        if sheet.cheat_sheet.is_empty() {
+            return Ok(());
         }
-        let place = (self.frame.script.source.name.clone(), path.span.start);
-        let mut written = self.state.files_written.borrow_mut();
-        let previous = written.insert(place, path.text.clone());
-
-        if previous.as_ref() == Some(&path.text) && !path.text.starts_with("/dev/") {
-            self.warn_once(format!(
-                "`{}` is replaced in each turn, so only the last is kept; put a variable in its \
-                 name, or use `sweep ... --out` for one table of all the turns",
-                text::excerpt(&path.text)
-            ));
-        }
+        let summary = format!(
+            "{} has {}",
+            out.path.text,
+            sheet_summary(&sheet, self.host)?
+        );
+        self.viewer
+            .report(Report::default().prose(summary), Format::Text)
     }
 }
 
 pub fn to_file<T>(
-    path: &Arg,
+    file: &OutFile,
     host: &dyn Host,
+    files: &FileLog,
     mut write: impl FnMut(&mut Page) -> Result<T>,
 ) -> Result<T> {
-    let name = format!("`{}`", path.text);
+    let path = Path::new(&file.path.text);
+    let real_path = host.real_path(path);
+    let protection = || files.protection(&real_path).filter(|_| !file.is_forced);
+    let at_first = protection();
+
+    let name = format!("`{}`", path.display());
+    let mut has_begun = false;
     let mut written = None;
     let mut fill = |out: &mut dyn Write| {
+        has_begun = true;
         let mut page = Page {
             out,
             name: &name,
@@ -114,11 +156,23 @@ pub fn to_file<T>(
             watch: host,
         };
         written = Some(write(&mut page)?);
-        Ok(())
+        // A script whose results are being written may have read the file meanwhile.
+        match (at_first, protection()) {
+            (None, Some(protection)) => Err(file.refusal(protection)),
+            _ => Ok(()),
+        }
     };
-    host.write_file(Path::new(&path.text), Existing::Replace, &mut fill)
-        .map_err(path.blame())?;
 
-    host.notify(&format!("wrote {}", path.text));
+    let existing = at_first.map_or(Existing::Replace, |_| Existing::Keep);
+    let outcome = host
+        .write_file(path, existing, &mut fill)
+        .map_err(|error| match at_first {
+            Some(protection) if !has_begun && error.has_remedy() => file.refusal(protection),
+            _ => error,
+        });
+    outcome.map_err(file.path.blame())?;
+
+    files.note_written(host.real_path(path));
+    host.notify(&format!("wrote {}", path.display()));
     Ok(written.expect("a host fills the file that it writes"))
 }

@@ -81,6 +81,11 @@ impl<'a> Frame<'a> {
         &self.script.source.text[span.range()]
     }
 
+    /// The scripts that are waiting for this one.
+    pub fn callers(&self) -> usize {
+        iter::successors(self.caller, |frame| frame.caller).count()
+    }
+
     /// Whether this file is already being run with these arguments.
     pub fn is_running(&self, script: &Script, arguments: &[String]) -> bool {
         iter::successors(Some(self), |frame| frame.caller)

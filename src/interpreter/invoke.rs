@@ -7,7 +7,7 @@ use super::script::Script;
 use super::search::PendingBlock;
 use crate::base::error::{Error, Result, error};
 use crate::base::limits;
-use crate::commands::framework::option::{HELP, JSON, TITLE};
+use crate::commands::framework::option::{ANYWAY, FILE, HELP, JSON, TITLE};
 use crate::commands::framework::{Answer, SearchBlock};
 use crate::commands::help::{help, help_on};
 use crate::commands::{Action, Arg, Bound, Call, Command, Handler, OptionSpec, WordKind, bind};
@@ -15,6 +15,7 @@ use crate::language::Value;
 use crate::language::resolve::Scope;
 use crate::language::syntax::{Complement, Invocation, Word};
 use crate::output::report::Report;
+use crate::session::captures::Search;
 
 impl Runner<'_> {
     /// Runs a command that stands as a statement.
@@ -84,8 +85,12 @@ impl Runner<'_> {
     fn invoke(&mut self, invocation: &Invocation) -> Result<(&'static Command, Action, Delivery)> {
         let bound = bind(invocation)?;
         let complement = invocation.complement.as_deref();
-        let args = self.args(&bound, complement)?;
+        let mut args = self.args(&bound, complement)?;
         let options = self.option_values(&bound)?;
+        let files = options
+            .iter()
+            .filter(|(option, _)| option.name == FILE.spec.name);
+        args.extend(files.map(|(_, path)| path.as_file()));
 
         let block = match complement {
             Some(Complement::Search { variable, body }) => Some((&*variable.text, body)),
@@ -106,7 +111,7 @@ impl Runner<'_> {
             session: self.session,
             host: self.host,
             source: &self.frame.script.source,
-            name: invocation.name.span,
+            invocation,
             arguments: self.frame.arguments,
             complement,
             search_block: search_block.as_ref().map(|it| it as &dyn SearchBlock),
@@ -118,6 +123,7 @@ impl Runner<'_> {
             Handler::Reports(handler)
             | Handler::Computes(_, handler)
             | Handler::Answers(handler) => handler(&mut call)
+                .and_then(|report| refuse_outdated(&call, report))
                 .and_then(|report| call.captioned(report))
                 .map(Action::from),
             Handler::Acts(handler) => call
@@ -178,6 +184,25 @@ impl Runner<'_> {
         }
         Ok(())
     }
+}
+
+/// Fails for a report about a randomizer that was made from a search's variable before the search
+/// began, unless the command has a use of its own for that variable.
+fn refuse_outdated(call: &Call, report: Report) -> Result<Report> {
+    if let Some(name) = report.get("as").and_then(Value::as_text)
+        && let Some(Search { variable, command }) = call.session.captures.outdated_by(name)
+        && !call.variables_read().contains(variable)
+    {
+        let name: &str = name;
+        return Err(error!(
+            "`{name}` took `${variable}` at its definition, and does not change with it"
+        )
+        .help("define it inside the block")
+        .at(call.invocation.span)
+        .unless_given(ANYWAY.spec.name, "go ahead")
+        .in_command(*command));
+    }
+    Ok(report)
 }
 
 /// Marks an error as that of a command.

@@ -5,6 +5,7 @@ mod assist;
 mod check;
 mod closed_pipe;
 mod delivery;
+mod files;
 mod frame;
 mod highlight;
 mod invoke;
@@ -22,8 +23,10 @@ mod viewer;
 mod vocabulary;
 
 use std::io::Write;
+use std::rc::Rc;
 
 pub use assist::{Assistant, Completion};
+use files::FileLog;
 use frame::Frame;
 pub use frame::{Ending, RunOptions};
 pub use highlight::highlight;
@@ -42,6 +45,7 @@ use crate::session::Session;
 #[derive(Clone)]
 pub struct Interpreter {
     session: Session,
+    files: Rc<FileLog>,
 }
 
 impl Interpreter {
@@ -49,6 +53,7 @@ impl Interpreter {
     pub fn new(seed: u64) -> Interpreter {
         Interpreter {
             session: Session::new(seed),
+            files: Rc::default(),
         }
     }
 
@@ -80,12 +85,22 @@ impl Interpreter {
         viewer: &mut dyn Viewer,
         host: &dyn Host,
     ) -> Result<Ending> {
-        let state = &RunState::default();
-        let recorder = &state.recorder;
+        let state = &RunState {
+            files: self.files.clone(),
+            ..RunState::default()
+        };
+        let (recorder, files) = (&state.recorder, &*state.files);
+        if let Some(path) = script.real_path() {
+            files.note_read(path.to_owned());
+        }
         let mut runner = Runner {
             session: &mut self.session,
             viewer,
-            host: &RecordingHost { host, recorder },
+            host: &RecordingHost {
+                host,
+                recorder,
+                files,
+            },
             frame: &Frame::outermost(script, arguments),
             state,
             options,

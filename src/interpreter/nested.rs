@@ -9,6 +9,7 @@ use super::script::Script;
 use super::viewer::Viewer;
 use crate::base::error::{Error, Result, error};
 use crate::base::source::Place;
+use crate::commands::Arg;
 use crate::language::syntax::Invocation;
 use crate::output::render::Format;
 use crate::session::Session;
@@ -26,11 +27,23 @@ impl Runner<'_> {
     pub fn run(
         &mut self,
         path: &str,
-        arguments: &[String],
+        words: &[Arg],
         options: RunOptions,
         delivery: &Delivery,
     ) -> Result<StatementFlow> {
         let script = &self.frame.script.neighbour(path, self.host)?;
+        let arguments: &[String] = &words
+            .iter()
+            .map(|word| word.text.clone())
+            .collect::<Vec<_>>();
+        if let Err((read, error)) = script.check_arguments(arguments) {
+            let unread = words[read..].iter();
+            let error = error.at(words[read].span).instead(words[read].span, "");
+            return Err(unread
+                .skip(1)
+                .fold(error, |error, word| error.and_instead(word.span, ""))
+                .literally());
+        }
         if self.frame.is_running(script, arguments) {
             return Err(error!("`{path}` runs itself, with the same arguments")
                 .help("use `repeat` or `for` to do something again"));
@@ -90,10 +103,6 @@ impl Runner<'_> {
         called_as.quiet = outer.quiet || delivery.quiet || delivery.out.is_some();
         called_as.json = outer.json || delivery.json;
 
-        if let Some(out) = &delivery.out {
-            self.warn_if_rewritten(&out.path);
-        }
-
         let depth = self.deeper()?;
         let session = nested.session.as_mut().unwrap_or(self.session);
         let mut run = |viewer: &mut dyn Viewer, options| {
@@ -114,7 +123,7 @@ impl Runner<'_> {
             None => run(self.viewer, nested.options),
             Some(out) => {
                 let options = options_for_file(nested.options, out)?;
-                to_file(&out.path, self.host, |page| run(page, options))
+                to_file(out, self.host, &self.state.files, |page| run(page, options))
             }
         };
 

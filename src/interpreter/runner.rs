@@ -1,8 +1,9 @@
 //! The state of a running script.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
+use super::files::FileLog;
 use super::frame::{Frame, RunOptions};
 
 use super::saving::Recorder;
@@ -13,9 +14,6 @@ use crate::base::limits;
 use crate::commands::framework::Answer;
 use crate::language::resolve::Scope;
 use crate::session::Session;
-
-/// The most warnings of the interpreter's own that one run gives.
-const MOST_WARNINGS: usize = 100;
 
 pub struct Runner<'a> {
     pub session: &'a mut Session,
@@ -33,10 +31,7 @@ pub struct Runner<'a> {
 /// What a run remembers across all the scripts and searches in it.
 #[derive(Default)]
 pub struct RunState {
-    warnings: RefCell<HashSet<String>>,
-    /// The file that each `--out` last wrote during this top-level statement, by the name of its
-    /// script and its place there.
-    pub files_written: RefCell<HashMap<(String, usize), String>>,
+    pub files: Rc<FileLog>,
     /// Whether the last result that was to be shown is a no.
     pub answered_no: Cell<bool>,
     pub recorder: Recorder,
@@ -64,14 +59,5 @@ impl Runner<'_> {
             "nested blocks and `run`s",
         )?;
         Ok(self.depth + 1)
-    }
-
-    /// Gives a warning, unless this run has given it before.
-    pub fn warn_once(&self, warning: String) {
-        let mut given = self.state.warnings.borrow_mut();
-        if given.len() < MOST_WARNINGS && !given.contains(&warning) {
-            self.host.warn(&warning);
-            given.insert(warning);
-        }
     }
 }

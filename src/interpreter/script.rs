@@ -10,9 +10,9 @@ use super::vocabulary::CommandTable;
 
 use crate::base::error::{Error, Result, error};
 use crate::base::host::Host;
-use crate::base::limits;
 use crate::base::source::Source;
 use crate::base::watch::{Unwatched, Watch};
+use crate::base::{limits, text};
 use crate::input::decode;
 use crate::language::syntax::{self, Node, Statement};
 use crate::session::saved;
@@ -71,12 +71,30 @@ impl Script {
         .checked(&Unwatched)
     }
 
-    /// Whether it ever looks at its arguments.
-    pub fn takes_arguments(&self) -> bool {
-        let found = self.any(&Unwatched, |statement| {
-            statement.refers(|it| it.position().is_some())
+    /// Fails if it never looks at the last of these arguments, and says how many it may read.
+    pub fn check_arguments(&self, arguments: &[String]) -> Result<(), (usize, Error)> {
+        let mut read = 0;
+        let scanned = self.each_statement(&Unwatched, |statement| {
+            Node::Statement(statement)
+                .each_reference(|it| read = read.max(it.position().unwrap_or(0)));
+            Ok(if read < arguments.len() {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            })
         });
-        found.unwrap_or(true)
+        if scanned.is_err() || read >= arguments.len() {
+            return Ok(());
+        }
+        let (name, unread) = (&self.source.name, arguments[read..].join(" "));
+        Err((
+            read,
+            error!(
+                "{name} never reads `${}`, so `{}` would be ignored",
+                read + 1,
+                text::excerpt(&unread)
+            ),
+        ))
     }
 
     pub(super) fn from_source(source: Arc<Source>, watch: &dyn Watch) -> Result<Script> {
@@ -143,6 +161,11 @@ impl Script {
         Some(self.file.as_ref()?.given.to_string_lossy().into_owned())
     }
 
+    /// The file that it is in, with its links resolved.
+    pub(super) fn real_path(&self) -> Option<&Path> {
+        Some(&self.file.as_ref()?.real)
+    }
+
     /// Marks statements of a saved session as having come from the file at `path`.
     pub(super) fn once_in(self, path: Option<&str>) -> Script {
         let file = path.map(|path| ScriptFile {
@@ -155,6 +178,7 @@ impl Script {
     /// The script that a `run` in this one names. It is found from this one's folder.
     pub(super) fn neighbour(&self, path: &str, host: &dyn Host) -> Result<Script> {
         let folder = self.file.as_ref().and_then(|file| file.given.parent());
+        let folder = folder.filter(|_| !Path::new(path).starts_with("~"));
         Script::load(&folder.unwrap_or(Path::new("")).join(path), host)
     }
 

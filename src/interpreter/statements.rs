@@ -15,6 +15,7 @@ use crate::language::syntax::{
     Block, Expression, ExpressionKind, Headed, Identifier, LoopValues, Statement, StatementKind,
     ValueSource,
 };
+use crate::session::{copied_bytes, fresh_bytes};
 
 const GO_ON: StatementFlow = StatementFlow::Continue(());
 
@@ -74,10 +75,12 @@ impl Runner<'_> {
         truth(&value, condition.span())
     }
 
-    fn set(&mut self, name: &Identifier, value: Value) {
+    fn set(&mut self, name: &Identifier, value: Value) -> Result<()> {
+        let bytes = fresh_bytes(&value);
         self.session
             .variables
             .insert_mut(name.text.to_string(), value);
+        self.session.count_stored(bytes)
     }
 
     fn assign(&mut self, name: &Identifier, value: &ValueSource) -> Result<()> {
@@ -87,14 +90,16 @@ impl Runner<'_> {
             && let Some(Value::Datum(Datum::List(list))) =
                 self.session.variables.get_mut(&*name.text)
         {
-            return list
-                .append(&more)
-                .map_err(|error| error.at(expression.span));
+            let copied = copied_bytes(list);
+            list.append(&more)
+                .map_err(|error| error.at(expression.span))?;
+            return self
+                .session
+                .count_stored(copied + fresh_bytes(&Datum::List(more).into()));
         }
 
         let value = self.value(Wanted::Value, value)?;
-        self.set(name, value);
-        Ok(())
+        self.set(name, value)
     }
 
     fn assign_entry(
@@ -107,7 +112,9 @@ impl Runner<'_> {
             .iter()
             .map(|index| self.scope().datum(Wanted::Number, index));
         let positions = positions.collect::<Result<Vec<_>>>()?;
-        let entry = self.value(Wanted::Value, value)?.to_datum(self.host);
+        let entry = self.value(Wanted::Value, value)?;
+        let added = fresh_bytes(&entry);
+        let entry = entry.to_datum(self.host);
         let entry = entry.map_err(|error| error.at(value.span()))?;
 
         let Some(list) = self.session.variables.get_mut(&*name.text) else {
@@ -117,8 +124,14 @@ impl Runner<'_> {
                 .at(name.span));
         };
         let spot = indices.iter().map(|index| index.span).reduce(Span::to);
+        let copied = match list {
+            Value::Datum(Datum::List(list)) => copied_bytes(list),
+            _ => 0,
+        };
+
         let assigned = list.assign(&positions, entry, self.host);
-        assigned.map_err(|error| error.at(spot.unwrap_or(name.span)))
+        assigned.map_err(|error| error.at(spot.unwrap_or(name.span)))?;
+        self.session.count_stored(copied + added)
     }
 
     fn assert(&mut self, condition: &ValueSource) -> Result<()> {
@@ -196,7 +209,7 @@ impl Runner<'_> {
         until_quit(self.turns(head)?, |turns| {
             turns.each(host, |value| {
                 host.poll()?;
-                self.set(name, value);
+                self.set(name, value)?;
                 self.block(body)
             })
         })

@@ -55,8 +55,8 @@ impl Runner<'_> {
     fn top_level(&mut self, statement: &Statement, echoed_to: usize) -> Result<StatementFlow> {
         let script = self.frame.script;
         let is_closed_pipe = |error: &Error| error.kind() == ErrorKind::ClosedPipe;
-        if self.depth == 0 {
-            self.state.files_written.borrow_mut().clear();
+        if self.depth == self.frame.callers() {
+            self.state.files.begin_statement();
         }
 
         if let Err(error) = self.echo(statement, echoed_to) {

@@ -74,7 +74,7 @@ fn items(run: &str, names: &Names, owner: &str) -> Result<Vec<Item>> {
             .unwrap_or(part);
         let words: Vec<&str> = match names.find(part) {
             Some(_) => vec![part],
-            None if names.are_single_characters() => {
+            None if are_letters(names) => {
                 part.split_whitespace().flat_map(text::characters).collect()
             }
             None => part.split_whitespace().collect(),
@@ -85,6 +85,13 @@ fn items(run: &str, names: &Names, owner: &str) -> Result<Vec<Item>> {
         }
     }
     Ok(items)
+}
+
+/// Whether each name is one character, but for the `nothing` that a rule may deal.
+fn are_letters(names: &Names) -> bool {
+    let is_letter = |name: &str| name == "nothing" || text::characters(name).count() == 1;
+    names.are_single_characters()
+        || (names.find("nothing").is_some() && names.iter().all(is_letter))
 }
 
 /// The items of a run that stands outside brackets, where only commas separate names.

@@ -3,6 +3,8 @@
 //! A clone is cheap, whatever it holds. A statement runs on a clone, which is kept only if it
 //! succeeds.
 
+pub mod captures;
+mod holdings;
 pub mod journal;
 pub mod recording;
 pub mod saved;
@@ -11,6 +13,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rpds::RedBlackTreeMap;
+
+pub use self::holdings::{copied_bytes, fresh_bytes};
 
 use crate::bag::Pool;
 use crate::base::error::{Result, error};
@@ -21,6 +25,8 @@ use crate::language::Variables;
 use crate::language::question::Groups;
 use crate::randomizer::game::Segment;
 use crate::randomizer::{Randomizer, catalog, tabletop};
+use crate::session::captures::Captures;
+use crate::session::holdings::Holdings;
 use crate::session::journal::Journal;
 use crate::session::recording::Recording;
 use crate::weights::Weights;
@@ -39,8 +45,10 @@ pub struct Session {
     randomizers: RedBlackTreeMap<String, Randomizer>,
     /// The one that was set last comes first.
     defaults: Rc<Vec<DefaultRandomizer>>,
+    pub captures: Captures,
     pub groups: Groups,
     pub variables: Variables,
+    holdings: Holdings,
     /// The game that `next` goes on with, as far as it has been dealt.
     pub game: Option<Segment>,
     /// The last sequence dealt or checked.
@@ -53,8 +61,8 @@ pub struct Session {
 enum DefaultRandomizer {
     Bag,
     Weights,
-    /// One of the user's rules, by its name in lower case.
-    Rule(String),
+    /// One of the user's own, by its name in lower case.
+    Own(String),
 }
 
 /// The generator of a seed's simulations, which is not that of its games.
@@ -73,7 +81,9 @@ impl Session {
             blocks: Arc::default(),
             randomizers: RedBlackTreeMap::new(),
             defaults: Rc::new(vec![DefaultRandomizer::Bag, DefaultRandomizer::Weights]),
+            captures: Captures::default(),
             groups: Groups::default(),
+            holdings: Holdings::default(),
             variables: RedBlackTreeMap::new(),
             game: None,
             recording: None,
@@ -106,18 +116,21 @@ impl Session {
         Rc::make_mut(&mut self.defaults).push(DefaultRandomizer::Weights);
     }
 
-    /// Keeps a randomizer of a family, which commands are about only when they name it.
+    /// Keeps a randomizer of the user's, and makes it the one that was set last.
     pub fn define_randomizer(&mut self, randomizer: Randomizer) {
         let key = randomizer.name.to_lowercase();
-        self.withdraw(&DefaultRandomizer::Rule(key.clone()));
+        self.promote(DefaultRandomizer::Own(key.clone()));
         self.randomizers.insert_mut(key, randomizer);
     }
 
-    /// Keeps a randomizer that was written as a rule, and makes it the one that was set last.
-    pub fn define_rule(&mut self, randomizer: Randomizer) {
-        let key = randomizer.name.to_lowercase();
-        self.promote(DefaultRandomizer::Rule(key.clone()));
-        self.randomizers.insert_mut(key, randomizer);
+    /// Lets commands be about one of the user's randomizers only when they name it.
+    pub fn set_aside(&mut self, name: &str) {
+        self.withdraw(&DefaultRandomizer::Own(name.to_lowercase()));
+    }
+
+    /// Fails if the variables hold too much, now that at most so many bytes have been added.
+    pub fn count_stored(&mut self, bytes: usize) -> Result<()> {
+        self.holdings.grow(bytes, &self.variables)
     }
 
     fn promote(&mut self, default: DefaultRandomizer) {
@@ -130,20 +143,20 @@ impl Session {
     }
 
     /// What a command may be about when it names no randomizer: `bag`, `weights` and the user's
-    /// rules, the one that was set last first.
+    /// own, the one that was set last first.
     pub fn default_randomizers(&self) -> Vec<Randomizer> {
         let randomizer = |default: &DefaultRandomizer| match default {
             DefaultRandomizer::Bag => Some(catalog::bag(&self.pool)),
             DefaultRandomizer::Weights => Some(catalog::weights(&self.weights)),
-            DefaultRandomizer::Rule(key) => self.randomizers.get(key).cloned(),
+            DefaultRandomizer::Own(key) => self.randomizers.get(key).cloned(),
         };
         self.defaults.iter().filter_map(randomizer).collect()
     }
 
-    /// Whether a randomizer is one that the user wrote as a rule.
-    pub fn is_rule(&self, randomizer: &Randomizer) -> bool {
+    /// Whether a randomizer is one of the user's own, and not set aside.
+    pub fn is_own_default(&self, randomizer: &Randomizer) -> bool {
         self.defaults
-            .contains(&DefaultRandomizer::Rule(randomizer.name.to_lowercase()))
+            .contains(&DefaultRandomizer::Own(randomizer.name.to_lowercase()))
     }
 
     /// Whether a randomizer is the coin, a die or another of the table games'.

@@ -207,10 +207,20 @@ impl Recording {
 
     /// Whether it begins with items of `names`.
     pub fn begins_with_items_of(&self, names: &Names, host: &dyn Host) -> bool {
+        self.known_start(names, host) == usize::MAX
+    }
+
+    /// How many items of `names` it has before any other, which is the most there is if it has no
+    /// other near its start.
+    pub fn known_start(&self, names: &Names, host: &dyn Host) -> usize {
         let mut sampler = Sampler::default();
         // A fault will show in the main pass.
         _ = self.read(names, Games::One, Pass::Peek, host, &mut sampler);
-        sampler.pieces > 0 && !sampler.has_met_unknown
+        if sampler.pieces > 0 && !sampler.has_met_unknown {
+            usize::MAX
+        } else {
+            sampler.pieces
+        }
     }
 
     /// Whether it is plainly a table of how often each item came.
@@ -277,7 +287,9 @@ struct Sampler {
 
 impl Sink for Sampler {
     fn take(&mut self, pieces: &[Item]) -> Result<()> {
-        self.pieces += pieces.len();
+        if !self.has_met_unknown {
+            self.pieces += pieces.len();
+        }
         Ok(())
     }
 

@@ -166,6 +166,20 @@ impl Arguments {
     }
 }
 
+/// Whether a word is one of the program's own flags.
+pub fn is_flag(word: &str) -> bool {
+    let name = word.split('=').next().unwrap_or_default();
+    flags().get_arguments().any(|flag| spelling(flag) == name)
+}
+
+/// `--json` or `-e`.
+pub fn spelling(flag: &Arg) -> String {
+    match flag.get_long() {
+        Some(name) => format!("--{name}"),
+        None => format!("-{}", flag.get_short().unwrap_or_default()),
+    }
+}
+
 fn run_options(matches: &ArgMatches) -> RunOptions {
     let step = matches.get_flag("step");
     RunOptions {

@@ -8,7 +8,7 @@ use clap::{Arg, ArgAction};
 use clap_complete::Shell;
 use tetro::internal::{self, Completion, Interpreter, quoted};
 
-use crate::arguments::flags;
+use crate::arguments::{flags, spelling};
 use crate::paths;
 
 /// Set by those scripts. The arguments are then the words typed, of which the last is unfinished.
@@ -20,17 +20,20 @@ const BASH: &str = r#"_tetro() {
     [[ $line == *[^\\][[:space:]] ]] && words+=("")
     word=${words[${#words[@]} - 1]}
 
+    # bash itself completes ~/path, and the file of a redirection.
+    COMPREPLY=()
+    [[ $word == [~\<\>]* || $3 == *[\<\>] ]] && return
+
     # bash cuts a word at = and :, and replaces only what follows.
     local typed=${2//\\/} kept
     kept=${word%"$typed"}
-    COMPREPLY=()
     while IFS= read -r candidate; do
         printf -v candidate %q "${candidate#"$kept"}"
         [[ $candidate == */ ]] || candidate+=" "
         COMPREPLY+=("$candidate")
     done < <(TETRO_COMPLETE=1 "$1" "${words[@]:1}")
 }
-complete -o nospace -F _tetro tetro
+complete -o default -o nospace -F _tetro tetro
 "#;
 
 const ZSH: &str = r#"#compdef tetro
@@ -169,14 +172,6 @@ fn within_command(before: &[String], typed: &str) -> Vec<String> {
             files(&format!("{kept}{mark}"), path)
         }
         _ => Vec::new(),
-    }
-}
-
-/// `--json` or `-e`.
-fn spelling(flag: &Arg) -> String {
-    match flag.get_long() {
-        Some(name) => format!("--{name}"),
-        None => format!("-{}", flag.get_short().unwrap_or_default()),
     }
 }
 

@@ -68,7 +68,10 @@ impl HistoryFile {
 /// The editor replaces a file that is not there yet, and two shells could both think so. With a
 /// file, it locks and appends.
 fn create(folder: &Path, path: &Path) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
+    let mut folders = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+    folders.recursive(true).create(folder)?;
     File::options().append(true).create(true).open(path)?;
     Ok(())
 }

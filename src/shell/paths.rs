@@ -2,6 +2,8 @@
 
 use std::path::{self, Path};
 
+use tetro::internal::from_home;
+
 /// A file or folder that a path may go on to.
 pub struct PathCandidate {
     /// The folder, as it was typed.
@@ -24,7 +26,7 @@ impl PathCandidate {
 pub fn starting_with(typed: &str) -> Vec<PathCandidate> {
     let folder_length = typed.rfind(path::is_separator).map_or(0, |last| last + 1);
     let (folder, stem) = typed.split_at(folder_length);
-    let Ok(entries) = Path::new(".").join(folder).read_dir() else {
+    let Ok(entries) = Path::new(".").join(from_home(Path::new(folder))).read_dir() else {
         return Vec::new();
     };
 

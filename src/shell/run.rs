@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use tetro::Error;
 use tetro::internal::{self, Ending, ErrorKind, Host, Interpreter, Result, RunOptions, Script};
 
-use crate::arguments::{Arguments, Task};
+use crate::arguments::{Arguments, Task, is_flag};
 use crate::stdin_scripts::StdinScripts;
 use crate::terminal::{StdinUse, Terminal};
 use crate::{completions, manual, prompt};
@@ -22,9 +22,13 @@ pub fn run(arguments: &Arguments, terminal: &Terminal) -> Result<ExitCode> {
         Task::Licenses => return print(&mut out, manual::write_licenses),
         Task::Command(name) => Some(Script::from_words(name, &arguments.words)?),
         Task::Inline(text) => Some(Script::parse("<-e>", text)?),
-        Task::File(path) => Some(load_file(path, &arguments.words, terminal)?),
+        Task::File(path) => Some(load_file(path, terminal)?),
         Task::Stdin => None,
     };
+
+    if let Some(script) = &script {
+        check_words(script, arguments)?;
+    }
 
     let seed = arguments.seed.map_or_else(|| terminal.random_seed(), Ok)?;
     let shell = Shell {
@@ -48,7 +52,7 @@ fn print(
     Ok(ExitCode::SUCCESS)
 }
 
-fn load_file(path: &str, arguments: &[String], terminal: &Terminal) -> Result<Script> {
+fn load_file(path: &str, terminal: &Terminal) -> Result<Script> {
     if !Path::new(path).exists() && !path.contains(['.', '/', '\\']) {
         let error = Error::new(format!("`{path}` is neither a command nor a file"));
         if path.starts_with(|c: char| c.is_ascii_digit() || c == '(') {
@@ -61,14 +65,32 @@ fn load_file(path: &str, arguments: &[String], terminal: &Terminal) -> Result<Sc
         return Err(internal::suggest_command(error, path, fallback));
     }
 
-    let script = Script::load(Path::new(path), terminal)?;
-    if !arguments.is_empty() && !script.takes_arguments() {
-        let ignored = arguments.join(" ");
-        terminal.warn(&format!(
-            "{path} uses no arguments, so `{ignored}` is ignored; flags for tetro go before the file"
-        ));
-    }
-    Ok(script)
+    Script::load(Path::new(path), terminal)
+}
+
+/// Fails if a script is given words that it never reads. Those may be flags that came too late.
+fn check_words(script: &Script, arguments: &Arguments) -> Result<()> {
+    let (words, named) = match &arguments.task {
+        Task::File(path) => (&arguments.words, path.as_str()),
+        Task::Inline(_) => (&arguments.words, "-e SCRIPT"),
+        _ => return Ok(()),
+    };
+    let Err((read, error)) = script.check_arguments(words) else {
+        return Ok(());
+    };
+
+    let Some(first_flag) = words.iter().position(|word| is_flag(word)) else {
+        return Err(error.help(format!("write `{}`", line(&[], named, &words[..read]))));
+    };
+    let (own, flags) = words.split_at(first_flag);
+    let meant = line(flags, named, &own[..read.min(own.len())]);
+    Err(error.help(format!("flags go before the script: `{meant}`")))
+}
+
+fn line(flags: &[String], script: &str, words: &[String]) -> String {
+    [&["tetro".to_owned()], flags, &[script.to_owned()], words]
+        .concat()
+        .join(" ")
 }
 
 struct Shell<'a> {

@@ -44,14 +44,15 @@ impl Signals {
         use signal_hook::consts::{SIGHUP, SIGTERM, SIGXFSZ};
 
         self.handle(SIGTERM, &self.termination_is_fatal);
-        if !is_ignored(SIGHUP) {
-            self.handle(SIGHUP, &self.termination_is_fatal);
-        }
+        self.handle(SIGHUP, &self.termination_is_fatal);
         // With a handler, a write past the limit on a file's size fails like any other.
         _ = flag::register(SIGXFSZ, Arc::default());
     }
 
     fn handle(&self, signal: c_int, is_fatal: &Arc<AtomicBool>) {
+        if is_ignored(signal) {
+            return;
+        }
         _ = flag::register_conditional_default(signal, is_fatal.clone());
         _ = flag::register_usize(signal, self.pending.clone(), signal as usize);
     }
@@ -108,8 +109,7 @@ impl Signals {
     }
 }
 
-/// Whether the program was started deaf to a signal, as `nohup` does. Only Linux says.
-#[cfg(unix)]
+/// Whether the program was started deaf to a signal, as by `nohup` or `&`. Only Linux says.
 fn is_ignored(signal: c_int) -> bool {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));

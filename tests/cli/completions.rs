@@ -25,7 +25,7 @@ const STAND_IN: &str = r#"#!/bin/sh
 printf 'GOT'; printf '[%s]' "$@"; echo END
 "#;
 
-fn assert_completes(shell: &str, arguments: &[&str], setup: &str) {
+fn assert_completes(shell: &str, arguments: &[&str], setup: &str, more: &[(&str, &str)]) {
     let desk = Desk::new()
         .with("lesson.tetro", "")
         .with("loot/my table.csv", "")
@@ -46,7 +46,8 @@ fn assert_completes(shell: &str, arguments: &[&str], setup: &str) {
     let mut terminal = spawn_command(command, Some(60_000)).unwrap();
     terminal.send_line(setup).unwrap();
 
-    for (typed, expected) in CASES {
+    for &(typed, expected) in CASES.iter().chain(more) {
+        let expected = expected.replace("HOME/", &desk.path("").to_string_lossy());
         terminal.send_line(&format!("tetro {typed}\t")).unwrap();
         terminal.exp_string("GOT").unwrap();
         assert_eq!(
@@ -60,7 +61,17 @@ fn assert_completes(shell: &str, arguments: &[&str], setup: &str) {
 
 #[test]
 fn bash_completes_commands_options_values_and_files() {
-    assert_completes("bash", &["--norc", "--noprofile"], "source ./script");
+    let its_own = [
+        ("~/les", "[HOME/lesson.tetro]"),
+        ("weights @~/loot/m", "[weights][@~/loot/my table.csv]"),
+        ("bag < les", "[bag]"),
+    ];
+    assert_completes(
+        "bash",
+        &["--norc", "--noprofile"],
+        "source ./script",
+        &its_own,
+    );
 }
 
 #[test]
@@ -70,11 +81,12 @@ fn zsh_completes_commands_options_values_and_files() {
         "zsh",
         &["-f"],
         "autoload compinit; compinit -u; source ./script",
+        &[],
     );
 }
 
 #[test]
 #[ignore = "needs fish"]
 fn fish_completes_commands_options_values_and_files() {
-    assert_completes("fish", &["--no-config"], "source ./script");
+    assert_completes("fish", &["--no-config"], "source ./script", &[]);
 }

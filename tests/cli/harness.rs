@@ -200,3 +200,22 @@ pub fn column(records: &Value, pointer: &str) -> Vec<String> {
     };
     records.as_array().unwrap().iter().map(cell).collect()
 }
+
+/// Makes a child hear the signals that `nohup` or `&` may have made the tests deaf to.
+#[cfg(unix)]
+#[expect(unsafe_code)]
+pub fn reset_signals(command: &mut Command) -> &mut Command {
+    use std::os::unix::process::CommandExt;
+
+    use nix::sys::signal::{SigHandler, Signal, signal};
+
+    let reset = || {
+        for ignored in [Signal::SIGHUP, Signal::SIGINT] {
+            // SAFETY: The default action runs none of this program's code.
+            unsafe { signal(ignored, SigHandler::SigDfl) }?;
+        }
+        Ok(())
+    };
+    // SAFETY: `signal` is safe to call between `fork` and `exec`.
+    unsafe { command.pre_exec(reset) }
+}

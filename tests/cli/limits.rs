@@ -150,3 +150,14 @@ fn a_long_game_streams() {
         );
     }
 }
+
+#[test]
+fn all_the_variables_together_have_a_limit() {
+    let lists = (0..16).map(|n| format!("let a{n} = [{n}] * 9000000\n"));
+    let lists: String = lists.collect();
+    let texts = "let s = \"ab\"; repeat 26 { let s = \"$s$s\" }; let a = [0] * 20
+                 for i in 1..20 { let a[$i] = \"$s$i\" }";
+    for script in [&lists, texts] {
+        capped(Desk::new(), 2048, script).fails_with(&["the variables hold", "1,024 MiB"]);
+    }
+}

@@ -10,6 +10,7 @@ mod expressions;
 mod fuzz;
 mod harness;
 mod inputs;
+mod intent;
 mod language;
 mod layers;
 mod lessons;

@@ -8,7 +8,7 @@ use std::time::Duration;
 use rexpect::process::{PtyProcess, WaitStatus};
 use vt100::Color;
 
-use crate::harness::Desk;
+use crate::harness::{Desk, reset_signals};
 
 /// Only a hung program takes this long.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -25,6 +25,7 @@ impl Terminal {
     fn start(desk: &Desk, line: &str) -> Terminal {
         let mut command = desk.command("sh");
         command.args(["-c", &format!("stty rows 200 cols 80; {line}")]);
+        reset_signals(&mut command);
         let mut process = PtyProcess::new(command).unwrap();
         process.set_kill_timeout(Some(1_000));
 
@@ -306,4 +307,16 @@ fn a_lesson_waits_for_enter_and_leaves_the_session_alone() {
         .type_("\x03")
         .ends_with("interrupted\ntetro>");
     terminal.type_("bag 7\r").ends_with("SOILJTZ\ntetro>");
+}
+
+#[test]
+fn only_its_owner_can_enter_the_folders_of_the_history() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let desk = Desk::new();
+    let _terminal = Terminal::prompt(&desk);
+    for folder in [".local", ".local/state", ".local/state/tetro"] {
+        let mode = desk.path(folder).metadata().unwrap().permissions().mode();
+        assert_eq!(mode & 0o777, 0o700, "{folder}");
+    }
 }

@@ -1,17 +1,19 @@
 //! Ctrl-C and the signals that end the program.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Stdio};
+use std::time::{Duration, Instant};
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
-use crate::harness::Desk;
+use crate::harness::{Desk, reset_signals};
 
 /// Starts a script, by way of some launcher, and waits until tetro is listening for signals.
 fn start(desk: &Desk, launcher: &str, work: &str) -> Child {
-    let mut child = (desk.command(launcher))
+    let mut child = reset_signals(&mut desk.command("sh"))
+        .args(["-c", &format!("{launcher} \"$@\""), "sh"])
         .args(["tetro", "-e", "echo ready", "-e", work])
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -32,13 +34,27 @@ fn assert_dies_of(mut child: Child, signal: Signal) {
     send(&child, signal);
     // Waiting would close its input, and that might end it first.
     let _stdin = child.stdin.take();
+    wait_until(&mut child, |child| child.try_wait().unwrap().is_some());
     assert_eq!(child.wait().unwrap().signal(), Some(signal as i32));
+}
+
+/// Waits for something to hold of a child, and ends the child and the test if it never does.
+#[track_caller]
+fn wait_until(child: &mut Child, holds: impl Fn(&mut Child) -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !holds(child) {
+        if Instant::now() > deadline {
+            child.kill().unwrap();
+            panic!("the child kept the test waiting");
+        }
+        std::thread::sleep(Duration::from_millis(2));
+    }
 }
 
 #[test]
 fn ctrl_c_ends_long_work_so_that_a_shells_loop_stops_too() {
     for work in ["repeat 1e15 { }", "bag 1e15 --tally"] {
-        assert_dies_of(start(&Desk::new(), "env", work), Signal::SIGINT);
+        assert_dies_of(start(&Desk::new(), "exec", work), Signal::SIGINT);
     }
 }
 
@@ -52,7 +68,7 @@ fn ctrl_c_is_heard_while_waiting_on_a_pipe() {
         "weights @pipe",
         "bag 7 --out pipe",
     ] {
-        assert_dies_of(start(&desk, "env", work), Signal::SIGINT);
+        assert_dies_of(start(&desk, "exec", work), Signal::SIGINT);
     }
 }
 
@@ -70,10 +86,8 @@ fn a_signal_during_a_write_leaves_the_old_file_and_nothing_else() {
             let desk = Desk::new()
                 .with("old.txt", "old")
                 .with("slow.tetro", endless);
-            let child = start(&desk, "env", "run slow.tetro --out old.txt");
-            while desk.files().len() < 3 {
-                std::thread::yield_now();
-            }
+            let mut child = start(&desk, "exec", "run slow.tetro --out old.txt");
+            wait_until(&mut child, |_| desk.files().len() == 3);
 
             assert_dies_of(child, signal);
             assert_eq!(desk.files(), ["old.txt", "slow.tetro"]);
@@ -84,8 +98,15 @@ fn a_signal_during_a_write_leaves_the_old_file_and_nothing_else() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn under_nohup_a_hang_up_is_still_ignored() {
-    let child = start(&Desk::new(), "nohup", "repeat 1e15 { }");
-    send(&child, Signal::SIGHUP);
-    assert_dies_of(child, Signal::SIGTERM);
+fn a_signal_that_was_ignored_at_the_start_stays_ignored() {
+    for (launcher, signal) in [
+        ("exec nohup", Signal::SIGHUP),
+        ("trap '' INT; exec", Signal::SIGINT),
+    ] {
+        let mut child = start(&Desk::new(), launcher, "verify @-");
+        send(&child, signal);
+        child.stdin.take().unwrap().write_all(b"LJO").unwrap();
+        wait_until(&mut child, |child| child.try_wait().unwrap().is_some());
+        assert!(child.wait().unwrap().success(), "{signal}");
+    }
 }

@@ -93,3 +93,8 @@ impl Precision {
         }
     }
 }
+
+/// Whether chances with this sum are within the one point of 1 that rounding may have cost.
+pub fn is_about_one(sum: f64) -> bool {
+    (0.99..=1.01).contains(&sum)
+}

@@ -12,7 +12,7 @@ mod prove;
 mod spare;
 
 use super::set::{Block, Blocks, check_size};
-use super::spell::Placement;
+use super::spell::{Placement, written_out};
 use crate::base::error::{Result, error};
 use crate::base::watch::Watch;
 use anneal::{Annealer, improve};
@@ -136,7 +136,12 @@ fn with_new_blocks(kept: &Blocks, new_blocks: &[Block]) -> Result<Blocks> {
 }
 
 fn long_face_may_help(kept: &Blocks, words: &[String]) -> bool {
-    let long_faces: Vec<&str> = kept.index.long_faces().collect();
+    let expansions: Vec<_> = kept.flips().iter().filter_map(written_out).collect();
+    let long_faces: Vec<&str> = kept
+        .index
+        .long_faces()
+        .chain(expansions.iter().map(|[letter, _]| &**letter))
+        .collect();
     let has_long_face = |word: &String| {
         let word = kept.index.folded(word);
         long_faces.iter().any(|face| word.contains(face))

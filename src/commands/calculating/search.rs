@@ -4,8 +4,10 @@ use crate::arithmetic::{Datum, Real};
 use crate::base::error::{Error, Result, error};
 use crate::base::number::{Number, format};
 use crate::base::text;
+use crate::commands::framework::option::ANYWAY;
 use crate::commands::framework::{Answer, Arg, Call};
 use crate::language::Value;
+use crate::session::captures::Search;
 
 /// Runs the call's block with its variable at `value`, which is shown as `shown`.
 pub fn answers(call: &Call, value: Value, shown: &str) -> Result<Vec<Answer>> {
@@ -14,6 +16,12 @@ pub fn answers(call: &Call, value: Value, shown: &str) -> Result<Vec<Answer>> {
     let mut copy = call.session.clone();
     copy.variables
         .insert_mut(block.variable().to_owned(), value);
+    if !call.get(ANYWAY) {
+        copy.captures.outdate(&Search {
+            variable: block.variable().to_owned(),
+            command: call.invocation.span,
+        });
+    }
     let answers = block.run(copy);
     answers.map_err(|error| error.within(context()))
 }
@@ -35,15 +43,15 @@ pub fn number(answer: &Answer) -> Result<Option<Number>> {
     }
 }
 
-pub fn warn_if_unused(call: &Call) {
+pub fn refuse_unused_variable(call: &Call) -> Result<()> {
     let block = call.search();
-    if !block.uses_variable() {
-        call.host.warn(&format!(
-            "the block never uses `${}`; a rule, pool or weights that should change with it must \
-             be defined inside the block",
-            block.variable()
-        ));
+    if block.uses_variable() {
+        return Ok(());
     }
+    let error = error!("the block never uses `${}`", block.variable());
+    call.doubt(error.help(
+        "a rule, pool or weights that should change with it must be defined inside the block",
+    ))
 }
 
 /// `LOW..HIGH`, with any numbers for its ends.

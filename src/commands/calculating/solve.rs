@@ -5,7 +5,7 @@ use super::search::{self, RangeNotation, SearchRange};
 use crate::arithmetic::Real;
 use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::base::number::{Number, Precision, format};
-use crate::commands::framework::option::{Flag, WordOption};
+use crate::commands::framework::option::{ANYWAY, Flag, WordOption};
 use crate::commands::framework::{AnswerKind, Arg, Call, Command, Handler, Param, WordKind};
 use crate::output::report::{Report, Style, line};
 
@@ -17,7 +17,7 @@ pub static SOLVE: Command = Command {
         Param::required("LOW..HIGH", WordKind::Free),
         Param::SEARCH_BLOCK,
     ],
-    options: &[TARGET.spec, WHOLE.spec],
+    options: &[TARGET.spec, WHOLE.spec, ANYWAY.spec],
     details: &[
         "The block runs on a copy of the session for each value that is tried. Its answer is that \
          of its last `odds`, `wait`, `distribution`, `drought`, `collect` or `calc`, outside a \
@@ -51,7 +51,7 @@ fn solve(call: &mut Call) -> Result<Report> {
         return Err(error!("`solve` needs a target")
             .help("give the answer that you want before the block, as in `--target 90%`"));
     };
-    search::warn_if_unused(call);
+    search::refuse_unused_variable(call)?;
 
     let mut block = SolvedBlock {
         call,
@@ -71,7 +71,7 @@ fn solve(call: &mut Call) -> Result<Report> {
     match finding {
         RootFinding::OutOfReach(ends) => Err(block.out_of_reach(&ends, target)?),
         RootFinding::Found(root) => {
-            block.warn_of_doubts(&root, target)?;
+            block.check(&root, target)?;
             block.report(root)
         }
     }
@@ -141,15 +141,14 @@ impl SolvedBlock<'_, '_> {
         );
 
         let is_meant_in_percent = self.kind == AnswerKind::Chance && target.number()?.value() > 1.0;
-        let help = if is_meant_in_percent && !target.text.ends_with('%') {
-            format!("did you mean `{}%`?", target.text)
-        } else {
-            "widen the range; `sweep` shows how the answer moves".to_owned()
-        };
-        Ok(error.help(help).at(target.span))
+        let error = error.at(target.span);
+        if is_meant_in_percent && !target.text.ends_with('%') {
+            return Ok(error.respelling(&target.text, &format!("{}%", target.text)));
+        }
+        Ok(error.help("widen the range; `sweep` shows how the answer moves"))
     }
 
-    fn warn_of_doubts(&self, root: &Root, target: &Arg) -> Result<()> {
+    fn check(&self, root: &Root, target: &Arg) -> Result<()> {
         let host = self.call.host;
         if let Some([before, after]) = &root.reversal {
             host.warn(&format!(
@@ -163,12 +162,23 @@ impl SolvedBlock<'_, '_> {
         if let Some(other) = &root.across_jump
             && root.precision < Precision::Simulated
         {
-            host.warn(&format!(
-                "the answer is never {}: at this value it jumps between {} and {}",
+            let error = error!(
+                "the answer is never {}: at {} = {} it jumps between {} and {}",
                 target.text,
+                self.variable(),
+                self.bounds.notation.write(&root.trial.at)?,
                 self.written(&root.trial.answer),
                 self.written(&other.answer)
-            ));
+            )
+            .at(target.span);
+            self.call.doubt(match whole_ends(self.bounds) {
+                Ok(_) => error
+                    .adding("--whole")
+                    .in_order_to("find the first whole number that reaches it"),
+                Err(_) => {
+                    error.help("`--whole`, with whole ends, finds the first value that reaches it")
+                }
+            })?;
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ use crate::arithmetic::Real;
 use crate::base::error::{Result, error};
 use crate::base::number::{Number, Precision};
 use crate::base::{limits, text};
-use crate::commands::framework::option::WordOption;
+use crate::commands::framework::option::{ANYWAY, WordOption};
 use crate::commands::framework::{
     Answer, AnswerKind, Arg, Call, Command, Handler, Param, WordKind,
 };
@@ -27,7 +27,7 @@ pub static SWEEP: Command = Command {
         Param::required("VALUES", WordKind::Free).repeated(),
         Param::SEARCH_BLOCK,
     ],
-    options: &[STEP.spec],
+    options: &[STEP.spec, ANYWAY.spec],
     details: &[
         "VALUES are as in `for`. The block runs on a copy of the session for each one, so it may \
          set a pool or define a rule. Each `odds`, `wait`, `distribution`, `drought`, `collect` \
@@ -66,7 +66,7 @@ fn sweep(call: &mut Call) -> Result<Report> {
         let error = error!("there are no values to go through");
         return Err(call.blame_args()(error));
     }
-    search::warn_if_unused(call);
+    search::refuse_unused_variable(call)?;
 
     let total = points.len() as u64;
     let mut columns = SweepColumns::default();

@@ -84,14 +84,14 @@ impl Subject {
     }
 
     /// The randomizer that `--as` names; else the last game's own; else the first of `candidates`
-    /// that has the sequence's items.
+    /// whose items the sequence keeps to for longest.
     pub fn randomizer(&self, call: &Call, candidates: &[Randomizer]) -> Result<Randomizer> {
         let candidates = match &self.recording.location {
             Location::Game(segment) => std::slice::from_ref(&segment.game.randomizer),
             _ => candidates,
         };
-        setting::randomizer(call, candidates, |candidate| {
-            self.has_items_of(candidate, call.host)
+        setting::best_randomizer(call, candidates, |candidate| {
+            self.recording.known_start(candidate.names(), call.host)
         })
     }
 

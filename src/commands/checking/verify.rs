@@ -14,7 +14,7 @@ use crate::commands::framework::{Call, Command, Handler};
 use crate::input::sequence::Games;
 use crate::language::{Column, Form, Table, Value};
 use crate::output::report::{Part, Report, Style, line};
-use crate::randomizer::{Shape, catalog};
+use crate::randomizer::Shape;
 
 const HOLD: Flag = Flag::new(
     "hold",
@@ -39,8 +39,8 @@ pub static VERIFY: Command = Command {
     details: &[
         WHICH_SEQUENCE,
         "A no names the first impossible piece and the reason. A short last bag is fine. The \
-         randomizer is `bag`, unless `--as` says otherwise or the sequence is the last game dealt, \
-         which keeps its own.",
+         randomizer is the one that was set last, among those that have the items with which the \
+         sequence starts. The last game dealt keeps its own.",
     ],
     examples: &[
         "verify LJOZIST TLOSZIJ",
@@ -57,7 +57,7 @@ const MOST_LISTED: usize = 10;
 
 fn verify(call: &mut Call) -> Result<Report> {
     let subject = Subject::of(call)?;
-    let randomizer = subject.randomizer(call, &[catalog::bag(&call.session.pool)])?;
+    let randomizer = subject.likely_randomizer(call)?;
     let names = randomizer.names();
     let options = VerifyOptions {
         anywhere: call.get(ANYWHERE),

@@ -1,8 +1,9 @@
 //! `replay`.
 
 use super::dealt::{self, COUNT, LINES, SHAPES, TALLY};
-use crate::base::error::Result;
-use crate::commands::framework::option::{Flag, WordOption};
+use crate::base::error::{Result, error};
+use crate::base::quoting;
+use crate::commands::framework::option::{ANYWAY, Flag, WordOption};
 use crate::commands::framework::{Arg, Call, Command, Handler, Param, WordKind};
 use crate::output::report::Report;
 use crate::randomizer::game::Game;
@@ -27,7 +28,7 @@ pub static REPLAY: Command = Command {
         Param::required("SEED", WordKind::Free),
         COUNT,
     ],
-    options: &[MODE.spec, NO_SZO.spec, LINES.spec, SHAPES.spec, TALLY.spec],
+    options: &[MODE.spec, NO_SZO.spec, LINES.spec, SHAPES.spec, TALLY.spec, ANYWAY.spec],
     details: &[
         "The games and their seeds are `tetrio` (0 to 2^53), `jstris` (any text), `tgm1`, `tgm2` \
          and `tgm3` (0 to 2^32-1), and `tetrisgym` (six hex digits). The session's own seed is \
@@ -48,13 +49,14 @@ fn replay(call: &mut Call) -> Result<Report> {
     let settings = settings(call, title)?;
 
     let seed = &call.args[1];
-    let player = title.play(&seed.text, settings).map_err(seed.blame())?;
     if matches!(seed.file(), Ok(Some(_))) {
-        call.host.warn(&format!(
-            "a seed is not read from a file, so this one is the text `{}`; quote it if that is \
-             meant",
-            seed.text
-        ));
+        let error = error!("a seed is not read from a file").at(seed.span);
+        let quoted = error.instead(seed.span, quoting::quoted(&seed.text));
+        return Err(quoted.in_order_to("use this text as the seed").literally());
+    }
+    let player = title.play(&seed.text, settings).map_err(seed.blame())?;
+    if let Some(refusal) = (title.refusal)(&seed.text) {
+        call.doubt(refusal.at(seed.span))?;
     }
 
     let randomizer = call.session.randomizer(settings.randomizer())?;

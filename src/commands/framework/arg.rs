@@ -60,6 +60,15 @@ impl Arg {
         })
     }
 
+    /// The word that names this path as a file to read.
+    pub fn as_file(&self) -> Arg {
+        Arg {
+            text: format!("@{}", self.text),
+            span: self.span,
+            inert: vec![(1..1 + self.text.len(), Provenance::Quotation)],
+        }
+    }
+
     /// The value that it is, if it is one reference or one `${ }`.
     pub fn lone_value(&self) -> Option<&Value> {
         match &self.inert[..] {
@@ -114,6 +123,24 @@ impl Arg {
         };
         let text = self.text[start..end].to_owned();
         Arg { text, span, inert }
+    }
+
+    /// Its parts between the commas at these places, without any that are empty.
+    pub fn split_at(&self, commas: impl Iterator<Item = usize>) -> impl Iterator<Item = Arg> {
+        let mut next_start = 0;
+        let parts = commas.chain([self.text.len()]).map(move |end| {
+            let start = std::mem::replace(&mut next_start, end + 1);
+            self.slice(start..end)
+        });
+        parts.filter(|part| !part.is_nothing())
+    }
+
+    /// The names in it, if it is several with bare commas between them: `Ann,Bob,Cy`.
+    pub fn listed_names(&self) -> Option<Vec<Arg>> {
+        let is_plain = self.bare_places(',').next().is_some() && !self.text.starts_with('@');
+        let parts = is_plain.then(|| self.split_at(self.bare_places(',')).collect_vec())?;
+        let is_name = |part: &Arg| part.text.contains(char::is_alphanumeric);
+        (parts.len() > 1 && parts.iter().all(is_name)).then_some(parts)
     }
 
     /// What stands on each side of its first bare `..`, if it has one and no quotes.

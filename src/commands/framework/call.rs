@@ -1,17 +1,20 @@
 //! What a handler is given.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::arg::Arg;
-use super::option::{LABEL, OptionSpec, OptionValue, TITLE, TypedOption};
+use super::option::{ANYWAY, LABEL, OptionSpec, OptionValue, TITLE, TypedOption};
 use crate::base::error::{Error, Result, error};
 use crate::base::host::Host;
 use crate::base::limits;
 use crate::base::source::{Source, Span};
 use crate::language::Value;
 use crate::language::resolve::Scope;
-use crate::language::syntax::{Block, Complement, Expression, Question};
+use crate::language::syntax::{
+    Block, Complement, Expression, Invocation, Node, Question, ResultUse,
+};
 use crate::odds::Distribution;
 use crate::output::render::Format;
 use crate::output::report::{Part, Report, Style};
@@ -25,8 +28,8 @@ pub struct Call<'a> {
     pub host: &'a dyn Host,
     /// The script that the spans are in.
     pub source: &'a Arc<Source>,
-    /// The command's name.
-    pub name: Span,
+    /// The command as it is written.
+    pub invocation: &'a Invocation,
     /// That script's own arguments.
     pub arguments: &'a [String],
     /// What the command takes besides words. Handlers read it through the methods.
@@ -161,6 +164,28 @@ impl<'a> Call<'a> {
             report.text.insert(0, heading);
         }
         Ok(report)
+    }
+
+    /// Fails for what is probably a mistake, unless `--anyway` says that it is none.
+    pub fn doubt(&self, error: Error) -> Result<()> {
+        if self.get(ANYWAY) {
+            return Ok(());
+        }
+        Err(error.unless_given(ANYWAY.spec.name, "go ahead"))
+    }
+
+    /// The session's variables that its words or its rule refer to.
+    pub fn variables_read(&self) -> BTreeSet<String> {
+        let mut names = BTreeSet::new();
+        Node::Invocation(self.invocation, ResultUse::Shown).each_reference(|reference| {
+            if self.session.variables.contains_key(&*reference.name) {
+                names.insert(reference.name.to_string());
+            }
+        });
+        for own in self.rule().map(Block::targets).unwrap_or_default() {
+            names.remove(&*own.text);
+        }
+        names
     }
 
     /// The argument at `place` as a count of pieces.

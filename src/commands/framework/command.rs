@@ -4,7 +4,8 @@ use itertools::{Itertools, chain};
 
 use super::arg::Arg;
 use super::call::{AnswerKind, Call};
-use super::option::{COMMON_OPTIONS, OptionSpec};
+use super::document::ENCODING;
+use super::option::{COMMON_OPTIONS, FILE, OptionSpec};
 use crate::base::error::Result;
 use crate::base::host::Existing;
 use crate::output::report::Report;
@@ -45,7 +46,7 @@ pub enum Action {
     /// Run the script at this path in this session.
     Run {
         path: String,
-        arguments: Vec<String>,
+        arguments: Vec<Arg>,
     },
     /// Write this session to a file.
     Save {
@@ -78,7 +79,13 @@ impl Command {
 
     /// Its own options, and then the common ones.
     pub fn all_options(&self) -> impl Iterator<Item = &'static OptionSpec> + Clone + use<> {
-        self.options.iter().chain(&COMMON_OPTIONS)
+        self.own_options().chain(&COMMON_OPTIONS)
+    }
+
+    /// The options that it lists, and `--file` if it reads files.
+    pub fn own_options(&self) -> impl Iterator<Item = &'static OptionSpec> + Clone + use<> {
+        let reads_files = self.options.iter().any(|it| it.name == ENCODING.spec.name);
+        self.options.iter().chain(reads_files.then_some(&FILE.spec))
     }
 
     /// The option with this name, in any case.

@@ -15,8 +15,14 @@ pub const OUT: WordOption = WordOption::new(
     "out",
     "FILE",
     WordKind::Path,
-    "Write to a file: .json, .csv, .xlsx, .svg, or else text",
+    "Write to a file: .json, .csv, .xlsx, .svg or .txt",
 );
+pub const FORCE: Flag = Flag::new(
+    "force",
+    "Write the file, though that replaces one that matters",
+);
+pub const FILE: WordOption = WordOption::new("file", "PATH", WordKind::Path, "The same as @PATH");
+pub const ANYWAY: Flag = Flag::new("anyway", "Go ahead, though this looks like a mistake");
 
 pub const TITLE: WordOption =
     WordOption::new("title", "TEXT", WordKind::Free, "Give the chart this title");
@@ -28,8 +34,9 @@ pub const LABEL: WordOption = WordOption::new(
 );
 
 /// The options that every command takes.
-pub static COMMON_OPTIONS: [OptionSpec; 5] =
-    [JSON.spec, QUIET.spec, OUT.spec, TITLE.spec, HELP.spec];
+pub static COMMON_OPTIONS: [OptionSpec; 6] = [
+    JSON.spec, QUIET.spec, OUT.spec, FORCE.spec, TITLE.spec, HELP.spec,
+];
 
 /// What binding, help and completion know of an option.
 #[derive(Clone, Copy)]

@@ -1,5 +1,7 @@
 //! The setting of a command: which randomizer it is about, and how its game starts.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
 use super::option::{Flag, RepeatedOption, WordOption};
@@ -48,6 +50,19 @@ pub fn randomizer(
     Ok(first_fitting(allowed(call, candidates)?, fits))
 }
 
+/// As [`randomizer`], for the first of those that fit best.
+pub fn best_randomizer(
+    call: &Call,
+    candidates: &[Randomizer],
+    fit: impl Fn(&Randomizer) -> usize,
+) -> Result<Randomizer> {
+    let mut allowed = allowed(call, candidates)?;
+    if allowed.len() > 1 {
+        allowed.sort_by_cached_key(|candidate| Reverse(fit(candidate)));
+    }
+    Ok(allowed.swap_remove(0))
+}
+
 /// The randomizers that a call's options allow, started as `--set` says: the one that `--as` names,
 /// or else those of `candidates` that can be so started. There is at least one.
 fn allowed(call: &Call, candidates: &[Randomizer]) -> Result<Vec<Randomizer>> {
@@ -63,7 +78,7 @@ fn allowed(call: &Call, candidates: &[Randomizer]) -> Result<Vec<Randomizer>> {
     attempts.into_iter().collect()
 }
 
-/// What the call's options allow of `bag`, `weights` and the user's rules.
+/// What the call's options allow of `bag`, `weights` and the user's own.
 pub fn defaults(call: &Call) -> Result<Vec<Randomizer>> {
     allowed(call, &call.session.default_randomizers())
 }

@@ -14,7 +14,7 @@ use crate::base::names::Names;
 use crate::base::number::{Number, format};
 use crate::base::text;
 use crate::base::work::Work;
-use crate::commands::framework::option::LABEL;
+use crate::commands::framework::option::{ANYWAY, LABEL};
 use crate::commands::framework::setting::{self, AS, ROUNDS, SET};
 use crate::commands::framework::{AnswerKind, Call, Command, Handler, Param, WordKind};
 use crate::language::question::{QuestionKind, ResolvedQuestion};
@@ -42,6 +42,7 @@ pub static ODDS: Command = Command {
         HOLD.spec,
         HELD.spec,
         LABEL.spec,
+        ANYWAY.spec,
     ],
     details: &[
         "The condition may be followed by `within N`, `until CONDITION` and `given CONDITION`: see \

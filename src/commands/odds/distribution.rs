@@ -13,7 +13,7 @@ use crate::base::error::{Result, error};
 use crate::base::number::format;
 use crate::base::text;
 use crate::base::work::Work;
-use crate::commands::framework::option::LABEL;
+use crate::commands::framework::option::{ANYWAY, LABEL};
 use crate::commands::framework::setting::{AS, ROUNDS, SET};
 use crate::commands::framework::{AnswerKind, Call, Command, Handler, Param, WordKind};
 use crate::language::question::{QuestionKind, figure};
@@ -37,6 +37,7 @@ pub static DISTRIBUTION: Command = Command {
         CHART.spec,
         ALL.spec,
         LABEL.spec,
+        ANYWAY.spec,
     ],
     details: &[
         "The quantity is followed by `within N` or `until CONDITION`, and perhaps by `given \
@@ -70,6 +71,7 @@ pub static WAIT: Command = Command {
         CHART.spec,
         ALL.spec,
         LABEL.spec,
+        ANYWAY.spec,
     ],
     details: &[
         "It counts the draw at which the condition first holds: see `help questions`. If it may \

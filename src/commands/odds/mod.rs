@@ -109,4 +109,4 @@ sum  mean  product  highest  lowest  first  second  third  nth(K)  spells(WORD)
 To look at only some draws, write count(I, draws 1..7) or sum(draws 1..2).
 
 Ask about coin, d6 or any dN, cards, ranks, scrabble or blocks with --as. Else
-it is the pool, weights or rule that you set last. `group` names some items.";
+it is the pool, weights or randomizer you set last. `group` names some items.";

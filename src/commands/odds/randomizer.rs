@@ -71,6 +71,11 @@ const PITY: WordOption = WordOption::new(
     "weights: after N-1 draws without ITEM, the next is ITEM",
 );
 
+const ASIDE: Flag = Flag::new(
+    "aside",
+    "Let a command be about it only when `--as` names it",
+);
+
 pub static RANDOMIZER: Command = Command {
     name: "randomizer",
     summary: "List the randomizers, or define one",
@@ -86,11 +91,14 @@ pub static RANDOMIZER: Command = Command {
         LENGTH.spec,
         TRIES.spec,
         PITY.spec,
+        ASIDE.spec,
     ],
     details: &[
         "Give either a family or a rule. `help rules` shows how to write a rule.",
         "FAMILY is `bag`, `history` or `weights`. The new randomizer keeps its own copy of the \
          present pool or weights, and works wherever a built-in one does. A history starts empty.",
+        "Without `--as`, a command is about the randomizer that was set last, among those that \
+         have its items.",
     ],
     examples: &[
         "randomizer",
@@ -116,6 +124,14 @@ impl Choice for Family {
 }
 
 impl Family {
+    /// The randomizer whose items it takes.
+    fn basis(self) -> &'static str {
+        match self {
+            Family::Bag | Family::History => "bag",
+            Family::Weights => "weights",
+        }
+    }
+
     fn options(self) -> &'static [OptionSpec] {
         match self {
             Family::Bag => &[COPIES.spec, EXTRA.spec, NO_REPEAT.spec],
@@ -126,18 +142,17 @@ impl Family {
 }
 
 fn randomizer(call: &mut Call) -> Result<Report> {
+    let mut variables = call.variables_read();
     let defined = match (call.args, call.rule()) {
         ([name, family], None) => {
             check_name(name)?;
-            let defined = of_family(call, &name.text, Family::named_by(family)?)?;
-            call.session.define_randomizer(defined.clone());
-            defined
+            let family = Family::named_by(family)?;
+            variables.extend(call.session.captures.variables(family.basis()));
+            of_family(call, &name.text, family)?
         }
         ([name], Some(block)) => {
             check_name(name)?;
-            let defined = of_rule(call, &name.text, block)?;
-            call.session.define_rule(defined.clone());
-            defined
+            of_rule(call, &name.text, block)?
         }
         ([_, family, ..], Some(_)) => {
             return Err(error!("a randomizer has a family or a rule, not both").at(family.span));
@@ -149,6 +164,12 @@ fn randomizer(call: &mut Call) -> Result<Report> {
         }
         (_, None) => return list(call),
     };
+
+    call.session.captures.note(&defined.name, variables);
+    call.session.define_randomizer(defined.clone());
+    if call.get(ASIDE) {
+        call.session.set_aside(&defined.name);
+    }
 
     let mut report = listing(&[defined]);
     report.confirms = true;
@@ -191,7 +212,9 @@ fn check_name(name: &Arg) -> Result<()> {
 }
 
 fn of_rule(call: &Call, name: &str, block: &Block) -> Result<Randomizer> {
-    call.forbid(RANDOMIZER.options, "belongs to a family, and not to a rule")?;
+    for family in Family::VALUES {
+        call.forbid(family.options(), "belongs to a family, and not to a rule")?;
+    }
     let surroundings = RuleSurroundings {
         source: call.source,
         variables: &call.session.variables,

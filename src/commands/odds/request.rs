@@ -6,7 +6,7 @@ use super::phrasing::Phrasing;
 use super::refusal::{self, Spots};
 use super::start::GameStart;
 use super::{AT_LEAST, HELD, HOLD, SIMULATE, WITHIN};
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::base::names::Names;
 use crate::base::work::Work;
 use crate::base::{quoting, text};
@@ -45,7 +45,11 @@ impl QuestionRequest {
         let start = GameStart::of(call, candidates.collect())?;
 
         readings.retain(|(randomizer, _)| randomizer.name == start.randomizer.name);
-        let (_, question) = readings.swap_remove(0);
+        let (_, mut question) = readings.swap_remove(0);
+        let alike_cards = reader.alike_cards(&start.randomizer, &question);
+        for doubt in question.doubts.drain(..).chain(alike_cards) {
+            call.doubt(doubt)?;
+        }
         for warning in &question.warnings {
             call.host.warn(warning);
         }
@@ -63,7 +67,6 @@ impl QuestionRequest {
             start,
             question,
         };
-        request.warn_of_alike_cards(call);
         request.refilled = request.refilled_bag(call)?;
         Ok(Some(request))
     }
@@ -210,25 +213,8 @@ impl QuestionRequest {
             None => stop,
         }
     }
-
-    /// No card comes twice in a deck, so `alike` there was meant for the ranks.
-    fn warn_of_alike_cards(&self, call: &Call) {
-        let randomizer = &self.start.randomizer;
-        if &*randomizer.name != "cards" || !call.session.is_tabletop(randomizer) {
-            return;
-        }
-
-        let question = &self.question;
-        let formulas = chain!([&question.subject], &question.until, &question.given);
-        let mut measures = formulas.flat_map(Formula::variables);
-        if measures.any(|measure| matches!(measure, Measure::Alike(..))) {
-            call.host
-                .warn("no two `cards` are alike; for pairs and full houses, use `--as ranks`");
-        }
-    }
 }
 
-/// A mention of `--rounds`, where draws are easily taken for rounds.
 pub fn rounds_note(start: &GameStart) -> Option<String> {
     let name = &start.randomizer.name;
     (start.randomizer.rule.rounds() == Rounds::Runs).then(|| {
@@ -377,6 +363,33 @@ impl<'a> QuestionReader<'a> {
         .at(span)
     }
 
+    /// No card comes twice in a deck, so `alike` there was meant for the ranks.
+    fn alike_cards(&self, randomizer: &Randomizer, question: &ResolvedQuestion) -> Option<Error> {
+        let session = &*self.call.session;
+        let formulas = chain!([&question.subject], &question.until, &question.given);
+        let mut measures = formulas.flat_map(Formula::variables);
+        if &*randomizer.name != "cards"
+            || !session.is_tabletop(randomizer)
+            || !measures.any(|measure| matches!(measure, Measure::Alike(..)))
+        {
+            return None;
+        }
+
+        let named = self.call.get(AS)?;
+        let error = error!("no two `cards` are alike").at(named.span);
+        let ranks = session.randomizer("ranks").ok();
+        if ranks.is_none_or(|ranks| self.resolution(&ranks).is_err()) {
+            return Some(error.help("pairs and full houses are about `ranks`"));
+        }
+        let written = self.call.source.written(named.span);
+        let meant = if written.starts_with("--") {
+            "--as ranks"
+        } else {
+            "ranks"
+        };
+        Some(error.instead(named.span, meant))
+    }
+
     /// A randomizer that the call did not name, and of which it could be asked.
     fn other_randomizer(&self) -> Option<Randomizer> {
         if self.call.get(AS).is_some() || !self.call.get(SET).is_empty() {
@@ -407,7 +420,7 @@ fn line<'a>(call: &Call<'a>, kind: QuestionKind, question: &Question) -> Questio
             QuestionKind::Distribution => "distribution",
             QuestionKind::Wait => "wait",
         },
-        name: call.name,
+        name: call.invocation.name.span,
         source: &call.source.text,
         question: question.span,
         options,

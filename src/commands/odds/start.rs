@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::AFTER;
 use crate::base::error::{Result, error};
 use crate::base::names::{Item, Names};
-use crate::base::text;
+use crate::base::{quoting, text};
 use crate::check::Sink;
 use crate::check::legality::{Verifier, VerifyOptions};
 use crate::commands::checking::{reasons, subject};
@@ -45,7 +45,7 @@ impl GameStart {
 
         let names = randomizer.names();
         let pieces = seen.pieces(names, call.host).map_err(word.blame())?;
-        warn_of_brackets(call, word, &pieces, names);
+        refuse_pattern(call, word, &pieces, names)?;
         check_possible(call, &pieces, &randomizer).map_err(word.blame())?;
         Ok(GameStart::after(pieces, randomizer, call))
     }
@@ -100,18 +100,24 @@ fn written(pieces: &[Item], names: &Names) -> String {
 }
 
 /// A sequence may have brackets around it, but those of `[LJ]O` were meant as a pattern.
-fn warn_of_brackets(call: &Call, word: &Arg, pieces: &[Item], names: &Names) {
+fn refuse_pattern(call: &Call, word: &Arg, pieces: &[Item], names: &Names) -> Result<()> {
     let typed = word.text.trim();
     let inside = typed.strip_prefix('[').and_then(|it| it.strip_suffix(']'));
     let is_marked = inside.unwrap_or(typed).contains('[') && !typed.starts_with(['@', '#']);
-    if is_marked && !pieces.iter().any(|&piece| names[piece].contains('[')) {
-        call.host.warn(&format!(
-            "`--after` takes pieces and not a pattern, so `{}` is read as {}; \
-             `given at(1, X)` asks about a pattern",
-            text::excerpt(typed),
-            written(pieces, names)
-        ));
+    if !is_marked || pieces.iter().any(|&piece| names[piece].contains('[')) {
+        return Ok(());
     }
+
+    let plain = quoting::word(&joined(pieces, names)).into_owned();
+    let is_after_equals_sign = call.source.written(word.span).starts_with("--");
+    let option = if is_after_equals_sign { "--after " } else { "" };
+    let error = error!("`--after` takes pieces, and only `given at(1, X)` can ask about a pattern");
+    let error = error
+        .at(word.span)
+        .instead(word.span, format!("{option}{plain}"));
+    Err(error
+        .in_order_to("have seen each of these in turn")
+        .literally())
 }
 
 fn check_possible(call: &Call, pieces: &[Item], randomizer: &Randomizer) -> Result<()> {

@@ -63,6 +63,8 @@ fn blocks(call: &mut Call) -> Result<Report> {
     report.sheet = Some(Rc::new(move || BlockSheet {
         blocks: Blocks::clone(&blocks),
         spare: Vec::new(),
+        cubes: 0..0,
+        left_out: Vec::new(),
         cheat_sheet: Vec::new(),
     }));
     Ok(report.confirming(confirms))
@@ -84,12 +86,16 @@ fn read_typed(args: &[Arg], warn: &dyn Fn(String)) -> Result<(Vec<Block>, Vec<Fl
         return Err(error!("block {} has no face", empty + 1).at(args[empty].span));
     }
     if let [only] = args
+        && only.text.chars().all(char::is_alphanumeric)
         && let Some(preset) = text::nearest(&only.text, presets::NAMES)
     {
-        warn(format!(
-            "`{}` is taken as one block; did you mean `{preset}`?",
-            only.text
-        ));
+        let faces = text::characters(&only.text).join(":");
+        let error =
+            error!("there is no set of blocks called `{}`", only.text).instead(only.span, preset);
+        return Err(error
+            .instead(only.span, faces)
+            .in_order_to("have one block")
+            .literally());
     }
 
     let is_json = args[0].bare_places('[').next() == Some(0);

@@ -3,6 +3,7 @@
 
 use indexmap::IndexMap;
 
+use super::chances::{RELATIVE, REST};
 use crate::base::error::{Error, Result, error};
 use crate::base::host::Host;
 use crate::base::names::{Names, too_many_items};
@@ -150,6 +151,23 @@ impl<'a> GivenEntries<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Whether any is written as `1 in N`.
+    pub fn have_odds(&self) -> bool {
+        let is_odds = |number: &str| number.contains(" in ") || number.contains(" out of ");
+        match &self.source {
+            EntrySource::File { .. } => false,
+            EntrySource::Typed { args, .. } => args
+                .iter()
+                .filter_map(|arg| arg.text.rsplit_once(['=', ':']))
+                .any(|(_, number)| is_odds(number)),
+        }
+    }
+
+    /// Whether one more could be typed as `NAME=NUMBER`.
+    pub fn are_typed_pairs(&self) -> bool {
+        matches!(self.source, EntrySource::Typed { args, purpose, .. } if mark_of(args, purpose) == '=')
     }
 
     /// Whether an item that comes again has more of the same, as on two faces of a die.
@@ -337,17 +355,7 @@ fn between_commas(arg: &Arg) -> impl Iterator<Item = Arg> {
             && !next_piece.contains('=')
     };
     let commas = arg.bare_places(',');
-    split_at(arg, commas.filter(move |&place| !is_in_number(place)))
-}
-
-/// The parts of a word between the commas at these places, without any that are empty.
-pub fn split_at(arg: &Arg, commas: impl Iterator<Item = usize>) -> impl Iterator<Item = Arg> {
-    let mut next_start = 0;
-    let parts = commas.chain([arg.text.len()]).map(move |end| {
-        let start = std::mem::replace(&mut next_start, end + 1);
-        arg.slice(start..end)
-    });
-    parts.filter(|part| !part.is_nothing())
+    arg.split_at(commas.filter(move |&place| !is_in_number(place)))
 }
 
 const COLUMN: WordOption = WordOption::new(
@@ -401,9 +409,11 @@ pub const UPDATE: Flag = Flag::new(
     "Change these items and keep the rest; a percentage sets the chance",
 );
 
-/// The options of `weights`. `pool` has all but the first.
+/// The options of `weights`. `pool` has all but the first three.
 pub const OPTIONS: &[OptionSpec] = &[
     UPDATE.spec,
+    REST.spec,
+    RELATIVE.spec,
     COLUMN.spec,
     NAMES.spec,
     GROUPS.spec,

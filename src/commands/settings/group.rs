@@ -1,6 +1,5 @@
 //! `group`.
 
-use super::entries::split_at;
 use crate::base::error::{Result, error};
 use crate::base::names::Names;
 use crate::base::{quoting, text};
@@ -19,6 +18,7 @@ pub static GROUP: Command = Command {
     options: &[],
     details: &[
         "In a question, a group stands for any of its items, with any randomizer that has them. \
+         It may contain other groups. \
          `pool @deck.csv --groups Type` makes a group for each value in a column. `reset` clears \
          the groups.",
     ],
@@ -38,7 +38,17 @@ fn group(call: &mut Call) -> Result<Report> {
         if name.text.trim().is_empty() {
             return Err(error!("a group needs a name").at(name.span));
         }
-        call.session.groups.insert(&name.text, members(items)?);
+        let mut members = members(items)?;
+        // A group that names itself grows.
+        if let (Some(_), Some(old)) = (
+            members.find(&name.text),
+            call.session.groups.find(&name.text),
+        ) {
+            for member in old.items.iter() {
+                members.insert(member)?;
+            }
+        }
+        call.session.groups.insert(&name.text, members);
     }
 
     let Some(group) = call.session.groups.find(&name.text) else {
@@ -54,7 +64,7 @@ fn group(call: &mut Call) -> Result<Report> {
 fn members(words: &[Arg]) -> Result<Names> {
     let mut members = Names::default();
     for word in words {
-        for part in split_at(word, word.bare_places(',')) {
+        for part in word.split_at(word.bare_places(',')) {
             for name in part.spread()? {
                 members.insert(&name).map_err(part.blame())?;
             }

@@ -1,6 +1,7 @@
 //! The commands that show and change the session.
 
 pub mod blocks;
+mod chances;
 pub mod entries;
 pub mod group;
 pub mod pool;

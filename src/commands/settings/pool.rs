@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::entries::{self, GivenEntries};
 use crate::bag::{Pool, PoolBuilder};
 use crate::base::error::{Result, error};
@@ -16,9 +18,9 @@ pub static POOL: Command = Command {
     name: "pool",
     summary: "Show or set what is in the bag",
     params: &[Param::many("ITEM", WordKind::Free)],
-    options: entries::OPTIONS.split_at(1).1,
+    options: entries::OPTIONS.split_at(3).1,
     details: &[
-        "One bare word is split into characters. Otherwise each word is an item, and NAME=N is N \
+        "One bare word is split at its commas, or else into characters. Otherwise each word is an item, and NAME=N is N \
          copies of it. A repeat is a copy too. @FILE reads a list of names, a deck list, or a \
          table of names and copies.",
     ],
@@ -66,10 +68,14 @@ pub fn with_items(report: Report, call: &Call, table: Table, bar: &'static str) 
 
 /// Sets the pool, and says what its file was read as.
 fn set(call: &mut Call) -> Result<Option<String>> {
+    call.session.captures.note("bag", call.variables_read());
     if let [word] = call.args
         && is_plain_word(word)?
     {
-        let pool = of_characters(&word.text, call)?;
+        let pool = match word.listed_names() {
+            Some(names) => of_names(&names)?,
+            None => of_characters(word, call)?,
+        };
         call.session.set_pool(pool);
         return Ok(None);
     }
@@ -89,15 +95,32 @@ fn is_plain_word(word: &Arg) -> Result<bool> {
         && word.spread()?.eq([word.text.as_str()]))
 }
 
-fn of_characters(word: &str, call: &Call) -> Result<Pool> {
-    if word.len() > 2 && word.contains([',', ' ']) {
-        call.host.warn(
-            "one word is split into characters, commas and spaces too; put spaces between names",
+fn of_names(names: &[Arg]) -> Result<Pool> {
+    let mut builder = PoolBuilder::default();
+    for name in names {
+        name.spread()?.try_for_each(|name| builder.add(&name, 1))?;
+    }
+    builder.build()
+}
+
+fn of_characters(word: &Arg, call: &Call) -> Result<Pool> {
+    let names = word
+        .text
+        .split([',', ' '])
+        .filter(|name| name.contains(char::is_alphanumeric));
+    if names.clone().nth(1).is_some() {
+        let characters = text::characters(&word.text).map(quoting::word).join(" ");
+        return Err(
+            error!("this is one word, which would be split into characters")
+                .instead(word.span, names.map(quoting::word).join(" "))
+                .instead(word.span, characters)
+                .in_order_to("have the characters")
+                .literally(),
         );
     }
 
     let mut builder = PoolBuilder::default();
-    for character in text::characters(word) {
+    for character in text::characters(&word.text) {
         call.host.poll()?;
         builder.add(character, 1)?;
     }

@@ -4,23 +4,24 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::Arc;
 
-use dashu_base::{BitTest, Sign};
+use dashu_base::Sign;
 use dashu_int::UBig;
 use dashu_ratio::{RBig, Relaxed};
 use indexmap::IndexMap;
 
+use super::chances::{self, Notation, RELATIVE, REST, shown_sum};
 use super::entries::{GivenEntries, OPTIONS, UPDATE};
 use super::pool::with_items;
 use crate::base::error::{Result, error};
-use crate::base::host::Host;
+
 use crate::base::names::{Item, Names};
-use crate::base::number::{Number, format, ratio};
-use crate::base::{limits, quoting, text};
+use crate::base::number::{Number, format};
+use crate::base::{quoting, text};
 use crate::commands::framework::{Call, Command, Handler, Param, WordKind};
 use crate::input::table::{TableAmount, TablePurpose};
 use crate::language::{Column, Form, Table, Value};
 use crate::output::report::{Chart, Report};
-use crate::weights::{Weights, too_heavy};
+use crate::weights::Weights;
 
 pub static WEIGHTS: Command = Command {
     name: "weights",
@@ -31,6 +32,8 @@ pub static WEIGHTS: Command = Command {
         "A weight may be 8, 0.25, 1/3, 12.5% or 1e-6, and is held exactly. An item's chance is \
          its share of the total. One weight may be `rest`: what the others leave of 1. @FILE \
          reads a table: CSV, a workbook, JSON, YAML, TOML, dice rolls, or a line for each item.",
+        "Weights are chances if any is a percentage or `1 in N`, if their heading says percent, or \
+         if all are below 1. Chances must add up to 100%, give or take one point for rounding.",
         "The rolls are the numbers that select each item, as `pick --roll` takes them.",
     ],
     examples: &[
@@ -61,11 +64,15 @@ fn weights(call: &mut Call) -> Result<Report> {
 /// Sets the weights, and says what their file was read as.
 fn set(call: &mut Call) -> Result<Option<String>> {
     let entries = GivenEntries::of(call, TablePurpose::Weights)?;
+    let mut variables = call.variables_read();
     let weights = if call.get(UPDATE) {
+        call.forbid(&[REST.spec, RELATIVE.spec], "does not go with `--update`")?;
+        variables.extend(call.session.captures.variables("weights"));
         updated(&call.session.weights, &entries)?
     } else {
-        from_entries(&entries, call.host)?
+        from_entries(&entries, call)?
     };
+    call.session.captures.note("weights", variables);
 
     entries.define_groups(call)?;
     call.session
@@ -73,19 +80,19 @@ fn set(call: &mut Call) -> Result<Option<String>> {
     Ok(entries.note())
 }
 
-const ADD_THE_REST: &str = "if the rest is some other item, add it, as in `other=rest`";
-
-/// The weights of some entries. Warns if they may not mean what they say.
-fn from_entries(entries: &GivenEntries, host: &dyn Host) -> Result<Weights> {
+/// The weights of some entries.
+fn from_entries(entries: &GivenEntries, call: &Call) -> Result<Weights> {
     let mut names = Names::default();
     names.reserve(entries.count);
     let mut given: Vec<Relaxed> = Vec::with_capacity(entries.count);
     let mut lines: Vec<u32> = Vec::with_capacity(entries.count);
-    let mut tally = AmountTally::default();
+    let mut notation = Notation::default();
+
     let mut rest = None;
 
     entries.each(|entry| {
-        tally.count(&entry.amount)?;
+        notation.note(&entry.amount)?;
+
         let (item, is_new) = names.insert(entry.name)?;
         if entry.amount == TableAmount::Rest {
             take_rest(&mut rest, item)?;
@@ -104,14 +111,33 @@ fn from_entries(entries: &GivenEntries, host: &dyn Host) -> Result<Weights> {
         Ok(())
     })?;
 
+    if let Some(name) = call.get(REST) {
+        call.forbid(&[RELATIVE.spec], "does not go with `--rest`")?;
+        let (item, is_new) = names.insert(&name.text).map_err(name.blame())?;
+        if !is_new {
+            return Err(
+                error!("`{}` has a weight already", text::excerpt(&name.text)).at(name.span),
+            );
+        }
+        take_rest(&mut rest, item)?;
+        given.push(Relaxed::ZERO);
+    }
+
     let names = Arc::new(names);
     if let Some(item) = rest {
         return with_rest(names, given, item);
     }
+
     let weights = Weights::new(names, given)?;
-    tally
-        .warning(&weights.given_total())
-        .inspect(|warning| host.warn(warning));
+    let total = weights.given_total();
+    notation.has_chance |= entries.have_odds();
+    if notation.is_unclear(&total) && !call.get(RELATIVE) {
+        return Err(chances::do_not_add_up(
+            &total,
+            weights.names(),
+            entries.are_typed_pairs(),
+        ));
+    }
     Ok(weights)
 }
 
@@ -215,66 +241,6 @@ fn with_rest(names: Arc<Names>, mut given: Vec<Relaxed>, rest: Item) -> Result<W
     }
     given[rest.index()] = left.relax();
     Weights::new(names, given)
-}
-
-/// A sum, exactly if that is short.
-fn shown_sum(sum: &RBig) -> String {
-    let exact = format::weight(sum);
-    if exact.len() <= 20 {
-        exact
-    } else {
-        format!("about {}", format::rounded(sum.to_f64().value(), 4))
-    }
-}
-
-/// How the weights were written. Zeros fit any way, and are not counted.
-#[derive(Default)]
-struct AmountTally {
-    percentages: usize,
-    plain: usize,
-    bits: usize,
-}
-
-impl AmountTally {
-    fn count(&mut self, amount: &TableAmount) -> Result<()> {
-        let Some(number) = amount.number().filter(|number| !number.is_zero()) else {
-            return Ok(());
-        };
-        match amount {
-            TableAmount::Percentage(_) => self.percentages += 1,
-            _ => self.plain += 1,
-        }
-
-        self.bits += number.numerator().bit_len() + number.denominator().bit_len();
-        if self.bits / 8 > limits::WEIGHT_BYTES {
-            return Err(too_heavy());
-        }
-        Ok(())
-    }
-
-    fn warning(&self, total: &RBig) -> Option<String> {
-        let shares = "so each is taken as its share of that";
-        if self.plain == 0 && !total.is_one() {
-            let sum = shown_sum(&(total * RBig::from(100u8)));
-            let warning = format!("the percentages add up to {sum}%, {shares}");
-            Some(if *total < RBig::ONE {
-                format!("{warning}; {ADD_THE_REST}")
-            } else {
-                warning
-            })
-        } else if self.percentages > 0 && self.plain > 0 {
-            let warning = "percentages are mixed with plain weights, so 50% counts as 0.5; \
-                           `weights --update` can set a chance";
-            Some(warning.to_owned())
-        } else if *total < ratio(9u8, 10u8) {
-            let sum = shown_sum(total);
-            Some(format!(
-                "the weights add up to only {sum}, {shares}; {ADD_THE_REST}"
-            ))
-        } else {
-            None
-        }
-    }
 }
 
 /// With more rolls than this, their numbers would crowd out the rest of the table.

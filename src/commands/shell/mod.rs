@@ -2,7 +2,7 @@
 
 pub mod lessons;
 
-use super::framework::option::Flag;
+use super::framework::option::FORCE;
 use super::framework::{Action, Call, Command, Handler, Param, WordKind, arg};
 use crate::base::error::Result;
 use crate::base::host::Existing;
@@ -46,18 +46,16 @@ pub static RUN: Command = Command {
     handler: Handler::Acts(run),
 };
 
-const FORCE: Flag = Flag::new("force", "Replace the file if it is there");
-
 pub static SAVE: Command = Command {
     name: "save",
     summary: "Write this session as a script that replays it",
     params: &[Param::required("FILE", WordKind::Destination)],
-    options: &[FORCE.spec],
+    options: &[],
     details: &[
         "The script has the statements that succeeded, each seed that was drawn, and what was read \
          from each file and from standard input, up to 1 MiB each. A larger file must stay \
          unchanged. Open it with `run FILE` or `tetro -i FILE`, from any folder. Opening it writes \
-         no file.",
+         no file. Only with `--force` does it replace a file.",
     ],
     examples: &["bag 7; save \"my class.tetro\" --force"],
     handler: Handler::Acts(save),
@@ -90,7 +88,7 @@ fn path<'a>(call: &Call<'a>) -> &'a str {
 fn run(call: &mut Call) -> Result<Action> {
     Ok(Action::Run {
         path: path(call).to_owned(),
-        arguments: call.args[1..].iter().map(|arg| arg.text.clone()).collect(),
+        arguments: call.args[1..].to_vec(),
     })
 }
 

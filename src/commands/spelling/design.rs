@@ -88,6 +88,7 @@ fn design(call: &mut Call) -> Result<Report> {
     let plan = BlockPlan {
         added: design.blocks.blocks().len() - kept.blocks().len(),
         keeps_blocks: call.get(KEEP),
+        adds_cubes: faces == CUBE_FACES as usize,
         design,
         words,
     };
@@ -120,6 +121,7 @@ struct BlockPlan {
     words: Vec<String>,
     added: usize,
     keeps_blocks: bool,
+    adds_cubes: bool,
 }
 
 impl BlockPlan {
@@ -221,8 +223,12 @@ impl BlockPlan {
     fn sheet(&self) -> BlockSheet {
         let entry = |(word, placements)| format!("{word}:  {}", wording::arrangement(placements));
         let left_out = self.left_out().map(|word| format!("{word}:  left out"));
+        let count = self.design.blocks.blocks().len();
+        let cubes = if self.adds_cubes { self.added } else { 0 };
         BlockSheet {
             blocks: self.design.blocks.clone(),
+            cubes: count - cubes..count,
+            left_out: self.left_out().map(String::from).collect(),
             spare: self.design.spare_faces.clone(),
             cheat_sheet: self.spelled().map(entry).chain(left_out).collect(),
         }

@@ -26,9 +26,15 @@ pub fn read(call: &Call) -> Result<TextList> {
             has_file = true;
             file.each_word(|phrase| keep(&mut phrases, phrase))?;
         } else {
-            for phrase in arg.spread()?.filter(|phrase| !phrase.trim().is_empty()) {
-                call.host.poll()?;
-                keep(&mut phrases, &phrase).map_err(arg.blame())?;
+            // A word with spaces in it was quoted for the system's shell, and is one phrase.
+            let names = arg
+                .listed_names()
+                .filter(|_| arg.bare_places(' ').next().is_none());
+            for name in names.unwrap_or_else(|| vec![arg.clone()]) {
+                for phrase in name.spread()?.filter(|phrase| !phrase.trim().is_empty()) {
+                    call.host.poll()?;
+                    keep(&mut phrases, &phrase).map_err(arg.blame())?;
+                }
             }
         }
 

@@ -15,6 +15,7 @@ use crate::base::random::Generator;
 use crate::base::source::{Source, Span};
 use crate::base::watch::Watch;
 use crate::input::decode;
+use crate::interpreter::files::FileLog;
 use crate::session::Session;
 use crate::session::journal::Journal;
 use crate::session::recording::{Location, Pipe};
@@ -167,6 +168,7 @@ impl Drop for FingerprintingReader {
 pub struct RecordingHost<'a> {
     pub host: &'a dyn Host,
     pub recorder: &'a Recorder,
+    pub files: &'a FileLog,
 }
 
 impl RecordingHost<'_> {
@@ -187,6 +189,9 @@ impl Host for RecordingHost<'_> {
         let name = path.to_string_lossy();
         let replayed = self.replayed(|replay| replay.open(&name, self.host));
         let OpenFile { reader, size } = replayed.unwrap_or_else(|| self.host.open(path))?;
+        if size.is_some() {
+            self.files.note_read(self.host.real_path(path));
+        }
         let Some(draft) = &mut *self.recorder.draft.borrow_mut() else {
             return Ok(OpenFile { reader, size });
         };
@@ -212,6 +217,9 @@ impl Host for RecordingHost<'_> {
             Some(carried) => carried?.reader,
             None => self.host.stdin()?,
         };
+        // It may have been redirected from a file.
+        self.files
+            .note_read(self.host.real_path(Path::new("/dev/stdin")));
         match &mut *self.recorder.draft.borrow_mut() {
             Some(draft) => draft.carry(STDIN_PATH, Input::Pipe, stream),
             None => Ok(stream),

@@ -6,7 +6,7 @@ use std::mem::take;
 
 use itertools::{Itertools, chain};
 
-use super::groups::Groups;
+use super::groups::{Groups, NamedGroup};
 use super::line::QuestionLine;
 use super::misreadings::{self, Joined};
 use super::product::product;
@@ -71,6 +71,8 @@ pub struct ResolvedQuestion {
     pub given: Option<Formula>,
     pub wording: Wording,
     pub warnings: Vec<String>,
+    /// What can be answered, and was probably not meant.
+    pub doubts: Vec<Error>,
     /// Whether the randomizer has only some of the items of a group that it names.
     pub lacks_members: bool,
 }
@@ -104,8 +106,10 @@ pub fn resolve_question(
         most_draws: None,
         may_stop_early: asked.question.until.is_some() || asked.kind == QuestionKind::Wait,
         races: Vec::new(),
+        within: asked.question.within.as_ref().map(|it| it.span),
         labels: Labels::default(),
         warnings: Vec::new(),
+        doubts: Vec::new(),
         lacks_members: false,
         parts: 0,
         missing: None,
@@ -193,6 +197,9 @@ struct Resolver<'a, 's> {
     races: Vec<Formula>,
     labels: Labels,
     warnings: Vec<String>,
+    doubts: Vec<Error>,
+    /// Where the question says how many there are.
+    within: Option<Span>,
     /// Whether the randomizer has only some of the items of a group.
     lacks_members: bool,
     /// How many parts have been resolved.
@@ -338,6 +345,7 @@ impl<'a> Resolver<'a, '_> {
                 manner: Manner::of(self.namespace.randomizer),
             },
             warnings: take(&mut self.warnings),
+            doubts: take(&mut self.doubts),
             lacks_members: self.lacks_members,
         })
     }
@@ -349,7 +357,9 @@ impl<'a> Resolver<'a, '_> {
             return self.depending_on_draws(quantity, "quantity", subject);
         }
 
-        let condition = self.clause(subject)?;
+        let condition = self
+            .clause(subject)
+            .map_err(|error| self.offer_alternatives(error, subject))?;
         match (asked.at_least, &condition) {
             (None, _) | (Some(1), Formula::Variable(Measure::Count(..))) => Ok(condition),
             (Some(times), Formula::Variable(Measure::Count(..))) => {
@@ -587,6 +597,20 @@ impl<'a> Resolver<'a, '_> {
             PureFunction::Max,
             [sum.operate(Operator::Divide, divisor), lowest],
         ))
+    }
+
+    /// Offers `S or Z` for `"S|Z"`.
+    fn offer_alternatives(&self, error: Error, subject: &Expression) -> Error {
+        let written = self.line.text(subject.span).trim_matches(['"', '\'']);
+        let names = written.split('|').map(str::trim).collect_vec();
+        if names.len() == 1 || !names.iter().all(|name| self.namespace.knows(name)) {
+            return error;
+        }
+        let either = names.iter().map(|name| as_written(name)).join(" or ");
+        let error = error.instead(subject.span, either);
+        error
+            .instead(subject.span, quoting::quoted(&names.join(",")))
+            .in_order_to("ask for one after the other")
     }
 
     /// A whole condition, which must depend on the draws.
@@ -858,11 +882,18 @@ impl<'a> Resolver<'a, '_> {
                 let error = error!("`{written}` counts all the draws, but how many are there?");
                 return Err(error.help(help).at(span));
             }
-            (Some(last), Some(most)) if last > most => self.warn(format!(
-                "`{written}` looks as far as draw {}, but drawing stops after {}",
-                text::grouped(last),
-                text::grouped(most)
-            )),
+            (Some(last), Some(most)) if last > most => {
+                let error = error!(
+                    "`{written}` looks as far as draw {}, but drawing stops after {}",
+                    text::grouped(last),
+                    text::grouped(most)
+                )
+                .at(span);
+                self.doubts.push(match self.within {
+                    Some(within) => error.instead(within, last.to_string()),
+                    None => error,
+                });
+            }
             _ => {}
         }
         Ok(measure.into())
@@ -1082,24 +1113,61 @@ impl<'a> Resolver<'a, '_> {
             return Ok(group.map(|group| target(Label::Kind(group.noun), &group.items)));
         };
 
-        let names = self.names();
-        let found = group.items.iter().filter_map(|name| names.find(name));
-        let items: Vec<Item> = found.collect();
-        let missing = group.items.iter().filter(|name| names.find(name).is_none());
-        let missing = text::listed(missing, "or");
+        let Members { items, missing } = self.namespace.members(group);
         let owner = &randomizer.name;
         let name = &group.name;
+        let lacking = text::listed(&missing, "or");
         if items.is_empty() {
-            return Err(error!("{owner} has none of the group `{name}`: no {missing}").at(span));
+            return Err(error!("{owner} has none of the group `{name}`: no {lacking}").at(span));
         }
-        if items.len() < group.items.count() {
-            self.lacks_members = true;
-            self.warn(format!(
-                "{owner} has only part of the group `{name}`: no {missing}"
-            ));
+
+        self.lacks_members |= !missing.is_empty();
+        match self.misspelt_member(name, &items, &missing, span) {
+            Some(doubt) => self.doubts.push(doubt),
+            None if missing.is_empty() => {}
+            None => self.warn(format!(
+                "{owner} has only part of the group `{name}`: no {lacking}"
+            )),
         }
         let label = Label::Group(text::excerpt(name).into_owned());
         Ok(Some(target(label, &items)))
+    }
+
+    /// The error for a group whose `missing` members nearly name items that are outside it.
+    fn misspelt_member(
+        &self,
+        group: &str,
+        items: &[Item],
+        missing: &[&str],
+        span: Span,
+    ) -> Option<Error> {
+        /// The near misses that are looked for, each among all the items.
+        const MOST_TRIED: usize = 20;
+
+        let names = self.names();
+        let inside = ItemSet::of(items.iter().copied());
+        let outside = || {
+            names
+                .items()
+                .filter(|&it| !inside.contains(it))
+                .map(|it| &names[it])
+        };
+        // Short names and numbered ones resemble each other by design.
+        let is_word = |name: &&&str| name.chars().count() > 3 && !name.contains(char::is_numeric);
+        let tried = missing.iter().filter(is_word).take(MOST_TRIED);
+        let misses = tried
+            .filter_map(|name| Some((name, text::nearest(name, outside())?)))
+            .collect_vec();
+        let (typed, meant) = misses.first()?;
+
+        let members = chain!(
+            items.iter().map(|&it| &names[it]),
+            misses.iter().map(|it| it.1)
+        );
+        let list = format!("[{}]", members.map(as_written).join(", "));
+        let owner = &self.namespace.randomizer.name;
+        let error = error!("the group `{group}` has `{typed}`, where {owner} has `{meant}`");
+        Some(error.instead(span, list).at(span))
     }
 
     /// The item that is named by a number.
@@ -1283,7 +1351,8 @@ impl<'a> Resolver<'a, '_> {
                     .map(|it| format!("count({}) >= 1", self.line.text(it.span)));
                 Err(error
                     .instead(stray.span, stray.as_values)
-                    .instead(span, counts.join(" or ")))
+                    .instead(span, counts.join(" or "))
+                    .literally())
             }
             Err(error) if self.missing.take_if(is_number).is_some() => {
                 Err(error.without_advice().instead(stray.span, stray.as_values))
@@ -1383,16 +1452,56 @@ impl<'a> Namespace<'a> {
 
     /// The item, group or measure that a mistyped word most resembles, as a question has it.
     pub fn nearest(&self, word: &str) -> Option<String> {
+        if let Some(("no" | "not", item)) = word.split_once(' ')
+            && self.knows(item)
+        {
+            return Some(format!("(not {})", as_written(item)));
+        }
         let measures = MEASURES.iter().map(|measure| measure.name);
         let known = chain!(self.group_names(), measures, self.randomizer.names().iter());
         let meant = text::nearest(word, known).filter(|&meant| meant != word)?;
-
-        let is_name = meant.chars().all(|c| c.is_alphanumeric() || c == '_');
-        if is_name {
-            return Some(meant.to_owned());
-        }
-        Some(quoting::quoted(meant))
+        Some(as_written(meant))
     }
+
+    /// The items of a group, and of the groups in it. An item wins over a group of its name.
+    fn members(&self, group: &'a NamedGroup) -> Members<'a> {
+        let mut members = Members::default();
+        let mut groups = vec![group];
+        let mut done = 0;
+        while let Some(&group) = groups.get(done) {
+            done += 1;
+            for name in group.items.iter() {
+                let mut built_in = self.randomizer.rule.groups().iter();
+                if let Some(item) = self.randomizer.names().find(name) {
+                    members.items.push(item);
+                } else if let Some(inner) = self.groups.find(name) {
+                    if groups.iter().all(|known| known.name != inner.name) {
+                        groups.push(inner);
+                    }
+                } else if let Some(inner) = built_in.find(|it| it.is_called(name)) {
+                    members.items.extend(inner.items.iter());
+                } else {
+                    members.missing.push(name);
+                }
+            }
+        }
+        members
+    }
+}
+
+/// What a randomizer has of a group, and what it lacks.
+#[derive(Default)]
+struct Members<'a> {
+    items: Vec<Item>,
+    missing: Vec<&'a str>,
+}
+
+/// A name as a question has it.
+fn as_written(name: &str) -> String {
+    if name.chars().all(|c| c.is_alphanumeric() || c == '_') {
+        return name.to_owned();
+    }
+    quoting::quoted(name)
 }
 
 /// `S, Z or T`, or `1 to 10`.

@@ -30,7 +30,6 @@ pub fn function(
 /// What a function wants of the argument at `place`.
 pub fn wanted(function: Function, call: &FunctionCall, place: usize) -> Wanted {
     match function.parameter(place) {
-        _ if call.is_weighted() => Wanted::Number,
         Parameter::Numbers if call.arguments.len() == 1 => Wanted::Candidates,
         Parameter::Number | Parameter::Numbers => Wanted::Number,
         Parameter::List => Wanted::List,

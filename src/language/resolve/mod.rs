@@ -9,6 +9,7 @@ mod context;
 mod fold;
 mod mistakes;
 mod pass;
+mod picks;
 mod scope;
 mod script;
 mod words;

@@ -3,9 +3,9 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::context::{Context, Operand, Resolved, Wanted};
-use super::{calls, mistakes, words};
+use super::{calls, mistakes, picks, words};
 use crate::arithmetic::{
-    Comparison, Connective, Datum, Function, Operation, Operator, RandomOperation, Term,
+    Comparison, Connective, Datum, Function, Operation, Operator, RandomOperation, Real, Term,
 };
 use crate::base::error::{Result, error};
 use crate::base::limits;
@@ -136,22 +136,62 @@ impl<'s, 'e, C: Context<'s>> Pass<'_, 'e, C> {
 
     fn call(&mut self, call: &'e FunctionCall) -> Result<Resolved<C::Variable>> {
         let function = calls::function(call, || self.context.special_functions())?;
+        if call.is_weighted() {
+            return self.weighted_pick(call);
+        }
         let mut operands = Operands::new();
         for (place, argument) in call.arguments.iter().enumerate() {
-            if let Some(label) = &argument.label {
-                operands.push(self.operand(Wanted::Entry, label)?);
-            }
             operands.push(self.operand(calls::wanted(function, call, place), &argument.value)?);
         }
         let random = match function {
             Function::Pure(pure) => {
                 return self.apply(Operation::Call(pure), operands, self.expression.span);
             }
-            Function::Random(_) if call.is_weighted() => RandomOperation::WeightedPick,
+
             Function::Random(random) => RandomOperation::Call(random),
         };
         let terms = self.terms(operands)?;
         self.context.random(random, terms, self.expression)
+    }
+
+    fn weighted_pick(&mut self, call: &'e FunctionCall) -> Result<Resolved<C::Variable>> {
+        let rest = picks::rest(call)?;
+        let mut choices = Vec::new();
+        let mut rest_label = None;
+        let mut left = Resolved::Known(Datum::Number(Real::ONE).into());
+        for (place, argument) in call.arguments.iter().enumerate() {
+            let label = argument.label.as_ref().expect("each choice has a name");
+            let label = self.operand(Wanted::Entry, label)?;
+            if rest == Some(place) {
+                rest_label = Some(label);
+                continue;
+            }
+
+            let mut weight = self.operand(Wanted::Number, &argument.value)?;
+            if rest.is_some() {
+                let [own, taken] = self.shared(weight)?;
+                let operands = smallvec![self.partial(left, Wanted::Number), taken];
+                left = self.apply(
+                    Operation::Binary(Operator::Subtract),
+                    operands,
+                    argument.value.span,
+                )?;
+                weight = own;
+            }
+            choices.push([label, weight]);
+        }
+
+        match rest.zip(rest_label) {
+            Some((place, label)) => {
+                // A rest that is worked out during a game needs the other weights first.
+                let place = left.known().map_or(choices.len(), |_| place);
+                choices.insert(place, [label, self.partial(left, Wanted::Number)]);
+            }
+            None => picks::check_sum(choices.iter().map(|[_, it]| (it.expression, &it.resolved)))?,
+        }
+        let terms = self.terms(choices.into_iter().flatten().collect())?;
+        self.context
+            .random(RandomOperation::WeightedPick, terms, self.expression)
     }
 
     fn selection(

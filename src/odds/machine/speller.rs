@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::base::names::{Item, Names};
 use crate::base::text;
 use crate::base::watch::{Unwatched, Watch};
-use crate::blocks::{Blocks, Flip, Spelling};
+use crate::blocks::{Blocks, Flip, Spelling, written_out};
 use crate::randomizer::{Class, Partition};
 
 /// Its notes count the useful items that have come, each up to the most that the word could use.
@@ -73,7 +73,10 @@ pub fn fits(
 ) -> Result<Vec<(Item, u32)>> {
     let length = |face: &str| text::characters(&text::folded(face)).count();
     let longest_flip = flips.iter().flatten().map(|face| length(face)).max();
-    let folded = text::folded(word);
+    let mut folded = text::folded(word);
+    for [letter, letters] in flips.iter().filter_map(written_out) {
+        folded = folded.replace(&letter, &letters);
+    }
     let words = folded.split_whitespace();
     let words: Vec<Vec<&str>> = words.map(|word| text::characters(word).collect()).collect();
     let longest_word = words.iter().map(Vec::len).max().unwrap_or(0);

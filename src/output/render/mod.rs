@@ -22,6 +22,7 @@ use crate::base::host::Screen;
 use crate::base::text;
 use crate::base::watch::Watch;
 use paint::paint;
+pub use svg::sheet_summary;
 
 /// Prose is hard to read in longer lines, however wide the screen.
 const PROSE_WIDTH: usize = 100;
@@ -143,14 +144,6 @@ impl Write for BoundedBuffer {
     }
 }
 
-/// Files with these endings are never plain text, so writing text to one would only spoil it.
-const BINARY_ENDINGS: &[&str] = &[
-    "7z", "avif", "bmp", "bz2", "db", "doc", "docx", "epub", "exe", "gif", "gz", "heic", "ico",
-    "jpeg", "jpg", "mov", "mp3", "mp4", "numbers", "odg", "odp", "ods", "odt", "pages", "parquet",
-    "pdf", "png", "ppt", "pptx", "rar", "sqlite", "svgz", "tar", "tgz", "tif", "tiff", "wav",
-    "webp", "xls", "xlsb", "xlsm", "xz", "zip", "zst",
-];
-
 /// An output form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -167,8 +160,8 @@ pub enum Format {
 }
 
 impl Format {
-    /// The form that a file's ending asks for, if it asks for one. Fails if it asks for a binary
-    /// form that tetro does not write.
+    /// The form that a file's ending asks for, if it asks for one. Fails for an ending that tetro
+    /// does not write.
     pub fn for_file(path: &Path) -> Result<Option<Format>> {
         let ending = path.extension().unwrap_or_default();
         let ending = ending.to_string_lossy().to_lowercase();
@@ -178,12 +171,13 @@ impl Format {
             "csv" => Some(Format::Csv),
             "xlsx" => Some(Format::Workbook),
             "svg" => Some(Format::Svg),
-            binary if BINARY_ENDINGS.contains(&binary) => {
-                return Err(error!("tetro cannot write a .{binary} file").help(
-                    "it writes .xlsx and .csv for tables, .svg for pictures, .json, and text",
+            "" | "md" | "log" | "tetro" => None,
+            other => {
+                return Err(error!("tetro cannot write a .{} file", text::excerpt(other)).help(
+                    "it writes .xlsx and .csv for tables, .svg for pictures, .json, and text as \
+                     .txt, .md, .log or with no ending",
                 ));
             }
-            _ => None,
         })
     }
 

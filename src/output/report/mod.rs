@@ -4,6 +4,7 @@ mod chart;
 mod diagram;
 mod line;
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use crate::arithmetic::Datum;
@@ -194,6 +195,10 @@ pub struct BlockSheet {
     pub blocks: Blocks,
     /// For each block, the faces that no word needs. It is empty if there are no words.
     pub spare: Vec<Vec<String>>,
+    /// The blocks that are cubes, though they may have fewer than six letters.
+    pub cubes: Range<usize>,
+    /// The words that cannot be spelled.
+    pub left_out: Vec<String>,
     /// Each word, with the blocks that spell it.
     pub cheat_sheet: Vec<String>,
 }

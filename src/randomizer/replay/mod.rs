@@ -7,7 +7,7 @@ mod tgm;
 
 use super::player::{self, Player, RoundLengths};
 use super::seven_x;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::random::Dealer;
 
 /// A game whose seeds can be replayed.
@@ -19,6 +19,8 @@ pub struct Title {
     pub aliases: &'static [(&'static str, &'static str)],
     /// Whether it can move S, Z and O away from the start.
     pub has_no_szo: bool,
+    /// Why the game would not accept a seed that is well formed.
+    pub refusal: fn(seed: &str) -> Option<Error>,
     start: fn(seed: &str, Settings) -> Result<Box<dyn Dealer>>,
 }
 
@@ -34,6 +36,7 @@ impl Title {
             modes,
             aliases: &[],
             has_no_szo: false,
+            refusal: |_| None,
             start,
         }
     }
@@ -63,7 +66,10 @@ pub const TITLES: [Title; 6] = [
     Title::plain("tgm1", &["tgm1"], tgm::start),
     Title::plain("tgm2", &["tgm2"], tgm::start),
     Title::plain("tgm3", &["tgm3"], tgm::start),
-    Title::plain("tetrisgym", &["nes"], tetrisgym::start),
+    Title {
+        refusal: tetrisgym::refusal,
+        ..Title::plain("tetrisgym", &["nes"], tetrisgym::start)
+    },
 ];
 
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 //! times.
 
 use super::Settings;
-use crate::base::error::{Result, error};
+use crate::base::error::{Error, Result, error};
 use crate::base::random::{Dealer, OneByOne};
 use crate::base::text;
 use crate::randomizer::nes;
@@ -35,6 +35,13 @@ pub fn start(seed: &str, _: Settings) -> Result<Box<dyn Dealer>> {
         last = Some(piece);
         nes::ORDER[piece as usize]
     }))
+}
+
+/// From 0 or 1 the register sticks at 0, since its lowest bit is never fed back.
+pub fn refusal(seed: &str) -> Option<Error> {
+    let is_stuck = parse_seed(seed).ok()? >> 8 < 2;
+    is_stuck
+        .then(|| error!("TetrisGYM refuses the seeds 0000xx and 0001xx, which deal a short cycle"))
 }
 
 fn parse_seed(seed: &str) -> Result<u32> {

@@ -80,8 +80,7 @@ impl Host for Browser {
     fn write_file(&self, path: &Path, existing: Existing, fill: Fill) -> Result<()> {
         let name = file_name(path);
         if existing == Existing::Keep && self.file_names().contains(&name) {
-            let error = Error::new(format!("`{name}` is there already"));
-            return Err(error.help("add `--force` to replace it"));
+            return Err(Existing::refusal(name));
         }
 
         let mut file = Bounded::new(FILE_MIB << 20);

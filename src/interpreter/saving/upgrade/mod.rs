@@ -2,9 +2,11 @@
 //!
 //! Format 1 is a list of statements in the language of the first release. Each is rewritten to mean
 //! the same today, and is run before the next is looked at, so that a rewrite can depend on the
-//! session's values. A change that breaks old statements adds its rewrite to `rewrite.rs`, and a
-//! session that the first release saved to `tests/data/format-1`.
+//! session's values. A change that makes an old statement an error marks the suggestion that keeps
+//! its meaning with `Error::literally`. Any other break adds its rewrite to `rewrite.rs`. Either
+//! adds a session that the first release saved to `tests/data/format-1`.
 
+mod literal;
 mod rewrite;
 mod values;
 mod words;
@@ -73,7 +75,7 @@ pub fn open(opening: &mut Opening) -> Result<Ending> {
                 arguments: mem::take(&mut arguments),
                 ..Caller::default()
             });
-            match opening.run(&upgraded, line) {
+            match literal::run(opening, upgraded, line) {
                 Ok(Ending::Quit) => return Ok(Ending::Quit),
                 Ok(_) => {}
                 Err(error) => comment_out(written, line, error, opening)?,

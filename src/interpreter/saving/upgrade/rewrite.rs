@@ -1,15 +1,19 @@
 //! Rewriting a statement of the first release so that it means the same today.
 
+use itertools::Itertools;
+
 use super::ARGUMENT_VARIABLE;
 use super::values::{Kind, Values, has_mark, is_name, is_truth, with_ones};
 use super::words::{self, Clause, Token, Word, inside_quotes, is_in_name, quoted, tokens};
 use crate::base::host::Host;
 use crate::base::number::parse;
 use crate::base::source::Source;
+use crate::base::{quoting, text};
 use crate::commands;
 use crate::language::syntax::parse_expression;
 use crate::odds::Pattern;
 use crate::randomizer::Randomizer;
+use crate::session::recording::Location;
 
 const COMPARISONS: [&str; 9] = ["==", "!=", "≠", "<", "<=", "≤", ">", ">=", "≥"];
 const KEYWORDS: [&str; 10] = [
@@ -23,6 +27,8 @@ pub struct Rewriter<'a> {
     host: &'a dyn Host,
     /// For each block that is open, whether it is in a rule.
     blocks: Vec<bool>,
+    /// Whether the statement is one command, so that the session is as that will find it.
+    is_lone_command: bool,
 }
 
 impl<'a> Rewriter<'a> {
@@ -32,10 +38,12 @@ impl<'a> Rewriter<'a> {
             values,
             host,
             blocks: Vec::new(),
+            is_lone_command: false,
         }
     }
 
     pub fn statement(mut self, clauses: Vec<Clause>) -> String {
+        self.is_lone_command = clauses.len() == 1;
         let mut text = String::new();
         for Clause { mut words, end } in clauses {
             for word in &mut words {
@@ -92,7 +100,40 @@ impl<'a> Rewriter<'a> {
                 let end = end.unwrap_or(rest.len());
                 self.each(&mut rest[..end], true);
             }
+            // Only a rule could be what a command was about without being named.
+            "randomizer" if arguments(&name, rest).len() == 2 => append(words, "--aside"),
+            "verify" if self.was_about_the_bag(rest) => append(words, "--as bag"),
+            "pool" | "spell" | "design" => self.keep_commas(&name, arguments(&name, rest)),
             _ => {}
+        }
+    }
+
+    /// Whether `verify` took the bag, where today it may take what the user has set.
+    fn was_about_the_bag(&self, words: &mut [Word]) -> bool {
+        let session = self.values.session;
+        let is_named = words.iter().filter_map(option).any(|it| it == "as");
+        let last = session.recording.as_ref().map(|it| &it.location);
+        let may_be_last_game = matches!(last, Some(Location::Game(_))) || !self.is_lone_command;
+        !is_named && !(arguments("verify", words).is_empty() && may_be_last_game)
+    }
+
+    /// A comma within a word was one of its characters.
+    fn keep_commas(&self, command: &str, mut words: Vec<&mut Word>) {
+        let has_comma = |word: &Word| {
+            has_mark(word.text.trim_end_matches(','), ",") && !word.text.starts_with('@')
+        };
+        if command != "pool" {
+            for word in words.into_iter().filter(|word| has_comma(word)) {
+                word.text = quoted(&word.text);
+            }
+        } else if let [only] = &mut words[..]
+            && has_comma(only)
+            && !["=", "\"", "'", ".."]
+                .iter()
+                .any(|mark| only.text.contains(mark))
+            && let Some(written) = self.values.text(&only.text)
+        {
+            only.text = text::characters(&written).map(quoting::quoted).join(" ");
         }
     }
 
@@ -312,7 +353,8 @@ impl<'a> Rewriter<'a> {
                 .any(|word| session.groups.find(word).is_some());
         let is_one_text = session.groups.find(&text).is_some()
             || randomizers.iter().any(|it| {
-                let is_plain = prefers_pattern && !session.is_rule(it) && !session.is_tabletop(it);
+                let is_plain =
+                    prefers_pattern && !session.is_own_default(it) && !session.is_tabletop(it);
                 it.names().find(&text).is_some()
                     || ((is_plain || !has_keyword) && is_pattern(&text, it))
             });
@@ -576,6 +618,12 @@ fn split_after_equals_sign(words: &mut Vec<Word>) -> Option<usize> {
         words.insert(place + 1, Word { gap: "", text });
     }
     Some(place + 1)
+}
+
+fn append(words: &mut [Word], option: &str) {
+    if let Some(last) = words.last_mut() {
+        last.text += &format!(" {option}");
+    }
 }
 
 fn joined(words: &[Word]) -> String {

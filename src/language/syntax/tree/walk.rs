@@ -48,18 +48,23 @@ impl<'a> Node<'a> {
         found
     }
 
-    /// Whether any reference within it passes a test.
-    pub fn refers(self, test: impl Fn(&Reference) -> bool) -> bool {
-        self.any(|node| {
-            let mut found = false;
-            let visit = &mut |reference: &Reference| found |= test(reference);
+    /// Calls `visit` on each reference within it.
+    pub fn each_reference(self, mut visit: impl FnMut(&Reference)) {
+        self.walk(&mut |node| {
             match node {
-                Node::Expression(expression) => expression.each_reference(visit),
-                Node::Word(word) => word.each_reference(visit),
+                Node::Expression(expression) => expression.each_reference(&mut visit),
+                Node::Word(word) => word.each_reference(&mut visit),
                 Node::Statement(_) | Node::Invocation(..) => {}
             }
-            found
-        })
+            true
+        });
+    }
+
+    /// Whether any reference within it passes a test.
+    pub fn refers(self, test: impl Fn(&Reference) -> bool) -> bool {
+        let mut found = false;
+        self.each_reference(|reference| found |= test(reference));
+        found
     }
 
     fn of_value(source: &'a ValueSource, result_use: ResultUse) -> Node<'a> {

@@ -6,4 +6,4 @@ mod shapes;
 mod sheet;
 
 pub use chart::chart;
-pub use sheet::sheet;
+pub use sheet::{sheet, sheet_summary};

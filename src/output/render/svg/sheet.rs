@@ -68,9 +68,34 @@ enum Rim {
 }
 
 pub fn sheet(sheet: &BlockSheet, watch: &dyn Watch) -> Result<String> {
+    Ok(pages(sheet, watch)?.finish())
+}
+
+/// What a sheet has on it, in a sentence or two.
+pub fn sheet_summary(sheet: &BlockSheet, watch: &dyn Watch) -> Result<String> {
+    let blocks = sheet.blocks.blocks().len();
+    let cubes = (0..blocks).filter(|&block| is_cube(sheet, block)).count();
+    let nets = (cubes > 0).then(|| format!("{} to fold", text::counted(cubes, "cube")));
+    let labels =
+        (cubes < blocks).then(|| format!("labels for {}", text::counted(blocks - cubes, "block")));
+    let contents = text::listed(nets.into_iter().chain(labels), "and");
+    let pages = text::counted(pages(sheet, watch)?.count, "page");
+
+    let mut summary = format!("{contents}, on {pages}.");
+    if !sheet.left_out.is_empty() {
+        summary += &format!(" Left out: {}.", text::listed(&sheet.left_out, "and"));
+    }
+    Ok(summary)
+}
+
+fn is_cube(sheet: &BlockSheet, block: usize) -> bool {
+    sheet.blocks.blocks()[block].len() == NET.len() || sheet.cubes.contains(&block)
+}
+
+fn pages(sheet: &BlockSheet, watch: &dyn Watch) -> Result<Pages> {
     let mut pages = Pages::default();
     let blocks = sheet.blocks.blocks().iter().enumerate();
-    let (cubes, others): (Vec<_>, Vec<_>) = blocks.partition(|(_, faces)| faces.len() == NET.len());
+    let (cubes, others): (Vec<_>, Vec<_>) = blocks.partition(|&(block, _)| is_cube(sheet, block));
 
     pages.start_section("Cut along solid lines, fold along dashed ones, and glue the grey tabs.");
     for (block, faces) in cubes {
@@ -112,7 +137,7 @@ pub fn sheet(sheet: &BlockSheet, watch: &dyn Watch) -> Result<String> {
             pages.drawing.append(text);
         }
     }
-    Ok(pages.finish())
+    Ok(pages)
 }
 
 /// A column of pages that is filled from the top.
@@ -236,7 +261,10 @@ fn draw_face(
     face: &String,
 ) {
     let is_spare = sheet.spare.get(block).is_some_and(|it| it.contains(face));
-    let letters = clipped(if face == BLANK { "" } else { face }, 12);
+    // An `n` turns into a `u`, and an `N` does not.
+    let flip = sheet.blocks.flip_of(face);
+    let shown = flip.map_or(face.as_str(), |[as_flipped, _]| as_flipped);
+    let letters = clipped(if face == BLANK { "" } else { shown }, 12);
     let size = edge * (1.0 / letters.width().max(1) as f64).min(0.62);
     let centre = x + edge / 2.0;
     let baseline = y + edge / 2.0 + size * 0.35;
@@ -245,7 +273,7 @@ fn draw_face(
         .set("font-weight", "bold");
     drawing.append(painted.set("fill", if is_spare { FAINT } else { INK }));
 
-    if let Some(turned) = sheet.blocks.flip_of(face) {
+    if let Some([_, turned]) = flip {
         let note = format!("{letters}, or turn for {}", clipped(turned, 3));
         drawing.append(small_print(&note, (centre, y + 4.0), Anchor::Middle));
     } else if is_another_number_upside_down(face) {

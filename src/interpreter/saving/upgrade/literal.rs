@@ -1,0 +1,95 @@
+//! Running a statement that the first release took as it was written, and that is now an error.
+
+use std::rc::Rc;
+
+use crate::base::error::{Error, Result};
+use crate::interpreter::frame::Ending;
+use crate::interpreter::runner::Runner;
+use crate::interpreter::saving::opening::Opening;
+use crate::interpreter::viewer::Viewer;
+use crate::output::render::Format;
+use crate::output::report::Report;
+
+/// The most mistakes that are mended in one statement.
+const MOST_ATTEMPTS: usize = 100;
+
+/// Runs a statement, and runs it again for as long as its error offers a literal reading.
+pub fn run(opening: &mut Opening, mut statement: String, line: usize) -> Result<Ending> {
+    let outer = &mut *opening.runner;
+    let before = outer.session.clone();
+    let mut viewer = Resuming {
+        viewer: outer.viewer,
+        shown: 0,
+        met: 0,
+    };
+
+    let mut attempts = 0;
+    loop {
+        let runner = &mut Runner {
+            session: outer.session,
+            viewer: &mut viewer,
+            ..*outer
+        };
+        let caller = Rc::clone(&opening.caller);
+        let ran = Opening { runner, caller }.run(&statement, line);
+
+        attempts += 1;
+        match ran
+            .as_ref()
+            .err()
+            .and_then(|error| mended(&statement, error))
+        {
+            Some(mended) if attempts < MOST_ATTEMPTS => statement = mended,
+            _ => return ran,
+        }
+        *outer.session = before.clone();
+        viewer.met = 0;
+    }
+}
+
+fn mended(statement: &str, error: &Error) -> Option<String> {
+    let suggestion = error.literal_suggestion()?;
+    let mut text = error.place()?.source.text.clone();
+    // The error may lie in a script that the statement runs.
+    (text == statement).then(|| {
+        text.replace_range(suggestion.span.range(), &suggestion.text);
+        text
+    })
+}
+
+/// Passes on only what no earlier attempt has shown.
+struct Resuming<'a> {
+    viewer: &'a mut dyn Viewer,
+    shown: usize,
+    /// The outputs of this attempt.
+    met: usize,
+}
+
+impl Resuming<'_> {
+    fn show(&mut self, show: impl FnOnce(&mut dyn Viewer) -> Result<()>) -> Result<()> {
+        self.met += 1;
+        if self.met <= self.shown {
+            return Ok(());
+        }
+        self.shown = self.met;
+        show(self.viewer)
+    }
+}
+
+impl Viewer for Resuming<'_> {
+    fn report(&mut self, report: Report, format: Format) -> Result<()> {
+        self.show(|viewer| viewer.report(report, format))
+    }
+
+    fn echo(&mut self, written: &str) -> Result<()> {
+        self.show(|viewer| viewer.echo(written))
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.viewer.flush()
+    }
+
+    fn is_watched(&self) -> bool {
+        self.viewer.is_watched()
+    }
+}
