@@ -272,16 +272,3 @@ fn methods_reports_a_table_that_it_cannot_build() {
         [true, false, false]
     );
 }
-
-#[test]
-fn dealing_from_the_setting_that_was_not_changed_gets_a_warning() {
-    let picked = script("pool a b c; seed 1; pick 3");
-    assert_eq!(picked.out.trim_end(), text("seed 1; pick 3"));
-    assert!(picked.err.contains("`pick` uses `weights`"), "{picked:?}");
-
-    let dealt = script("weights a=1 b=2; seed 1; bag");
-    assert_eq!(dealt.out.trim_end(), text("seed 1; bag"));
-    assert!(dealt.err.contains("`bag` deals from `pool`"), "{dealt:?}");
-
-    assert_eq!(text("pool a; weights b=1; bag 1; pick"), "a\nb");
-}

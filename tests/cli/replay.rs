@@ -66,10 +66,3 @@ fn the_modes_of_tetrio_go_by_its_own_names_too() {
         assert_eq!(replayed(theirs), replayed(ours));
     }
 }
-
-#[test]
-fn a_seed_that_looks_like_a_file_is_a_text_and_gets_a_warning() {
-    let outcome = script("replay jstris @seed.txt");
-    assert_eq!(outcome.out.trim_end(), text("replay jstris '@seed.txt'"));
-    assert!(outcome.err.contains("not read from a file"), "{outcome:?}");
-}

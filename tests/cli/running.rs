@@ -112,7 +112,7 @@ fn a_block_left_open_on_stdin_is_an_error() {
 
 #[test]
 fn a_loop_gives_a_warning_once() {
-    let outcome = script("repeat 3 { weights a=10% b=20% }");
+    let outcome = script("group snakes S Zed; repeat 3 { odds snakes }");
     assert_eq!(outcome.err.matches("warning:").count(), 1);
 }
 

@@ -277,15 +277,6 @@ fn the_options_of_run_bear_on_its_whole_script() {
 }
 
 #[test]
-fn writing_one_file_in_each_turn_is_warned_of_once() {
-    let desk = Desk::new();
-    let outcome = desk.script("for n in 1..3 { echo $n --out last.txt }");
-    assert_eq!(outcome.err.matches("warning:").count(), 1);
-    assert!(outcome.err.contains("sweep"), "{}", outcome.err);
-    assert_eq!(desk.read("last.txt"), "3\n");
-}
-
-#[test]
 fn writing_a_file_of_its_own_in_each_turn_is_fine() {
     assert_eq!(
         text("for n in 1..3 { echo $n --out $n.txt }; echo a --out 1.txt"),

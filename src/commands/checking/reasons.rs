@@ -134,23 +134,6 @@ impl Attribution<'_> {
             return Ok(Some(format!("it is legal if {found}")));
         }
 
-        if was_named || self.subject.has_items_of(self.randomizer, call.host) {
-            return Ok(None);
-        }
-        self.hint_at_other_items(call)
-    }
-
-    fn hint_at_other_items(self, call: &Call) -> Result<Option<String>> {
-        for randomizer in &call.session.default_randomizers() {
-            let by_another = Attribution { randomizer, ..self };
-            if by_another.is_legal(call.host)? {
-                return Ok(Some(format!(
-                    "these are items of {}; to check them against those, add `--as {}`",
-                    randomizer.title(),
-                    randomizer.name
-                )));
-            }
-        }
         Ok(None)
     }
 

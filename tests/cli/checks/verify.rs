@@ -57,11 +57,6 @@ fn a_no_offers_each_if_that_would_pass() {
 }
 
 #[test]
-fn a_no_offers_the_weights_if_the_items_are_theirs() {
-    assert!(script("verify Line Square").out.contains("`--as weights`"));
-}
-
-#[test]
 fn each_failed_game_is_listed_by_its_line() {
     let no = with_log("OIS\n# note\nOIO\n", "verify @log --each").json();
     assert_eq!(column(&no["failures"], "/line"), ["3"]);

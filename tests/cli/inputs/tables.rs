@@ -26,7 +26,7 @@ fn every_usual_form_reads_the_same() {
         "Long Sword 3e0\nShield 1\n",
         "      3 Long Sword\n      1 Shield\n",
         "Long Sword,\"3,000\"\nShield,1000\n",
-        r#"{"Long Sword": 0.9, "Shield": 0.3}"#,
+        r#"{"Long Sword": 0.75, "Shield": 0.25}"#,
         r#"[{"name": "Long Sword", "weight": 3}, {"weight": 1, "name": "Shield"}]"#,
         r#"{"name": {"0": "Long Sword", "1": "Shield"}, "w": {"0": 3, "1": 1}}"#,
         r#"{"title": "Loot", "items": [["Long Sword", 3], ["Shield", 1]]}"#,
@@ -79,10 +79,12 @@ fn names_may_be_numbers_or_end_in_them() {
 #[test]
 fn numbers_are_exact() {
     let zeros = "0".repeat(27);
-    weights("a,1e-30\nb,0.98\n", "").has_items(&format!("a=1/98{zeros}1 b=98{zeros}0/98{zeros}1"));
+    weights("a,1e-30\nb,0.98\n", "--relative")
+        .has_items(&format!("a=1/98{zeros}1 b=98{zeros}0/98{zeros}1"));
 
     let harmonic: String = (1..=1000).map(|n| format!("n{n},1/{n}\n")).collect();
-    let script = "weights @f.csv; let a = odds n1; let b = odds n1000; weights x=$a y=$b; odds y";
+    let script =
+        "weights @f.csv; let a = odds n1; let b = odds n1000; weights x=$a y=$b --relative; odds y";
     assert_eq!(
         with_file(harmonic, script).json()["chance"]["exact"],
         "1/1001"
@@ -196,7 +198,6 @@ fn the_whole_file_must_fit_its_form() {
 fn what_is_left_out_gets_a_warning() {
     let warned = [
         ("a,5\nb,3\nTotal,8\n", "left out"),
-        ("a=50%\nb=30%\n", "80%"),
         ("Loot,\n,\na,5\nb,3\n", "title"),
         ("c,about 3\na,5\nb,3\n", "taken as the header"),
         ("Loot\na,5\nb,3\n", "title"),

@@ -67,16 +67,8 @@ fn there_must_be_one_rest_and_room_for_it() {
 }
 
 #[test]
-fn chances_that_fall_short_suggest_the_rest() {
-    typed("whip=1/512").has_items_but_warns("whip=1", &["other=rest"]);
-    typed("a=0.1 b=0.3").has_items_but_warns("a=1/4 b=3/4", &["0.4", "other=rest"]);
-    typed("a=10% b=30%").has_items_but_warns("a=1/4 b=3/4", &["40%", "other=rest"]);
-    typed("a=0.33 b=0.66").has_items("a=1/3 b=2/3");
-}
-
-#[test]
 fn a_held_number_may_be_longer_than_a_typed_one() {
-    let chance = json("let p = odds Line --within 900; weights a=$p b=$p; odds a");
+    let chance = json("let p = odds Line --within 900; weights a=$p b=$p --relative; odds a");
     assert_eq!(chance["chance"]["exact"], "1/2");
 }
 

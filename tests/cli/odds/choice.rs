@@ -21,8 +21,9 @@ fn of_two_that_would_do_it_is_the_one_set_last() {
 }
 
 #[test]
-fn a_randomizer_of_a_family_must_be_named() {
-    assert_about("randomizer two bag --copies 2; odds L", "bag");
+fn a_randomizer_that_is_set_aside_must_be_named() {
+    assert_about("randomizer two bag --copies 2; odds L", "two");
+    assert_about("randomizer two bag --copies 2 --aside; odds L", "bag");
 }
 
 #[test]

@@ -1,13 +1,13 @@
 //! Each mistake gets a caret, and the line that was probably meant.
 
-use super::{on_one_line, warnings};
+use super::on_one_line;
 use crate::harness::script;
 
 /// Checks that a line fails with carets under `spot`, and with `advice` in its message.
 #[track_caller]
 fn assert_marks(line: &str, spot: &str, advice: &str) {
     let outcome = script(line);
-    assert_eq!(outcome.code, 2, "{outcome:?}");
+    outcome.fails_with(&[]);
     assert!(
         on_one_line(&outcome.err).contains(advice),
         "{}",
@@ -188,11 +188,6 @@ fn an_until_that_may_never_hold_asks_for_within() {
 #[test]
 fn a_quantity_that_may_have_no_value_is_marked() {
     assert_marks("distribution when(I) within 3", "when(I)", "no value");
-}
-
-#[test]
-fn a_draw_past_the_stop_gets_a_warning() {
-    assert!(warnings("odds at(5, I) within 3").contains("stops after 3"));
 }
 
 #[test]

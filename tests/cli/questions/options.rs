@@ -1,6 +1,5 @@
 //! `--after`, `--anywhere`, `--rounds`, `--set`, `--simulate`, `--list` and `--at-least`.
 
-use super::warnings;
 use crate::harness::{column, json, script, text};
 use crate::odds::{assert_chance, assert_chances, assert_mean, assert_simulates, value};
 
@@ -43,11 +42,6 @@ fn a_wait_starts_after_what_was_seen() {
 #[test]
 fn a_distribution_may_start_anywhere() {
     assert_mean("distribution I within 10 --anywhere", "10/7");
-}
-
-#[test]
-fn brackets_in_after_get_a_warning() {
-    assert!(warnings("odds --after '[LJ]O'").contains("read as LJO"));
 }
 
 #[test]

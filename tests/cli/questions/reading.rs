@@ -83,7 +83,7 @@ fn or_is_a_keyword_even_among_letters() {
 
 #[test]
 fn a_bar_between_items_is_an_error_that_offers_both_readings() {
-    script("odds 'T|I'").fails_with(&["`T or I`", "`T,I`"]);
+    script("odds 'T|I'").fails_with(&["`odds T or I`", "`odds \"T,I\"`"]);
 }
 
 #[test]

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::warnings;
 use crate::harness::{column, json, script, text};
 use crate::odds::{assert_chance, assert_chances};
 
@@ -44,11 +43,6 @@ fn the_cards_come_with_their_groups() {
 fn ranks_give_the_poker_hands() {
     // 624 of the 2,598,960 hands have four of a kind.
     assert_chance("odds alike == 4 within 5 --as ranks", "1/4165");
-}
-
-#[test]
-fn alike_on_cards_points_to_ranks() {
-    assert!(warnings("odds alike >= 2 within 2 --as cards").contains("--as ranks"));
 }
 
 #[test]

@@ -56,7 +56,7 @@ fn a_file_that_changes_within_a_statement_gives_each_of_its_values() {
     let desk = Desk::new();
     let script = "let all = []
         for n in 1 3 3 9 {
-            weights a=1 b=$n --out w.csv; weights @w.csv; let p = odds a; let all = $all + [$p]
+            weights a=1 b=$n --out w.csv --force; weights @w.csv; let p = odds a; let all = $all + [$p]
         }
         save s";
     assert_eq!(desk.script(script).code, 0);

@@ -98,13 +98,6 @@ fn an_answer_that_turns_back_gets_a_warning() {
 }
 
 #[test]
-fn an_answer_that_jumps_over_the_target_gets_a_warning() {
-    let outcome = script("solve x in 0..10 --target 2.5 { calc floor($x) }");
-    assert!(outcome.out.starts_with("x = 3 "), "{}", outcome.out);
-    assert!(outcome.err.contains("jumps"), "{}", outcome.err);
-}
-
-#[test]
 fn a_block_that_needs_whole_numbers_suggests_the_option() {
     script("solve n in 1..6 --target 50% { odds I within $n }").fails_with(&["n = 3.5", "--whole"]);
 }

@@ -104,10 +104,8 @@ fn an_infinite_answer_is_null() {
 }
 
 #[test]
-fn a_block_that_ignores_the_variable_gets_a_warning() {
-    let outcome = script("sweep n in 1..3 { odds I }");
-    assert_eq!(outcome.code, 0);
-    assert!(outcome.err.contains("never uses `$n`"), "{}", outcome.err);
+fn a_block_that_ignores_the_variable_is_refused() {
+    script("sweep n in 1..3 { odds I }").fails_with(&["never uses `$n`"]);
 }
 
 #[test]

@@ -103,6 +103,7 @@ impl<'a> Rewriter<'a> {
             // Only a rule could be what a command was about without being named.
             "randomizer" if arguments(&name, rest).len() == 2 => append(words, "--aside"),
             "verify" if self.was_about_the_bag(rest) => append(words, "--as bag"),
+            "group" => self.leave_out_groups(arguments(&name, rest)),
             "pool" | "spell" | "design" => self.keep_commas(&name, arguments(&name, rest)),
             _ => {}
         }
@@ -115,6 +116,23 @@ impl<'a> Rewriter<'a> {
         let last = session.recording.as_ref().map(|it| &it.location);
         let may_be_last_game = matches!(last, Some(Location::Game(_))) || !self.is_lone_command;
         !is_named && !(arguments("verify", words).is_empty() && may_be_last_game)
+    }
+
+    /// In a group, the name of another group stood for nothing.
+    fn leave_out_groups(&self, words: Vec<&mut Word>) {
+        let session = self.values.session;
+        let randomizers = session.default_randomizers();
+        let is_group = |word: &&mut Word| {
+            self.values.text(&word.text).is_some_and(|name| {
+                let name = name.trim_end_matches(',');
+                session.groups.find(name).is_some()
+                    && randomizers.iter().all(|it| it.names().find(name).is_none())
+            })
+        };
+        let (groups, items): (Vec<_>, Vec<_>) = words.into_iter().skip(1).partition(is_group);
+        if !items.is_empty() {
+            replace_all(groups, String::new());
+        }
     }
 
     /// A comma within a word was one of its characters.
