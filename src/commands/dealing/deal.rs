@@ -17,7 +17,13 @@ pub static BAG: Command = Command {
     name: "bag",
     summary: "Deal N pieces (50) of a new game from the shuffled bag",
     params: &[COUNT],
-    options: &[LINES.spec, SHAPES.spec, TALLY.spec, EXPLAIN.spec, ANYWAY.spec],
+    options: &[
+        LINES.spec,
+        SHAPES.spec,
+        TALLY.spec,
+        EXPLAIN.spec,
+        ANYWAY.spec,
+    ],
     details: &[
         "The pool is shuffled, dealt out and refilled. Every `bag` starts a new game, so its \
          output always passes `verify`.",

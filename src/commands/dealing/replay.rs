@@ -28,7 +28,14 @@ pub static REPLAY: Command = Command {
         Param::required("SEED", WordKind::Free),
         COUNT,
     ],
-    options: &[MODE.spec, NO_SZO.spec, LINES.spec, SHAPES.spec, TALLY.spec, ANYWAY.spec],
+    options: &[
+        MODE.spec,
+        NO_SZO.spec,
+        LINES.spec,
+        SHAPES.spec,
+        TALLY.spec,
+        ANYWAY.spec,
+    ],
     details: &[
         "The games and their seeds are `tetrio` (0 to 2^53), `jstris` (any text), `tgm1`, `tgm2` \
          and `tgm3` (0 to 2^32-1), and `tetrisgym` (six hex digits). The session's own seed is \
