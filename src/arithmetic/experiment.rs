@@ -2,6 +2,7 @@
 //! is part of what a seed deals, and lies with the randomizers.
 
 use super::datum::{Datum, List};
+use super::dice::Dice;
 use super::function::wrong_count;
 use super::lexicon::Lexicon;
 use super::real::Real;
@@ -23,6 +24,7 @@ pub enum Experiment<T> {
     Shuffle(List<T>),
     /// So many entries, without replacement. The list has at least that many.
     Sample(List<T>, usize),
+    Dice(Box<Dice>),
 }
 
 impl RandomFunction {
@@ -36,6 +38,9 @@ impl RandomFunction {
         let name = self.name();
         match (self, arguments) {
             (RandomFunction::Chance, [chance]) => Experiment::chance(chance.number(name, lexicon)?),
+            (RandomFunction::Roll, [Datum::Text(notation)]) => {
+                Dice::parse(lexicon.spelling(notation)).map(|dice| Experiment::Dice(dice.into()))
+            }
             (RandomFunction::Roll, [sides]) => match sides.whole(name, lexicon)? {
                 sides @ 1.. => Ok(Experiment::Roll(sides.unsigned_abs())),
                 _ => Err(sides.unfit(name, "at least 1 side", lexicon)),

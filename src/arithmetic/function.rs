@@ -6,14 +6,14 @@ use std::iter::zip;
 use dashu_int::UBig;
 
 use super::combinatorics;
-use super::datum::{Datum, List};
+use super::datum::{Datum, List, checked_size};
 use super::lexicon::Lexicon;
 use super::real::Real;
 use super::signature::PureFunction;
 use crate::base::error::{Error, Result, error};
 use crate::base::number::{Precision, format};
-use crate::base::text;
 use crate::base::watch::{Unwatched, Watch};
+use crate::base::{limits, text};
 
 /// The longest list that is sorted without a look at the watch.
 const SORTED_AT_ONCE: usize = 1 << 16;
@@ -73,6 +73,31 @@ impl PureFunction {
                 let mut entries = list.list(name, lexicon)?.to_vec();
                 sort(&mut entries, lexicon, watch)?;
                 return List::new(entries).map(Datum::List);
+            }
+            (Top | Bottom, [list, count]) => {
+                let mut entries = list.list(name, lexicon)?.to_vec();
+                sort(&mut entries, lexicon, watch)?;
+                let count = count.count(name, lexicon)?.min(entries.len() as u64) as usize;
+                let start = if self == Top {
+                    entries.len() - count
+                } else {
+                    0
+                };
+                return List::new(entries[start..start + count].to_vec()).map(Datum::List);
+            }
+            (Subsets, [list]) => {
+                let mut entries = list.list(name, lexicon)?.to_vec();
+                sort(&mut entries, lexicon, watch)?;
+                return subsets(&entries, lexicon);
+            }
+            (Even | Odd, [n]) => {
+                let whole = number(n)?.to_whole();
+                let whole = whole.ok_or_else(|| n.unfit(name, "a whole number", lexicon))?;
+                return Ok(Datum::Bool((whole % 2 == 0) == (self == Even)));
+            }
+            (Prime, [n]) => return is_prime(n.whole(name, lexicon)?).map(Datum::Bool),
+            (If, [condition, a, b]) => {
+                return Ok(if condition.truth(lexicon)? { a } else { b }.clone());
             }
             (Without, [list, x]) => return without(list.list(name, lexicon)?, x),
             (Percent, [x]) => return lexicon.text(&percent(&number(x)?)?).map(Datum::Text),
@@ -154,7 +179,7 @@ fn sort<T>(entries: &mut [Datum<T>], lexicon: &impl Lexicon<T>, watch: &dyn Watc
 }
 
 /// Numbers come first, then false and true, then texts by code point, then lists entry by entry.
-fn sorting_order<T>(left: &Datum<T>, right: &Datum<T>, lexicon: &impl Lexicon<T>) -> Ordering {
+pub fn sorting_order<T>(left: &Datum<T>, right: &Datum<T>, lexicon: &impl Lexicon<T>) -> Ordering {
     let rank = |datum: &Datum<T>| match datum {
         Datum::Number(_) => 0,
         Datum::Bool(_) => 1,
@@ -181,6 +206,43 @@ fn without<T: Clone + Eq>(list: &List<T>, unwanted: &Datum<T>) -> Result<Datum<T
         return Ok(Datum::List(list.clone()));
     };
     List::new([&list[..offset], &list[offset + 1..]].concat()).map(Datum::List)
+}
+
+/// Every different selection from some sorted entries, shortest first.
+fn subsets<T: Clone + Eq>(entries: &[Datum<T>], lexicon: &impl Lexicon<T>) -> Result<Datum<T>> {
+    let mut selections = vec![Vec::new()];
+    let mut size = 0;
+    for equal in entries.chunk_by(Datum::equals) {
+        let count = selections.len().saturating_mul(equal.len() + 1);
+        limits::check("`subsets`", count, limits::SUBSETS, "selections")?;
+        for place in 0..selections.len() {
+            for taken in 1..=equal.len() {
+                let longer = [&selections[place], &equal[..taken]].concat();
+                size = checked_size((size + longer.len()) as u64)?;
+                selections.push(longer);
+            }
+        }
+    }
+
+    let lists = selections
+        .into_iter()
+        .map(|it| Ok((it.len(), Datum::List(List::new(it)?))));
+    let mut lists = lists.collect::<Result<Vec<_>>>()?;
+    lists.sort_unstable_by(|a, b| {
+        a.0.cmp(&b.0)
+            .then_with(|| sorting_order(&a.1, &b.1, lexicon))
+    });
+    List::new(lists.into_iter().map(|(_, list)| list).collect()).map(Datum::List)
+}
+
+fn is_prime(number: i64) -> Result<bool> {
+    if number > limits::PRIME {
+        return Err(error!(
+            "`prime` tests numbers up to {}",
+            text::grouped(limits::PRIME)
+        ));
+    }
+    Ok(number >= 2 && (2..=number.isqrt()).all(|divisor| number % divisor != 0))
 }
 
 fn percent(share: &Real) -> Result<String> {

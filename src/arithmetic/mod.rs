@@ -4,6 +4,7 @@
 
 mod combinatorics;
 mod datum;
+pub mod dice;
 mod experiment;
 mod function;
 mod lexicon;
@@ -17,9 +18,10 @@ mod tests;
 
 pub use datum::{Datum, List, checked_size, offset, slice_offsets};
 pub use experiment::Experiment;
+pub use function::sorting_order;
 pub use lexicon::{Lexicon, Phrase, Verbatim};
 pub use operation::{Operation, RandomOperation};
 pub use operator::{Comparison, Operator, WholeRange};
 pub use real::Real;
 pub use signature::{Function, Parameter, PureFunction, RandomFunction};
-pub use term::{Connective, Term};
+pub use term::{Callable, Connective, Term};

@@ -1,12 +1,13 @@
 //! Every operation of an expression, as a function of its operands.
 
 use super::datum::{Datum, List};
+use super::dice::{self, Dice, DiceForm};
 use super::experiment::Experiment;
 use super::lexicon::Lexicon;
 use super::operator::{Comparison, Operator, WholeRange};
 use super::real::Real;
 use super::signature::{PureFunction, RandomFunction};
-use crate::base::error::Result;
+use crate::base::error::{Result, error};
 use crate::base::limits;
 use crate::base::watch::Watch;
 
@@ -32,6 +33,10 @@ pub enum Operation {
     TurnsOfRepeat,
     /// The turns of `for x in list`.
     TurnsOfFor,
+    /// The count of `dice(count, die)`.
+    CountOfDice,
+    /// The fault of a function that reaches its end.
+    MissingReturn,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +44,7 @@ pub enum RandomOperation {
     Call(RandomFunction),
     /// `pick(gold=9, gem=1)`. Its operands are a choice, its weight, the next choice, and so on.
     WeightedPick,
+    Dice(DiceForm),
 }
 
 impl Operation {
@@ -87,6 +93,11 @@ impl Operation {
                 Real::whole(count.count("repeat", texts)? as i64).into()
             }
             (Operation::TurnsOfFor, [list]) => Real::from(list.list("for", texts)?.len()).into(),
+            (Operation::CountOfDice, [count]) => Real::from(dice::dice_count(count, texts)?).into(),
+            (Operation::MissingReturn, []) => {
+                return Err(error!("it has reached its end without a `return`")
+                    .help("add a last line that returns a value"));
+            }
             _ => unreachable!("an operation has the wrong number of operands"),
         })
     }
@@ -111,6 +122,7 @@ impl RandomOperation {
         match self {
             RandomOperation::Call(function) => function.name(),
             RandomOperation::WeightedPick => RandomFunction::Pick.name(),
+            RandomOperation::Dice(_) => RandomFunction::Roll.name(),
         }
     }
 
@@ -122,6 +134,9 @@ impl RandomOperation {
     ) -> Result<Experiment<T>> {
         match self {
             RandomOperation::Call(function) => function.experiment(operands, texts),
+            RandomOperation::Dice(form) => {
+                Dice::new(form, operands, texts).map(|dice| Experiment::Dice(dice.into()))
+            }
             RandomOperation::WeightedPick => {
                 let pairs = operands.as_chunks().0.iter().cloned();
                 Experiment::weighted_pick(pairs.map(|[choice, weight]| (choice, weight)), texts)

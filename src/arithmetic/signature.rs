@@ -19,6 +19,9 @@ pub enum Parameter {
     /// One of several numbers, or the only argument and a list of them.
     Numbers,
     List,
+    Condition,
+    /// A value that may be a measure of the draws.
+    Branch,
     Any,
 }
 
@@ -85,12 +88,20 @@ functions! {
         Count "count", 2..=2, [List, Any], "list, x", "how many entries are x";
         Find "find", 2..=2, [List, Any], "list, x", "the first place of x, or 0";
         Without "without", 2..=2, [List, Any], "list, x", "the list without its first x";
+        Top "top", 2..=2, [List, Number], "list, k", "the k highest entries, lowest first";
+        Bottom "bottom", 2..=2, [List, Number], "list, k", "the k lowest entries, lowest first";
+        Subsets "subsets", 1..=1, [List], "list", "every different selection of the entries";
+        Even "even", 1..=1, [Number], "n", "whether n is even";
+        Odd "odd", 1..=1, [Number], "n", "whether n is odd";
+        Prime "prime", 1..=1, [Number], "n", "whether n is prime";
+        If "if", 3..=3, [Condition, Branch], "condition, a, b", "a if the condition is true, and else b";
         Percent "percent", 1..=1, [Number], "x", "x as a text such as 42.86%";
     }
     /// A function whose result is drawn.
     Random(RandomFunction) {
         Chance "chance", 1..=1, [Number], "p", "true with chance p";
-        Roll "roll", 1..=1, [Number], "n", "a whole number from 1 to n";
+        Roll "roll", 1..=1, [Any], "n", "a whole number from 1 to n; or a text such as \"2d6\", rolled";
+        Dice "dice", 2..=2, [Number, Any], "n, expression", "a sorted list of n evaluations";
         Pick "pick", 1..=1, [List], "list", "one entry, evenly; or by weight: pick(a=9, b=1)";
         Shuffle "shuffle", 1..=1, [List], "list", "the list in a new order";
         Sample "sample", 2..=2, [List, Number], "list, k", "k entries, drawn without replacement";
@@ -114,6 +125,14 @@ const FOREIGN_NAMES: &[(&[&str], &str)] = &[
     (&["int", "trunc"], "`floor(x)`"),
     (&["rand", "random", "randint"], "`roll(n)` or `chance(p)`"),
     (&["choice"], "`pick(list)`"),
+    (
+        &["highest", "best"],
+        "`top(list, k)`, or `4d6kh3` for a total",
+    ),
+    (
+        &["lowest", "worst"],
+        "`bottom(list, k)`, or `4d6kl3` for a total",
+    ),
     (&["range"], "`1..n`"),
     (&["index", "indexof"], "`find(list, x)`"),
     (&["remove"], "`without(list, x)`"),

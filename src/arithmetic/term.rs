@@ -1,5 +1,8 @@
 //! The tree that an expression is resolved to. Scripts, questions and rules share it.
 
+use std::fmt::Debug;
+use std::sync::Arc;
+
 use super::datum::{Datum, List};
 use super::lexicon::Phrase;
 use super::operation::{Operation, RandomOperation};
@@ -20,6 +23,19 @@ pub enum Term<V> {
     Random(RandomOperation, Vec<Term<V>>, Span),
     /// Conditions that are tested in order, until one decides the result.
     Connect(Connective, Vec<Term<V>>, Span),
+    /// A call of a user's function that is not random.
+    Call(Arc<dyn Callable>, Vec<Term<V>>, Span),
+}
+
+/// A user's function, as one of numbers.
+pub trait Callable: Debug + Send + Sync {
+    fn name(&self) -> &str;
+
+    /// Whether its every result is true or false.
+    fn is_condition(&self) -> bool;
+
+    /// Its result, in which true is 1 and false is 0.
+    fn of_numbers(&self, arguments: &[Real]) -> Result<Real>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +86,10 @@ impl<V> Term<V> {
     pub fn span(&self) -> Option<Span> {
         match self {
             Term::Constant(_) | Term::Variable(_) => None,
-            Term::Apply(.., span) | Term::Random(.., span) | Term::Connect(.., span) => Some(*span),
+            Term::Apply(.., span)
+            | Term::Random(.., span)
+            | Term::Connect(.., span)
+            | Term::Call(.., span) => Some(*span),
         }
     }
 
@@ -79,7 +98,8 @@ impl<V> Term<V> {
             Term::Constant(_) | Term::Variable(_) => &[],
             Term::Apply(_, operands, _)
             | Term::Random(_, operands, _)
-            | Term::Connect(_, operands, _) => operands,
+            | Term::Connect(_, operands, _)
+            | Term::Call(_, operands, _) => operands,
         }
     }
 
@@ -147,6 +167,7 @@ impl<V: PartialEq> PartialEq for Term<V> {
             (Term::Apply(a, ..), Term::Apply(b, ..)) => a == b,
             (Term::Random(a, ..), Term::Random(b, ..)) => a == b,
             (Term::Connect(a, ..), Term::Connect(b, ..)) => a == b,
+            (Term::Call(a, ..), Term::Call(b, ..)) => Arc::ptr_eq(a, b),
             _ => false,
         };
         same_root && self.operands() == other.operands()

@@ -46,8 +46,10 @@ struct Details {
     /// Whether that statement asked for JSON.
     wants_json: bool,
     place: Option<Place>,
-    /// The `run` statements that led to `place`, innermost first.
+    /// The `run` statements and calls of functions that led to `place`, innermost first.
     callers: Vec<Place>,
+    /// A further such call, until the script that it lies in is known.
+    call: Option<Span>,
 }
 
 /// Builds an [`Error`] from a format string.
@@ -144,7 +146,7 @@ impl Error {
         self.0.place.as_ref()
     }
 
-    /// The `run` statements that led to its place, innermost first.
+    /// The `run` statements and calls of functions that led to its place, innermost first.
     pub fn callers(&self) -> &[Place] {
         &self.0.callers
     }
@@ -194,7 +196,13 @@ impl Error {
             let source = source.clone();
             self.0.place = Some(Place { source, span });
         }
-        self
+        match self.0.call.take_if(|call| source.has(*call)) {
+            Some(span) => self.called_from(Place {
+                source: source.clone(),
+                span,
+            }),
+            None => self,
+        }
     }
 
     /// Marks the top-level statement, if the marked spot lies in it, and else marks it as the spot.
@@ -297,6 +305,14 @@ impl Error {
     fn offering(mut self, edit: Edit) -> Error {
         self.0.help = None;
         self.0.remedies.push(Remedy::of(edit));
+        self
+    }
+
+    /// Marks the call of the function in which it happened.
+    pub(crate) fn called_at(mut self, call: Span) -> Error {
+        if self.0.place.is_some() {
+            self.0.call = Some(call);
+        }
         self
     }
 

@@ -116,6 +116,25 @@ pub const RULE_NUMBERS: usize = 1_000_000;
 /// The distinct positions between two `give`s, for an exact answer.
 pub const RULE_POSITIONS: usize = 400_000;
 
+// Dice and functions
+
+/// The dice of one term, or of one call of `dice`.
+pub const DICE: u64 = 1_000_000;
+/// The sides of a die.
+pub const SIDES: u64 = 1_000_000_000;
+/// The rolls that one term makes, with its rerolls and explosions.
+pub const ROLLS: usize = 10_000_000;
+/// The sorted hands of a pool that are listed for an exact answer.
+pub const HANDS: usize = 2_000_000;
+/// The selections that `subsets` gives.
+pub const SUBSETS: usize = 1_000_000;
+/// The largest number that `prime` tests.
+pub const PRIME: i64 = 100_000_000_000_000;
+/// The [work](super::work) of solving one trial, which allows for [`HANDS`].
+pub const TRIAL_WORK: u64 = 1_000_000_000;
+/// The parameters of a function.
+pub const PARAMETERS: usize = 32;
+
 // Questions. Past most of these, the answer is numeric or simulated instead of exact.
 
 /// The [work](super::work) of all the attempts to solve one question, which takes about a minute.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::calculating::EXPRESSIONS_GUIDE;
+use super::calculating::{DICE_GUIDE, EXPRESSIONS_GUIDE};
 use super::framework::option::{FORCE, JSON, OUT, QUIET};
 use super::framework::{Arg, Command, OptionSpec};
 use super::odds::QUESTIONS_GUIDE;
@@ -25,6 +25,10 @@ pub static GUIDES: &[Guide] = &[
     Guide {
         names: &["questions", "question", "within", "until", "given"],
         text: QUESTIONS_GUIDE,
+    },
+    Guide {
+        names: &["dice", "die", "trials", "trial", "where"],
+        text: DICE_GUIDE,
     },
     Guide {
         names: &["rules", "rule", "give", "remember"],

@@ -94,8 +94,8 @@ const GUESSES: [(&[&str], &str); 6] = [
         "`echo` prints words, and `calc` the value of an expression",
     ),
     (
-        &["roll", "flip", "toss"],
-        "`deal d6 2` rolls two dice, and `deal coin 10` tosses a coin",
+        &["flip", "toss"],
+        "`deal coin 10` tosses a coin, and `roll 2d6` rolls two dice",
     ),
     (
         &["shuffle"],

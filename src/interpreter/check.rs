@@ -1,44 +1,94 @@
 //! What can be known to be wrong with a script without running it.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
 use super::invoke::of_command;
 use crate::arithmetic::Function;
+use crate::arithmetic::dice::notation;
 use crate::base::error::{Error, Result, error};
 use crate::base::source::Source;
 use crate::base::text;
-use crate::commands::{self, Handler, bind};
-use crate::language::resolve::check_calls;
+use crate::commands::{self, Handler, WordKind, bind};
+use crate::language::resolve::check_call;
 use crate::language::syntax::{
     self, Complement, Expression, ExpressionKind, Invocation, Node, ResultUse, Statement,
 };
 
-/// Fails if a call does not fit its command or function, or a command its place.
-pub fn statement(statement: &Statement, source: &Source) -> Result<()> {
+/// The user's functions, as far as a script's text tells of them.
+#[derive(Clone, Default)]
+pub struct Calls {
+    defined: HashSet<String>,
+    /// Whether it has run another script, which may define any function.
+    has_run_a_script: bool,
+    /// The first call of each name that fits no built-in function, and comes before any definition.
+    unexplained: IndexMap<Box<str>, Error>,
+}
+
+impl Calls {
+    /// Fails for a call that only one of the user's functions could explain, if there is no such.
+    pub fn require(&self, is_defined: impl Fn(&str) -> bool) -> Result<()> {
+        let mut unexplained = self.unexplained.iter();
+        match unexplained.find(|(name, _)| !is_defined(name)) {
+            Some((_, error)) => Err(error.clone()),
+            None => Ok(()),
+        }
+    }
+
+    /// Takes a later script that has been checked, and not run, as the next part of this one.
+    pub fn go_on_with(&mut self, later: &Calls) -> Result<()> {
+        later.require(|name| self.has_run_a_script || self.defined.contains(name))?;
+        self.defined.extend(later.defined.iter().cloned());
+        self.has_run_a_script |= later.has_run_a_script;
+        Ok(())
+    }
+
+    fn note(&mut self, node: Node, statement: &Statement, source: &Arc<Source>) {
+        if let Node::Invocation(invocation, _) = node {
+            let command = invocation.name.bare().and_then(commands::find);
+            self.has_run_a_script |= command.is_some_and(|it| it.takes(WordKind::Script));
+            if let Some(Complement::Function(function)) = invocation.complement.as_deref() {
+                self.defined.insert(function.name.text.to_lowercase());
+            }
+        }
+        if !matches!(node, Node::Expression(_) | Node::Word(_)) || self.has_run_a_script {
+            return;
+        }
+
+        for call in node.calls() {
+            if !self.defined.contains(&*call.name)
+                && !self.unexplained.contains_key(&call.name)
+                && let Err(error) = check_call(call, self.defined.iter().cloned())
+            {
+                let error = error.at(call.span).in_statement(statement.span);
+                self.unexplained
+                    .insert(call.name.clone(), error.in_source(source));
+            }
+        }
+    }
+}
+
+/// Fails if a command does not fit its words or its place. Notes the calls of functions.
+pub fn statement(statement: &Statement, source: &Arc<Source>, calls: &mut Calls) -> Result<()> {
     let mut checked = Ok(());
     Node::Statement(statement).walk(&mut |node| {
-        if checked.is_ok() {
-            checked = check_node(node, source);
-        }
-        // A question and a rule have functions of their own, and are checked when they are compiled.
-        let Node::Invocation(invocation, _) = node else {
+        calls.note(node, statement, source);
+        let Node::Invocation(invocation, result_use) = node else {
             return true;
         };
+        if checked.is_ok() {
+            checked = command(invocation, result_use, source)
+                .map_err(|error| of_command(error, invocation));
+        }
+        // These have functions of their own, and are checked when they are compiled.
         !matches!(
             invocation.complement.as_deref(),
-            Some(Complement::Question(_) | Complement::Rule(_))
+            Some(Complement::Question(_) | Complement::Rule(_) | Complement::Function(_))
         )
     });
     checked
-}
-
-fn check_node(node: Node, source: &Source) -> Result<()> {
-    match node {
-        Node::Statement(_) => Ok(()),
-        Node::Invocation(invocation, result_use) => {
-            command(invocation, result_use, source).map_err(|error| of_command(error, invocation))
-        }
-        Node::Expression(expression) => check_calls(expression),
-        Node::Word(word) => word.expressions().try_for_each(check_calls),
-    }
 }
 
 fn command(invocation: &Invocation, result_use: ResultUse, source: &Source) -> Result<()> {
@@ -74,6 +124,12 @@ fn with_advice(error: Error, invocation: &Invocation, source: &Source) -> Error 
     let written = source.written(invocation.span);
     if invocation.name.is("give") || invocation.name.is("remember") {
         return error.help("it belongs in a rule: randomizer NAME { ... }");
+    }
+    if invocation.name.is("return") {
+        return error.help("it belongs in a function: function NAME() { ... }");
+    }
+    if notation::is_dice(invocation.name.bare_start()) && is_calculation(written) {
+        return error.instead(invocation.span, format!("roll {written}"));
     }
     if is_calculation(written) {
         return error

@@ -77,6 +77,7 @@ fn style(token: &Token, text: &str) -> Option<Style> {
         Role::Comment => Some(Style::Faint),
         Role::Keyword => Some(Style::Command),
         Role::Quotation => Some(Style::Quotation),
+        Role::Dice => Some(Style::Option),
         Role::Reference | Role::Name(Dialect::Interpolation) => Some(Style::Variable),
         Role::Command | Role::CommandOrName if commands::find(written).is_some() => {
             Some(Style::Command)
@@ -93,16 +94,16 @@ fn style(token: &Token, text: &str) -> Option<Style> {
             Some(if is_fine { Style::Option } else { Style::No })
         }
         Role::Function(dialect) if is_function(written, dialect) => Some(Style::Command),
-        Role::Function(Dialect::Script | Dialect::Interpolation | Dialect::Rule) => Some(Style::No),
+
         _ => None,
     }
 }
 
 fn is_function(name: &str, dialect: Dialect) -> bool {
     let is_special = match dialect {
+        _ if ["draw", "decide"].contains(&&*name.to_lowercase()) => true,
         Dialect::Question => MEASURES.iter().any(|it| it.name.eq_ignore_ascii_case(name)),
-        Dialect::Rule => name.eq_ignore_ascii_case("draw"),
-        Dialect::Script | Dialect::Interpolation => false,
+        Dialect::Script | Dialect::Interpolation | Dialect::Rule | Dialect::Trial => false,
     };
     is_special || Function::named(name).is_some()
 }

@@ -46,6 +46,8 @@ use crate::session::Session;
 pub struct Interpreter {
     session: Session,
     files: Rc<FileLog>,
+    /// The calls of the scripts that were checked and not run.
+    checked: check::Calls,
 }
 
 impl Interpreter {
@@ -54,6 +56,7 @@ impl Interpreter {
         Interpreter {
             session: Session::new(seed),
             files: Rc::default(),
+            checked: check::Calls::default(),
         }
     }
 
@@ -110,6 +113,11 @@ impl Interpreter {
 
         // What a failed statement had shown by then is still passed on.
         runner.script().inspect_err(|_| _ = runner.viewer.flush())
+    }
+
+    /// Finishes checking a script that is not to be run, as if it followed the last such one.
+    pub fn check(&mut self, script: &Script) -> Result<()> {
+        self.checked.go_on_with(&script.calls)
     }
 
     /// The script that `save` would write.

@@ -44,6 +44,7 @@ impl Runner<'_> {
         Scope::new(
             &self.frame.script.source,
             &session.variables,
+            &session.functions,
             self.frame.arguments,
             self.host,
         )

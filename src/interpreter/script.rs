@@ -23,6 +23,7 @@ pub struct Script {
     /// The one statement of a command line, whose words cannot be parsed again from `source`.
     command: Option<Statement>,
     file: Option<ScriptFile>,
+    pub(super) calls: check::Calls,
 }
 
 struct ScriptFile {
@@ -67,6 +68,7 @@ impl Script {
             source,
             command,
             file: None,
+            calls: check::Calls::default(),
         }
         .checked(&Unwatched)
     }
@@ -108,6 +110,7 @@ impl Script {
             source,
             command: None,
             file: None,
+            calls: check::Calls::default(),
         }
         .checked(watch)
     }
@@ -115,15 +118,16 @@ impl Script {
     /// Fails for the first syntax error, wherever it stands, and else for the first other mistake.
     fn checked(self, watch: &dyn Watch) -> Result<Script> {
         let mut checked = Ok(());
+        let mut calls = check::Calls::default();
         _ = self.each_statement(watch, |statement| {
             if checked.is_ok() {
-                checked = check::statement(statement, &self.source)
+                checked = check::statement(statement, &self.source, &mut calls)
                     .map_err(|error| error.in_statement(statement.span));
             }
             Ok(ControlFlow::<()>::Continue(()))
         })?;
         checked.map_err(|error| error.in_source(&self.source))?;
-        Ok(self)
+        Ok(Script { calls, ..self })
     }
 
     /// Calls `visit` with each top-level statement, until it breaks. A session in an earlier format

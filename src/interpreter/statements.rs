@@ -49,8 +49,8 @@ impl Runner<'_> {
             StatementKind::For(name, each) => self.for_loop(name, each),
             StatementKind::Repeat(repeat) => self.repeat_loop(repeat),
             StatementKind::While(branch) => self.while_loop(branch),
-            StatementKind::Give(_) | StatementKind::Remember(..) => {
-                unreachable!("the grammar allows these only in a rule")
+            StatementKind::Give(_) | StatementKind::Remember(..) | StatementKind::Return(_) => {
+                unreachable!("the grammar allows these only in a rule or a function")
             }
         };
         flow.map_err(|error| error.at(statement.span))

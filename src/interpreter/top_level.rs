@@ -10,6 +10,9 @@ impl Runner<'_> {
     /// Runs the frame's script.
     pub fn script(&mut self) -> Result<Ending> {
         let script = self.frame.script;
+        script
+            .calls
+            .require(|name| self.session.functions.contains_key(name))?;
         if let Some(format) = saved::format_of(&script.source.text) {
             return self.open_saved(format);
         }

@@ -15,6 +15,7 @@ impl Vocabulary for CommandTable {
             WordKind::Question => Some(CommandForm::Question),
             WordKind::Rule => Some(CommandForm::Rule),
             WordKind::Block => Some(CommandForm::Block),
+            WordKind::Function => Some(CommandForm::Function),
             WordKind::Search => Some(CommandForm::Search),
             _ => None,
         });

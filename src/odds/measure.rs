@@ -182,8 +182,16 @@ impl Formula {
             )
             | Term::Random(..) => false,
             Term::Constant(value) => matches!(value, Datum::Bool(_)),
+            Term::Call(function, ..) => function.is_condition(),
+            Term::Apply(Operation::Call(PureFunction::If), operands, _) => {
+                operands[1..].iter().all(Formula::is_condition)
+            }
             Term::Apply(operation, ..) => {
-                matches!(operation, Operation::Compare(_) | Operation::Not)
+                use PureFunction::{Even, Odd, Prime};
+                matches!(
+                    operation,
+                    Operation::Compare(_) | Operation::Not | Operation::Call(Even | Odd | Prime)
+                )
             }
         }
     }
@@ -196,7 +204,8 @@ impl Formula {
             Term::Variable(
                 Measure::Sum(values, _) | Measure::Highest(values, _) | Measure::Lowest(values, _),
             ) => values.iter().flatten().all(|value| value.is_int()),
-            Term::Apply(Operation::Binary(Operator::Divide | Operator::Power), ..) => false,
+            Term::Apply(Operation::Binary(Operator::Divide | Operator::Power), ..)
+            | Term::Call(..) => false,
             Term::Apply(Operation::Binary(_) | Operation::Call(Min | Max | Abs), operands, _) => {
                 operands.iter().all(Formula::is_whole)
             }

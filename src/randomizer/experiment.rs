@@ -1,22 +1,35 @@
 //! How each random function draws from a generator. `docs/seeds.md` promises all of this for good.
 
+use std::sync::Arc;
+
 use dashu_base::UnsignedAbs;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 use smallvec::{SmallVec, smallvec};
 
+use super::pools::{self, Roll};
+use crate::arithmetic::dice::Dice;
 use crate::arithmetic::{Datum, Experiment, List, Real};
 use crate::base::error::Result;
 use crate::base::number::{over_common_denominator, ratio};
 use crate::base::random::Generator;
 
-/// Draws the result of a random call.
+/// Draws the result of a random call. Any dice are added to `rolls`.
 pub fn perform<T: Clone + Eq>(
     experiment: &Experiment<T>,
     generator: &mut Generator,
+    rolls: Option<&mut Vec<Arc<Roll>>>,
 ) -> Result<Datum<T>> {
     match Procedure::of(experiment) {
         Procedure::Choose(distribution) => Ok(outcome(experiment, distribution.draw(generator))),
+        Procedure::Roll(dice) => {
+            let roll = pools::roll(dice, generator)?;
+            let total = roll.total.clone();
+            if let Some(rolls) = rolls {
+                rolls.push(roll.into());
+            }
+            Ok(total.into())
+        }
         Procedure::Arrange { list, count } => {
             // A forward Fisher-Yates shuffle that stops after `count` places.
             let mut entries = list.to_vec();
@@ -30,12 +43,16 @@ pub fn perform<T: Clone + Eq>(
     }
 }
 
-/// The two things that a random call may come down to.
+/// The three things that a random call may come down to.
 pub(super) enum Procedure<'a, T> {
     /// Drawing the number of an [`outcome`].
     Choose(Categorical),
     /// Putting `count` entries of a list in a random order.
-    Arrange { list: &'a List<T>, count: usize },
+    Arrange {
+        list: &'a List<T>,
+        count: usize,
+    },
+    Roll(&'a Dice),
 }
 
 impl<'a, T> Procedure<'a, T> {
@@ -52,6 +69,7 @@ impl<'a, T> Procedure<'a, T> {
                 list,
                 count: list.len(),
             },
+            Experiment::Dice(dice) => Procedure::Roll(dice),
             &Experiment::Sample(ref list, count) => Procedure::Arrange { list, count },
         }
     }
@@ -64,8 +82,8 @@ pub(super) fn outcome<T: Clone>(experiment: &Experiment<T>, number: u64) -> Datu
         Experiment::Roll(_) => Real::whole(number as i64 + 1).into(),
         Experiment::Pick(list) => list[number as usize].clone(),
         Experiment::WeightedPick(choices) => choices[number as usize].0.clone(),
-        Experiment::Shuffle(_) | Experiment::Sample(..) => {
-            unreachable!("the orders of a list are not numbered")
+        Experiment::Shuffle(_) | Experiment::Sample(..) | Experiment::Dice(_) => {
+            unreachable!("orders and rolls are not numbered")
         }
     }
 }

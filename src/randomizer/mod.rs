@@ -13,6 +13,7 @@ mod model;
 pub mod nes;
 mod picks;
 pub mod player;
+pub mod pools;
 pub mod program;
 mod recipe;
 pub mod replay;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use dyn_clone::{DynClone, clone_trait_object};
 
+use crate::arithmetic::{Datum, Phrase};
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::random::{Dealer, Generator};
@@ -36,6 +37,11 @@ pub trait Player: DynClone {
     /// The name and the size of each of a user's variables that it carries into the next round.
     fn remembered(&self) -> Vec<(Arc<str>, f64)> {
         Vec::new()
+    }
+
+    /// The values that would start a user's rule where this game is, between two rounds.
+    fn settings(&self) -> Result<Vec<(String, Datum<Phrase>)>> {
+        Ok(Vec::new())
     }
 
     /// The next piece.

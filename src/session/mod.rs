@@ -23,6 +23,7 @@ use crate::base::text;
 use crate::blocks::Blocks;
 use crate::language::Variables;
 use crate::language::question::Groups;
+use crate::language::resolve::Functions;
 use crate::randomizer::game::Segment;
 use crate::randomizer::{Randomizer, catalog, tabletop};
 use crate::session::captures::Captures;
@@ -49,6 +50,7 @@ pub struct Session {
     pub groups: Groups,
     pub variables: Variables,
     holdings: Holdings,
+    pub functions: Functions,
     /// The game that `next` goes on with, as far as it has been dealt.
     pub game: Option<Segment>,
     /// The last sequence dealt or checked.
@@ -85,6 +87,7 @@ impl Session {
             groups: Groups::default(),
             holdings: Holdings::default(),
             variables: RedBlackTreeMap::new(),
+            functions: Functions::new(),
             game: None,
             recording: None,
             journal: Journal::new(seed),

@@ -169,7 +169,7 @@ impl Shell<'_> {
 
     fn execute(&mut self, script: &Script, options: RunOptions) -> Result<Ending> {
         if self.arguments.check {
-            return Ok(Ending::Done);
+            return self.interpreter.check(script).map(|()| Ending::Done);
         }
         let words = match self.arguments.task {
             Task::Command(_) => &[][..],

@@ -4,6 +4,7 @@ mod checks;
 #[cfg(unix)]
 mod completions;
 mod dealing;
+mod dice;
 mod docs;
 mod errors;
 mod expressions;

@@ -53,13 +53,18 @@ fn calc(call: &mut Call) -> Result<Report> {
     }
 
     let datum = value.to_datum(host).map_err(|it| it.at(expression.span))?;
-    let shown = match &datum {
+    Ok(Report::default()
+        .line(value_line(&datum))
+        .main_field("value", datum))
+}
+
+pub fn value_line(value: &Datum<Phrase>) -> Line {
+    match value {
         Datum::Number(number) => number_line(number),
         Datum::Bool(truth) => truth.to_string().into(),
         Datum::Text(text) => text.to_string().into(),
         Datum::List(list) => list_line(list),
-    };
-    Ok(Report::default().line(shown).main_field("value", datum))
+    }
 }
 
 /// `671/1296 = 0.517746913580`, or as much of that as there is.

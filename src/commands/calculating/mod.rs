@@ -1,6 +1,8 @@
 //! The commands that calculate and search.
 
 mod calc;
+mod function;
+mod roll;
 mod root;
 mod search;
 mod solve;
@@ -9,5 +11,12 @@ mod sweep;
 use super::framework::Command;
 
 pub use calc::EXPRESSIONS_GUIDE;
+pub use roll::DICE_GUIDE;
 
-pub static COMMANDS: &[&Command] = &[&calc::CALC, &sweep::SWEEP, &solve::SOLVE];
+pub static COMMANDS: &[&Command] = &[
+    &calc::CALC,
+    &roll::ROLL,
+    &function::FUNCTION,
+    &sweep::SWEEP,
+    &solve::SOLVE,
+];

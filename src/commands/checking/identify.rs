@@ -162,7 +162,7 @@ fn all_that_suit(call: &Call, subject: &Subject) -> Vec<Randomizer> {
 fn listed(call: &Call, among: &Arg) -> Result<Vec<Randomizer>> {
     let names = among.text.split(',').map(str::trim);
     let names = names.filter(|name| !name.is_empty());
-    let named = names.map(|name| call.session.randomizer(name).map_err(among.blame()));
+    let named = names.map(|name| call.randomizer(name).map_err(among.blame()));
     let candidates = named.collect::<Result<Vec<_>>>()?;
 
     if candidates.is_empty() {

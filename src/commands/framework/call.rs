@@ -6,18 +6,22 @@ use std::sync::Arc;
 
 use super::arg::Arg;
 use super::option::{ANYWAY, LABEL, OptionSpec, OptionValue, TITLE, TypedOption};
+use crate::arithmetic::dice::notation;
 use crate::base::error::{Error, Result, error};
 use crate::base::host::Host;
 use crate::base::limits;
 use crate::base::source::{Source, Span};
 use crate::language::Value;
-use crate::language::resolve::Scope;
+use crate::language::resolve::{Scope, is_random};
+use crate::language::rule::{self, RuleSurroundings};
 use crate::language::syntax::{
-    Block, Complement, Expression, Invocation, Node, Question, ResultUse,
+    Block, Complement, Expression, FunctionDefinition, Invocation, Node, Question, ResultUse,
+    parse_expression,
 };
 use crate::odds::Distribution;
 use crate::output::render::Format;
 use crate::output::report::{Part, Report, Style};
+use crate::randomizer::Randomizer;
 use crate::session::Session;
 
 /// One use of a command, with its words worked out.
@@ -112,6 +116,13 @@ impl<'a> Call<'a> {
         }
     }
 
+    pub fn function(&self) -> Option<&'a FunctionDefinition> {
+        match self.complement {
+            Some(Complement::Function(definition)) => Some(definition),
+            _ => None,
+        }
+    }
+
     pub fn rule(&self) -> Option<&'a Block> {
         match self.complement {
             Some(Complement::Rule(rule)) => Some(rule),
@@ -132,15 +143,58 @@ impl<'a> Call<'a> {
 
     /// A scope for expressions that are not random.
     pub fn scope(&self) -> Scope<'_> {
-        let variables = &self.session.variables;
-        Scope::new(self.source, variables, self.arguments, self.host)
+        let Session {
+            variables,
+            functions,
+            ..
+        } = &*self.session;
+        Scope::new(self.source, variables, functions, self.arguments, self.host)
     }
 
     /// A scope for expressions whose random calls draw from the session's generator.
     pub fn random_scope(&mut self) -> Scope<'_> {
         let session = &mut *self.session;
-        Scope::new(self.source, &session.variables, self.arguments, self.host)
-            .drawing_from(&mut session.generator)
+        Scope::new(
+            self.source,
+            &session.variables,
+            &session.functions,
+            self.arguments,
+            self.host,
+        )
+        .drawing_from(&mut session.generator)
+    }
+
+    /// Compiles a rule, a function or a trial that stands in `source`, among the session's names.
+    pub fn compile<T>(
+        &self,
+        source: &Arc<Source>,
+        compile: impl FnOnce(&RuleSurroundings) -> Result<T>,
+    ) -> Result<T> {
+        compile(&RuleSurroundings {
+            source,
+            variables: &self.session.variables,
+            functions: &self.session.functions,
+            arguments: self.arguments,
+            randomizers: &|name| self.randomizer(name),
+            host: self.host,
+        })
+    }
+
+    /// The randomizer with this name, or else the one that it is as a random expression.
+    pub fn randomizer(&self, name: &str) -> Result<Randomizer> {
+        self.session.randomizer(name).or_else(|unknown| {
+            let source = Source::new("<randomizer>", name);
+            let expression = match parse_expression(&source) {
+                Ok(expression) if is_random(&expression, &self.session.functions) => expression,
+                Err(error) if notation::is_dice(name) => return Err(error.in_source(&source)),
+                _ => return Err(unknown),
+            };
+            let compiled = self.compile(&source, |outside| {
+                rule::compile_randomizer(name, expression, outside)
+            });
+            let rule = compiled.map_err(|error| error.in_source(&source))?;
+            Ok(Randomizer::new(name, "one trial for each draw", rule))
+        })
     }
 
     /// Fails if any of these options is given. `why` ends the sentence "`--option` ...".

@@ -149,6 +149,8 @@ pub enum WordKind {
     Rule,
     /// The statements that the handler gets from `Call::search_block`.
     Block,
+    /// The definition that the handler gets from `Call::function`.
+    Function,
     /// The variable or the block that the handler gets from `Call::search`.
     Search,
 }
@@ -203,7 +205,7 @@ impl Param {
     pub fn takes_words(&self) -> bool {
         !matches!(
             self.kind,
-            WordKind::Rule | WordKind::Block | WordKind::Search
+            WordKind::Rule | WordKind::Block | WordKind::Function | WordKind::Search
         )
     }
 

@@ -97,7 +97,7 @@ pub fn first_fitting(
 
 /// The randomizer that a word names, started as `--set` says.
 pub fn named(call: &Call, name: &Arg) -> Result<Randomizer> {
-    let randomizer = call.session.randomizer(&name.text).map_err(name.blame())?;
+    let randomizer = call.randomizer(&name.text).map_err(name.blame())?;
     started(call, randomizer)
 }
 

@@ -7,7 +7,7 @@ use super::request::{self, QuestionRequest};
 use super::start::{self, GameStart};
 use super::{
     AFTER, AT_LEAST, FROM_ANYWHERE, GRID, HELD, HOLD, LIST, RUNNING, SIMULATE, TREE, WITHIN,
-    comparison, refusal, running, sample_space, summary, working,
+    comparison, refusal, running, sample_space, summary, trial, working,
 };
 use crate::base::error::Result;
 use crate::base::names::Names;
@@ -70,6 +70,9 @@ pub static ODDS: Command = Command {
 };
 
 fn odds(call: &mut Call) -> Result<Report> {
+    if let Some(question) = trial::question(call) {
+        return trial::answer(call, question, QuestionKind::Chance);
+    }
     let Some(request) = QuestionRequest::of(call, QuestionKind::Chance)? else {
         return each_item(call);
     };

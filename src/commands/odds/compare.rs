@@ -177,7 +177,7 @@ impl Profile {
             self.repeat.clone().into(),
             drought.mean.clone().into(),
             drought.variance.clone().into(),
-            p99.as_ref().map(summary::plain).into(),
+            p99.as_ref().map(Value::plain).into(),
             bounded,
             max,
             longest.into(),

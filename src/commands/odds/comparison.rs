@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::histogram::{Bin, Bins, Layout, Reading};
-use super::{ALL, CHART, GRID, LIST, RUNNING, TREE, summary};
+use super::{ALL, CHART, GRID, LIST, RUNNING, TREE};
 use crate::base::error::{Result, error};
 use crate::base::number::Precision;
 use crate::base::{limits, text};
@@ -267,7 +267,7 @@ impl<'a> Comparison<'a> {
             }
             let moments = [distribution.mean.clone(), distribution.deviation()];
             let points = distribution.points.iter();
-            let points = points.map(|point| point.as_ref().map(summary::plain).into());
+            let points = points.map(|point| point.as_ref().map(Value::plain).into());
             chain!(
                 [label.into()],
                 moments.map(Value::from),

@@ -7,6 +7,7 @@ use super::phrasing::Phrasing;
 use super::request::QuestionRequest;
 use super::{
     AFTER, ALL, CHART, FROM_ANYWHERE, RUNNING, SIMULATE, WITHIN, comparison, running, summary,
+    trial,
 };
 use crate::arithmetic::Real;
 use crate::base::error::{Result, error};
@@ -17,7 +18,7 @@ use crate::commands::framework::option::{ANYWAY, LABEL};
 use crate::commands::framework::setting::{AS, ROUNDS, SET};
 use crate::commands::framework::{AnswerKind, Call, Command, Handler, Param, WordKind};
 use crate::language::question::{QuestionKind, figure};
-use crate::language::{Column, Form, Table};
+use crate::language::{Column, Form, Table, Value};
 use crate::odds::{Distribution, Goal, Maximum, Observations, ask};
 use crate::output::report::Report;
 
@@ -98,6 +99,9 @@ pub struct DistributionAnswer {
 }
 
 fn distribution(call: &mut Call) -> Result<Report> {
+    if let Some(question) = trial::question(call) {
+        return trial::answer(call, question, QuestionKind::Distribution);
+    }
     let request = request(call, QuestionKind::Distribution)?;
     let quantity = &request.question.subject;
     let distribution = ask::distribution(&request.drawing(), quantity, &Work::new(call.host))
@@ -113,6 +117,9 @@ fn distribution(call: &mut Call) -> Result<Report> {
 }
 
 fn wait(call: &mut Call) -> Result<Report> {
+    if let Some(question) = trial::question(call) {
+        return trial::answer(call, question, QuestionKind::Wait);
+    }
     let request = request(call, QuestionKind::Wait)?;
     let distribution = ask::wait(&request.drawing(), &Work::new(call.host))
         .map_err(|refusal| request.refused(call, refusal))?;
@@ -149,7 +156,7 @@ impl DistributionAnswer {
     fn plain_report(&self, layout: Layout) -> Report {
         let (distribution, phrasing) = (&self.distribution, &self.phrasing);
         let report = summary::with_fields(phrasing.opening(), distribution)
-            .field("min", distribution.min.as_ref().map(summary::plain));
+            .field("min", distribution.min.as_ref().map(Value::plain));
         let rest = distribution.rest_after(distribution.row_count());
         let mut report = summary::with_rows(report, self.rows(), rest);
 
@@ -205,7 +212,7 @@ impl DistributionAnswer {
         Table::lazy(columns, distribution.row_count(), move |place| {
             let row = distribution.row(place);
             let mut cells = vec![
-                summary::plain(&row.value),
+                Value::plain(&row.value),
                 row.chance.clone().into(),
                 row.at_most.clone().into(),
                 distribution.at_least(&row).into(),

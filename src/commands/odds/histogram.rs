@@ -262,8 +262,11 @@ impl<'a> Bins<'a> {
     /// Adds a bin for the values below these, and one for those above, if there are any.
     fn with_tails(&self, mut bins: Vec<Bin>) -> Vec<Bin> {
         let mut distributions = self.distributions.iter();
-        let least = |it: &&Distribution| it.min.as_ref().map_or(0.0, Real::to_f64);
-        let min = distributions.clone().map(least).fold(f64::MAX, f64::min);
+        let min = distributions
+            .clone()
+            .copied()
+            .map(least)
+            .fold(f64::MAX, f64::min);
 
         if let Some(&Bin { from, .. }) = bins.first().filter(|first| first.from > min) {
             let label = format!("under {}", edge(from));
@@ -369,7 +372,7 @@ impl Bin {
     /// Its name in a spreadsheet, where a value is a number.
     pub fn cell(&self) -> Value {
         match &self.contents {
-            Contents::Value(value) => summary::plain(value),
+            Contents::Value(value) => Value::plain(value),
             Contents::Run { label, .. } => label.as_str().into(),
         }
     }
@@ -434,7 +437,7 @@ pub fn extent(distribution: &Distribution) -> (f64, f64) {
         rows.iter().find(is_beyond).map(|row| row.value.to_f64())
     };
 
-    let min = distribution.min.as_ref().map_or(0.0, Real::to_f64);
+    let min = least(distribution);
     let low = first_beyond(LOW_TAIL).unwrap_or(min);
     let high = match &distribution.points[2] {
         Some(p99) => p99.to_f64().min(f64::MAX / 1e3),
@@ -480,4 +483,14 @@ fn edge(value: f64) -> String {
     } else {
         format::rounded(value, 6)
     }
+}
+
+/// The least value, or else the least that has a row.
+fn least(distribution: &Distribution) -> f64 {
+    let listed = distribution.rows.first().map(|row| &row.value);
+    distribution
+        .min
+        .as_ref()
+        .or(listed)
+        .map_or(0.0, Real::to_f64)
 }

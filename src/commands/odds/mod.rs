@@ -16,6 +16,7 @@ mod running;
 mod sample_space;
 mod start;
 mod summary;
+mod trial;
 mod working;
 
 use self::histogram::Reading;

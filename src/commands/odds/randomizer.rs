@@ -5,7 +5,7 @@ use crate::base::number::parse;
 use crate::base::{limits, text};
 use crate::commands::framework::option::{Choice, Flag, WholeOption, WordOption};
 use crate::commands::framework::{Arg, Call, Command, Handler, OptionSpec, Param, WordKind};
-use crate::language::rule::{self, RuleSurroundings};
+use crate::language::rule;
 use crate::language::syntax::Block;
 use crate::language::{Column, Form, Table};
 use crate::output::report::{Part, Report};
@@ -144,6 +144,11 @@ impl Family {
 fn randomizer(call: &mut Call) -> Result<Report> {
     let mut variables = call.variables_read();
     let defined = match (call.args, call.rule()) {
+        ([name, ..], Some(_)) if !name.is_quoted() && name.text.contains('(') => {
+            return Err(error!("a rule takes no parameters")
+                .help("start it with `remember NAME = VALUE`, and change that with `--set NAME=VALUE`")
+                .at(name.span));
+        }
         ([name, family], None) => {
             check_name(name)?;
             let family = Family::named_by(family)?;
@@ -185,7 +190,7 @@ fn list(call: &Call) -> Result<Report> {
 
     let session = &call.session;
     let listed = match call.args.first() {
-        Some(name) => vec![session.randomizer(&name.text).map_err(name.blame())?],
+        Some(name) => vec![call.randomizer(&name.text).map_err(name.blame())?],
         None => [session.all_randomizers(), session.tabletop_randomizers()].concat(),
     };
     Ok(listing(&listed))
@@ -215,14 +220,7 @@ fn of_rule(call: &Call, name: &str, block: &Block) -> Result<Randomizer> {
     for family in Family::VALUES {
         call.forbid(family.options(), "belongs to a family, and not to a rule")?;
     }
-    let surroundings = RuleSurroundings {
-        source: call.source,
-        variables: &call.session.variables,
-        arguments: call.arguments,
-        randomizers: &|name| call.session.randomizer(name),
-        host: call.host,
-    };
-    let rule = rule::compile(name, block, &surroundings)?;
+    let rule = call.compile(call.source, |outside| rule::compile(name, block, outside))?;
 
     let items = rule.names().iter().map(text::excerpt);
     let summary = format!("a rule that gives {}", text::listed(items, "and"));

@@ -68,18 +68,10 @@ pub fn with_fact(report: Report, name: &str, fact: String) -> Report {
     report.prose(line![Style::Strong.of(format!("{name:<11}")), fact])
 }
 
-/// A value that a quantity takes, as a plain figure.
-pub fn plain(value: &Real) -> Value {
-    match value.to_i64().map(u64::try_from) {
-        Some(Ok(whole)) if value.is_exact() => whole.into(),
-        _ => value.to_f64().into(),
-    }
-}
-
 /// The fields `bounded` and `max`.
 pub fn bounds(max: &Maximum) -> (Value, Value) {
     match max {
-        Maximum::Is(max) => (true.into(), plain(max)),
+        Maximum::Is(max) => (true.into(), Value::plain(max)),
         Maximum::Unbounded => (false.into(), Value::NULL),
         Maximum::Unknown => (Value::NULL, Value::NULL),
     }
@@ -102,7 +94,7 @@ pub fn with_fields(report: Report, distribution: &Distribution) -> Report {
         .field("deviation", distribution.deviation());
     report.distribution = Some(Rc::new(distribution.clone()));
     for ((key, _), point) in POINTS.iter().zip(&distribution.points) {
-        report = report.field(key, point.as_ref().map(plain));
+        report = report.field(key, point.as_ref().map(Value::plain));
     }
 
     let (bounded, max) = bounds(&distribution.max);

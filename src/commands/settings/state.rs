@@ -2,15 +2,21 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::{blocks, group, pool, weights};
+use crate::arithmetic::{Datum, Phrase, Verbatim};
 use crate::bag::Pool;
 use crate::base::error::Result;
 use crate::base::number::parse;
-use crate::base::text;
+use crate::base::watch::Watch;
+use crate::base::work::Work;
+use crate::base::{quoting, text};
 
 use crate::commands::framework::{Call, Command, Handler, Param, WordKind};
 use crate::language::Value;
 use crate::language::question::Groups;
+use crate::language::resolve::Functions;
 use crate::output::report::{Report, Style, line};
 use crate::session::Session;
 
@@ -45,19 +51,21 @@ pub static RESET: Command = Command {
     options: &[],
     details: &[
         "It also clears the groups. With `pool`, `weights`, `blocks` or `groups`, only that one is \
-         put back. The seed, your randomizers and your variables stay.",
+         put back. The seed and your randomizers, variables and functions stay; `reset functions` \
+         removes the functions.",
     ],
     examples: &["reset", "reset weights"],
     handler: Handler::Reports(reset),
 };
 
-const SETTINGS: [&str; 4] = ["pool", "weights", "blocks", "groups"];
+const SETTINGS: [&str; 5] = ["pool", "weights", "blocks", "groups", "functions"];
 /// What resets each of the [`SETTINGS`].
-const RESETS: [fn(&mut Session); 4] = [
+const RESETS: [fn(&mut Session); 5] = [
     |session| session.pool = Arc::default(),
     Session::reset_weights,
     |session| session.blocks = Arc::default(),
     |session| session.groups = Groups::default(),
+    |session| session.functions = Functions::new(),
 ];
 
 fn seed(call: &mut Call) -> Result<Report> {
@@ -81,6 +89,12 @@ fn state(call: &mut Call) -> Result<Report> {
     let session = &*call.session;
     let randomizers: Vec<&str> = session.user_randomizers().map(|own| &*own.name).collect();
     let variables: Vec<&str> = session.variables.keys().map(String::as_str).collect();
+    let functions: Vec<&str> = session
+        .functions
+        .values()
+        .map(|it| &*it.program.name)
+        .collect();
+    let remembered = remembered(session, call.host)?;
     let groups = session.groups.iter().map(|group| &group.name);
 
     let report = Report::default()
@@ -90,6 +104,8 @@ fn state(call: &mut Call) -> Result<Report> {
     let mut report = blocks::with_fields(report, &session.blocks)
         .field("randomizers", Value::list(randomizers.iter().copied()))
         .field("variables", Value::list(variables.iter().copied()))
+        .field("functions", Value::list(functions.iter().copied()))
+        .field("remembered", Value::record(remembered.iter().cloned()))
         .field("groups", group::table(session.groups.iter()));
 
     let summaries = [
@@ -100,7 +116,9 @@ fn state(call: &mut Call) -> Result<Report> {
         ("groups", text::listed(groups, "and")),
         ("randomizers", text::listed(randomizers, "and")),
         ("variables", text::listed(variables, "and")),
+        ("functions", text::listed(functions, "and")),
         ("game", game_summary(session)),
+        ("remembered", remembered.iter().map(setting).join(" ")),
     ];
     for (name, summary) in summaries {
         if !summary.is_empty() {
@@ -108,6 +126,39 @@ fn state(call: &mut Call) -> Result<Report> {
         }
     }
     Ok(report)
+}
+
+/// What the last game's rule remembers, once its present round has ended.
+fn remembered(session: &Session, watch: &dyn Watch) -> Result<Vec<(String, Datum<Phrase>)>> {
+    const LONGEST_ROUND: usize = 100_000;
+    let Some(dealt) = session
+        .game
+        .as_ref()
+        .filter(|it| it.game.randomizer.rule.keeps_variables())
+    else {
+        return Ok(Vec::new());
+    };
+
+    let work = Work::new(watch);
+    let mut player = dealt.game.player_at(dealt.skipped + dealt.count, watch)?;
+    // A fault in the rest of the round is for `next` to report.
+    for _ in 0..LONGEST_ROUND {
+        match player.is_between_rounds(&work) {
+            Ok(true) => return player.settings(),
+            Ok(false) if player.piece(&work).is_ok() => {}
+            _ => break,
+        }
+    }
+    Ok(Vec::new())
+}
+
+/// `--set pulls=40`
+fn setting((name, value): &(String, Datum<Phrase>)) -> String {
+    let written = match value {
+        Datum::Text(text) => text.to_string(),
+        other => other.literal(usize::MAX, &Verbatim).replace(", ", ","),
+    };
+    format!("--set {name}={}", quoting::word(&written))
 }
 
 /// How far the last game has been dealt, or nothing if there is none.
@@ -126,8 +177,9 @@ fn reset(call: &mut Call) -> Result<Report> {
             let place = word.choice("a setting", &SETTINGS)?;
             place..place + 1
         }
-        // The groups are mentioned only if there were any.
-        _ => 0..SETTINGS.len() - usize::from(session.groups.is_empty()),
+        // The functions stay, and the groups are mentioned only if there were any.
+        _ if session.groups.is_empty() => 0..3,
+        _ => 0..4,
     };
     for reset in &RESETS[chosen.clone()] {
         reset(session);

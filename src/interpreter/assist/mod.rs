@@ -95,7 +95,7 @@ impl Assistant {
             }
         };
         if written.starts_with("${") || token.role != Role::Reference {
-            known.extend(functions());
+            known.extend(self.functions());
         }
         let start = typed.text.len() - path.len();
         Some(offered(start, matching(path, known)))
@@ -135,16 +135,25 @@ impl Assistant {
     /// What a bare name in an expression could become.
     fn operands(&self, dialect: Dialect) -> Vec<String> {
         match dialect {
-            Dialect::Script | Dialect::Interpolation => functions().collect(),
-            Dialect::Rule => functions().chain(["draw(".to_owned()]).collect(),
+            Dialect::Script | Dialect::Interpolation => self.functions().collect(),
+            Dialect::Rule | Dialect::Trial => self
+                .functions()
+                .chain(owned(["draw(", "decide("]))
+                .collect(),
             Dialect::Question => {
                 let measures = MEASURES.iter().map(|it| call_start(it.name, it.usage));
-                let pure = Function::all().filter(|it| matches!(it, Function::Pure(_)));
-                let pure = pure.map(|function| format!("{}(", function.name()));
+
                 let groups = self.session.groups.iter().map(|it| it.name.to_string());
-                chain!(measures, pure, groups, self.items(as_operand)).collect()
+                chain!(measures, self.functions(), groups, self.items(as_operand)).collect()
             }
         }
+    }
+
+    /// The start of a call of each function, built in or the user's.
+    fn functions(&self) -> impl Iterator<Item = String> {
+        let own = self.session.functions.values().map(|it| &*it.program.name);
+        let built_in = Function::all().map(|it| -> &str { it.name() });
+        built_in.chain(own).map(|name| format!("{name}("))
     }
 
     fn words(&self, kind: WordKind) -> Vec<String> {
@@ -198,10 +207,6 @@ fn command_names<'a>() -> impl Iterator<Item = &'a str> {
     commands::all().map(|command| command.name)
 }
 
-fn functions() -> impl Iterator<Item = String> {
-    Function::all().map(|function| format!("{}(", function.name()))
-}
-
 /// A measure's name, with its `(` if it cannot do without arguments.
 fn call_start(name: &str, usage: &str) -> String {
     let needs_arguments = usage.contains('(') && !usage.ends_with("()");
@@ -251,7 +256,9 @@ impl Assistant {
     pub fn hint(&self, line: &str) -> Option<(String, bool)> {
         let typed = Typed::new(line);
         if line.is_empty() || line.ends_with([' ', '\t', '(']) {
-            let usage = typed.at_cursor().find_map(|token| usage(&typed, token));
+            let usage = typed
+                .at_cursor()
+                .find_map(|token| usage(&typed, token, &self.session));
             return usage.filter(|it| !it.is_empty()).map(|it| (it, false));
         }
 
@@ -267,12 +274,14 @@ impl Assistant {
 }
 
 /// What is due where a token would begin, and after that.
-fn usage(typed: &Typed, token: &Token) -> Option<String> {
+fn usage(typed: &Typed, token: &Token, session: &Session) -> Option<String> {
     let line = typed.text.rsplit(['\n', ';', '{']).next()?;
 
     match token.role {
         Role::FunctionArguments { function } => {
-            let usage = function_usage(typed.written(function))?;
+            let name = typed.written(function);
+            let own = session.functions.get(&name.to_lowercase());
+            let usage = own.map(|it| it.usage()).or_else(|| function_usage(name))?;
             let (_, parameters) = usage.split_once('(')?;
             Some(parameters.to_owned()).filter(|_| typed.text.len() == function.end + 1)
         }
@@ -305,8 +314,10 @@ fn usage(typed: &Typed, token: &Token) -> Option<String> {
         Role::Identifier => {
             let keyword = line.split_whitespace().next_back()?;
             match keyword.to_ascii_lowercase().as_str() {
-                "let" | "remember" => Some("NAME = VALUE".to_owned()),
-                _ => Some("NAME in VALUES { ... }".to_owned()),
+                "let" | "remember" | "where" => Some("NAME = VALUE".to_owned()),
+                "function" => Some("NAME(PARAMETERS) = VALUE".to_owned()),
+                "for" | "sweep" | "solve" => Some("NAME in VALUES { ... }".to_owned()),
+                _ => None,
             }
         }
         _ => None,

@@ -1,6 +1,8 @@
 //! Resolves a question for one randomizer: its clauses, conditions, quantities, measures and
 //! targets. A question that is well formed but cannot be what was meant is an error.
 
+use std::sync::Arc;
+
 use std::cmp::Reverse;
 use std::mem::take;
 
@@ -29,6 +31,8 @@ use crate::language::syntax::{
 use crate::language::{Phrase, Value};
 use crate::odds::{Formula, ItemSet, ItemValues, Measure, Pattern, Placement, Step, Window};
 use crate::randomizer::{Randomizer, Rounds};
+
+use crate::randomizer::program::UserFunction;
 
 /// What is wanted of a question's subject.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -228,9 +232,28 @@ impl<'s> Context<'s> for Resolver<'_, 's> {
         _: Vec<Formula>,
         _: &Expression,
     ) -> Result<Resolved<Measure>> {
-        let help = "for dice, ask about `sum` with `--as d6`; for more, write a rule: `help rules`";
-        let name = operation.name();
-        Err(error!("a question cannot call `{name}`, which is random").help(help))
+        Err(error!(
+            "`{}` is random, and cannot stand among measures of the draws",
+            operation.name()
+        ))
+    }
+
+    fn call(
+        &mut self,
+        function: &Arc<UserFunction>,
+        arguments: Vec<Formula>,
+        span: Span,
+    ) -> Result<Resolved<Measure>> {
+        let constants = arguments.iter().map(|it| it.constant().cloned());
+        if let Some(constants) = constants.collect::<Option<Vec<_>>>() {
+            return Ok(Resolved::Known(
+                self.scope.run(function, &constants, span)?.into(),
+            ));
+        }
+        for constant in arguments.iter().filter_map(Term::constant) {
+            constant.number("a function of measures", &Verbatim)?;
+        }
+        Ok(Term::Call(function.clone(), arguments, span).into())
     }
 
     fn special(&mut self, expression: &Expression) -> Result<Option<Formula>> {
@@ -257,6 +280,13 @@ impl<'s> Context<'s> for Resolver<'_, 's> {
     fn wanted(&mut self, wanted: Wanted, of: &Expression) -> Result<Resolved<Measure>> {
         let formula = match (wanted, &of.kind) {
             (Wanted::Number | Wanted::NumberOrList | Wanted::Comparable, _) => self.quantity(of)?,
+            (
+                Wanted::Argument,
+                ExpressionKind::List(_) | ExpressionKind::Text(_) | ExpressionKind::Reference(_),
+            ) => {
+                return self.evaluate(wanted, of).map(Resolved::Known);
+            }
+            (Wanted::Argument, _) => self.quantity(of)?,
             (Wanted::Condition, _) => self.condition(of)?,
             (Wanted::Candidates, ExpressionKind::List(entries)) => {
                 let entries = entries.iter().map(|entry| self.quantity(entry));
@@ -274,7 +304,7 @@ impl<'s> Context<'s> for Resolver<'_, 's> {
         mut operands: Vec<Formula>,
         span: Span,
     ) -> Result<Formula> {
-        use PureFunction::{Count, Find, Len, Max, Min, Percent, Sort, Sum, Without};
+        use PureFunction::{Count, Find, If, Len, Max, Min, Percent, Sort, Sum, Without};
 
         Ok(match (operation, &mut operands[..]) {
             (Operation::Negate, [number]) => {
@@ -284,6 +314,15 @@ impl<'s> Context<'s> for Resolver<'_, 's> {
             (Operation::Compare(Comparison::In), [value, list]) => in_list(value, list)?,
             (Operation::Call(Min | Max), [Term::Apply(Operation::List, entries, _)]) => {
                 Term::Apply(operation, std::mem::take(entries), span)
+            }
+            (Operation::Call(If), branches)
+                if branches
+                    .iter()
+                    .any(|it| it.constant().is_some() && it.number().is_none()) =>
+            {
+                return Err(error!(
+                    "an `if` about the draws chooses between two numbers"
+                ));
             }
             (Operation::Call(Len | Sum | Sort | Count | Find | Without | Percent), _) => {
                 return Err(misplaced_measure(span));
@@ -1584,7 +1623,7 @@ impl QuestionLine<'_> {
 
 fn misplaced_measure(span: Span) -> Error {
     error!("a measure of the draws cannot stand in an index, or in a function of lists")
-        .help("a comparison counts as 1 or 0, so a payoff is `10*(sum == 1) + 5*(sum == 3)`")
+        .help("for a payoff, use `if(sum == 1, 10, 0)`, or a function of your own")
         .at(span)
 }
 

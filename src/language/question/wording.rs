@@ -199,6 +199,14 @@ impl Wording {
             Formula::Apply(Operation::Compare(by), sides, _) => {
                 self.comparison(&sides[0], *by, &sides[1])
             }
+            Formula::Apply(
+                Operation::Call(
+                    test @ (PureFunction::Even | PureFunction::Odd | PureFunction::Prime),
+                ),
+                number,
+                _,
+            ) => format!("{} is {}", self.quantity(&number[0]), test.name()),
+            Formula::Call(..) => format!("{} is true", self.quantity(condition)),
             quantity => self.criterion(quantity, Criterion::SOME),
         }
     }
@@ -407,8 +415,16 @@ impl Wording {
             Formula::Apply(Operation::Binary(operator), sides, _) => {
                 self.operation(&sides[0], *operator, &sides[1])
             }
+            Formula::Apply(
+                Operation::Call(PureFunction::Even | PureFunction::Odd | PureFunction::Prime),
+                ..,
+            ) => as_number(),
             Formula::Apply(Operation::Call(function), arguments, _) => {
                 self.call(*function, arguments)
+            }
+            Formula::Call(function, arguments, _) => {
+                let arguments: Vec<String> = arguments.iter().map(|it| self.quantity(it)).collect();
+                format!("{}({})", function.name(), arguments.join(", "))
             }
             _ => as_number(),
         }
@@ -518,6 +534,12 @@ impl Wording {
             }
             (Round, _) => format!("{} rounded", all()),
             (Choose, [n, k]) => format!("the number of ways to choose {} of {}", said(k), said(n)),
+            (If, [condition, a, b]) => format!(
+                "{} if {}, and else {}",
+                said(a),
+                self.condition(condition),
+                said(b)
+            ),
             (Sqrt, _) => format!("the square root of {}", all()),
             (Ln, _) => format!("the natural logarithm of {}", all()),
             (Exp, _) => format!("e to the power of {}", all()),

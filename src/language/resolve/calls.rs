@@ -1,17 +1,17 @@
 //! Checking a call against its function's signature.
 
 use super::context::Wanted;
+use super::scope::Functions;
 use crate::arithmetic::{Function, Parameter, RandomFunction, Real};
 use crate::base::error::{Error, Result, error};
+use crate::base::source::Span;
 use crate::base::text;
 use crate::language::syntax::{Argument, Expression, ExpressionKind, FunctionCall};
+use crate::randomizer::program::UserFunction;
 
 /// The function of a call, once all that can be checked without running it has been. `others`
 /// gives the names that could also have been meant.
-pub fn function(
-    call: &FunctionCall,
-    others: impl FnOnce() -> Vec<&'static str>,
-) -> Result<Function> {
+pub fn function(call: &FunctionCall, others: impl FnOnce() -> Vec<String>) -> Result<Function> {
     let function = Function::named(&call.name).ok_or_else(|| unknown(call, others()))?;
     if let Some(draws) = &call.draws {
         return Err(error!("only a measure of the draws takes `draws`").at(draws.span));
@@ -24,6 +24,21 @@ pub fn function(
     if function == Function::Random(RandomFunction::Chance) {
         check_written_chance(&call.arguments[0].value)?;
     }
+    if let (Function::Random(RandomFunction::Roll), [Argument { value, .. }]) =
+        (function, &call.arguments[..])
+        && matches!(value.kind, ExpressionKind::Dice(..))
+    {
+        let error = error!("dice notation is a roll already, so `roll` would roll a second time");
+        let opening = Span {
+            end: value.span.start,
+            ..call.span
+        };
+        let closing = Span {
+            start: value.span.end,
+            ..call.span
+        };
+        return Err(error.instead(opening, "").and_instead(closing, ""));
+    }
     Ok(function)
 }
 
@@ -33,19 +48,28 @@ pub fn wanted(function: Function, call: &FunctionCall, place: usize) -> Wanted {
         Parameter::Numbers if call.arguments.len() == 1 => Wanted::Candidates,
         Parameter::Number | Parameter::Numbers => Wanted::Number,
         Parameter::List => Wanted::List,
+        Parameter::Condition => Wanted::Condition,
+        Parameter::Branch => Wanted::Argument,
         Parameter::Any => Wanted::Value,
     }
 }
 
-fn unknown(call: &FunctionCall, others: Vec<&'static str>) -> Error {
+fn unknown(call: &FunctionCall, others: Vec<String>) -> Error {
     let error = error!("there is no function `{}`", text::excerpt(&call.name)).at(call.name_span);
     if let Some(ours) = Function::equivalent(&call.name) {
         return error.help(format!("write {ours}"));
     }
     if &*call.name == "draw" {
-        return error.help("`draw` works only inside a rule; elsewhere, use `deal` or `next`");
+        return error
+            .help("`draw` works in a rule, a function or a question; elsewhere, use `deal`");
     }
-    let known = Function::all().map(Function::name).chain(others);
+    if &*call.name == "decide" {
+        return error
+            .help("`decide` works in a rule or a function, under `maximize` or `minimize`");
+    }
+    let known = Function::all()
+        .map(|it| it.name())
+        .chain(others.iter().map(String::as_str));
     match text::nearest(&call.name, known) {
         Some(meant) => error.instead(call.name_span, meant),
         None => error.help("`help expressions` lists the functions"),
@@ -89,10 +113,42 @@ fn check_written_chance(chance: &Expression) -> Result<()> {
     Err(error.instead(chance.span, meant).at(chance.span))
 }
 
-/// Checks every call in an expression of a script, without running it.
-pub fn check_calls(expression: &Expression) -> Result<()> {
-    if let ExpressionKind::Call(call) = &expression.kind {
-        function(call, Vec::new).map_err(|error| error.at(expression.span))?;
+/// Checks a call of a built-in function, without running it. `others` could also have been meant.
+pub fn check_call(call: &FunctionCall, others: impl Iterator<Item = String>) -> Result<()> {
+    function(call, || others.collect()).map(drop)
+}
+
+/// Checks a call against a user's function.
+pub fn check_arguments(call: &FunctionCall, function: &UserFunction) -> Result<()> {
+    if let Some(label) = call.arguments.iter().find_map(|it| it.label.as_ref()) {
+        let error = error!("arguments go by position, and take no names");
+        return Err(error
+            .help(format!("write `{}`", function.usage()))
+            .at(label.span));
     }
-    expression.children().into_iter().try_for_each(check_calls)
+    let (wanted, given) = (function.parameters.len(), call.arguments.len());
+    if wanted != given || call.draws.is_some() {
+        let error = error!(
+            "`{}` takes {}, not {given}",
+            call.name,
+            text::counted(wanted, "value")
+        );
+        return Err(error.help(format!("write `{}`", function.usage())));
+    }
+    Ok(())
+}
+
+/// Whether an expression rolls, draws or decides anything, there or in a function that it calls.
+pub fn is_random(expression: &Expression, functions: &Functions) -> bool {
+    expression.any(&|part| match &part.kind {
+        ExpressionKind::Dice(..) => true,
+        ExpressionKind::Call(call) => match functions.get(&*call.name) {
+            Some(function) => function.program.is_random(),
+            None => {
+                matches!(&*call.name, "draw" | "decide")
+                    || matches!(Function::named(&call.name), Some(Function::Random(_)))
+            }
+        },
+        _ => false,
+    })
 }

@@ -1,5 +1,7 @@
 //! What the resolver asks of the place where an expression stands.
 
+use std::sync::Arc;
+
 use super::scope::Scope;
 use super::{mistakes, pass};
 use crate::arithmetic::{Datum, Operation, RandomOperation, Term};
@@ -8,6 +10,7 @@ use crate::base::source::Span;
 use crate::base::watch::Watch;
 use crate::language::syntax::{Expression, Reference};
 use crate::language::{Phrase, Value};
+use crate::randomizer::program::UserFunction;
 
 /// What an expression comes to.
 #[derive(Clone)]
@@ -31,6 +34,8 @@ pub enum Wanted {
     Comparable,
     /// Any value that is stored, given or looked for.
     Value,
+    /// An argument of a user's function, or a branch of `if`.
+    Argument,
     /// An entry of a list, an index or a label, where even a variable's name may be meant as text.
     Entry,
 }
@@ -60,6 +65,14 @@ pub trait Context<'s>: Sized {
         operation: RandomOperation,
         operands: Vec<Term<Self::Variable>>,
         call: &Expression,
+    ) -> Result<Resolved<Self::Variable>>;
+
+    /// A call of a user's function, whose arguments are resolved.
+    fn call(
+        &mut self,
+        function: &Arc<UserFunction>,
+        arguments: Vec<Term<Self::Variable>>,
+        span: Span,
     ) -> Result<Resolved<Self::Variable>>;
 
     /// What a reference means here, if that is not the session's value as it stands.

@@ -5,6 +5,7 @@ use crate::arithmetic::{Datum, Operator};
 use crate::base::error::{Error, Result, error};
 use crate::base::number::parse;
 use crate::base::quoting;
+use crate::base::source::Source;
 use crate::language::syntax::{Expression, ExpressionKind};
 use crate::language::{Phrase, Value};
 
@@ -22,14 +23,14 @@ pub fn check_bare_name<'s>(
         Wanted::Number | Wanted::NumberOrList => "a number",
         Wanted::Condition => "true or false",
         Wanted::List | Wanted::Candidates => "a list",
-        Wanted::Comparable | Wanted::Value if is_variable => {
+        Wanted::Comparable | Wanted::Value | Wanted::Argument if is_variable => {
             return Err(error!("`{name}` could be the variable or the text")
                 .help(format!(
                     "write `${name}` for the variable, or `\"{name}\"` for the text"
                 ))
                 .at(expression.span));
         }
-        Wanted::Comparable | Wanted::Value | Wanted::Entry => return Ok(()),
+        Wanted::Comparable | Wanted::Value | Wanted::Argument | Wanted::Entry => return Ok(()),
     };
     let error = error!("`{name}` is a name, and this needs {needed}").at(expression.span);
     Err(if is_variable {
@@ -98,20 +99,35 @@ pub fn no_fields() -> Error {
 
 /// What to write for a name that calculators and other tools give a meaning.
 pub fn advice_on_name(name: &str) -> Option<String> {
-    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     match name.to_lowercase().as_str() {
         "e" => Some("write `exp(x)` for e^x".to_owned()),
         "pi" | "π" => Some("write `3.141592653589793`".to_owned()),
-        name => {
-            let (dice, sides) = name.split_once('d')?;
-            let is_dice = is_digits(dice) && is_digits(sides) && !sides.is_empty();
-            let dice = if dice.is_empty() { "1" } else { dice };
-            is_dice.then(|| {
-                format!(
-                    "`roll({sides})` rolls a die, and \
-                     `distribution sum within {dice} --as d{sides}` gives the odds"
-                )
-            })
-        }
+        _ => None,
     }
+}
+
+/// Fails for a list such as `[c4, d4, e4]`, in which a roll stands among bare names.
+pub fn check_entries<V>(entries: &[Operand<V>], source: &Source) -> Result<()> {
+    let is_name = |it: &Operand<V>| {
+        matches!(it.expression.kind, ExpressionKind::Name(_)) && it.resolved.known().is_some()
+    };
+    let rolls = entries
+        .iter()
+        .filter(|it| matches!(it.expression.kind, ExpressionKind::Dice(..)));
+    let mut rolls = rolls.map(|it| {
+        (
+            it.expression.span,
+            quoting::quoted(source.written(it.expression.span)),
+        )
+    });
+    let Some((span, quoted)) = rolls.next().filter(|_| entries.iter().any(is_name)) else {
+        return Ok(());
+    };
+
+    let error = error!("this is a roll of dice, in a list of names").at(span);
+    Err(
+        rolls.fold(error.instead(span, quoted), |error, (span, quoted)| {
+            error.and_instead(span, quoted)
+        }),
+    )
 }

@@ -14,9 +14,9 @@ mod scope;
 mod script;
 mod words;
 
-pub use calls::check_calls;
+pub use calls::{check_call, is_random};
 pub use context::{Context, Operand, Resolved, Wanted};
-pub use mistakes::{advice_on_name, no_fields};
+pub use mistakes::{advice_on_name, check_bare_name, no_fields};
 pub use pass::resolve;
-pub use scope::Scope;
+pub use scope::{Functions, Scope};
 pub use words::{Filling, Provenance, WrittenWord, loop_entries, resolve_word};

@@ -1,17 +1,23 @@
 //! The walk over an expression's syntax.
 
+use std::sync::Arc;
+
 use smallvec::{SmallVec, smallvec};
 
 use super::context::{Context, Operand, Resolved, Wanted};
+use super::fold::known;
 use super::{calls, mistakes, picks, words};
+use crate::arithmetic::dice::dice_count;
 use crate::arithmetic::{
-    Comparison, Connective, Datum, Function, Operation, Operator, RandomOperation, Real, Term,
+    Comparison, Connective, Datum, Function, List, Operation, Operator, PureFunction,
+    RandomFunction, RandomOperation, Real, Term, Verbatim,
 };
-use crate::base::error::{Result, error};
+use crate::base::error::{Error, Result, error};
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::language::Value;
 use crate::language::syntax::{Expression, ExpressionKind, FunctionCall, Selector};
+use crate::randomizer::program::UserFunction;
 
 type Operands<'e, V> = SmallVec<[Operand<'e, V>; 2]>;
 
@@ -47,6 +53,11 @@ impl<'s, 'e, C: Context<'s>> Pass<'_, 'e, C> {
     fn node(&mut self) -> Result<Resolved<C::Variable>> {
         use ExpressionKind as Kind;
         let whole = self.expression;
+        if let Kind::Call(call) = &whole.kind
+            && let Some(function) = self.context.scope().functions.get(&*call.name)
+        {
+            return self.user_call(call, function);
+        }
         if matches!(whole.kind, Kind::Name(_) | Kind::Call(_))
             && let Some(term) = self.context.special(whole)?
         {
@@ -63,7 +74,17 @@ impl<'s, 'e, C: Context<'s>> Pass<'_, 'e, C> {
                 Some(own) => Ok(own),
                 None => known(self.context.scope().value_of(reference)?),
             },
-            Kind::List(entries) => self.operation(Operation::List, Wanted::Entry, entries),
+            Kind::List(entries) => {
+                let entries = self.operands(Wanted::Entry, entries)?;
+                mistakes::check_entries(&entries, self.context.scope().source)?;
+                self.apply(Operation::List, entries, whole.span)
+            }
+            Kind::Dice(form, operands) => {
+                let operands = self.operands(Wanted::Value, operands)?;
+                let terms = self.terms(operands)?;
+                self.context
+                    .random(RandomOperation::Dice(*form), terms, whole)
+            }
             Kind::Call(call) => self.call(call),
             Kind::Select(value, selectors) => self.selection(value, selectors),
             Kind::Negate(number) => self.operation(Operation::Negate, Wanted::Number, [&**number]),
@@ -102,9 +123,16 @@ impl<'s, 'e, C: Context<'s>> Pass<'_, 'e, C> {
         wanted: Wanted,
         operands: impl IntoIterator<Item = &'e Expression>,
     ) -> Result<Resolved<C::Variable>> {
-        let operands = operands.into_iter().map(|it| self.operand(wanted, it));
-        let operands = operands.collect::<Result<_>>()?;
+        let operands = self.operands(wanted, operands)?;
         self.apply(operation, operands, self.expression.span)
+    }
+
+    fn operands(
+        &mut self,
+        wanted: Wanted,
+        all: impl IntoIterator<Item = &'e Expression>,
+    ) -> Result<Operands<'e, C::Variable>> {
+        all.into_iter().map(|it| self.operand(wanted, it)).collect()
     }
 
     /// Folds an operation if it can, and else makes a term of it.
@@ -135,13 +163,18 @@ impl<'s, 'e, C: Context<'s>> Pass<'_, 'e, C> {
     }
 
     fn call(&mut self, call: &'e FunctionCall) -> Result<Resolved<C::Variable>> {
-        let function = calls::function(call, || self.context.special_functions())?;
+        let function = calls::function(call, || self.other_functions())?;
         if call.is_weighted() {
             return self.weighted_pick(call);
         }
         let mut operands = Operands::new();
         for (place, argument) in call.arguments.iter().enumerate() {
             operands.push(self.operand(calls::wanted(function, call, place), &argument.value)?);
+            if place == 0
+                && let Some(resolved) = self.lazy_call(function, call, &operands[0])?
+            {
+                return Ok(resolved);
+            }
         }
         let random = match function {
             Function::Pure(pure) => {
@@ -192,6 +225,60 @@ impl<'s, 'e, C: Context<'s>> Pass<'_, 'e, C> {
         let terms = self.terms(choices.into_iter().flatten().collect())?;
         self.context
             .random(RandomOperation::WeightedPick, terms, self.expression)
+    }
+
+    /// The names of the functions here that are not built in everywhere.
+    fn other_functions(&mut self) -> Vec<String> {
+        let special = self.context.special_functions();
+        let own = self.context.scope().functions.keys().cloned();
+        own.chain(special.into_iter().map(str::to_owned)).collect()
+    }
+
+    /// `if` and `dice` do not evaluate each argument once. Where the first is known and settles how
+    /// often the others are evaluated, this gives the result.
+    fn lazy_call(
+        &mut self,
+        function: Function,
+        call: &'e FunctionCall,
+        first: &Operand<'e, C::Variable>,
+    ) -> Result<Option<Resolved<C::Variable>>> {
+        let Some(value) = first.resolved.known() else {
+            return Ok(None);
+        };
+        let at_first = |error: Error| error.at(first.expression.span);
+        let watch = self.context.scope().host;
+        match function {
+            Function::Pure(PureFunction::If) => {
+                let is_true = self.context.scope().truth(value).map_err(at_first)?;
+                let branch = &call.arguments[if is_true { 1 } else { 2 }].value;
+                Ok(Some(self.operand(Wanted::Argument, branch)?.resolved))
+            }
+            Function::Random(RandomFunction::Dice) if C::EVALUATES => {
+                let count = dice_count(&value.to_datum(watch)?, &Verbatim).map_err(at_first)?;
+                let mut hand = List::new(Vec::new())?;
+                for _ in 0..count {
+                    watch.poll()?;
+                    let die = self.operand(Wanted::Value, &call.arguments[1].value)?;
+                    hand.append(&List::new(vec![known(&die).to_datum(watch)?])?)?;
+                }
+                let sorted =
+                    PureFunction::Sort.apply_watched(&[Datum::List(hand)], &Verbatim, watch)?;
+                Ok(Some(Resolved::Known(sorted.into())))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn user_call(
+        &mut self,
+        call: &'e FunctionCall,
+        function: &Arc<UserFunction>,
+    ) -> Result<Resolved<C::Variable>> {
+        calls::check_arguments(call, function)?;
+        let arguments =
+            self.operands(Wanted::Argument, call.arguments.iter().map(|it| &it.value))?;
+        let terms = self.terms(arguments)?;
+        self.context.call(function, terms, self.expression.span)
     }
 
     fn selection(

@@ -1,5 +1,9 @@
 //! What references are looked up in.
 
+use std::sync::Arc;
+
+use rpds::RedBlackTreeMap;
+
 use super::script::Fact;
 use crate::arithmetic::Datum;
 use crate::base::error::{Error, Result, error};
@@ -8,6 +12,11 @@ use crate::base::random::Generator;
 use crate::base::source::Source;
 use crate::language::syntax::Reference;
 use crate::language::value::{Value, Variables};
+use crate::randomizer::pools::Roll;
+use crate::randomizer::program::UserFunction;
+
+/// The user's functions, by name in lower case.
+pub type Functions = RedBlackTreeMap<String, Arc<UserFunction>>;
 
 /// The surroundings of one statement's words and expressions. It also keeps count of the memory
 /// that they take, so make a new one for each statement.
@@ -15,6 +24,7 @@ pub struct Scope<'a> {
     /// The script that the statement stands in.
     pub source: &'a Source,
     pub variables: &'a Variables,
+    pub functions: &'a Functions,
     arguments: &'a [String],
     pub host: &'a dyn Host,
     /// Without one, a random function is an error.
@@ -25,6 +35,8 @@ pub struct Scope<'a> {
     pub(super) written_bytes: u64,
     /// The comparisons that have been made, if they are wanted.
     pub(super) facts: Option<Vec<Fact>>,
+    /// The dice that have been rolled, if they are wanted.
+    pub rolls: Option<Vec<Arc<Roll>>>,
 }
 
 impl<'a> Scope<'a> {
@@ -32,13 +44,16 @@ impl<'a> Scope<'a> {
     pub fn new(
         source: &'a Source,
         variables: &'a Variables,
+        functions: &'a Functions,
         arguments: &'a [String],
         host: &'a dyn Host,
     ) -> Scope<'a> {
         Scope {
             source,
             facts: None,
+            rolls: None,
             variables,
+            functions,
             arguments,
             host,
             generator: None,

@@ -1,6 +1,7 @@
 //! Expressions in a script, where everything is known and so is folded to a value.
 
 use std::convert::Infallible;
+use std::sync::Arc;
 
 use super::context::{Context, Operand, Resolved, Wanted};
 use super::fold::{Data, known};
@@ -10,11 +11,13 @@ use crate::arithmetic::{
 };
 use crate::base::error::{Result, error};
 use crate::base::number::format;
+use crate::base::random::Generator;
 use crate::base::source::Span;
 use crate::base::text;
 use crate::language::syntax::{Expression, ExpressionKind};
 use crate::language::{Phrase, Value, Verbatim};
 use crate::randomizer;
+use crate::randomizer::program::UserFunction;
 
 /// A comparison that was made. It is kept as values, since it is rarely put into words.
 pub(super) struct Fact {
@@ -46,12 +49,24 @@ impl<'s> Context<'s> for Scope<'s> {
             .cloned()
             .collect();
         let experiment = operation.experiment(&operands, &Verbatim)?;
-        let Some(generator) = &mut self.generator else {
-            let error = error!("`{}` is random, and cannot be used here", operation.name());
-            return Err(error.help("draw its value first, with `let`"));
-        };
-        let result = randomizer::perform(&experiment, &mut generator.fork())?;
+        let mut generator = self.new_game(operation.name())?;
+        let result = randomizer::perform(&experiment, &mut generator, self.rolls.as_mut())?;
         Ok(Resolved::Known(result.into()))
+    }
+
+    fn call(
+        &mut self,
+        function: &Arc<UserFunction>,
+        arguments: Vec<Term<Infallible>>,
+        span: Span,
+    ) -> Result<Resolved<Infallible>> {
+        let arguments: Data = arguments
+            .iter()
+            .filter_map(Term::constant)
+            .cloned()
+            .collect();
+        self.run(function, &arguments, span)
+            .map(|result| Resolved::Known(result.into()))
     }
 
     fn fold(
@@ -86,6 +101,31 @@ impl<'s> Context<'s> for Scope<'s> {
 }
 
 impl Scope<'_> {
+    /// The generator of one random call, which takes a word from the session's.
+    fn new_game(&mut self, function: &str) -> Result<Generator> {
+        match &mut self.generator {
+            Some(generator) => Ok(generator.fork()),
+            None => Err(error!("`{function}` is random, and cannot be used here")
+                .help("draw its value first, with `let`")),
+        }
+    }
+
+    /// Calls a user's function from the place `span`.
+    pub fn run(
+        &mut self,
+        function: &UserFunction,
+        arguments: &[Datum<Phrase>],
+        span: Span,
+    ) -> Result<Datum<Phrase>> {
+        let program = &function.program;
+        let generator = program
+            .is_random()
+            .then(|| self.new_game(&program.name))
+            .transpose()?;
+        let result = function.call(arguments, generator, self.rolls.as_mut(), self.host);
+        result.map_err(|error| error.called_at(span))
+    }
+
     /// An expression's value. A lone reference keeps its kind, and a result its fields.
     pub fn evaluate(&mut self, wanted: Wanted, expression: &Expression) -> Result<Value> {
         match self.wanted(wanted, expression)? {

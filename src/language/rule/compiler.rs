@@ -1,36 +1,32 @@
-//! Compiling a rule's statements.
+//! Compiling the statements of a rule or a function, and the clauses of a trial.
 
 use std::collections::BTreeSet;
 use std::mem;
 
-use super::assembler::{Local, OpenJump};
+use super::assembler::{Local, ONE, OpenJump, ZERO};
 use super::names::{RuleContext, RuleSurroundings, fail_if_literal};
-use crate::arithmetic::{
-    Comparison, Datum, Lexicon, List, Operation, Operator, Real, Term, Verbatim,
-};
+use crate::arithmetic::{Comparison, Datum, Lexicon, List, Operation, Operator, Term, Verbatim};
 use crate::base::error::{Result, error};
+use crate::base::limits;
 use crate::base::source::{Place, Span};
+use crate::base::work::Work;
 use crate::language::resolve::{Resolved, Wanted, loop_entries, resolve_word};
 use crate::language::syntax::{
-    Block, Expression, Headed, Identifier, LoopValues, Statement, StatementKind, ValueSource, Word,
+    Block, Expression, ExpressionKind, FunctionDefinition, Headed, Identifier, LoopValues,
+    Question, Statement, StatementKind, ValueSource, Word, WordPart,
 };
 use crate::randomizer::program::{
-    self, Address, Instruction, Loop, Operand, Program, Slot, WrittenRule,
+    self, Address, Instruction, Loop, Operand, Program, Slot, Trial, UserFunction, WrittenRule,
 };
 
 /// The start of a statement.
 const STATEMENT: Instruction = Instruction::Line { is_statement: true };
-const ZERO: Operand = Operand::Constant(Datum::Number(Real::ZERO));
-const ONE: Operand = Operand::Constant(Datum::Number(Real::ONE));
 
 /// The rule that a block describes. It warns, through the host, of values that are never read.
 pub fn compile(name: &str, block: &Block, outside: &RuleSurroundings) -> Result<WrittenRule> {
-    let mut compiler = Compiler {
-        context: RuleContext::new(name, outside),
-        loops: Vec::new(),
-        stores: Vec::new(),
-    };
-    let rule = WrittenRule::new(compiler.program(block)?, outside.host)?;
+    let mut compiler = Compiler::new(name, outside);
+    compiler.context.has_rounds = true;
+    let rule = WrittenRule::new(compiler.rule(block)?, outside.host)?;
 
     let mut warned = BTreeSet::new();
     for &(address, Identifier { text: name, span }) in &compiler.stores {
@@ -48,23 +44,127 @@ pub fn compile(name: &str, block: &Block, outside: &RuleSurroundings) -> Result<
     Ok(rule)
 }
 
+/// A random expression as a randomizer, each of whose draws is one trial.
+pub fn compile_randomizer(
+    name: &str,
+    expression: Expression,
+    outside: &RuleSurroundings,
+) -> Result<WrittenRule> {
+    let span = expression.span;
+    let kind = match is_condition(&expression, outside) {
+        true => {
+            let parts = [
+                WordPart::Quoted("".into()),
+                WordPart::Expression(expression.into()),
+            ];
+            ExpressionKind::Text(
+                Word {
+                    parts: parts.into(),
+                    span,
+                }
+                .into(),
+            )
+        }
+        false => expression.kind,
+    };
+    compile(
+        name,
+        &Block::of(StatementKind::Give(Expression { kind, span }), span),
+        outside,
+    )
+}
+
+/// The trial that a question is about. `wanted` is what its subject must be.
+pub fn compile_trial(
+    question: &Question,
+    wanted: Wanted,
+    outside: &RuleSurroundings,
+) -> Result<Trial> {
+    let mut compiler = Compiler::new("", outside);
+    compiler.context.is_trial = true;
+    Trial::new(compiler.trial(question, wanted)?, &Work::new(outside.host))
+}
+
+pub fn compile_function(
+    definition: &FunctionDefinition,
+    outside: &RuleSurroundings,
+) -> Result<UserFunction> {
+    let mut compiler = Compiler::new(&definition.name.text, outside);
+    let (program, parameters) = compiler.function(definition)?;
+
+    let depth = compiler.context.call_depth + 1;
+    limits::check(
+        "this function",
+        depth,
+        limits::NESTING,
+        "calls within calls",
+    )?;
+    let mut returns_conditions = true;
+    definition.body.each_statement(|statement| {
+        if let StatementKind::Return(value) = &statement.kind {
+            returns_conditions &= is_condition(value, outside);
+        }
+    });
+    Ok(UserFunction {
+        program,
+        parameters,
+        is_condition: returns_conditions,
+        depth,
+    })
+}
+
+/// Whether an expression is written as one that is true or false.
+fn is_condition(expression: &Expression, outside: &RuleSurroundings) -> bool {
+    use ExpressionKind::{And, Bool, Call, Compare, Not, Or};
+    match &expression.kind {
+        Bool(_) | Compare(..) | Not(_) | And(_) | Or(_) => true,
+        Call(call) => match outside.functions.get(&*call.name) {
+            Some(function) => function.is_condition,
+            None => matches!(&*call.name, "chance" | "even" | "odd" | "prime"),
+        },
+        _ => false,
+    }
+}
+
 struct Compiler<'a> {
     context: RuleContext<'a>,
-    loops: Vec<Loop>,
+    /// The slot of a function's result, and the jumps of its `return`s.
+    result: Option<Slot>,
+    returns: Vec<OpenJump>,
     /// The instruction with which each `let` ends.
     stores: Vec<(Address, &'a Identifier)>,
 }
 
 impl<'a> Compiler<'a> {
-    fn program(&mut self, block: &'a Block) -> Result<Program> {
-        let closing_brace = Span {
-            start: block.span.end - 1,
-            ..block.span
-        };
+    fn new(name: &'a str, outside: &'a RuleSurroundings<'a>) -> Compiler<'a> {
+        Compiler {
+            context: RuleContext::new(name, outside),
+            result: None,
+            returns: Vec::new(),
+            stores: Vec::new(),
+        }
+    }
+
+    /// Declares the variables that a block sets, and gives the place of its last character.
+    fn open(&mut self, block: &'a Block) -> Result<Span> {
         block
             .targets()
             .into_iter()
             .try_for_each(|name| self.context.declare(name))?;
+        let start = self
+            .context
+            .surroundings
+            .source
+            .text
+            .floor_char_boundary(block.span.end - 1);
+        Ok(Span {
+            start,
+            ..block.span
+        })
+    }
+
+    fn rule(&mut self, block: &'a Block) -> Result<Program> {
+        let closing_brace = self.open(block)?;
 
         let is_remember = |it: &Statement| matches!(it.kind, StatementKind::Remember(..));
         let setup_length = block
@@ -81,35 +181,136 @@ impl<'a> Compiler<'a> {
         self.statements(round)?;
         self.emit(Instruction::EndRound, closing_brace)?;
 
-        let mut code = mem::take(&mut self.context.code);
-        if !code
-            .instructions
-            .iter()
-            .any(|it| matches!(it, Instruction::Give(_)))
-        {
+        let mut instructions = self.context.code.instructions.iter();
+        if !instructions.any(|it| matches!(it, Instruction::Give(_))) {
             return Err(error!("this rule has no `give`, so it would deal nothing")
                 .help("for example: give pick([heads, tails])")
                 .at(block.span));
         }
 
-        // Only now is it known which of the session's values a round must start with.
-        code.land(to_inheritance);
-        for (&slot, value) in &self.context.inherited {
-            let value = Operand::Constant(code.constant(value)?);
-            code.copy(slot, value, closing_brace)?;
-        }
-        code.emit(Instruction::Jump(round_start + 1), closing_brace)?;
+        self.inheritance(to_inheritance, closing_brace)?;
+        self.emit(Instruction::Jump(round_start + 1), closing_brace)?;
+        let title = format!("the rule {}", self.context.name);
+        self.program(Some(title), round_start, block.span)
+    }
 
+    fn function(&mut self, definition: &'a FunctionDefinition) -> Result<(Program, Vec<Slot>)> {
+        let FunctionDefinition {
+            name,
+            parameters,
+            body,
+        } = definition;
+        limits::check(
+            "this function",
+            parameters.len(),
+            limits::PARAMETERS,
+            "parameters",
+        )?;
+        let parameters = parameters.iter().map(|it| self.bind(it));
+        let parameters = parameters.collect::<Result<Vec<Slot>>>()?;
+        let end = self.open(body)?;
+        let result = *self.result.insert(self.context.code.slot(None));
+
+        let to_inheritance = self.context.code.jump(end)?;
+        self.statements(&body.statements)?;
+        if self.returns.is_empty() {
+            let error = error!("this function has no `return`, so it would have no value");
+            return Err(error
+                .help("end it with a line such as `return $total`")
+                .at(name.span));
+        }
+        self.context
+            .code
+            .compute(result, Operation::MissingReturn, [], end)?;
+        self.returns.push(self.context.code.jump(end)?);
+
+        self.inheritance(to_inheritance, end)?;
+        let RuleContext {
+            own,
+            inherited,
+            code,
+            ..
+        } = &mut self.context;
+        for slot in own.values() {
+            if !parameters.contains(slot) && !inherited.contains_key(slot) {
+                code.emit(Instruction::Clear(*slot), end)?;
+            }
+        }
+        code.emit(Instruction::Jump(1), end)?;
+        self.returns.drain(..).for_each(|exit| code.land(exit));
+        self.emit(Instruction::Finish(Some(result.into())), end)?;
+
+        let title = format!("the function {}", name.text);
+        Ok((self.program(Some(title), 0, body.span)?, parameters))
+    }
+
+    fn trial(&mut self, question: &'a Question, wanted: Wanted) -> Result<Program> {
+        for (name, value) in &question.bindings {
+            let before = self.context.code.temporaries_in_use();
+            let operand = self.value(Wanted::Value, value)?;
+            let slot = self.bind(name)?;
+            self.context.code.store(slot, operand, value.span)?;
+            self.context.code.release(before);
+        }
+        let rejection = question
+            .given
+            .as_ref()
+            .map(|it| self.skip_unless(it))
+            .transpose()?;
+
+        let subject = &question.subject;
+        let value = self.value(wanted, subject)?;
+        self.emit(Instruction::Finish(Some(value)), subject.span)?;
+        if let Some(rejection) = rejection {
+            self.context.code.land(rejection);
+            self.emit(Instruction::Finish(None), question.span)?;
+        }
+        self.program(None, 0, question.span)
+    }
+
+    /// The slot of a parameter, or of a name after `where`.
+    fn bind(&mut self, name: &'a Identifier) -> Result<Slot> {
+        if self.context.own.contains_key(&*name.text) {
+            return Err(error!("`{}` is named twice", name.text).at(name.span));
+        }
+        self.context.declare(name)?;
+        let slot = self.context.own[&*name.text];
+        self.context.mark_assigned(slot);
+        Ok(slot)
+    }
+
+    /// Gives variables the session's values. Only at the end is it known which ones need them.
+    fn inheritance(&mut self, from_start: OpenJump, span: Span) -> Result<()> {
+        let RuleContext {
+            inherited, code, ..
+        } = &mut self.context;
+        code.land(from_start);
+        for (&slot, value) in &*inherited {
+            let value = Operand::Constant(code.constant(value)?);
+            code.copy(slot, value, span)?;
+        }
+        Ok(())
+    }
+
+    fn program(
+        &mut self,
+        title: Option<String>,
+        round_start: Address,
+        span: Span,
+    ) -> Result<Program> {
+        let code = mem::take(&mut self.context.code);
         Ok(Program {
             name: self.context.name.into(),
+            title: title.map(Into::into),
             instructions: code.instructions,
             spans: code.spans,
             source: self.context.surroundings.source.clone(),
-            span: block.span,
+            span,
             round_start,
             slots: code.slots,
-            loops: mem::take(&mut self.loops),
-            drawn: mem::take(&mut self.context.drawn),
+            loops: code.loops,
+            calls: code.calls,
+            drawn: code.drawn,
             written_texts: code.texts.count(),
             nothing: code.texts.text("nothing")?,
             texts: code.texts,
@@ -139,6 +340,7 @@ impl<'a> Compiler<'a> {
             StatementKind::Comment => Ok(()),
             StatementKind::Remember(name, value) => self.remember(name, value, *span),
             StatementKind::Give(output) => self.give(output, *span),
+            StatementKind::Return(value) => self.return_value(value, *span),
             StatementKind::Let {
                 name,
                 indices,
@@ -180,6 +382,17 @@ impl<'a> Compiler<'a> {
             fail_if_literal(error.at(output.span), output)?;
         }
         self.emit(Instruction::Give(operand), output.span).map(drop)
+    }
+
+    fn return_value(&mut self, value: &Expression, span: Span) -> Result<()> {
+        let result = self
+            .result
+            .expect("the grammar allows `return` only in a function");
+        self.emit(STATEMENT, span)?;
+        let value = self.value(Wanted::Value, value)?;
+        self.context.code.store(result, value, span)?;
+        self.returns.push(self.context.code.jump(span)?);
+        Ok(())
     }
 
     fn assignment(
@@ -446,7 +659,7 @@ impl<'a> Compiler<'a> {
         exits.into_iter().for_each(|exit| code.land(exit));
 
         let addresses = again..code.next_address();
-        self.loops.push(Loop {
+        code.loops.push(Loop {
             addresses,
             span,
             counter,

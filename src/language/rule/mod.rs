@@ -1,10 +1,10 @@
-//! Compiling the block of `randomizer NAME { ... }` into a program.
+//! Compiling rules, functions and trials into programs.
 
 mod assembler;
 mod compiler;
 mod names;
 
-pub use compiler::compile;
+pub use compiler::{compile, compile_function, compile_randomizer, compile_trial};
 pub use names::RuleSurroundings;
 
 #[cfg(test)]

@@ -4,22 +4,31 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::assembler::{Assembler, LONGEST_CONSTANT, Local};
-use crate::arithmetic::{Datum, Operation, Phrase, RandomOperation, Term, Verbatim};
+use crate::arithmetic::{
+    Datum, Operation, Phrase, RandomFunction, RandomOperation, Term, Verbatim,
+};
 use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::base::host::Host;
 use crate::base::source::{Source, Span};
 use crate::base::{limits, quoting};
-use crate::language::resolve::{Context, Operand, Resolved, Scope, Wanted, no_fields};
-use crate::language::syntax::{Argument, Expression, ExpressionKind, Identifier, Reference};
+use crate::language::question::MEASURES;
+use crate::language::resolve::{
+    Context, Functions, Operand, Resolved, Scope, Wanted, check_bare_name, check_call, no_fields,
+    resolve,
+};
+use crate::language::syntax::{
+    Argument, Expression, ExpressionKind, FunctionCall, Identifier, Reference, parse_in_trial,
+};
 use crate::language::{Value, Variables};
-use crate::randomizer::program::{DrawnRandomizer, Slot};
-use crate::randomizer::{Nesting, Randomizer};
+use crate::randomizer::Randomizer;
+use crate::randomizer::program::{Slot, UserFunction};
 
 /// What a rule is defined among.
 pub struct RuleSurroundings<'a> {
     /// The script that it stands in.
     pub source: &'a Arc<Source>,
     pub variables: &'a Variables,
+    pub functions: &'a Functions,
     /// The script's arguments.
     pub arguments: &'a [String],
     /// Finds a randomizer by its name.
@@ -40,7 +49,12 @@ pub struct RuleContext<'a> {
     pub surroundings: &'a RuleSurroundings<'a>,
     scope: Scope<'a>,
     pub code: Assembler,
-    pub drawn: Vec<DrawnRandomizer>,
+    /// Whether it is a trial, whose variables need no `$`.
+    pub is_trial: bool,
+    /// Whether it is a rule, and not a trial or a function.
+    pub has_rounds: bool,
+    /// How deep the calls go that it has made.
+    pub call_depth: usize,
     /// Every variable that the rule sets anywhere.
     pub own: BTreeMap<&'a str, Slot>,
     pub assigned: Assigned,
@@ -62,12 +76,42 @@ impl<'a> Context<'a> for RuleContext<'a> {
         call: &Expression,
     ) -> Result<Resolved<Local>> {
         let constants = operands.iter().map(|operand| operand.constant().cloned());
-        if let Some(constants) = constants.collect::<Option<Vec<_>>>()
+        if operation != RandomOperation::Call(RandomFunction::Dice)
+            && let Some(constants) = constants.collect::<Option<Vec<_>>>()
             && let Err(error) = operation.experiment(&constants, &Verbatim)
         {
             fail_if_literal(error, call)?;
         }
         Ok(Term::Random(operation, operands, call.span).into())
+    }
+
+    fn call(
+        &mut self,
+        function: &Arc<UserFunction>,
+        arguments: Vec<Term<Local>>,
+        span: Span,
+    ) -> Result<Resolved<Local>> {
+        self.call_depth = self.call_depth.max(function.depth);
+        Ok(Term::Variable(Local::Call(function.clone(), arguments, span)).into())
+    }
+
+    fn wanted(&mut self, wanted: Wanted, of: &Expression) -> Result<Resolved<Local>> {
+        match &of.kind {
+            ExpressionKind::Name(name) if self.is_trial && let Some(&slot) = self.own.get(&**name) => {
+                Ok(Term::Variable(Local::Slot(slot)).into())
+            }
+            ExpressionKind::Pattern(_) => {
+                let expression = parse_in_trial(self.surroundings.source, of.span)?;
+                self.wanted(wanted, &expression)
+            }
+            _ if self.is_trial && is_measure(of, wanted) => Err(error!("this measures a randomizer's draws, and a trial has none")
+                .help("ask about the draws with `--as`, as in `odds sum > 7 within 2 --as 2d4`; or name the rolls with `where`")
+                .at(of.span)),
+            _ => {
+                check_bare_name(self, wanted, of)?;
+                resolve(self, of)
+            }
+        }
     }
 
     fn reference(&mut self, reference: &Reference) -> Result<Option<Resolved<Local>>> {
@@ -100,6 +144,9 @@ impl<'a> Context<'a> for RuleContext<'a> {
     fn special(&mut self, expression: &Expression) -> Result<Option<Term<Local>>> {
         let call = match &expression.kind {
             ExpressionKind::Call(call) if &*call.name == "draw" => call,
+            ExpressionKind::Call(call) if &*call.name == "decide" => {
+                return self.decision(call, expression.span).map(Some);
+            }
             _ => return Ok(None),
         };
         let [Argument { label: None, value }] = &call.arguments[..] else {
@@ -111,7 +158,7 @@ impl<'a> Context<'a> for RuleContext<'a> {
     }
 
     fn special_functions(&self) -> Vec<&'static str> {
-        vec!["draw"]
+        vec!["draw", "decide"]
     }
 
     fn is_variable(&mut self, name: &str) -> bool {
@@ -152,7 +199,9 @@ impl<'a> RuleContext<'a> {
             surroundings,
             scope: surroundings.scope(),
             code: Assembler::default(),
-            drawn: Vec::new(),
+            is_trial: false,
+            has_rounds: false,
+            call_depth: 0,
             own: BTreeMap::new(),
             assigned: Assigned::default(),
             inherited: BTreeMap::new(),
@@ -200,6 +249,9 @@ impl<'a> RuleContext<'a> {
     }
 
     pub fn unknown_variable(&self, name: &str) -> Error {
+        if self.own.contains_key(name) && !self.has_rounds {
+            return error!("`${name}` has no value yet").help("set it first, with `let`");
+        }
         if self.own.contains_key(name) {
             let help = format!(
                 "to keep it from round to round, start the rule with `remember {name} = 0`"
@@ -210,7 +262,13 @@ impl<'a> RuleContext<'a> {
         error!("there is no variable `${name}`").suggest(
             name,
             self.own.keys().copied().chain(session),
-            format!("give it a value with `let {name} = ...` or `remember {name} = ...`"),
+            match (self.has_rounds, self.is_trial) {
+                (true, _) => {
+                    format!("give it a value with `let {name} = ...` or `remember {name} = ...`")
+                }
+                (_, true) => format!("give it a value with `where {name} = ...`"),
+                _ => format!("give it a value with `let {name} = ...`"),
+            },
         )
     }
 
@@ -224,27 +282,32 @@ impl<'a> RuleContext<'a> {
             error!("a rule cannot draw from itself").help("roll again in a `while` loop")
         })?;
 
-        let is_known = |drawn: &DrawnRandomizer| drawn.randomizer.name == randomizer.name;
-        if let Some(game) = self.drawn.iter().position(is_known) {
-            return Ok(game);
-        }
+        self.code.game(&randomizer)
+    }
 
-        self.drawn
-            .push(DrawnRandomizer::new(randomizer, &self.code.texts)?);
-        let nesting = Nesting::around(self.drawn.iter().map(|drawn| &drawn.randomizer));
-        limits::check(
-            "this rule",
-            nesting.depth,
-            limits::NESTING,
-            "rules within rules",
-        )?;
-        limits::check(
-            "this rule",
-            nesting.games,
-            limits::RULE_GAMES,
-            "games to draw from",
-        )?;
-        Ok(self.drawn.len() - 1)
+    /// `decide(a, b, ...)` or `decide(list)`.
+    fn decision(&mut self, call: &FunctionCall, span: Span) -> Result<Term<Local>> {
+        if call.arguments.is_empty() || call.is_weighted() {
+            return Err(error!("`decide` takes the options, or a list of them")
+                .help("for example: decide(roll, hold)"));
+        }
+        let wanted = if call.arguments.len() == 1 {
+            Wanted::List
+        } else {
+            Wanted::Entry
+        };
+        let mut options = Vec::new();
+        for Argument { value, .. } in &call.arguments {
+            options.push(
+                self.wanted(wanted, value)?
+                    .into_term(wanted, self.scope.host)?,
+            );
+        }
+        let list = match wanted {
+            Wanted::List => options.remove(0),
+            _ => Term::list(options)?,
+        };
+        Ok(Term::Variable(Local::Decision(list.into(), span)))
     }
 
     fn randomizer_name(&mut self, expression: &Expression) -> Result<Phrase> {
@@ -257,6 +320,9 @@ impl<'a> RuleContext<'a> {
         }
 
         let written = self.surroundings.source.written(expression.span);
+        if matches!(expression.kind, ExpressionKind::Dice(..)) && !written.contains('$') {
+            return Ok(written.into());
+        }
         let help = match (self.surroundings.randomizers)(written) {
             Ok(_) => format!("quote the name: `draw({})`", quoting::quoted(written)),
             Err(_) => "to choose among several, put a `draw` in each branch of an `if`".to_owned(),
@@ -270,7 +336,25 @@ impl<'a> RuleContext<'a> {
 
 impl<'a> RuleSurroundings<'a> {
     fn scope(&self) -> Scope<'a> {
-        Scope::new(self.source, self.variables, self.arguments, self.host)
+        Scope::new(
+            self.source,
+            self.variables,
+            self.functions,
+            self.arguments,
+            self.host,
+        )
+    }
+}
+
+/// Whether a bare name or a call can only be meant as a measure of the draws.
+fn is_measure(expression: &Expression, wanted: Wanted) -> bool {
+    let has_name = |name: &str| MEASURES.iter().any(|it| it.name.eq_ignore_ascii_case(name));
+    match &expression.kind {
+        ExpressionKind::Name(name) => wanted != Wanted::Entry && has_name(name),
+        ExpressionKind::Call(call) => {
+            has_name(&call.name) && check_call(call, std::iter::empty()).is_err()
+        }
+        _ => false,
     }
 }
 

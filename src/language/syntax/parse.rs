@@ -16,11 +16,11 @@ use super::grammar::expression::{required_expression, substitution};
 use super::grammar::lexical::{ends_word, gap, required, text_end};
 use super::grammar::quotation::quotation;
 use super::grammar::statement::{separators, statement};
-use super::token::Token;
+use super::token::{Dialect, Token};
 use super::tree::{Expression, Statement};
 use super::vocabulary::{NoCommands, Vocabulary};
 use crate::base::error::{Error, Result, error};
-use crate::base::source::Source;
+use crate::base::source::{Source, Span};
 use crate::base::watch::{Unwatched, Watch};
 
 /// Parses a script's top-level statements one at a time, until `visit` breaks off. A tree takes
@@ -72,6 +72,20 @@ fn with_rest<'a, T>(
 
 pub fn parse_expression(source: &Source) -> Result<Expression> {
     parse_alone(source, required_expression)
+}
+
+/// Parses what a question's grammar took for a pattern, where the question is about a trial.
+pub fn parse_in_trial(source: &Source, span: Span) -> Result<Expression> {
+    let reading = Reading::new(source, &NoCommands, &Unwatched);
+    let mut start = Cursor {
+        rest: source.written(span),
+        ..reading.whole()
+    };
+    start.surroundings.dialect = Dialect::Trial;
+    outcome(
+        source,
+        terminated(required_expression, text_end).parse(start),
+    )
 }
 
 #[cfg(test)]

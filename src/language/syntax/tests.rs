@@ -20,6 +20,7 @@ fn shape(expression: &Expression) -> String {
     };
 
     match &expression.kind {
+        Kind::Dice(..) => "dice".to_owned(),
         Kind::Number(number) => number.to_fraction().to_string(),
         Kind::Percentage(written) => written.to_string(),
         Kind::Bool(truth) => truth.to_string(),

@@ -34,6 +34,7 @@ pub enum Role {
     /// The name that a statement gives to a variable.
     Identifier,
     Number,
+    Dice,
     /// A bare name in an expression.
     Name(Dialect),
     Function(Dialect),
@@ -55,5 +56,7 @@ pub enum Dialect {
     Interpolation,
     /// Here brackets may be a pattern, and a call may end with `draws`.
     Question,
+    /// A value after `where`. A bare name may be one of those values, and so may have entries.
+    Trial,
     Rule,
 }

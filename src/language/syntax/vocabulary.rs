@@ -29,6 +29,8 @@ pub enum CommandForm {
     Rule,
     /// Words, and perhaps statements in braces.
     Block,
+    /// `NAME(PARAMETERS) = VALUE`, or with a block.
+    Function,
     /// `NAME in VALUES { ... }`
     Search,
 }

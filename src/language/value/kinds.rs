@@ -1,5 +1,6 @@
 //! [`Value`]: its kinds, its conversions, access to its fields and entries, and its text.
 
+use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 use std::ops::ControlFlow;
 use std::rc::Rc;
@@ -26,7 +27,7 @@ const EXACT_DIGITS: usize = 2_000;
 pub type Variables = RedBlackTreeMap<String, Value>;
 
 /// Named values, in the order that JSON lists them.
-type Fields = Rc<[(&'static str, Value)]>;
+type Fields = Rc<[(Cow<'static, str>, Value)]>;
 
 /// Anything that a variable can store.
 #[derive(Clone)]
@@ -75,10 +76,25 @@ impl Value {
         ReportValue::List(values.into_iter().map(Into::into).collect()).into()
     }
 
+    /// Values under names, which may be the user's own.
+    pub fn record<K: Into<Cow<'static, str>>, V: Into<Value>>(
+        fields: impl IntoIterator<Item = (K, V)>,
+    ) -> Value {
+        ReportValue::Row(named(fields)).into()
+    }
+
     /// A command's result, from its report's fields and main value.
     pub fn result(fields: Vec<(&'static str, Value)>, main: Option<Value>) -> Value {
-        let fields = fields.into();
+        let fields = named(fields);
         ReportValue::Result(Rc::new(CommandResult { fields, main })).into()
+    }
+
+    /// A number that JSON writes without its method.
+    pub fn plain(number: &Real) -> Value {
+        match number.to_i64().map(u64::try_from) {
+            Some(Ok(whole)) if number.is_exact() => whole.into(),
+            _ => number.to_f64().into(),
+        }
     }
 
     /// A count that was computed in floats. It stays a float if it is too large to be exact.
@@ -89,6 +105,15 @@ impl Value {
             number.into()
         }
     }
+}
+
+fn named<K: Into<Cow<'static, str>>, V: Into<Value>>(
+    fields: impl IntoIterator<Item = (K, V)>,
+) -> Fields {
+    fields
+        .into_iter()
+        .map(|(key, value)| (key.into(), value.into()))
+        .collect()
 }
 
 // Conversions.
@@ -274,7 +299,7 @@ impl Value {
         let shown = text::excerpt(name);
         if let Some(fields) = self.fields() {
             return self.get(name).ok_or_else(|| {
-                let keys = fields.iter().map(|(key, _)| *key);
+                let keys = fields.iter().map(|(key, _)| &**key);
                 let all = format!("it has {}", text::listed(keys.clone(), "and"));
                 error!("there is no field `{shown}`").suggest(name, keys, all)
             });
@@ -431,7 +456,7 @@ fn number_fields(number: &Number) -> Fields {
             fields.extend([("margin", (*margin).into()), ("trials", (*trials).into())]);
         }
     }
-    fields.into()
+    named(fields)
 }
 
 fn parse_number(word: &str) -> Result<Option<Real>> {
@@ -479,12 +504,12 @@ fn no_entry(key: &str, length: u64) -> Error {
         .help(format!("its entries are numbered 1 to {length}"))
 }
 
-fn field_help(fields: &[(&str, Value)]) -> String {
+fn field_help(fields: &Fields) -> String {
     let keys = text::listed(fields.iter().map(|(key, _)| key), "or");
     format!("name one of its fields: {keys}")
 }
 
-pub(super) fn row_is_not_single(fields: &[(&str, Value)]) -> Error {
+pub(super) fn row_is_not_single(fields: &Fields) -> Error {
     error!("this is a row of a table, not a single value").help(field_help(fields))
 }
 

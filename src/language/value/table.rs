@@ -76,7 +76,7 @@ impl Table {
             (_, cell) => Some((column.field()?, cell)),
         };
         let cells = self.columns.iter().zip(self.row(row));
-        ReportValue::Row(cells.filter_map(field).collect()).into()
+        Value::record(cells.filter_map(field))
     }
 
     /// The index of the column with this key.

@@ -470,6 +470,10 @@ impl Compiler<'_> {
             return Ok(Query::Register(scaled));
         }
 
+        if let Formula::Call(function, arguments, _) = formula {
+            let arguments = arguments.iter().map(|it| self.query(it)).try_collect()?;
+            return Ok(Query::UserCall(function.clone(), arguments));
+        }
         Ok(match formula.applied() {
             Some((Operation::Binary(operator), [left, right])) => {
                 let left = match (operator, right.number()) {
@@ -480,6 +484,11 @@ impl Compiler<'_> {
             }
             Some((Operation::Call(function), arguments)) => {
                 let arguments = match (function, arguments) {
+                    (PureFunction::If, [condition, a, b]) => vec![
+                        Query::Truth(self.predicate(condition)?),
+                        self.query(a)?,
+                        self.query(b)?,
+                    ],
                     (
                         PureFunction::Min,
                         [part, Formula::Constant(Datum::Number(cap))]

@@ -3,12 +3,13 @@
 use std::cell::Cell;
 use std::cmp::Ordering;
 use std::convert::Infallible;
+use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
 use super::register::{RegisterState, ScaledRegister};
 use super::tracker::{LATER, MISSING};
-use crate::arithmetic::{Comparison, Datum, Lexicon, Operator, PureFunction, Real};
+use crate::arithmetic::{Callable, Comparison, Datum, Lexicon, Operator, PureFunction, Real};
 use crate::base::error::{Result, error};
 use crate::base::number::Precision;
 
@@ -37,6 +38,7 @@ pub enum Query {
     Truth(Predicate),
     Operate(Box<Query>, Operator, Box<Query>),
     Call(PureFunction, Vec<Query>),
+    UserCall(Arc<dyn Callable>, Vec<Query>),
 }
 
 /// The value of a query.
@@ -97,6 +99,21 @@ impl Evaluator<'_> {
             }
             Query::Operate(left, operator, right) => {
                 operate(self.value(left)?, *operator, self.value(right)?)?
+            }
+            Query::Call(PureFunction::If, parts)
+                if let [Query::Truth(condition), a, b] = &parts[..] =>
+            {
+                self.value(if self.holds(condition)? { a } else { b })?
+            }
+            Query::UserCall(function, arguments) => {
+                let mut numbers = Vec::new();
+                for argument in arguments {
+                    match self.value(argument)? {
+                        ExtendedReal::Finite(number) => numbers.push(number),
+                        _ => return Ok(ExtendedReal::Missing),
+                    }
+                }
+                ExtendedReal::Finite(function.of_numbers(&numbers)?)
             }
             Query::Call(function, arguments) => {
                 let arguments = arguments.iter().map(|argument| self.value(argument));
@@ -162,7 +179,9 @@ impl Evaluator<'_> {
             Query::Operate(left, _, right) => {
                 self.is_settled(left, ranges) && self.is_settled(right, ranges)
             }
-            Query::Call(_, parts) => parts.iter().all(|part| self.is_settled(part, ranges)),
+            Query::Call(_, parts) | Query::UserCall(_, parts) => {
+                parts.iter().all(|part| self.is_settled(part, ranges))
+            }
         }
     }
 }

@@ -158,6 +158,15 @@ pub fn distribution(drawing: &Drawing, goal: Goal, work: &Work) -> Reply<Distrib
     Ok(PlayedGames::play(drawing, goal, work)?.distribution())
 }
 
+/// The distribution of some independent values. There is at least one.
+pub fn distribution_of(values: Vec<Real>) -> Distribution {
+    PlayedGames {
+        values,
+        ..PlayedGames::default()
+    }
+    .distribution()
+}
+
 /// The mean number of steps until `until` holds, which it must.
 pub fn mean_wait(drawing: &Drawing, work: &Work) -> Reply<Number> {
     let wait = distribution(drawing, Goal::Wait, work)?;

@@ -34,7 +34,8 @@ pub fn render(error: &Error, screen: Screen) -> String {
     }
 
     for caller in error.callers().iter().map(Place::to_string).dedup() {
-        group = group.element(Level::NOTE.message(format!("run from {}", text::visible(&caller))));
+        group =
+            group.element(Level::NOTE.message(format!("called from {}", text::visible(&caller))));
     }
     if let Some(help) = error.advice() {
         group = group.element(Level::HELP.message(fitted(&help, screen)));

@@ -7,7 +7,7 @@ use super::texts::{Symbol, Texts};
 use crate::arithmetic::{Datum, Lexicon, Operation, RandomOperation, Real};
 use crate::base::error::{Error, Result};
 use crate::base::number::parse;
-use crate::base::source::{Source, Span};
+use crate::base::source::{Place, Source, Span};
 use crate::randomizer::Randomizer;
 
 /// A value in a rule.
@@ -42,6 +42,12 @@ pub enum Operand {
     Constant(Constant),
 }
 
+impl From<Slot> for Operand {
+    fn from(slot: Slot) -> Operand {
+        Operand::Slot(slot)
+    }
+}
+
 #[derive(Clone)]
 pub enum Instruction {
     /// A line of a trace starts.
@@ -69,6 +75,23 @@ pub enum Instruction {
         target: Slot,
         game: usize,
     },
+    /// Lets the player choose an entry of a list.
+    Decide {
+        target: Slot,
+        options: Operand,
+    },
+    /// Empties a variable of a function, which an earlier call may have set.
+    Clear(Slot),
+    /// Starts the loop of `dice(count, die)`, if every turn of it has the same chances. Play passes
+    /// over this. The explorer works out one turn, and goes on at `end` with each sorted hand.
+    Pool {
+        count: Operand,
+        turn: Address,
+        hand: Slot,
+        end: Address,
+    },
+    /// Has the value of one turn of that loop. Play passes over this too.
+    Face(Operand),
     Jump(Address),
     /// Jumps if the condition is `when`.
     Branch {
@@ -81,6 +104,8 @@ pub enum Instruction {
     Give(Operand),
     /// Goes on at [`Program::round_start`].
     EndRound,
+    /// Ends a trial or a function with its value. A trial that fails its `given` has none.
+    Finish(Option<Operand>),
 }
 
 #[derive(Clone)]
@@ -98,6 +123,18 @@ impl Loop {
     }
 }
 
+/// The instructions that a call of a function was replaced by.
+#[derive(Clone)]
+pub struct InlinedCall {
+    pub addresses: Range<Address>,
+    pub slots: Range<usize>,
+    /// The function's [title](Program::title).
+    pub title: Option<Arc<str>>,
+    /// The script that defined it.
+    pub source: Arc<Source>,
+    pub call: Span,
+}
+
 /// A randomizer that a rule draws from.
 #[derive(Clone)]
 pub struct DrawnRandomizer {
@@ -110,8 +147,10 @@ pub struct DrawnRandomizer {
 /// and an [`Instruction::EndRound`] that deals nothing leads from there into the first round.
 #[derive(Clone)]
 pub struct Program {
-    /// The randomizer's name.
+    /// The name of the randomizer or the function.
     pub name: Arc<str>,
+    /// What a fault is said to be in: `the rule pity`. A trial has none.
+    pub title: Option<Arc<str>>,
     pub instructions: Vec<Instruction>,
     /// What each instruction was compiled from.
     pub spans: Vec<Span>,
@@ -122,6 +161,8 @@ pub struct Program {
     pub round_start: Address,
     pub slots: Vec<SlotInfo>,
     pub loops: Vec<Loop>,
+    /// Each comes after those within it.
+    pub calls: Vec<InlinedCall>,
     /// In the order in which the rule first names them.
     pub drawn: Vec<DrawnRandomizer>,
     pub texts: Arc<Texts>,
@@ -138,7 +179,9 @@ impl Instruction {
             Instruction::Compute { target, .. }
             | Instruction::Replace { target, .. }
             | Instruction::Random { target, .. }
-            | Instruction::Draw { target, .. } => Some(target),
+            | Instruction::Draw { target, .. }
+            | Instruction::Decide { target, .. }
+            | Instruction::Clear(target) => Some(target),
             _ => None,
         }
     }
@@ -148,8 +191,14 @@ impl Instruction {
             Instruction::Compute { operands, .. }
             | Instruction::Replace { operands, .. }
             | Instruction::Random { operands, .. } => operands,
-            Instruction::Branch { condition, .. } => std::slice::from_ref(condition),
-            Instruction::Give(output) => std::slice::from_ref(output),
+            Instruction::Branch {
+                condition: only, ..
+            }
+            | Instruction::Decide { options: only, .. }
+            | Instruction::Pool { count: only, .. }
+            | Instruction::Face(only)
+            | Instruction::Give(only)
+            | Instruction::Finish(Some(only)) => std::slice::from_ref(only),
             _ => &[],
         }
     }
@@ -181,6 +230,13 @@ impl DrawnRandomizer {
         })
     }
 
+    /// Whether the two are one randomizer, and so share a game.
+    pub fn is(&self, other: &Randomizer) -> bool {
+        let own = &self.randomizer;
+        (&own.name, &own.summary) == (&other.name, &other.summary)
+            && own.names().iter().eq(other.names().iter())
+    }
+
     /// The values of the items that can come.
     pub(super) fn possible_values(&self) -> impl Iterator<Item = &Constant> {
         let items = self.randomizer.names().items();
@@ -193,12 +249,13 @@ impl Program {
     /// The instructions that may run next.
     pub(super) fn successors(&self, address: Address) -> impl Iterator<Item = Address> {
         let (next, other) = match self.instructions[address] {
-            Instruction::Jump(to) => (to, None),
-            Instruction::Branch { to, .. } => (address + 1, Some(to)),
-            Instruction::EndRound => (self.round_start, None),
-            _ => (address + 1, None),
+            Instruction::Jump(to) => (Some(to), None),
+            Instruction::Branch { to, .. } => (Some(address + 1), Some(to)),
+            Instruction::EndRound => (Some(self.round_start), None),
+            Instruction::Finish(_) => (None, None),
+            _ => (Some(address + 1), None),
         };
-        std::iter::once(next).chain(other)
+        next.into_iter().chain(other)
     }
 
     /// The first instruction after this one that does not merely start a line.
@@ -218,8 +275,37 @@ impl Program {
         slots.filter_map(|(slot, info)| Some((slot, info.name.as_deref()?)))
     }
 
-    /// Marks a spot in the rule as the place of an error.
+    /// The calls that an instruction lies within, innermost first.
+    pub(super) fn calls_around(&self, address: Address) -> impl Iterator<Item = &InlinedCall> {
+        let calls = self.calls.iter();
+        calls.filter(move |call| call.addresses.contains(&address))
+    }
+
+    /// A span of the program, or of a function that it calls, with its script.
+    pub(super) fn place(&self, span: Span) -> Place {
+        let mut sources = self.calls.iter().map(|call| &call.source);
+        let source = sources.find(|source| source.has(span));
+        Place {
+            source: source.unwrap_or(&self.source).clone(),
+            span,
+        }
+    }
+
+    /// Marks a spot in the program as the place of an error.
     pub(super) fn blame(&self, error: Error, span: Span) -> Error {
-        error.at(span).in_source(&self.source)
+        error.at(span).in_source(&self.place(span).source)
+    }
+
+    /// Whether chance, or a player's choice, has any part in it.
+    pub fn is_random(&self) -> bool {
+        use Instruction::{Decide, Draw, Random};
+        let mut instructions = self.instructions.iter();
+        instructions.any(|it| matches!(it, Random { .. } | Draw { .. } | Decide { .. }))
+    }
+
+    /// Its first `decide`, if it has one.
+    pub fn first_decision(&self) -> Option<Address> {
+        let mut instructions = self.instructions.iter();
+        instructions.position(|it| matches!(it, Instruction::Decide { .. }))
     }
 }

@@ -1,15 +1,19 @@
 //! Running a program: a [`Machine`] does the deterministic part, and a [`Run`] adds a generator.
 
+use std::sync::Arc;
+
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::code::{Address, Constant, Instruction, Operand, Program, Slot};
 use super::texts::Symbol;
-use crate::arithmetic::{Datum, Experiment, Operation};
+use crate::arithmetic::{Datum, Experiment, Operation, Phrase};
 use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::base::limits;
 use crate::base::random::Generator;
 use crate::base::source::Span;
 use crate::base::work::Work;
+use crate::randomizer::pools::Roll;
 use crate::randomizer::{Player, perform};
 
 /// A list counts as one instruction for each so many entries.
@@ -31,10 +35,14 @@ pub enum Pause {
     Experiment,
     /// It needs the next item of this game, to [`resume`](Machine::resume).
     Draw(usize),
-    /// It gives this, which is not an empty list, and waits for [`pass_output`](Machine::pass_output).
+    /// It gives this, and waits for [`pass_output`](Machine::pass_output). Or it has finished.
     Give(Constant),
-    /// It waits for [`start_round`](Machine::start_round).
+    /// It waits for [`start_round`](Machine::start_round), or a trial has ended with no value.
     RoundEnd,
+    /// It needs the player's choice, to [`resume`](Machine::resume).
+    Decision,
+    /// It is at a [`Pool`](Instruction::Pool) or a [`Face`](Instruction::Face).
+    Marker,
 }
 
 type Values = SmallVec<[Constant; 4]>;
@@ -104,6 +112,13 @@ impl Machine {
             }
             Instruction::Random { .. } => return Ok(Some(Pause::Experiment)),
             Instruction::Draw { game, .. } => return Ok(Some(Pause::Draw(*game))),
+            Instruction::Decide { .. } => return Ok(Some(Pause::Decision)),
+            Instruction::Clear(slot) => self.slots[slot.index()] = None,
+            Instruction::Pool { .. } | Instruction::Face(_) => return Ok(Some(Pause::Marker)),
+            Instruction::Finish(None) => return Ok(Some(Pause::RoundEnd)),
+            Instruction::Finish(Some(result)) => {
+                return Ok(Some(Pause::Give(self.value(program, result)?.clone())));
+            }
             Instruction::Jump(to) => next = *to,
             Instruction::Branch {
                 condition,
@@ -177,6 +192,18 @@ impl Machine {
         self.values(program, operands)
             .and_then(|operands| operation.experiment(&operands, &*program.texts))
             .map_err(|error| self.fault(program, error))
+    }
+
+    /// The variables that last from round to round, as far as they have values.
+    pub fn remembered(&self, program: &Program) -> Result<Vec<(String, Datum<Phrase>)>> {
+        let lasting = program
+            .variables()
+            .filter(|&(slot, _)| program.remembers(slot));
+        let set =
+            lasting.filter_map(|(slot, name)| Some((name, self.slots[slot.index()].as_ref()?)));
+
+        set.map(|(name, value)| Ok((name.to_owned(), program.spelt(value)?)))
+            .collect()
     }
 
     /// Goes on from a random call or a draw, with its result.
@@ -267,23 +294,40 @@ impl Machine {
             return error;
         }
 
-        let held = program.variables().filter_map(|(slot, name)| {
+        let innermost = program.calls_around(self.address).next();
+        let is_in_scope = |slot: Slot| {
+            let mut calls = program.calls.iter();
+            let owner = calls.find(|call| call.slots.contains(&slot.index()));
+            owner.map(|call| &call.addresses) == innermost.map(|call| &call.addresses)
+        };
+        let in_scope = program.variables().filter(|&(slot, _)| is_in_scope(slot));
+        let held = in_scope.filter_map(|(slot, name)| {
             let value = self.slots[slot.index()].as_ref()?;
             Some(format!("{name} = {}", value.brief(&*program.texts)))
         });
-        let held: Vec<String> = held.take(SHOWN).collect();
+        let held = held.take(SHOWN).join(", ");
 
-        let error = error.within(format_args!("in the rule {}", program.name));
-        if held.is_empty() {
-            return program.blame(error, span);
-        }
-        let held = held.join(", ");
-        let help = match error.advice() {
-            Some(help) => format!("{help}; here {held}"),
-            None => format!("here {held}"),
+        let error = match innermost.map_or(&program.title, |call| &call.title) {
+            Some(title) => error.within(format_args!("in {title}")),
+            None => error,
         };
-        program.blame(error.help(help), span)
+        let error = match error.advice() {
+            _ if held.is_empty() => error,
+            Some(help) => error.help(format!("{help}; here {held}")),
+            None => error.help(format!("here {held}")),
+        };
+        let callers = program
+            .calls_around(self.address)
+            .map(|it| program.place(it.call));
+        callers.fold(program.blame(error, span), Error::called_from)
     }
+}
+
+/// The fault of meeting a `decide` with no strategy.
+#[cold]
+pub fn undecided() -> Error {
+    error!("this is a choice for the player, so it needs a strategy")
+        .help("put `maximize` or `minimize` before `odds`, `distribution` or `wait`")
 }
 
 #[cold]
@@ -291,6 +335,14 @@ fn unset(program: &Program, slot: Slot) -> Error {
     let name = program.slots[slot.index()].name.as_deref();
     let name = name.unwrap_or_default();
     let help = format!("set it first, or keep it with `remember {name} = ...`");
+    if program
+        .calls
+        .iter()
+        .any(|call| call.slots.contains(&slot.index()))
+        || program.round_start == 0
+    {
+        return error!("`${name}` has no value yet").help("set it first, with `let`");
+    }
     error!("`${name}` has no value yet in this round").help(help)
 }
 
@@ -300,6 +352,8 @@ pub struct Run {
     pub generator: Generator,
     /// The game of each randomizer that the rule draws from.
     pub games: Vec<Box<dyn Player>>,
+    /// The dice that have been rolled, if they are wanted.
+    pub rolls: Option<Vec<Arc<Roll>>>,
 }
 
 impl Run {
@@ -310,6 +364,7 @@ impl Run {
         Run {
             machine: Machine::new(program),
             games: games.collect(),
+            rolls: None,
             generator,
         }
     }
@@ -319,8 +374,13 @@ impl Run {
     pub fn next_output(&mut self, program: &Program, work: &Work) -> Result<Option<Constant>> {
         loop {
             let result = match self.machine.run(program, work)? {
-                Pause::Experiment => self.perform(program)?,
+                Pause::Experiment => self.perform(program, work)?,
                 Pause::Draw(game) => self.draw(program, game, work)?,
+                Pause::Decision => return Err(self.machine.fault(program, undecided())),
+                Pause::Marker => {
+                    self.machine.address += 1;
+                    continue;
+                }
                 Pause::Give(output) => return Ok(Some(output)),
                 Pause::RoundEnd => {
                     self.machine.start_round(program);
@@ -332,8 +392,13 @@ impl Run {
     }
 
     /// The result of the random call at which it is paused.
-    pub fn perform(&mut self, program: &Program) -> Result<Constant> {
-        perform(&self.machine.experiment(program)?, &mut self.generator)
+    pub fn perform(&mut self, program: &Program, work: &Work) -> Result<Constant> {
+        let experiment = self.machine.experiment(program)?;
+        if let Experiment::Dice(dice) = &experiment {
+            work.spend(dice.count as usize)?;
+        }
+        let result = perform(&experiment, &mut self.generator, self.rolls.as_mut());
+        result.map_err(|error| self.machine.fault(program, error))
     }
 
     pub fn draw(&mut self, program: &Program, game: usize, work: &Work) -> Result<Constant> {

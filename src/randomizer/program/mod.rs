@@ -14,20 +14,26 @@
 //! | `play` | Deals games |
 //! | `model` | Builds the Markov chain |
 //! | `rule` | Presents all of this as a [`Rule`](super::Rule) |
+//! | `trial`, `function` | Programs that give one value |
 
 mod analysis;
 mod code;
 mod explore;
+mod function;
 mod machine;
 mod model;
 mod play;
 mod rule;
 mod survey;
 mod texts;
+mod trial;
 
 pub use code::{
-    Address, Constant, DrawnRandomizer, Instruction, Loop, Operand, Program, Slot, SlotInfo,
+    Address, Constant, DrawnRandomizer, InlinedCall, Instruction, Loop, Operand, Program, Slot,
+    SlotInfo,
 };
+pub use function::{Relocation, UserFunction};
 pub use rule::WrittenRule;
 pub use survey::check_output;
 pub use texts::Texts;
+pub use trial::{Trial, TrialResult, TrialResults};

@@ -220,6 +220,13 @@ fn unlistable(program: &Program, analysis: &Analysis) -> Error {
          answers, bound it as it grows: `let count = min($count + 1, 100)`",
     );
     let span = analysis.widest_output.map(|address| program.spans[address]);
+    let error = match span {
+        Some(whole) if whole == program.span => error.help(format!(
+            "give it a bound: `min({}, 100)`",
+            program.source.written(whole)
+        )),
+        _ => error,
+    };
     program.blame(error, span.unwrap_or(program.span))
 }
 

@@ -41,11 +41,6 @@ fn another_languages_function_suggests_ours() {
 }
 
 #[test]
-fn dice_notation_suggests_a_question() {
-    script("calc 2d6 + 1").fails_with(&["distribution sum within 2 --as d6"]);
-}
-
-#[test]
 fn a_wrong_count_of_arguments_shows_the_usage() {
     script("calc choose(5)").fails_with(&["takes 2 values, not 1", "choose(n, k)"]);
 }

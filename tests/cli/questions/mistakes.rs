@@ -167,11 +167,6 @@ fn a_wait_with_within_suggests_odds() {
 }
 
 #[test]
-fn a_question_cannot_be_random() {
-    assert_marks("odds I > roll(6) within 9", "roll(6)", "cannot call `roll`");
-}
-
-#[test]
 fn an_impossible_given_is_marked() {
     assert_marks("odds T within 2 given II", "II", "can never be so");
 }
@@ -202,6 +197,6 @@ fn a_measure_in_an_index_is_shown_how_to_write_a_payoff() {
     assert_marks(
         &format!("{table}; distribution $v[sum] within 1 --as d3"),
         "sum",
-        "`10*(sum == 1) + 5*(sum == 3)`",
+        "if(sum == 1, 10, 0)",
     );
 }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::ARGUMENT_VARIABLE;
 use super::values::{Kind, Values, has_mark, is_name, is_truth, with_ones};
 use super::words::{self, Clause, Token, Word, inside_quotes, is_in_name, quoted, tokens};
+use crate::arithmetic::dice::notation::is_dice;
 use crate::base::host::Host;
 use crate::base::number::parse;
 use crate::base::source::Source;
@@ -21,6 +22,11 @@ const KEYWORDS: [&str; 10] = [
 ];
 /// The options with which `odds` took its words for a question, even if they were all items.
 const QUESTION_OPTIONS: [&str; 4] = ["rounds", "list", "set", "simulate"];
+
+/// The commands whose names were only text.
+const LATER_COMMANDS: [&str; 6] = [
+    "roll", "function", "maximize", "maximise", "minimize", "minimise",
+];
 
 pub struct Rewriter<'a> {
     values: Values<'a>,
@@ -158,6 +164,11 @@ impl<'a> Rewriter<'a> {
     /// A command or an expression.
     fn value(&mut self, words: &mut [Word]) {
         let start = words.iter().take_while(|word| is(word, "not")).count();
+        if let Some(first) = words.get_mut(start)
+            && LATER_COMMANDS.iter().any(|name| is(first, name))
+        {
+            first.text = quoted(&first.text);
+        }
         match words.get(start).and_then(|word| commands::find(&word.text)) {
             Some(_) if !self.is_in_rule() => self.command(&mut words[start..]),
             _ => {
@@ -570,19 +581,6 @@ fn with_commas(pattern: &str, is_name: impl Fn(&str) -> bool) -> String {
 
 fn is_quoted_truth(word: &str) -> bool {
     matches!(tokens(word).next(), Some(Token::Quoted(it)) if is_truth(inside_quotes(it)))
-}
-
-/// Whether a name is dice notation, such as `d6`, `4dF` or `4d6kh3`.
-fn is_dice(name: &str) -> bool {
-    let name = name.to_lowercase();
-    let mut letters = name
-        .split(|c: char| c.is_ascii_digit())
-        .filter(|it| !it.is_empty());
-    let has_die = match letters.next() {
-        Some("d") => !name.ends_with('d'),
-        other => other == Some("df"),
-    };
-    has_die && letters.all(|it| ["ro", "rr", "kh", "kl", "dh", "dl", "cs"].contains(&it))
 }
 
 /// A variable's name, changed if it is now dice notation.

@@ -38,7 +38,12 @@ impl Values<'_> {
     /// The value of an expression in today's language, if it has one without drawing anything.
     pub fn evaluate(&self, expression: &str) -> Option<Value> {
         let source = Source::verbatim(expression);
-        let mut scope = Scope::new(&source, &self.session.variables, self.arguments, &Unwatched);
+        let Session {
+            variables,
+            functions,
+            ..
+        } = self.session;
+        let mut scope = Scope::new(&source, variables, functions, self.arguments, &Unwatched);
         scope
             .evaluate(Wanted::Entry, &parse_expression(&source).ok()?)
             .ok()

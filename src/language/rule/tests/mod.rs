@@ -3,8 +3,10 @@
 mod built_in;
 mod random_rules;
 mod sketch;
+mod trials;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
@@ -17,6 +19,7 @@ use crate::base::source::Source;
 use crate::base::watch::Unwatched;
 use crate::base::work::Work;
 use crate::language::Variables;
+use crate::language::resolve::Functions;
 use crate::language::syntax::parse_rule;
 use crate::randomizer::program::WrittenRule;
 use crate::randomizer::{Partition, Randomizer, Rule, State};
@@ -27,14 +30,24 @@ type Opening = Vec<(String, bool)>;
 /// The rule that a block describes. Whatever it draws from is `drawn`.
 fn compiled(block: &str, drawn: Option<&Randomizer>) -> Result<WrittenRule> {
     let source = &Source::new("rule", block);
-    let surroundings = RuleSurroundings {
+    let block = parse_rule(source)?;
+    surroundings(source, drawn, |outside| compile("tested", &block, outside))
+}
+
+/// Compiles something in a session that has nothing but the randomizer `drawn`.
+fn surroundings<T>(
+    source: &Arc<Source>,
+    drawn: Option<&Randomizer>,
+    compile: impl FnOnce(&RuleSurroundings) -> T,
+) -> T {
+    compile(&RuleSurroundings {
         source,
         variables: &Variables::new(),
+        functions: &Functions::new(),
         arguments: &[],
         randomizers: &|_| drawn.cloned().ok_or_else(|| error!("none")),
         host: &Unwatched,
-    };
-    compile("tested", &parse_rule(source)?, &surroundings)
+    })
 }
 
 /// The chance of each opening of so many items, by the rule's model.

@@ -36,6 +36,8 @@ pub struct Cursor<'a> {
 #[derive(Clone, Copy)]
 pub struct Surroundings {
     pub dialect: Dialect,
+    /// Whether a rule's statements are those of a function.
+    pub is_in_function: bool,
     /// The blocks that are open.
     pub blocks: u8,
     /// The brackets, signs and powers that are open.
@@ -87,6 +89,7 @@ impl<'a> Reading<'a> {
             reading: self,
             surroundings: Surroundings {
                 dialect: Dialect::Script,
+                is_in_function: false,
                 blocks: 0,
                 nesting: 0,
                 spans_lines: false,

@@ -11,6 +11,7 @@ use nom::sequence::{delimited, preceded, terminated};
 use super::cursor::{
     Cursor, Parsed, Reads, marked, nested, plain, spanned, surrounded, trial, zero_or_more,
 };
+use super::dice::dice;
 use super::lexical::{
     complaint, end_ahead, equals_sign, gap, is_in_name, is_space, keyword, name, option_ahead,
     symbol,
@@ -56,7 +57,7 @@ fn operand<'a>(parser: impl Reads<'a, Expression>) -> impl Reads<'a, Expression>
 }
 
 /// A node, with the span that its parser covers.
-fn node<'a>(kind: impl Reads<'a, Kind>) -> impl Reads<'a, Expression> {
+pub fn node<'a>(kind: impl Reads<'a, Kind>) -> impl Reads<'a, Expression> {
     preceded(gap, spanned(kind)).map(|(kind, span)| Expression { kind, span })
 }
 
@@ -227,10 +228,12 @@ fn power(input: Cursor) -> Parsed<Expression> {
 
 fn selection(input: Cursor) -> Parsed<Expression> {
     let (rest, value) = atom(input)?;
-    if matches!(
-        value.kind,
-        Kind::Number(_) | Kind::Percentage(_) | Kind::Name(_)
-    ) {
+    let has_no_entries = match value.kind {
+        Kind::Number(_) | Kind::Percentage(_) | Kind::Dice(..) => true,
+        Kind::Name(_) => input.surroundings.dialect != Dialect::Trial,
+        _ => false,
+    };
+    if has_no_entries {
         return Ok((rest, value));
     }
 
@@ -300,6 +303,7 @@ fn atom(input: Cursor) -> Parsed<Expression> {
     let parenthesized = bracketed("(", required_expression, ")").map(|inner| inner.kind);
     node(alt((
         parenthesized,
+        dice,
         pattern,
         list,
         number,
@@ -315,7 +319,7 @@ fn commas<'a, T>(each: impl Reads<'a, T>) -> impl Reads<'a, Vec<T>> {
     terminated(separated_list0(symbol(","), each), opt(symbol(",")))
 }
 
-fn list(input: Cursor) -> Parsed<Kind> {
+pub fn list(input: Cursor) -> Parsed<Kind> {
     bracketed("[", commas(expression), "]")
         .map(|entries| Kind::List(entries.into()))
         .parse(input)
@@ -342,6 +346,7 @@ fn call(input: Cursor) -> Parsed<Kind> {
     let call = FunctionCall {
         name: name.to_lowercase().into(),
         name_span,
+        span: input.span_to(rest),
         arguments: arguments.into(),
         draws,
     };
@@ -422,6 +427,15 @@ pub fn substitution(input: Cursor) -> Parsed<WordPart> {
         interpolation.map(|expression| WordPart::Expression(expression.into())),
     ))
     .parse(input)
+}
+
+/// `${ }`, as one operand.
+pub fn interpolated(input: Cursor) -> Parsed<Expression> {
+    let reference = braced_reference.map(|reference| Expression {
+        span: reference.span,
+        kind: Kind::Reference(reference.into()),
+    });
+    alt((reference, interpolation)).parse(input)
 }
 
 fn interpolation(input: Cursor) -> Parsed<Expression> {

@@ -9,7 +9,7 @@ use super::cursor::{Cursor, Parsed, Reads, marked, spanned, trial};
 use super::expression::required_expression;
 use super::lexical::{end_ahead, gap, option_ahead, symbol};
 use super::question::question;
-use super::statement::{block, rule};
+use super::statement::{block, function, rule};
 use super::values::{are_an_expression, expression_end, loop_head, search_values};
 use super::word::{all_words, word};
 use crate::base::source::Span;
@@ -36,6 +36,10 @@ pub fn invocation(input: Cursor, owner: BlockOwner) -> Parsed<Invocation> {
 
     let (rest, (mut words, mut complement)) = match form {
         Some(CommandForm::Search) if owns_block && has_arguments() => return search(rest, name),
+        Some(CommandForm::Function) if has_arguments() => {
+            let (rest, definition) = function(rest)?;
+            (rest, (Vec::new(), Some(Complement::Function(definition))))
+        }
         Some(CommandForm::Expression) if has_arguments() => calculation(rest, command)?,
         Some(CommandForm::Question) if has_arguments() => asking(rest, command)?,
         _ => words(command).map(|words| (words, None)).parse(rest)?,

@@ -9,6 +9,7 @@ use nom::multi::many0_count;
 use nom::sequence::{preceded, terminated};
 
 use super::cursor::{Cursor, Fault, Parsed, Reads, marked, plain, spanned};
+use crate::arithmetic::dice::notation;
 use crate::base::error::{Error, error};
 use crate::base::source::Span;
 use crate::language::syntax::Identifier;
@@ -137,7 +138,19 @@ pub fn identifier<'a>(example: &'static str) -> impl Reads<'a, Identifier> {
             _ => error.help(example),
         }
     });
-    alt((preceded(gap, found), cut(missing)))
+    let mut parser = alt((preceded(gap, found), cut(missing)));
+    move |input| {
+        let (rest, name) = parser.parse(input)?;
+        if notation::is_dice(&name.text) {
+            let error = error!("`{}` is dice notation, so it cannot be a name", name.text);
+            return rest.fail(
+                error
+                    .help("choose another, such as `die1` or `first`")
+                    .at(name.span),
+            );
+        }
+        Ok((rest, name))
+    }
 }
 
 /// What a parser makes, or else this error, at whatever comes next.

@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use super::lexical::{ends_word, is_in_name, is_space};
-use super::statement::RULE_KEYWORDS;
+use super::statement::{FUNCTION_KEYWORDS, RULE_KEYWORDS};
 use crate::base::error::{Error, error};
 use crate::base::source::Span;
 use crate::base::{quoting, text};
@@ -95,7 +95,7 @@ pub fn known_mistake(at: Cursor, span: Span, keywords: &[&str]) -> Option<Error>
             Some(error.help("put it at the end of the line"))
         }
         _ if is_command && at.surroundings.dialect == Dialect::Rule => {
-            Some(no_commands(previous).at(from_previous(before.len())))
+            Some(no_commands(at, previous).at(from_previous(before.len())))
         }
         _ if is_command => {
             let error = error!("the command `{previous}` cannot stand within an expression");
@@ -188,28 +188,39 @@ pub fn after_statement(at: Cursor, span: Span) -> Error {
     }
 }
 
-/// The error for whatever stands where a statement of a rule should.
-pub fn no_rule_statement(at: Cursor, span: Span) -> Error {
+/// The error for whatever stands where a statement of a rule or a function should.
+pub fn no_such_statement(at: Cursor, span: Span) -> Error {
     let first = &at.text()[span.range()];
     if at.reading.vocabulary.form(first).is_some() || first == "assert" {
-        return no_commands(first);
+        return no_commands(at, first);
     }
-    let error = error!("a rule has no statement `{}`", text::excerpt(first));
+    let (owner, keywords) = match at.surroundings.is_in_function {
+        true => ("a function", &FUNCTION_KEYWORDS[..]),
+        false => ("a rule", &RULE_KEYWORDS[..]),
+    };
+    let error = error!("{owner} has no statement `{}`", text::excerpt(first));
     let keyword = match first {
-        "return" | "yield" => Some("give"),
-        _ => text::nearest(first, RULE_KEYWORDS),
+        "give" | "return" | "yield" => Some(keywords[0]),
+        _ => text::nearest(first, keywords.iter().copied()),
     };
     match (assignment_without_let(at.text(), span), keyword) {
+        _ if first == "remember" => {
+            error.help("nothing lasts from one call to the next; a rule remembers")
+        }
         (Some((head, mended)), _) => error.instead(head, mended),
         (None, Some(keyword)) => error.instead(span, keyword),
-        (None, None) => error.help(format!("it has {}", text::listed(RULE_KEYWORDS, "and"))),
+        (None, None) => error.help(format!("it has {}", text::listed(keywords, "and"))),
     }
 }
 
-fn no_commands(command: &str) -> Error {
-    error!("a rule cannot use the command `{command}`").help(
-        "a rule deals with `give`, and has `chance(p)`, `roll(n)`, `pick(list)` and `draw(R)`",
-    )
+fn no_commands(at: Cursor, command: &str) -> Error {
+    let (owner, result) = match at.surroundings.is_in_function {
+        true => ("a function", "ends with `return`"),
+        false => ("a rule", "deals with `give`"),
+    };
+    error!("{owner} cannot use the command `{command}`").help(format!(
+        "{owner} {result}, and has dice, `chance(p)`, `pick(list)` and `draw(R)`"
+    ))
 }
 
 /// The error for whatever stands where a value should.

@@ -1,6 +1,7 @@
 //! The grammar, in `nom` combinators.
 
 pub mod cursor;
+mod dice;
 mod english;
 pub mod expression;
 mod invocation;

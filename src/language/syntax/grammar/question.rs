@@ -3,21 +3,22 @@
 use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::{cut, not, opt, success};
-use nom::sequence::preceded;
+use nom::multi::separated_list1;
+use nom::sequence::{preceded, separated_pair};
 
 use super::cursor::{
     Cursor, Parsed, Reading, Reads, Surroundings, surrounded, trial, zero_or_more,
 };
 use super::english::{self, UNITS};
 use super::expression::{OPERATOR_KEYWORDS, expression, required_expression};
-use super::lexical::{complaint, end_ahead, keyword};
+use super::lexical::{complaint, end_ahead, equals_sign, identifier, keyword, required, symbol};
 use super::mistakes;
 use crate::base::error::{Error, error};
 use crate::base::source::{Source, Span};
 use crate::base::watch::Unwatched;
 use crate::language::syntax::Dialect;
 use crate::language::syntax::vocabulary::NoCommands;
-use crate::language::syntax::{Expression, ExpressionKind, Question};
+use crate::language::syntax::{Expression, ExpressionKind, Identifier, Question};
 
 /// A clause of a question.
 pub struct Clause {
@@ -51,13 +52,14 @@ pub const CLAUSES: [Clause; 3] = [
 ];
 
 /// What may follow a whole expression in a question.
-const KEYWORDS: [&str; 10] = {
+const KEYWORDS: [&str; 11] = {
     let [within, until, given] = CLAUSES;
     let [and, or, among, modulo] = OPERATOR_KEYWORDS;
     [
         within.keyword,
         until.keyword,
         given.keyword,
+        "where",
         and,
         or,
         among,
@@ -112,6 +114,7 @@ fn subject_and_clauses<'a>(mut aside: impl Reads<'a, ()>) -> impl Reads<'a, Ques
             within: None,
             until: None,
             given: None,
+            bindings: Vec::new(),
         };
 
         loop {
@@ -129,10 +132,37 @@ fn subject_and_clauses<'a>(mut aside: impl Reads<'a, ()>) -> impl Reads<'a, Ques
             rest = after;
         }
 
+        if let (after, Some(named)) = opt(bindings).parse(rest)? {
+            question.span = question.span.to(rest.span_to(after));
+            question.bindings = named;
+            (rest, ()) = aside.parse(after)?;
+            if let Ok((after, (clause, keyword))) = clause(rest) {
+                let error = error!(
+                    "`where` is the last clause, so `{}` comes before it",
+                    clause.keyword
+                );
+                return after.fail(error.at(keyword));
+            }
+        }
+
         let stray = complaint(&KEYWORDS, after_question);
         asked(alt((end_ahead, cut(stray)))).parse(rest)?;
         Ok((rest, question))
     }
+}
+
+/// `where a = d6, b = d8`
+fn bindings(input: Cursor) -> Parsed<Vec<(Identifier, Expression)>> {
+    const EXAMPLE: &str = "for example: odds a > b where a = d6, b = d8";
+    let equals = required(equals_sign, || {
+        error!("`=` must follow the name").help(EXAMPLE)
+    });
+    let value = surrounded(
+        |inside| inside.dialect = Dialect::Trial,
+        required_expression,
+    );
+    let binding = separated_pair(identifier(EXAMPLE), equals, value);
+    preceded(keyword("where"), separated_list1(symbol(","), binding)).parse(input)
 }
 
 fn asked<'a, T>(parser: impl Reads<'a, T>) -> impl Reads<'a, T> {

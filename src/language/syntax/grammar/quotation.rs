@@ -10,6 +10,7 @@ use nom::sequence::{delimited, preceded};
 
 use super::cursor::{Cursor, Parsed, Reads, marked, plain, spanned, zero_or_more};
 use super::lexical::name;
+use crate::arithmetic::dice::notation;
 use crate::base::error::error;
 use crate::base::quoting::{Quote, escape, opens_quote};
 use crate::language::syntax::Role;
@@ -80,6 +81,9 @@ pub fn braced_reference(input: Cursor) -> Parsed<Reference> {
     let written = spanned(delimited(tag("${"), (path, opt(default)), char('}')));
 
     let reference = written.map_opt(|((path, default), span)| {
+        if notation::is_dice(&path.name) {
+            return None;
+        }
         // An argument has no fields, so `${1.5}` is a number.
         if path.position().is_some() && !path.fields.is_empty() && default.is_none() {
             return None;

@@ -5,10 +5,12 @@ use nom::branch::alt;
 use nom::bytes::complete::take_while;
 use nom::character::complete::{anychar, char, one_of};
 use nom::combinator::{cut, eof, not, opt, peek, value};
-use nom::multi::many0_count;
-use nom::sequence::{preceded, terminated};
+use nom::multi::{many0_count, separated_list0};
+use nom::sequence::{delimited, preceded, terminated};
 
-use super::cursor::{Cursor, Parsed, Reads, plain, spanned, surrounded, zero_or_more};
+use super::cursor::{
+    Cursor, Parsed, Reads, Surroundings, plain, spanned, surrounded, zero_or_more,
+};
 use super::expression::{held_whole, index};
 use super::invocation::{BlockOwner, invocation};
 use super::lexical::{
@@ -20,7 +22,8 @@ use crate::base::error::error;
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::language::syntax::{
-    Block, Dialect, Headed, Identifier, Statement, StatementKind as Kind, ValueSource,
+    Block, Dialect, FunctionDefinition, Headed, Identifier, Statement, StatementKind as Kind,
+    ValueSource,
 };
 
 /// The words that begin a statement of a script, apart from commands.
@@ -28,6 +31,9 @@ pub const KEYWORDS: [&str; 6] = ["let", "assert", "if", "for", "repeat", "while"
 
 /// The words that begin a statement of a rule.
 pub const RULE_KEYWORDS: [&str; 7] = ["give", "remember", "let", "if", "for", "repeat", "while"];
+
+/// The words that begin a statement of a function.
+pub const FUNCTION_KEYWORDS: [&str; 6] = ["return", "let", "if", "for", "repeat", "while"];
 
 /// Whatever may stand between two statements.
 pub fn separators(input: Cursor) -> Parsed<()> {
@@ -125,6 +131,7 @@ pub fn rule(input: Cursor) -> Parsed<Block> {
 
 pub fn statement_kind(input: Cursor) -> Parsed<Kind> {
     let particular = match input.surroundings.dialect {
+        Dialect::Rule if input.surroundings.is_in_function => function_statement,
         Dialect::Rule => rule_statement,
         _ => script_statement,
     };
@@ -149,8 +156,50 @@ fn script_statement(input: Cursor) -> Parsed<Kind> {
 
 fn rule_statement(input: Cursor) -> Parsed<Kind> {
     let give = preceded(keyword("give"), final_expression).map(Kind::Give);
-    let unknown = complaint(&RULE_KEYWORDS, mistakes::no_rule_statement);
+    let unknown = complaint(&RULE_KEYWORDS, mistakes::no_such_statement);
     alt((give, remember, cut(unknown))).parse(input)
+}
+
+fn function_statement(input: Cursor) -> Parsed<Kind> {
+    let result = preceded(keyword("return"), final_expression).map(Kind::Return);
+    let unknown = complaint(&FUNCTION_KEYWORDS, mistakes::no_such_statement);
+    alt((result, cut(unknown))).parse(input)
+}
+
+/// `NAME(PARAMETERS) = VALUE`, or `NAME(PARAMETERS) { ... }`.
+pub fn function(input: Cursor) -> Parsed<FunctionDefinition> {
+    const EXAMPLE: &str = "for example: function half(n) = $n / 2";
+    let mark = |text| {
+        required(symbol(text), move || {
+            error!("`{text}` must come here").help(EXAMPLE)
+        })
+    };
+    let parameter = preceded(not(symbol(")")), identifier(EXAMPLE));
+    let parameters = delimited(
+        mark("("),
+        separated_list0(symbol(","), parameter),
+        mark(")"),
+    );
+
+    let value = preceded(mark("="), final_expression).map(|value| {
+        let span = value.span;
+        Block::of(Kind::Return(value), span)
+    });
+    let in_function = |inside: &mut Surroundings| {
+        inside.dialect = Dialect::Rule;
+        inside.is_in_function = true;
+    };
+    let body = surrounded(
+        in_function,
+        alt((preceded(peek(symbol("{")), block), value)),
+    );
+    (identifier(EXAMPLE), parameters, held_whole(body))
+        .map(|(name, parameters, body)| FunctionDefinition {
+            name,
+            parameters,
+            body,
+        })
+        .parse(input)
 }
 
 fn remember(input: Cursor) -> Parsed<Kind> {

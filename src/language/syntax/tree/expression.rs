@@ -1,6 +1,8 @@
 //! Words, expressions and questions.
 
+use super::statement::Identifier;
 use crate::arithmetic::Real;
+use crate::arithmetic::dice::DiceForm;
 pub use crate::arithmetic::{Comparison, Operator};
 use crate::base::source::Span;
 
@@ -55,6 +57,8 @@ pub enum ExpressionKind {
     /// Only in a question: `T,I`, `[SZ]`, `T[^SZ]p2`, `*p4`, as written. After `in`, brackets are a list.
     Pattern(Box<str>),
     Reference(Box<Reference>),
+    /// `4d6kh3`, with the operands that its form calls for.
+    Dice(DiceForm, Box<[Expression]>),
     /// `[a, b]`
     List(Box<[Expression]>),
     Call(Box<FunctionCall>),
@@ -87,6 +91,8 @@ pub struct FunctionCall {
     /// In lower case. The grammar accepts any name.
     pub name: Box<str>,
     pub name_span: Span,
+    /// From its name to its closing bracket.
+    pub span: Span,
     pub arguments: Box<[Argument]>,
     /// Only in a question: what follows a last `draws`, which is not among the arguments.
     pub draws: Option<Expression>,
@@ -120,6 +126,8 @@ pub struct Question {
     pub within: Option<Expression>,
     pub until: Option<Expression>,
     pub given: Option<Expression>,
+    /// The values that `where` names.
+    pub bindings: Vec<(Identifier, Expression)>,
     pub span: Span,
 }
 
@@ -214,7 +222,8 @@ impl Expression {
             | Kind::Pattern(_)
             | Kind::Reference(_) => Vec::new(),
             Kind::Text(word) => word.expressions().collect(),
-            Kind::List(all)
+            Kind::Dice(_, all)
+            | Kind::List(all)
             | Kind::Then(all)
             | Kind::Before(all)
             | Kind::And(all)
@@ -238,6 +247,15 @@ impl Expression {
                 [&**value].into_iter().chain(places).collect()
             }
         }
+    }
+
+    pub(super) fn add_calls<'a>(&'a self, calls: &mut Vec<&'a FunctionCall>) {
+        if let ExpressionKind::Call(call) = &self.kind {
+            calls.push(call);
+        }
+        self.children()
+            .into_iter()
+            .for_each(|child| child.add_calls(calls));
     }
 
     /// Whether it, or any expression within it, passes a test.
@@ -275,5 +293,6 @@ impl Question {
             .into_iter()
             .chain(&self.rivals)
             .chain(clauses.into_iter().flatten())
+            .chain(self.bindings.iter().map(|(_, value)| value))
     }
 }

@@ -26,6 +26,8 @@ pub enum StatementKind {
     Assert(ValueSource),
     /// Only in a rule.
     Give(Expression),
+    /// Only in a function.
+    Return(Expression),
     /// Only at the start of a rule.
     Remember(Identifier, Expression),
     /// `let name = value`, or with indices `let name[i][j] = value`.
@@ -92,7 +94,30 @@ pub enum Complement {
     Question(Question),
     Rule(Block),
     Block(Block),
+    Function(FunctionDefinition),
     Search { variable: Identifier, body: Block },
+}
+
+/// `name(a, b) { ... }`. The body of `name(a, b) = VALUE` is one `return`.
+pub struct FunctionDefinition {
+    pub name: Identifier,
+    pub parameters: Vec<Identifier>,
+    pub body: Block,
+}
+
+impl Block {
+    /// A block of one statement, which is not written in braces.
+    pub fn of(kind: StatementKind, span: Span) -> Block {
+        let only = Statement {
+            kind,
+            span,
+            shown: span,
+        };
+        Block {
+            statements: [only].into(),
+            span,
+        }
+    }
 }
 
 impl Statement {

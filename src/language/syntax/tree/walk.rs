@@ -1,6 +1,6 @@
 //! Going through all that a statement contains, without running it.
 
-use super::expression::{Expression, Reference, Word};
+use super::expression::{Expression, FunctionCall, Reference, Word};
 use super::statement::{
     Block, Complement, Headed, Identifier, Invocation, LoopValues, Statement, StatementKind,
     ValueSource,
@@ -67,6 +67,20 @@ impl<'a> Node<'a> {
         found
     }
 
+    /// The calls of functions within it, in the order written.
+    pub fn calls(self) -> Vec<&'a FunctionCall> {
+        let mut calls = Vec::new();
+        self.walk(&mut |node| {
+            match node {
+                Node::Expression(expression) => expression.add_calls(&mut calls),
+                Node::Word(word) => word.expressions().for_each(|it| it.add_calls(&mut calls)),
+                Node::Statement(_) | Node::Invocation(..) => {}
+            }
+            true
+        });
+        calls
+    }
+
     fn of_value(source: &'a ValueSource, result_use: ResultUse) -> Node<'a> {
         match source {
             ValueSource::Expression(expression) => Node::Expression(expression),
@@ -119,7 +133,9 @@ fn walk_statement<'a>(statement: &'a Statement, visit: Visitor<'_, 'a>) {
         StatementKind::Comment => {}
         StatementKind::Invoke(invocation) => Node::Invocation(invocation, Shown).walk(visit),
         StatementKind::Assert(condition) => Node::of_value(condition, Tested).walk(visit),
-        StatementKind::Give(value) | StatementKind::Remember(_, value) => {
+        StatementKind::Give(value)
+        | StatementKind::Return(value)
+        | StatementKind::Remember(_, value) => {
             Node::Expression(value).walk(visit);
         }
         StatementKind::Let { indices, value, .. } => {
@@ -153,6 +169,7 @@ fn walk_invocation<'a>(invocation: &'a Invocation, visit: Visitor<'_, 'a>) {
         Some(Complement::Question(question)) => {
             walk_all(question.expressions().map(Node::Expression), visit);
         }
+        Some(Complement::Function(function)) => walk_all(function.body.nodes(), visit),
         Some(
             Complement::Rule(body) | Complement::Block(body) | Complement::Search { body, .. },
         ) => {

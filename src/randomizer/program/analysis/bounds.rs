@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::interval::Interval;
+use crate::arithmetic::dice::DiceForm;
 use crate::arithmetic::{
     Comparison, Datum, Operation, Operator, PureFunction, RandomFunction, RandomOperation,
 };
@@ -160,7 +161,7 @@ impl Bounds {
     }
 
     /// The entries of its lists.
-    fn entries(&self) -> Bounds {
+    pub fn entries(&self) -> Bounds {
         let mut entries = self.lists();
         entries.depths >>= 1;
         if !entries.may_be_list() {
@@ -187,6 +188,13 @@ impl Bounds {
         match operation {
             RandomOperation::WeightedPick => union(operands.iter().step_by(2)),
             RandomOperation::Call(RandomFunction::Chance) => Bounds::of_truths(),
+            RandomOperation::Dice(form) => Bounds::of_dice(form, operands),
+            RandomOperation::Call(RandomFunction::Dice) => {
+                unreachable!("`dice` compiles to a loop")
+            }
+            RandomOperation::Call(RandomFunction::Roll) if first.may_be_text() => {
+                Bounds::of_numbers(Some(Interval::ANY))
+            }
             RandomOperation::Call(RandomFunction::Roll) => {
                 Bounds::of_numbers(apply(Some(ONE), Operator::Range, first.as_numbers()))
             }
@@ -196,6 +204,26 @@ impl Bounds {
                 first.entries().in_lists(operands[1].as_numbers())
             }
         }
+    }
+
+    /// A total lies between none of its dice and all of them, unless every die is kept.
+    fn of_dice(form: DiceForm, operands: &[Bounds]) -> Bounds {
+        let (count, faces) = (operands[0].as_numbers(), &operands[1]);
+        let face = match faces.may_be_list() {
+            _ if form.counted.is_some() => Some(ZERO.hull(ONE)),
+            true => hull(
+                faces.as_numbers(),
+                (faces.depths & SCALAR != 0).then_some(ONE),
+            ),
+            false => hull(faces.as_numbers(), Some(ONE)),
+        };
+        let endless = form.explosion.map(|_| Interval::wholes(1.0, f64::INFINITY));
+        let dice = hull(hull(count, endless), form.selection.map(|_| ZERO));
+        Bounds::of_numbers(apply(dice, Operator::Multiply, face))
+    }
+
+    fn may_be_text(&self) -> bool {
+        self.has_any_text || self.scalars.iter().any(|it| matches!(it, Datum::Text(_)))
     }
 
     pub fn of_operation(operation: Operation, operands: &[Bounds], texts: &Texts) -> Bounds {
@@ -228,7 +256,10 @@ impl Bounds {
                 first.entries().in_lists(up_to(longest))
             }
             Operation::Join => Bounds::any_text(),
-            Operation::TurnsOfRepeat => Bounds::of_numbers(first.as_numbers()),
+            Operation::TurnsOfRepeat | Operation::CountOfDice => {
+                Bounds::of_numbers(first.as_numbers())
+            }
+            Operation::MissingReturn => Bounds::default(),
             Operation::TurnsOfFor => Bounds::of_numbers(first.lengths),
         }
     }
@@ -298,6 +329,15 @@ impl Bounds {
         let numbers = match (function, operands.len()) {
             (Min | Max, 1) => return first.entries().union(&Bounds::truths_as_numbers(first)),
             (Sort, _) => return first.lists(),
+            (Top | Bottom, _) => return first.entries().in_lists(up_to(first.lengths)),
+            (Subsets, _) => {
+                return first
+                    .entries()
+                    .in_lists(up_to(first.lengths))
+                    .in_lists(Some(counts));
+            }
+            (Even | Odd | Prime, _) => return Bounds::of_truths(),
+            (If, _) => return union(&operands[1..]),
             (Without, _) => {
                 let shorter = apply(first.lengths, Operator::Subtract, Some(ONE));
                 return first.entries().in_lists(hull(first.lengths, shorter));

@@ -120,7 +120,7 @@ impl Demand {
 
     fn of_reader(reader: &Instruction, slot: Slot) -> Demand {
         use Operand::Constant;
-        use PureFunction::{Count, Len, Max, Min, Sort, Sum};
+        use PureFunction::{Bottom, Count, Len, Max, Min, Sort, Subsets, Sum, Top};
 
         let Instruction::Compute {
             operation,
@@ -133,7 +133,8 @@ impl Demand {
 
         let list = Operand::Slot(slot);
         match (operation, &operands[..]) {
-            (Operation::Call(Len | Max | Min | Sort | Sum), [_]) => Demand::Contents,
+            (Operation::Call(Len | Max | Min | Sort | Subsets | Sum), [_])
+            | (Operation::Call(Top | Bottom), _) => Demand::Contents,
             (Operation::Call(Count), [_, other])
             | (Operation::Compare(Comparison::In), [other, _])
                 if *other != list =>

@@ -230,6 +230,7 @@ impl<'a> Propagation<'a> {
                 target, operation, ..
             } => (target, Bounds::of_experiment(operation, operands)),
             Instruction::Draw { target, game } => (target, self.draws[game].clone()),
+            Instruction::Decide { target, .. } => (target, operands[0].entries()),
             Instruction::Replace { target, .. } => {
                 let places = operands.len() - 1;
                 let list = slots.remove(&target).unwrap_or_default();

@@ -1,9 +1,12 @@
 //! Following a game down every branch. The model and the listing of items both do that.
 
 mod arrangements;
+mod doubt;
+mod hands;
+mod outcomes;
 mod position;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use dashu_int::UBig;
@@ -14,16 +17,19 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::arrangements::Order;
 use super::analysis::{Analysis, Demand, DrawnClasses};
-use super::code::{Address, Constant, DrawnRandomizer, Instruction, Operand, Program};
-use super::machine::{Machine, Pause};
+use super::code::{Address, Constant, DrawnRandomizer, Instruction, Operand, Program, Slot};
+use super::machine::{Machine, Pause, undecided};
+use crate::arithmetic::dice::Dice;
 use crate::arithmetic::{Datum, List};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::number::ratio;
 use crate::base::work::Work;
 use crate::randomizer::experiment::{Procedure, outcome};
+use crate::randomizer::pools::{self, Tail, Total};
 use crate::randomizer::{Model, State, Transition, too_large};
 
+pub use outcomes::Outcome;
 pub use position::Position;
 
 /// The most words in the encodings of the positions that are held at once.
@@ -34,6 +40,11 @@ const MOST_OUTCOMES: u64 = 1_000_000;
 const BRANCH_WORK: usize = 24;
 /// The most outcomes of draws that are kept for use again.
 const MOST_KEPT_DRAWS: usize = 100_000;
+/// The most terms of dice whose totals are kept for use again.
+const MOST_KEPT_TERMS: usize = 256;
+/// The explosions of one term of dice that are followed at first, and at most.
+const FIRST_DEPTH: usize = 8;
+const LAST_DEPTH: usize = 2_048;
 
 pub struct Explorer<'a> {
     pub program: &'a Program,
@@ -41,6 +52,17 @@ pub struct Explorer<'a> {
     /// The model of each randomizer that the rule draws from.
     models: Vec<Box<dyn Model + 'a>>,
     kept_draws: RefCell<KeptDraws>,
+    kept_totals: RefCell<FxHashMap<Dice, Rc<[Total]>>>,
+    /// The explosions of one term of dice that are followed.
+    depth: Cell<usize>,
+    /// Whether a game may go on when it is only approximate. If not, that is too large.
+    pub allows_approximation: bool,
+    /// Whether `dice` is worked out by its short cuts, and not a die at a time.
+    pub takes_short_cuts: bool,
+    /// The most by which a lower bound has been too low to settle a comparison, at this depth.
+    pub shortfall: Cell<Option<f64>>,
+    /// Whether any chances have been worked out in floats.
+    pub has_rounded: Cell<bool>,
 }
 
 #[derive(Default)]
@@ -75,12 +97,38 @@ impl<'a> Explorer<'a> {
         let drawn = program.drawn.iter().zip(&analysis.drawn_classes);
         let models =
             drawn.map(|(drawn, classes)| drawn.randomizer.rule.model(classes.partition.clone()));
-        Ok(Explorer {
+        Ok(Explorer::of_models(
             program,
             analysis,
-            models: models.collect::<Result<_>>()?,
+            models.collect::<Result<_>>()?,
+        ))
+    }
+
+    fn of_models(
+        program: &'a Program,
+        analysis: &'a Analysis,
+        models: Vec<Box<dyn Model + 'a>>,
+    ) -> Explorer<'a> {
+        Explorer {
+            program,
+            analysis,
+            models,
             kept_draws: RefCell::default(),
-        })
+            kept_totals: RefCell::default(),
+            depth: Cell::new(FIRST_DEPTH),
+            allows_approximation: false,
+            takes_short_cuts: true,
+            shortfall: Cell::default(),
+            has_rounded: Cell::default(),
+        }
+    }
+
+    /// Follows twice as many explosions from now on. False if that would be too many.
+    pub fn deepen(&self) -> bool {
+        self.kept_totals.take();
+        self.shortfall.take();
+        self.depth.update(|depth| 2 * depth);
+        self.depth.get() <= LAST_DEPTH
     }
 
     /// One for which a draw may give any of its randomizer's items, whatever came before. It
@@ -98,19 +146,27 @@ impl<'a> Explorer<'a> {
             Box::new(transitions) as Box<dyn Model + 'a>
         };
         let drawn = program.drawn.iter().zip(&analysis.drawn_classes);
-        Explorer {
-            program,
-            analysis,
-            models: drawn.map(model).collect(),
-            kept_draws: RefCell::default(),
-        }
+        Explorer::of_models(program, analysis, drawn.map(model).collect())
     }
 
     /// Runs a game as far as it goes without chance.
     pub fn advance(&self, position: &mut Position, work: &Work) -> Result<Stop> {
-        let machine = &mut position.machine;
-        Ok(match machine.run(self.program, work)? {
+        let pause = self.run(position, work)?;
+        let machine = &position.machine;
+        Ok(match pause {
+            Pause::Give(_)
+                if !self.allows_approximation && self.tail_of_output(position) != Tail::Exact =>
+            {
+                return Err(too_large());
+            }
             Pause::Give(value) => Stop::Output(Output { value, drawn: None }),
+            Pause::Marker => match &self.program.instructions[machine.address] {
+                Instruction::Face(face) => Stop::Output(Output {
+                    value: machine.value(self.program, face)?.clone(),
+                    drawn: None,
+                }),
+                _ => Stop::Branch,
+            },
             Pause::RoundEnd => Stop::RoundEnd,
             Pause::Experiment if self.demand(machine.address) == Demand::Output => {
                 match Procedure::of(&machine.experiment(self.program)?) {
@@ -122,10 +178,10 @@ impl<'a> Explorer<'a> {
                 }
             }
             Pause::Experiment => {
-                self.forget_order(machine)?;
+                self.forget_order(&mut position.machine)?;
                 Stop::Branch
             }
-            Pause::Draw(_) => Stop::Branch,
+            Pause::Draw(_) | Pause::Decision => Stop::Branch,
         })
     }
 
@@ -144,6 +200,63 @@ impl<'a> Explorer<'a> {
             *list = List::new(list.iter().cloned().sorted_unstable().collect())?;
         }
         Ok(())
+    }
+
+    /// Runs a game's machine to its next pause, and keeps track of any doubt on the way.
+    fn run(&self, position: &mut Position, work: &Work) -> Result<Pause> {
+        loop {
+            let pause = match &position.doubt {
+                Some(doubt) if !doubt.lower_bounds.is_empty() => {
+                    self.step_in_doubt(position, work)?
+                }
+                _ => Some(position.machine.run(self.program, work)?),
+            };
+            match pause {
+                Some(Pause::Marker) if !self.takes_short_cuts => position.machine.address += 1,
+                Some(pause) => return Ok(pause),
+                None => {}
+            }
+        }
+    }
+
+    fn step_in_doubt(&self, position: &mut Position, work: &Work) -> Result<Option<Pause>> {
+        use Instruction::{Face, Finish, Give};
+        let instruction = &self.program.instructions[position.machine.address];
+        let doubt = position.doubt.as_ref().expect("it is in doubt");
+        let effect = doubt.effect(&position.machine, self.program);
+        let pause = position.machine.step(self.program, work)?;
+
+        if let Some(shortfall) = effect.shortfall {
+            self.shortfall
+                .update(|most| Some(most.map_or(shortfall, |most| most.max(shortfall))));
+        }
+        if !matches!(instruction, Face(_) | Finish(_) | Give(_)) {
+            self.note(position, instruction.target(), effect.tail)?;
+        }
+        Ok(pause)
+    }
+
+    /// Notes how an instruction's result, which may be in a slot, stands to the true one.
+    fn note(&self, position: &mut Position, slot: Option<Slot>, tail: Tail) -> Result<()> {
+        if tail == Tail::Unknown && !self.allows_approximation {
+            return Err(too_large());
+        }
+        if tail != Tail::Exact || position.doubt.is_some() {
+            position.doubt.get_or_insert_default().set(slot, tail);
+        }
+        Ok(())
+    }
+
+    /// How the output at which a game has stopped stands to the true one.
+    fn tail_of_output(&self, position: &Position) -> Tail {
+        let Some(doubt) = &position.doubt else {
+            return Tail::Exact;
+        };
+        match self.program.instructions[position.machine.address].operands() {
+            [output] => doubt.tail(output),
+            _ if doubt.is_approximate => Tail::Unknown,
+            _ => Tail::Exact,
+        }
     }
 
     /// Goes on from the output at which a game has stopped.
@@ -170,6 +283,19 @@ impl<'a> Explorer<'a> {
             Ok(next)
         };
 
+        if let Instruction::Decide { .. } = self.program.instructions[address] {
+            return Err(position.machine.fault(self.program, undecided()));
+        }
+        if let Instruction::Pool { .. } = self.program.instructions[address] {
+            return self.each_pool_result(position, work, |result| {
+                let mut next = position.clone();
+                work.spend(BRANCH_WORK + next.machine.slots.len() / 4 + result.value.size())?;
+                next.machine.slots[result.target.index()] = Some(result.value);
+                next.machine.address = result.next;
+                self.note(&mut next, Some(result.target), result.tail)?;
+                visit(result.chance, next)
+            });
+        }
         if let Instruction::Draw { game, .. } = self.program.instructions[address] {
             for draw in self.draws(game, &position.games[game], work)?.iter() {
                 let mut next: Position = resumed(draw.value.clone())?;
@@ -187,6 +313,15 @@ impl<'a> Explorer<'a> {
             Procedure::Choose(distribution) => {
                 for (number, chance) in distribution.chances() {
                     visit(chance, resumed(outcome(&experiment, number))?)?;
+                }
+                Ok(())
+            }
+            Procedure::Roll(dice) => {
+                let target = self.program.instructions[address].target();
+                for total in self.totals(dice, work)?.iter() {
+                    let mut next = resumed(total.value.clone().into())?;
+                    self.note(&mut next, target, total.tail.clone())?;
+                    visit(total.chance.clone(), next)?;
                 }
                 Ok(())
             }
@@ -217,6 +352,19 @@ impl<'a> Explorer<'a> {
     fn demand(&self, address: Address) -> Demand {
         let demand = self.analysis.demands.get(&address);
         demand.copied().unwrap_or(Demand::Everything)
+    }
+
+    fn totals(&self, dice: &Dice, work: &Work) -> Result<Rc<[Total]>> {
+        let kept = &mut *self.kept_totals.borrow_mut();
+        if let Some(totals) = kept.get(dice) {
+            return Ok(totals.clone());
+        }
+        if kept.len() > MOST_KEPT_TERMS {
+            kept.clear();
+        }
+        let totals: Rc<[Total]> = pools::totals(dice, self.depth.get(), work)?.into();
+        kept.insert(dice.clone(), totals.clone());
+        Ok(totals)
     }
 
     /// What a drawn game in some state can deal next.

@@ -5,6 +5,7 @@ use dashu_base::UnsignedAbs;
 use dashu_int::{IBig, Sign, UBig};
 use dashu_ratio::RBig;
 
+use super::doubt::Doubt;
 use crate::arithmetic::{Datum, List, Real};
 use crate::base::error::Result;
 use crate::base::number::Precision;
@@ -19,6 +20,8 @@ pub struct Position {
     pub machine: Machine,
     /// The state of the game of each randomizer that the rule draws from.
     pub games: Vec<State>,
+    /// What is not known of it, since an explosion of dice was cut short.
+    pub doubt: Option<Box<Doubt>>,
 }
 
 /// A value starts with a word that has one of these in its low bits, and a payload above them.
@@ -43,14 +46,18 @@ impl Position {
         Position {
             machine: Machine::new(program),
             games: vec![State::new(); program.drawn.len()],
+            doubt: None,
         }
     }
 
     /// Appends its encoding to `words`.
     pub fn encode(&self, liveness: &Liveness, words: &mut Vec<u32>) {
         let machine = &self.machine;
-        words.push((machine.address as u32) << 1 | u32::from(machine.has_given));
-        for slot in liveness.at(machine.address) {
+        let live = liveness.at(machine.address);
+        let doubt = self.doubt.as_ref().filter(|it| it.matters(live));
+        let flags = u32::from(doubt.is_some()) << 1 | u32::from(machine.has_given);
+        words.push((machine.address as u32) << 2 | flags);
+        for slot in live {
             match &machine.slots[slot.index()] {
                 Some(value) => encode_value(value, words),
                 None => words.push(tag::UNSET),
@@ -60,6 +67,16 @@ impl Position {
             words.push(game.len() as u32);
             words.extend(game);
         }
+        if let Some(doubt) = doubt {
+            words.push(doubt.is_approximate.into());
+            for &slot in live {
+                match doubt.lower_bounds.get(&slot) {
+                    None => words.push(tag::UNSET),
+                    Some(None) => encode_value(&Datum::Bool(true), words),
+                    Some(Some(excess)) => encode_value(&excess.clone().into(), words),
+                }
+            }
+        }
     }
 
     pub fn decode(words: &[u32], program: &Program, liveness: &Liveness) -> Result<Position> {
@@ -68,19 +85,34 @@ impl Position {
 
         let machine = &mut position.machine;
         machine.address = Position::address(words);
-        machine.has_given = decoder.word() & 1 == 1;
-        for slot in liveness.at(machine.address) {
+        let flags = decoder.word();
+        machine.has_given = flags & 1 == 1;
+        let live = liveness.at(machine.address);
+        for slot in live {
             machine.slots[slot.index()] = decoder.value()?;
         }
         for game in &mut position.games {
             *game = State::from_slice(decoder.counted_words());
+        }
+        if flags & 2 != 0 {
+            let doubt = position.doubt.insert(Box::default());
+            doubt.is_approximate = decoder.word() == 1;
+            for &slot in live {
+                match decoder.value()? {
+                    None => {}
+                    Some(Datum::Number(excess)) => {
+                        _ = doubt.lower_bounds.insert(slot, Some(excess))
+                    }
+                    Some(_) => _ = doubt.lower_bounds.insert(slot, None),
+                }
+            }
         }
         Ok(position)
     }
 
     /// The address of an encoded position.
     pub fn address(words: &[u32]) -> Address {
-        (words[0] >> 1) as usize
+        (words[0] >> 2) as usize
     }
 }
 

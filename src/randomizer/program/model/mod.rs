@@ -50,10 +50,15 @@ impl Model for ProgramModel<'_> {
     fn transitions(&self, state: &[u32], work: &Work) -> Result<Vec<Transition>> {
         let work_left = WORK_IN_ALL.min(self.work_left.get() + WORK_EARNED);
         let before = work.spent();
-        let ends = self.ends(state, &work.limited(work_left.min(WORK_PER_STATE)));
+        let attempt = work.limited(work_left.min(WORK_PER_STATE));
+        let mut ends = self.ends(state, &attempt);
+        while ends.is_err() && self.explorer.shortfall.get().is_some() && self.explorer.deepen() {
+            ends = self.ends(state, &attempt);
+        }
         self.work_left
             .set(work_left.saturating_sub(work.spent() - before));
-        let ends = unless_too_large(ends)?.ok_or_else(too_large)?;
+        let exact_ends = unless_too_large(ends)?.filter(|_| !self.explorer.has_rounded.get());
+        let ends = exact_ends.ok_or_else(too_large)?;
 
         let (ends, chances): (Vec<_>, Vec<RBig>) = ends.into_iter().unzip();
         let (weights, _) = over_common_denominator(&chances);

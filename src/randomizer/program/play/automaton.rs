@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use super::ProgramPlayer;
+use crate::arithmetic::{Datum, Phrase};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::names::Item;
@@ -11,7 +12,7 @@ use crate::base::random::Generator;
 use crate::base::work::Work;
 use crate::randomizer::experiment::{Categorical, Procedure, outcome};
 use crate::randomizer::program::explore::{Numbering, Position};
-use crate::randomizer::program::machine::Pause;
+use crate::randomizer::program::machine::{Machine, Pause};
 use crate::randomizer::program::survey::SurveyedProgram;
 use crate::randomizer::{Player, too_large};
 
@@ -31,7 +32,8 @@ enum TabledPause {
     /// A random call, with a link for each outcome.
     Choose(Categorical, Box<[Link]>),
     Give(Box<[Item]>, Link),
-    RoundEnd(Link),
+    /// The machine is as the next round finds it.
+    RoundEnd(Link, Box<Machine>),
 }
 
 /// The way to the next position.
@@ -43,7 +45,7 @@ struct Link {
 }
 
 impl RuleAutomaton {
-    /// `None` for a rule that has many positions, shuffles, samples, draws or can fail.
+    /// `None` for a rule that has many positions, shuffles, samples, dice or draws, or can fail.
     pub fn of(rule: &Arc<SurveyedProgram>) -> Option<RuleAutomaton> {
         if !rule.program.drawn.is_empty() {
             return None;
@@ -74,6 +76,7 @@ impl RuleAutomaton {
             statements: self.start.statements.into(),
             dealt_of_output: 0,
             is_between_rounds: true,
+            last_round_end: self.start.to as usize,
             first_generator: generator.clone(),
             generator,
             automaton: self,
@@ -128,10 +131,11 @@ impl AutomatonBuilder<'_> {
             }
             Pause::RoundEnd => {
                 machine.start_round(program);
-                Ok(TabledPause::RoundEnd(self.link(position)?))
+                let memory = Box::new(machine.clone());
+                Ok(TabledPause::RoundEnd(self.link(position)?, memory))
             }
             Pause::Experiment => self.choice(&position),
-            Pause::Draw(_) => Err(too_large()),
+            Pause::Draw(_) | Pause::Decision | Pause::Marker => Err(too_large()),
         }
     }
 
@@ -168,6 +172,7 @@ struct AutomatonPlayer {
     /// The statements run since the last item.
     statements: u64,
     is_between_rounds: bool,
+    last_round_end: usize,
 }
 
 impl AutomatonPlayer {
@@ -185,7 +190,8 @@ impl AutomatonPlayer {
                     self.follow(link);
                 }
                 TabledPause::Give(..) => return Ok(()),
-                &TabledPause::RoundEnd(link) => {
+                &TabledPause::RoundEnd(link, _) => {
+                    self.last_round_end = self.at;
                     self.follow(link);
                     self.is_between_rounds = true;
                     return Ok(());
@@ -232,5 +238,12 @@ impl Player for AutomatonPlayer {
             self.play_on(work)?;
         }
         Ok(self.is_between_rounds)
+    }
+
+    fn settings(&self) -> Result<Vec<(String, Datum<Phrase>)>> {
+        match &self.automaton.pauses[self.last_round_end] {
+            TabledPause::RoundEnd(_, machine) => machine.remembered(&self.automaton.rule.program),
+            _ => Ok(Vec::new()),
+        }
     }
 }

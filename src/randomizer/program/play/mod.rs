@@ -9,7 +9,8 @@ use std::sync::Arc;
 use super::Constant;
 use super::machine::Run;
 use super::survey::SurveyedProgram;
-use crate::arithmetic::Datum;
+
+use crate::arithmetic::{Datum, Phrase};
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::random::Generator;
@@ -66,6 +67,10 @@ impl Player for ProgramPlayer {
             self.play_on(work)?;
         }
         Ok(self.given.is_empty())
+    }
+
+    fn settings(&self) -> Result<Vec<(String, Datum<Phrase>)>> {
+        self.run.machine.remembered(&self.rule.program)
     }
 
     fn reseed(&mut self, mut generator: Generator) {

@@ -4,9 +4,9 @@ use crate::arithmetic::{Datum, Experiment, List, Real};
 use crate::base::error::Result;
 use crate::base::number::format;
 use crate::base::random::Generator;
-use crate::base::source::{Place, Span};
+use crate::base::source::Span;
 use crate::base::work::Work;
-use crate::randomizer::program::machine::{Pause, Run};
+use crate::randomizer::program::machine::{Pause, Run, undecided};
 use crate::randomizer::program::survey::SurveyedProgram;
 use crate::randomizer::program::texts::Symbol;
 use crate::randomizer::program::{Address, Constant, Instruction, Slot, Texts};
@@ -59,7 +59,7 @@ impl Tracer<'_> {
         match self.run.machine.step(program, work)? {
             Some(Pause::Experiment) => {
                 let call = written_call(&self.run.machine.experiment(program)?, &program.texts);
-                let result = self.run.perform(program)?;
+                let result = self.run.perform(program, work)?;
                 self.resume(call, result, work)?;
             }
             Some(Pause::Draw(game)) => {
@@ -67,6 +67,8 @@ impl Tracer<'_> {
                 let result = self.run.draw(program, game, work)?;
                 self.resume(call, result, work)?;
             }
+            Some(Pause::Decision) => return Err(self.run.machine.fault(program, undecided())),
+            Some(Pause::Marker) => self.run.machine.address += 1,
             Some(Pause::Give(output)) => return self.give(&output),
             Some(Pause::RoundEnd) => self.start_round(),
             None => {}
@@ -135,10 +137,10 @@ impl Tracer<'_> {
     }
 
     fn start_line(&mut self, span: Span) {
-        let source = self.rule.program.source.clone();
+        let place = self.rule.program.place(span);
         let line = TracedLine {
-            code: source.text[span.range()].to_owned(),
-            number: Place { source, span }.line(),
+            code: place.source.written(span).to_owned(),
+            number: place.line(),
             effects: Vec::new(),
         };
         self.lines += 1;
@@ -185,6 +187,7 @@ fn written_call(experiment: &Experiment<Symbol>, texts: &Texts) -> String {
             }
             format!("pick({})", shown.join(", "))
         }
+        Experiment::Dice(dice) => dice.to_string(),
         Experiment::Shuffle(list) => format!("shuffle({})", brief(list)),
         Experiment::Sample(list, count) => format!("sample({}, {count})", brief(list)),
     }

@@ -1,0 +1,5 @@
+//! Dice notation, trials and functions.
+
+mod functions;
+mod notation;
+mod trials;
