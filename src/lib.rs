@@ -80,7 +80,8 @@ pub mod internal {
         Command, GROUPS, LESSONS, all as all_commands, find as find_command, manual,
         suggest_command,
     };
-    pub use crate::input::decode::{UnixLines, as_utf8, to_text, unreadable};
+    pub use crate::input::Origin;
+    pub use crate::input::decode::{TextStream, UnixLines, unreadable};
     pub use crate::interpreter::{
         Assistant, CONTINUATION, Completion, Ending, Interpreter, Lines, PROMPT, RunOptions,
         Script, Viewer, highlight,

@@ -1,15 +1,17 @@
-//! Reading files and pasted text as people really write them. There is one reader for each kind
-//! of input, and all of them get their text from [`decode`].
+//! Reading files and pasted text as people really write them.
+//!
+//! [`decode`] turns bytes into text, and [`records`] gives rows of typed cells from any file.
+//! Tables, sequences, words and blocks take what they need from those.
 
 pub mod blocks;
-mod cells;
 pub mod decode;
-pub mod foreign;
+mod foreign;
+mod lines;
 mod origin;
 mod passage;
+pub mod records;
 pub mod sequence;
 pub mod table;
-mod tree;
 pub mod words;
 
 use origin::Warn;

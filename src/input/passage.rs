@@ -1,6 +1,6 @@
 //! Part of a file that knows which lines it is.
 
-use super::cells::is_content;
+use super::lines::is_content;
 
 /// Some lines of a text with LF line ends.
 #[derive(Clone, Copy)]

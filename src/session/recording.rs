@@ -11,8 +11,9 @@ use crate::base::host::Host;
 use crate::base::names::{Item, Names};
 use crate::base::text;
 use crate::check::Sink;
-use crate::input::decode::{self, Capacity, Decoding, TextStream};
-use crate::input::sequence::{self, Games, SequenceContext, StreamStart};
+use crate::input::decode;
+use crate::input::records::{Content, FileContext, FileOptions};
+use crate::input::sequence::{self, Games, LogOptions, SequenceContext};
 use crate::input::{Origin, STDIN, table};
 use crate::randomizer::game::Segment;
 
@@ -24,9 +25,8 @@ const SAMPLED_PIECES: usize = 10_000;
 #[derive(Clone)]
 pub struct Recording {
     pub location: Location,
-    /// The column that holds the pieces or the counts, if the user has said.
-    pub column: Option<Rc<str>>,
-    pub decoding: Decoding,
+    pub file: FileOptions,
+    pub log: LogOptions,
 }
 
 #[derive(Clone)]
@@ -62,13 +62,6 @@ pub enum Pass {
     Main,
     /// As much as can be read without using it up, and in silence.
     Peek,
-}
-
-/// The text of a recording, ready to be read.
-struct OpenText<'a> {
-    stream: Box<dyn Read + 'a>,
-    origin: Origin<'a>,
-    size: Option<u64>,
 }
 
 impl Location {
@@ -146,8 +139,8 @@ impl Recording {
     pub fn of(location: Location) -> Recording {
         Recording {
             location,
-            column: None,
-            decoding: Decoding::default(),
+            file: FileOptions::default(),
+            log: LogOptions::default(),
         }
     }
 
@@ -185,17 +178,36 @@ impl Recording {
             return deal_again(segment, names, host, sink);
         }
 
-        let text = self.open(pass, host)?;
-        let context = SequenceContext {
-            names,
-            games,
-            column: self.column.as_deref(),
-            origin: text.origin,
-            size: text.size,
-            warn: &warner(pass, host),
-            watch: host,
-        };
-        sequence::read(text.stream, context, sink)
+        let log = &self.log;
+        self.open(pass, host, |content, file| {
+            sequence::read(
+                content,
+                SequenceContext {
+                    names,
+                    games,
+                    log,
+                    file,
+                },
+                sink,
+            )
+        })
+    }
+
+    /// The names in the column that the user has chosen, in the order in which they first come.
+    pub fn names_in_column(&self, host: &dyn Host) -> Result<Names> {
+        let mut gatherer = NameGatherer::default();
+        let read = self.read(
+            &Names::default(),
+            Games::One,
+            Pass::Peek,
+            host,
+            &mut gatherer,
+        );
+        // A peek at a long pipe ends in the middle of a row.
+        if self.can_repeat() {
+            read?;
+        }
+        Ok(gatherer.0)
     }
 
     /// All its pieces, as one game of items of `names`.
@@ -214,9 +226,11 @@ impl Recording {
     /// other near its start.
     pub fn known_start(&self, names: &Names, host: &dyn Host) -> usize {
         let mut sampler = Sampler::default();
-        // A fault will show in the main pass.
-        _ = self.read(names, Games::One, Pass::Peek, host, &mut sampler);
-        if sampler.pieces > 0 && !sampler.has_met_unknown {
+        // A fault will show in the main pass. One that offers an option comes only after a
+        // column of items has been found.
+        let read = self.read(names, Games::One, Pass::Peek, host, &mut sampler);
+        let has_column = read.is_err_and(|error| error.has_remedy());
+        if (sampler.pieces > 0 || has_column) && !sampler.has_met_unknown {
             usize::MAX
         } else {
             sampler.pieces
@@ -225,56 +239,76 @@ impl Recording {
 
     /// Whether it is plainly a table of how often each item came.
     pub fn lists_counts(&self, host: &dyn Host) -> bool {
-        if !self.is_external() {
-            return false;
-        }
-
-        let text = self.open(Pass::Peek, host);
-        let sample = text.and_then(|mut text| StreamStart::of(&mut text.stream));
-        sample.is_ok_and(|sample| sample.lists_counts(self.column.as_deref()))
+        let column = self.log.column.as_deref();
+        let lists_counts =
+            |content: Content, file: FileContext| Ok(table::lists_counts(&content, column, file));
+        self.is_external()
+            && !self.log.arranges()
+            && self.open(Pass::Peek, host, lists_counts).unwrap_or(false)
     }
 
     /// Reads it as a table of each item's name and count.
     pub fn counts(&self, host: &dyn Host) -> Result<Vec<(String, u64)>> {
-        let open = self.open(Pass::Main, host)?;
-        let text = decode::read_all(open.stream, open.size, Capacity::ITEMS, open.origin, host)?;
-
-        let warn = warner(Pass::Main, host);
-        table::read_counts(&text, self.column.as_deref(), open.origin, &warn, host)
+        let column = self.log.column.as_deref();
+        self.open(Pass::Main, host, |content, file| {
+            table::read_counts(content, column, file)
+        })
     }
 
-    fn open<'a>(&'a self, pass: Pass, host: &'a dyn Host) -> Result<OpenText<'a>> {
-        let decoded = |bytes: Box<dyn Read + 'a>, name: &'a str, size| {
-            let origin = Origin::File(name);
-            let stream = TextStream::open(bytes, &self.decoding, origin, warner(pass, host), host)?;
-            Ok(OpenText {
-                stream: Box::new(stream),
-                origin,
-                size,
-            })
+    /// Opens it for one of the readers.
+    fn open<T>(
+        &self,
+        pass: Pass,
+        host: &dyn Host,
+        reader: impl FnOnce(Content, FileContext) -> Result<T>,
+    ) -> Result<T> {
+        let warn = |warning: String| {
+            if pass == Pass::Main {
+                host.warn(&warning);
+            }
+        };
+        let context = |origin, size| FileContext {
+            origin,
+            options: &self.file,
+            size,
+            warn: &warn,
+            watch: host,
         };
 
-        match &self.location {
+        let (bytes, file): (Box<dyn Read>, _) = match &self.location {
             Location::File(path) => {
                 let file = host.open(Path::new(&**path))?;
-                decoded(file.reader, path, file.size)
+                (file.reader, context(Origin::File(path), file.size))
             }
-            Location::Pipe(pipe) => decoded(pipe.bytes(pass, host)?, &pipe.name, None),
-            Location::Typed(text) => Ok(OpenText {
-                stream: Box::new(text.as_bytes()),
-                origin: Origin::Typed,
-                size: None,
-            }),
-            Location::Game(_) | Location::Held(_) => Err(error!("these are pieces, not a table")),
-        }
+            Location::Pipe(pipe) => (
+                pipe.bytes(pass, host)?,
+                context(Origin::File(&pipe.name), None),
+            ),
+            Location::Typed(text) => {
+                return reader(
+                    Content::of_text(text.as_bytes())?,
+                    context(Origin::Typed, None),
+                );
+            }
+            Location::Game(_) | Location::Held(_) => {
+                return Err(error!("these are pieces, not a table"));
+            }
+        };
+        reader(Content::open(bytes, file)?, file)
     }
 }
 
-fn warner(pass: Pass, host: &dyn Host) -> impl Fn(String) {
-    move |warning| {
-        if pass == Pass::Main {
-            host.warn(&warning);
-        }
+/// Takes every symbol as the name of an item.
+#[derive(Default)]
+struct NameGatherer(Names);
+
+impl Sink for NameGatherer {
+    fn take(&mut self, _: &[Item]) -> Result<()> {
+        Ok(())
+    }
+
+    fn unknown_piece(&mut self, symbol: &str) -> Result<()> {
+        self.0.insert(symbol).map(drop)
     }
 }
 

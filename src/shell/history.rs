@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
 use rustyline::error::ReadlineError;
-use tetro::internal::{Existing, Host, Result, describe, to_text};
+use tetro::internal::{Existing, Host, Result, describe};
 
 use crate::terminal::Terminal;
 
@@ -76,7 +76,7 @@ fn create(folder: &Path, path: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// The editor gives up at a line that is not UTF-8, so any such line is rewritten, as Windows-1252.
+/// The editor gives up at a line that is not UTF-8, so its bad bytes are replaced.
 /// If that fails, loading will say so.
 fn mend_bad_bytes(path: &Path, terminal: &Terminal) {
     let bytes = fs::read(path).unwrap_or_default();
@@ -84,8 +84,7 @@ fn mend_bad_bytes(path: &Path, terminal: &Terminal) {
         return;
     }
 
-    let lines = bytes.split_inclusive(|&byte| byte == b'\n');
-    let mended: String = lines.map(to_text).collect();
+    let mended = String::from_utf8_lossy(&bytes);
     _ = terminal.write_file(path, Existing::Replace, &mut |out| {
         out.write_all(mended.as_bytes())
             .map_err(|cause| tetro::Error::writing("the history", &cause))

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::time::Duration;
 use std::{process, thread};
 
-use tetro::internal::{self, Lines, Result, SCRIPT_BYTES, Script, UnixLines};
+use tetro::internal::{self, Lines, Origin, Result, SCRIPT_BYTES, Script, TextStream, UnixLines};
 
 use crate::terminal::{StdinUse, Terminal};
 
@@ -22,7 +22,7 @@ pub struct StdinScripts<'a> {
 impl<'a> StdinScripts<'a> {
     pub fn open(terminal: &'a Terminal) -> Result<StdinScripts<'a>> {
         terminal.use_stdin_as(StdinUse::Script);
-        let bytes = internal::as_utf8(terminal.raw_stdin()).map_err(|error| error.within(NAME))?;
+        let bytes = TextStream::new(terminal.raw_stdin(), None, Origin::File(NAME));
         Ok(StdinScripts {
             stdin: Some(Box::new(BufReader::new(UnixLines::new(bytes)))),
             lines: Lines::of_file(NAME),
@@ -71,7 +71,7 @@ fn read_line(stdin: &mut impl BufRead) -> Result<Option<String>> {
         return Ok(None);
     }
 
-    let line = internal::to_text(&bytes);
+    let line = String::from_utf8_lossy(&bytes);
     Ok(Some(
         line.trim_end_matches(['\n', DOS_END_OF_FILE]).to_owned(),
     ))

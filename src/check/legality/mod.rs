@@ -74,6 +74,7 @@ pub trait Checker {
 
 /// The most failed games that are kept.
 const MOST_FAILURES: usize = 1_000;
+const COUNTED_PAST_A_STRANGER: u64 = 10_000;
 /// This many pieces of a game are kept in case its checker gives up.
 const KEPT_IN_CASE: usize = 1 << 18;
 
@@ -135,6 +136,9 @@ pub struct Verifier<'a> {
     pub verdict: Verdict,
     /// How many of the first pieces to trace.
     pub traced: usize,
+    /// Whether to stop counting a game that has failed at a symbol which is no item, soon after
+    /// that symbol. Such symbols are slow to read.
+    pub stops_among_strangers: bool,
     /// Whether it wants no more after an impossible piece. Otherwise the rest is still counted.
     stops_at_failure: bool,
     /// The pieces of the present game, and its first impossible one.
@@ -169,6 +173,7 @@ impl<'a> Verifier<'a> {
             has_witness: false,
             verdict: Verdict::default(),
             traced: 0,
+            stops_among_strangers: false,
             stops_at_failure: false,
             position: 0,
             failure: None,
@@ -300,7 +305,11 @@ impl Sink for Verifier<'_> {
     }
 
     fn demand(&self) -> ControlFlow<()> {
-        if self.stops_at_failure && !self.is_legal() {
+        let is_lost = self.failure.as_ref().is_some_and(|failure| {
+            matches!(failure.cause, Impossibility::UnknownSymbol(_))
+                && self.position >= failure.position + COUNTED_PAST_A_STRANGER
+        });
+        if (self.stops_at_failure && !self.is_legal()) || (self.stops_among_strangers && is_lost) {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())

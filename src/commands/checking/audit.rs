@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::diagnoses;
 use super::reasons::Attribution;
-use super::subject::{COLUMN, COUNTS, CheckInput, EACH, SEQUENCE, Subject, Totals, WHICH_SEQUENCE};
+use super::subject::{
+    COLUMN, COUNTS, CheckInput, EACH, SEQUENCE, Subject, Totals, WHICH_SEQUENCE, with_log_options,
+};
 use crate::base::error::{Result, error};
 use crate::base::names::{Item, Names};
 use crate::base::number::format;
@@ -12,7 +14,6 @@ use crate::base::text;
 use crate::check::audit::{self, Auditor, Diagnosis, Examination, FairnessTest, Finding};
 use crate::check::legality::VerifyOptions;
 use crate::check::statistics::{BinomialCount, Frequency};
-use crate::commands::framework::document::{ENCODING, SHEET};
 use crate::commands::framework::setting::{self, ANYWHERE, AS, SET};
 use crate::commands::framework::{Call, Command, Handler};
 use crate::language::{Column, Form, Table, Value};
@@ -23,7 +24,7 @@ pub static AUDIT: Command = Command {
     name: "audit",
     summary: "Is this sequence fair, as well as legal?",
     params: &[SEQUENCE],
-    options: &[
+    options: with_log_options![
         AS.spec,
         SET.spec,
         COUNTS.spec,
@@ -32,8 +33,6 @@ pub static AUDIT: Command = Command {
         COLUMN
             .spec
             .with_help("The column of pieces or of counts, by heading or from 1"),
-        SHEET.spec,
-        ENCODING.spec,
     ],
     details: &[
         WHICH_SEQUENCE,

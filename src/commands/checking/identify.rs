@@ -3,14 +3,13 @@
 use itertools::Itertools;
 
 use super::reasons;
-use super::subject::{COLUMN, EACH, SEQUENCE, Subject, WHICH_SEQUENCE};
+use super::subject::{COLUMN, EACH, SEQUENCE, Subject, WHICH_SEQUENCE, with_log_options};
 use crate::base::error::{Result, error};
 use crate::base::names::Names;
 use crate::base::number::format;
 use crate::base::text;
 use crate::check::identify::{Beginning, CONVINCING, Identification, Ranker, Standing};
 use crate::check::legality::VerifyOptions;
-use crate::commands::framework::document::{ENCODING, SHEET};
 use crate::commands::framework::option::WordOption;
 use crate::commands::framework::setting::{self, ANYWHERE, SET};
 use crate::commands::framework::{Arg, Call, Command, Handler, WordKind};
@@ -29,7 +28,7 @@ pub static IDENTIFY: Command = Command {
     name: "identify",
     summary: "Which randomizer dealt this?",
     params: &[SEQUENCE],
-    options: &[
+    options: with_log_options![
         AMONG.spec,
         SET.spec,
         ANYWHERE
@@ -37,8 +36,6 @@ pub static IDENTIFY: Command = Command {
             .with_help("The recording is not known to start with its game"),
         EACH.spec,
         COLUMN.spec,
-        SHEET.spec,
-        ENCODING.spec,
     ],
     details: &[
         WHICH_SEQUENCE,

@@ -56,7 +56,7 @@ impl Attribution<'_> {
             Games::One => self
                 .headline(report, &self.subject.words(verdict.pieces))
                 .line(format!("  {}", self.why(first))),
-            Games::EachLine => self.list_failed_games(report, verdict),
+            Games::EachLine | Games::EachValue => self.list_failed_games(report, verdict),
         };
         Ok(match self.hint(call)? {
             Some(hint) => report.field("hint", &*hint).line(format!("  {hint}")),
@@ -112,6 +112,12 @@ impl Attribution<'_> {
             return Ok(None);
         }
 
+        if let Some(column) = self.dividing_column(call.host)? {
+            return Ok(Some(format!(
+                "each {column} passes alone; if each is a game, add `--by {column}`"
+            )));
+        }
+
         let mut by_lines = self;
         by_lines.games = Games::EachLine;
         if self.games == Games::One && by_lines.is_legal(call.host)? {
@@ -137,6 +143,36 @@ impl Attribution<'_> {
         Ok(None)
     }
 
+    /// A column that tells players or banners apart, and by which the log is legal.
+    fn dividing_column(self, host: &dyn Host) -> Result<Option<&'static str>> {
+        const USUAL: [&str; 7] = [
+            "banner",
+            "uigf_gacha_type",
+            "gacha_type",
+            "player",
+            "user",
+            "uid",
+            "game",
+        ];
+
+        if self.games != Games::One || !self.subject.recording.is_external() {
+            return Ok(None);
+        }
+        for column in USUAL {
+            let mut divided = self.subject.clone();
+            divided.recording.log.by = Some(column.to_owned());
+            let by_column = Attribution {
+                subject: &divided,
+                games: Games::EachValue,
+                ..self
+            };
+            if by_column.is_legal(host)? {
+                return Ok(Some(column));
+            }
+        }
+        Ok(None)
+    }
+
     /// Whether the sequence is proved legal. One that cannot be checked is not.
     fn is_legal(self, host: &dyn Host) -> Result<bool> {
         match self.check(host) {
@@ -153,7 +189,7 @@ impl Attribution<'_> {
 
         // One piece a line always passes line by line, which shows nothing.
         let verdict = &verifier.verdict;
-        let is_trivial = self.games == Games::EachLine && verdict.pieces <= verdict.games;
+        let is_trivial = self.games != Games::One && verdict.pieces <= verdict.games;
         Ok(verifier.is_legal() && verdict.undecided_games == 0 && !is_trivial)
     }
 }

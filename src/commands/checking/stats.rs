@@ -2,29 +2,30 @@
 
 use std::sync::Arc;
 
-use super::subject::{COLUMN, COUNTS, CheckInput, EACH, SEQUENCE, Subject, Totals, WHICH_SEQUENCE};
+use super::subject::{
+    COLUMN, COUNTS, CheckInput, EACH, SEQUENCE, Subject, Totals, WHICH_SEQUENCE, with_log_options,
+};
 use crate::base::error::Result;
 use crate::base::names::{Item, Names};
 use crate::base::text;
 use crate::check::stats::Stats;
-use crate::commands::framework::document::{ENCODING, SHEET};
 use crate::commands::framework::setting::{ANYWHERE, AS, SET};
 use crate::commands::framework::{Call, Command, Handler};
+use crate::input::sequence::LogOptions;
 use crate::language::{Column, Form, Table, Value};
 use crate::output::report::{Chart, Part, Report};
+use crate::randomizer::Randomizer;
 
 pub static STATS: Command = Command {
     name: "stats",
     summary: "Count each item, with its longest drought and run",
     params: &[SEQUENCE],
-    options: &[
+    options: with_log_options![
         AS.spec,
         SET.spec,
         COUNTS.spec,
         EACH.spec,
         COLUMN.spec,
-        SHEET.spec,
-        ENCODING.spec,
         ANYWHERE
             .spec
             .with_help("Changes nothing: the counts do not depend on where a game began"),
@@ -45,18 +46,26 @@ pub static STATS: Command = Command {
 
 fn stats(call: &mut Call) -> Result<Report> {
     match CheckInput::of(call)? {
-        CheckInput::Sequence(subject) => of_sequence(call, &subject),
+        CheckInput::Sequence(subject) => of_sequence(call, subject),
         CheckInput::Totals(totals) => of_totals(call, &totals),
     }
 }
 
-fn of_sequence(call: &Call, subject: &Subject) -> Result<Report> {
+fn of_sequence(call: &Call, mut subject: Subject) -> Result<Report> {
+    // Droughts and runs are the same from either end.
+    subject
+        .recording
+        .log
+        .order
+        .get_or_insert_with(|| LogOptions::NONE.to_owned());
     let randomizer = subject.likely_randomizer(call)?;
-    let mut stats = Stats::new(randomizer.names().count());
-    subject.feed(call, randomizer.names(), &mut stats)?;
+    let own_names = own_names(call, &subject, &randomizer)?;
+    let names = own_names.as_ref().unwrap_or(randomizer.names());
+    let mut stats = Stats::new(names.count());
+    subject.feed(call, names, &mut stats)?;
 
     let pieces = stats.pieces;
-    let table = Table::of_items(randomizer.names(), columns(Form::Figure), move |item| {
+    let table = Table::of_items(names, columns(Form::Figure), move |item| {
         let item = &stats.items[item.index()];
         vec![
             item.count.into(),
@@ -66,9 +75,33 @@ fn of_sequence(call: &Call, subject: &Subject) -> Result<Report> {
         ]
     });
 
-    let heading = format!("With {}, in {}", randomizer.title(), subject.words(pieces));
-    let report = Report::default().field("as", &*randomizer.name);
+    let randomizer = own_names.is_none().then_some(&randomizer);
+    let heading = heading(randomizer, &subject.words(pieces));
+    let report = Report::default().field("as", randomizer.map(|it| &*it.name));
     Ok(with_table(report, pieces, subject.source(), table, heading))
+}
+
+/// The names in a log's chosen column, if no randomizer is named and none of them is an item.
+fn own_names(call: &Call, subject: &Subject, likeliest: &Randomizer) -> Result<Option<Arc<Names>>> {
+    let recording = &subject.recording;
+    let has_column = recording.log.column.is_some() && recording.is_external();
+    if !has_column || call.get(AS).is_some() || subject.has_items_of(likeliest, call.host) {
+        return Ok(None);
+    }
+    let names = recording
+        .names_in_column(call.host)
+        .map_err(call.blame_args())?;
+    let has_item = names
+        .iter()
+        .any(|name| likeliest.names().find(name).is_some());
+    Ok((!has_item).then(|| Arc::new(names)))
+}
+
+fn heading(randomizer: Option<&Randomizer>, pieces: &str) -> String {
+    match randomizer {
+        Some(randomizer) => format!("With {}, in {pieces}", randomizer.title()),
+        None => format!("In {pieces}"),
+    }
 }
 
 /// Counts name their own items, so they need no randomizer.
@@ -92,10 +125,7 @@ fn of_totals(call: &Call, totals: &Totals) -> Result<Report> {
     });
 
     let counted = format!("these counts of {}", text::counted(pieces, "piece"));
-    let heading = match &randomizer {
-        Some(randomizer) => format!("With {}, in {counted}", randomizer.title()),
-        None => format!("In {counted}"),
-    };
+    let heading = heading(randomizer.as_ref(), &counted);
     let report = Report::default().field("as", randomizer.as_ref().map(|r| &*r.name));
     Ok(with_table(report, pieces, totals.source, table, heading))
 }

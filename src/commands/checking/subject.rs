@@ -8,12 +8,12 @@ use crate::base::names::Names;
 use crate::base::{limits, text};
 use crate::check::Sink;
 use crate::check::legality::{Slip, VerifyOptions};
-use crate::commands::framework::document::{self, ENCODING, SHEET};
+use crate::commands::framework::document::{self, PATH};
 use crate::commands::framework::option::{Flag, WordOption};
 use crate::commands::framework::setting::{self, ANYWHERE};
 use crate::commands::framework::{Arg, Call, Param, WordKind, arg};
 use crate::commands::settings::entries::typed_counts;
-use crate::input::sequence::Games;
+use crate::input::sequence::{Games, LogOptions};
 use crate::randomizer::Randomizer;
 use crate::session::recording::{Location, Pass, Recording};
 
@@ -25,10 +25,41 @@ pub const COLUMN: WordOption = WordOption::new(
     WordKind::Free,
     "A log's column of pieces, by heading or from 1",
 );
+pub const BY: WordOption = WordOption::new(
+    "by",
+    "COLUMN",
+    WordKind::Free,
+    "Take each value in this column as a game of its own",
+);
+pub const ORDER: WordOption = WordOption::new(
+    "order",
+    "COLUMN",
+    WordKind::Free,
+    "Sort a log by the numbers or times in this column",
+);
+pub const REVERSE: Flag = Flag::new("reverse", "Read a log from its last row to its first");
+pub const ONCE: WordOption = WordOption::new(
+    "once",
+    "COLUMN",
+    WordKind::Free,
+    "Take only the first row with each value in this column",
+);
+
+/// A command's own options, and then those with which every check reads a log.
+macro_rules! with_log_options {
+    ($($own:expr),* $(,)?) => {{
+        use $crate::commands::checking::subject::{BY, ONCE, ORDER, REVERSE};
+        use $crate::commands::framework::document::{ENCODING, HEADER, TAKE, ONLY, PATH, SHEET, SKIP};
+        &[$($own,)* ONLY.spec, BY.spec, ORDER.spec, REVERSE.spec, ONCE.spec, PATH.spec, HEADER.spec, SKIP.spec, TAKE.spec, SHEET.spec, ENCODING.spec]
+    }};
+}
+pub(crate) use with_log_options;
+
 pub const WHICH_SEQUENCE: &str = "SEQUENCE is typed, $name or @FILE. Left out, it is the last \
                                   sequence dealt or checked, or else what is piped in.";
 
 /// The sequence that a call checks.
+#[derive(Clone)]
 pub struct Subject {
     pub recording: Recording,
     pub games: Games,
@@ -62,23 +93,24 @@ impl Subject {
             None => Recording::of(given_location(call)?),
         };
 
-        if let Some(column) = call.get(COLUMN) {
-            recording.column = Some(column.text.as_str().into());
-        }
         if !recording.is_external() {
-            document::forbid_decoding(call)?;
-        } else if call.get(ENCODING).or(call.get(SHEET)).is_some() {
-            recording.decoding = document::decoding(call)?;
+            forbid_log_options(call)?;
         }
-
+        recording.file = document::file_options(call, recording.file)?;
+        recording.log = log_options(call, recording.log);
         call.session.recording = Some(recording.clone());
+
+        let games = if recording.log.by.is_some() {
+            call.forbid(&[EACH.spec], "and `--by` divide a log in different ways")?;
+            Games::EachValue
+        } else if call.get(EACH) {
+            Games::EachLine
+        } else {
+            Games::One
+        };
         Ok(Subject {
             recording,
-            games: if call.get(EACH) {
-                Games::EachLine
-            } else {
-                Games::One
-            },
+            games,
             is_implied,
         })
     }
@@ -170,6 +202,28 @@ impl Subject {
     }
 }
 
+/// Some options, with those that a call gives in their place.
+fn log_options(call: &Call, earlier: LogOptions) -> LogOptions {
+    let text = |option: WordOption| call.get(option).map(|word| word.text.clone());
+    LogOptions {
+        column: text(COLUMN).or(earlier.column),
+        path: text(PATH).or(earlier.path),
+        by: text(BY).or(earlier.by),
+        order: text(ORDER).or(earlier.order),
+        is_reversed: call.get(REVERSE) || earlier.is_reversed,
+        once: text(ONCE).or(earlier.once),
+        may_be_counts: false,
+    }
+}
+
+fn forbid_log_options(call: &Call) -> Result<()> {
+    document::forbid_file_options(call)?;
+    call.forbid(
+        &[BY.spec, ORDER.spec, REVERSE.spec, ONCE.spec],
+        "is about a log, and there is no @file",
+    )
+}
+
 fn given_location(call: &Call) -> Result<Location> {
     if !call.args.is_empty() {
         return location(call.args, call.host).map_err(call.blame_args());
@@ -205,7 +259,7 @@ impl CheckInput {
         let is_file = |arg: &Arg| matches!(arg.file(), Ok(Some(_)));
         let has_file = call.args.iter().any(is_file);
         if call.get(COUNTS) && !call.args.is_empty() && !has_file {
-            document::forbid_decoding(call)?;
+            forbid_log_options(call)?;
             call.forbid(&[COLUMN.spec], "is about a file, and there is no @file")?;
             return CheckInput::totals(call, typed_counts(call)?, "given");
         }
@@ -218,7 +272,8 @@ impl CheckInput {
             return Err(error.instead(first.span, counted));
         }
 
-        let subject = Subject::of(call)?;
+        let mut subject = Subject::of(call)?;
+        subject.recording.log.may_be_counts = true;
         if !call.get(COUNTS) && !subject.recording.lists_counts(call.host) {
             return Ok(CheckInput::Sequence(subject));
         }
@@ -232,7 +287,14 @@ impl CheckInput {
     }
 
     fn totals(call: &Call, entries: Vec<(String, u64)>, source: &'static str) -> Result<Self> {
-        let about_order = [EACH.spec, ANYWHERE.spec];
+        let about_order = [
+            EACH.spec,
+            ANYWHERE.spec,
+            BY.spec,
+            ORDER.spec,
+            REVERSE.spec,
+            ONCE.spec,
+        ];
         call.forbid(&about_order, "is about a sequence, and these are counts")?;
 
         let counts = entries.iter().map(|&(_, count)| count);

@@ -1,12 +1,11 @@
 //! `verify`.
 
 use super::reasons::{self, Attribution};
-use super::subject::{COLUMN, EACH, SEQUENCE, Subject, WHICH_SEQUENCE};
+use super::subject::{COLUMN, EACH, SEQUENCE, Subject, WHICH_SEQUENCE, with_log_options};
 use crate::base::error::Result;
 use crate::base::names::Names;
 use crate::base::text;
 use crate::check::legality::{Seam, Verdict, Verifier, VerifyOptions};
-use crate::commands::framework::document::{ENCODING, SHEET};
 use crate::commands::framework::explain::{EXPLAIN, MOST_PIECES, blank, ending, item, prose};
 use crate::commands::framework::option::Flag;
 use crate::commands::framework::setting::{ANYWHERE, AS, SET};
@@ -25,15 +24,13 @@ pub static VERIFY: Command = Command {
     name: "verify",
     summary: "Could the bag, or another randomizer, have dealt this?",
     params: &[SEQUENCE],
-    options: &[
+    options: with_log_options![
         AS.spec,
         SET.spec,
         ANYWHERE.spec,
         HOLD.spec,
         EACH.spec,
         COLUMN.spec,
-        SHEET.spec,
-        ENCODING.spec,
         EXPLAIN.spec,
     ],
     details: &[
@@ -66,6 +63,7 @@ fn verify(call: &mut Call) -> Result<Report> {
     let mut verifier = Verifier::new(&*randomizer.rule, options, call.host)?;
     verifier.traced = if call.get(EXPLAIN) { MOST_PIECES } else { 0 };
     verifier.has_witness = subject.was_dealt_by(&randomizer);
+    verifier.stops_among_strangers = subject.games == Games::One;
     subject.feed(call, names, &mut verifier)?;
     let verdict = verifier.verdict;
 
@@ -96,7 +94,7 @@ fn approve(report: Report, attribution: Attribution, verdict: &Verdict) -> Repor
     let pieces = attribution.subject.words(verdict.pieces);
 
     let mut headline = format!(": {title} could have dealt {pieces}");
-    if attribution.games == Games::EachLine {
+    if attribution.games != Games::One {
         headline += &format!(", in {}", text::counted(verdict.games, "game"));
     }
     if attribution.options.anywhere {

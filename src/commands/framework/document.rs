@@ -1,4 +1,4 @@
-//! The file that an argument names with `@`, and the options that say how to decode it.
+//! The file that an argument names with `@`, and the options that say how to read any file.
 
 use std::io::Read;
 use std::path::Path;
@@ -6,19 +6,18 @@ use std::path::Path;
 use super::arg::Arg;
 use super::call::Call;
 use super::command::WordKind;
-use super::option::WordOption;
-use crate::base::error::{Error, Result, error};
+use super::option::{Choice, ChoiceOption, OptionSpec, RepeatedOption, WordOption};
+use crate::base::error::{Result, error};
 use crate::base::host::Host;
 use crate::base::source::Span;
-use crate::blocks::{Block, Flip};
-use crate::input::decode::{self, Capacity, Decoding, TextStream};
-use crate::input::{Origin, STDIN, blocks, words};
+use crate::input::records::{Condition, Content, FileContext, FileOptions, Headed};
+use crate::input::{Origin, STDIN, decode, words};
 
 pub const ENCODING: WordOption = WordOption::new(
     "encoding",
     "NAME",
     WordKind::OneOf(&["utf-8", "windows-1252", "windows-1251", "shift_jis", "gbk"]),
-    "The file's encoding, where it is guessed wrongly",
+    "The file's encoding, if it is not UTF-8",
 );
 pub const SHEET: WordOption = WordOption::new(
     "sheet",
@@ -26,19 +25,88 @@ pub const SHEET: WordOption = WordOption::new(
     WordKind::Free,
     "The workbook's sheet, by name or from 1",
 );
+pub const HEADER: ChoiceOption<Headed> = ChoiceOption::one_of(
+    "header",
+    "yes|no",
+    "Whether the file's first row is a header",
+);
+pub const SKIP: RepeatedOption = RepeatedOption::new(
+    "skip",
+    "LINES",
+    "Leave out these lines of the file: 5, or 2,7-9",
+);
+pub const TAKE: RepeatedOption = RepeatedOption::new(
+    "take",
+    "LINES",
+    "Read these lines, though they look like comments or totals",
+);
+pub const ONLY: RepeatedOption = RepeatedOption::new(
+    "only",
+    "COLUMN=VALUE",
+    "Take only the rows that have this value",
+);
+pub const PATH: WordOption = WordOption::new(
+    "path",
+    "KEYS",
+    WordKind::Free,
+    "Where the rows are in JSON, YAML or TOML: loot.rare",
+);
 
-/// What `--encoding` and `--sheet` say. Every command that reads a file lists the two.
-pub fn decoding(call: &Call) -> Result<Decoding> {
-    let named = |name: &Arg| decode::encoding_named(&name.text).map_err(name.blame());
-    let encoding = call.get(ENCODING).map(named).transpose()?;
-    let sheet = call.get(SHEET).map(|name| name.text.as_str().into());
-    Ok(Decoding { encoding, sheet })
+const FILE_OPTIONS: [OptionSpec; 7] = [
+    ENCODING.spec,
+    SHEET.spec,
+    HEADER.spec,
+    SKIP.spec,
+    TAKE.spec,
+    ONLY.spec,
+    PATH.spec,
+];
+
+impl Choice for Headed {
+    const WHAT: &str = "an answer";
+    const NAMES: &[&str] = &["yes", "no"];
+    const VALUES: &[Self] = &[Headed::Yes, Headed::No];
 }
 
-/// Fails if `--encoding` or `--sheet` is given, for a call that has no file.
-pub fn forbid_decoding(call: &Call) -> Result<()> {
-    let options = [ENCODING.spec, SHEET.spec];
-    call.forbid(&options, "is about a file, and there is no @file")
+/// Some options, with those that a call gives in their place.
+pub fn file_options(call: &Call, mut options: FileOptions) -> Result<FileOptions> {
+    if let Some(name) = call.get(ENCODING) {
+        options.encoding = Some(decode::encoding_named(&name.text).map_err(name.blame())?);
+    }
+    options.sheet = call
+        .get(SHEET)
+        .map(|name| name.text.clone())
+        .or(options.sheet);
+    options.header = call.get(HEADER)?.or(options.header);
+    for (option, lines) in [(SKIP, &mut options.skip), (TAKE, &mut options.take)] {
+        for word in call.get(option) {
+            lines.add(&word.text).map_err(word.blame())?;
+        }
+    }
+    if !call.get(ONLY).is_empty() {
+        options.only = call
+            .get(ONLY)
+            .into_iter()
+            .map(condition)
+            .collect::<Result<_>>()?;
+    }
+    Ok(options)
+}
+
+fn condition(word: &Arg) -> Result<Condition> {
+    let Some((column, value)) = word.text.split_once('=') else {
+        let error = error!("`--only` takes a column and a value").help("write `--only table=wolf`");
+        return Err(error.at(word.span));
+    };
+    Ok(Condition {
+        column: column.to_owned(),
+        value: value.to_owned(),
+    })
+}
+
+/// Fails if any option about a file is given, for a call that has none.
+pub fn forbid_file_options(call: &Call) -> Result<()> {
+    call.forbid(&FILE_OPTIONS, "is about a file, and there is no @file")
 }
 
 /// The path that some arguments name with `@`, if they do. It must be all that they are.
@@ -57,11 +125,10 @@ pub fn only_path(args: &[Arg]) -> Result<Option<&str>> {
     Ok(None)
 }
 
-/// A file that is open, and can be read once. Its errors point at the argument that named it.
+/// A file that an argument names. Its errors point at that argument.
 pub struct NamedFile<'a> {
-    name: String,
-    stream: TextStream<'a>,
-    size: Option<u64>,
+    path: String,
+    options: FileOptions,
     span: Span,
     host: &'a dyn Host,
 }
@@ -71,7 +138,7 @@ impl<'a> NamedFile<'a> {
     /// among them is an error.
     pub fn of(call: &Call<'a>) -> Result<Option<NamedFile<'a>>> {
         if only_path(call.args)?.is_none() {
-            forbid_decoding(call)?;
+            forbid_file_options(call)?;
             return Ok(None);
         }
         NamedFile::named_by(&call.args[0], call)
@@ -79,68 +146,48 @@ impl<'a> NamedFile<'a> {
 
     /// The file that one of a call's arguments names, if it does. `@-` is standard input.
     pub fn named_by(arg: &Arg, call: &Call<'a>) -> Result<Option<NamedFile<'a>>> {
-        NamedFile::decoded(arg, &decoding(call)?, call.host)
+        let options = file_options(call, FileOptions::default())?;
+        Ok(NamedFile::at(arg, call.host)?.map(|file| NamedFile { options, ..file }))
     }
 
     /// The file that a word names, if it does, where there are no options.
     pub fn at(arg: &Arg, host: &'a dyn Host) -> Result<Option<NamedFile<'a>>> {
-        NamedFile::decoded(arg, &Decoding::default(), host)
-    }
-
-    fn decoded(arg: &Arg, decoding: &Decoding, host: &'a dyn Host) -> Result<Option<Self>> {
-        let Some(path) = arg.file()? else {
-            return Ok(None);
-        };
-        let (name, bytes, size): (_, Box<dyn Read>, _) = if path == "-" {
-            (STDIN, host.stdin().map_err(arg.blame())?, None)
-        } else {
-            let file = host.open(Path::new(path)).map_err(arg.blame())?;
-            (path, file.reader, file.size)
-        };
-        let warn = move |warning: String| host.warn(&warning);
-        let stream = TextStream::open(bytes, decoding, Origin::File(name), warn, host);
-        Ok(Some(NamedFile {
-            name: name.to_owned(),
-            stream: stream.map_err(arg.blame())?,
-            size,
+        Ok(arg.file()?.map(|path| NamedFile {
+            path: path.to_owned(),
+            options: FileOptions::default(),
             span: arg.span,
             host,
         }))
     }
 
-    pub fn origin(&self) -> Origin<'_> {
-        Origin::File(&self.name)
+    /// What messages call it.
+    pub fn name(&self) -> &str {
+        if self.path == "-" { STDIN } else { &self.path }
     }
 
-    /// The sheet that is read, if it is a workbook.
-    pub fn sheet(&self) -> Option<&str> {
-        self.stream.sheet()
+    /// Opens it for one of the readers.
+    pub fn read<T>(&self, reader: impl FnOnce(Content, FileContext) -> Result<T>) -> Result<T> {
+        let read = || {
+            let (bytes, size): (Box<dyn Read>, _) = if self.path == "-" {
+                (self.host.stdin()?, None)
+            } else {
+                let file = self.host.open(Path::new(&self.path))?;
+                (file.reader, file.size)
+            };
+            let file = FileContext {
+                origin: Origin::File(self.name()),
+                options: &self.options,
+                size,
+                warn: &|warning| self.host.warn(&warning),
+                watch: self.host,
+            };
+            reader(Content::open(bytes, file)?, file)
+        };
+        read().map_err(|error| error.at(self.span))
     }
 
-    /// All its text, with LF line ends.
-    pub fn text(&mut self, capacity: Capacity) -> Result<String> {
-        let origin = Origin::File(&self.name);
-        let text = decode::read_all(&mut self.stream, self.size, capacity, origin, self.host);
-        text.map_err(self.blame())
-    }
-
-    /// Gives `visit` each word or phrase of a list in turn, none of them blank. Unless the list is
-    /// JSON or a workbook, that takes constant memory.
-    pub fn each_word(mut self, visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
-        let warn = |warning: String| self.host.warn(&warning);
-        let read = words::stream(&mut self.stream, self.size, &warn, self.host, visit);
-        read.map_err(self.blame())
-    }
-
-    /// The set of blocks that it holds, and any flips.
-    pub fn blocks(mut self) -> Result<(Vec<Block>, Vec<Flip>)> {
-        let text = self.text(blocks::CAPACITY)?;
-        let warn = |warning: String| self.host.warn(&warning);
-        blocks::read(&text, self.origin(), &warn).map_err(self.blame())
-    }
-
-    fn blame(&self) -> impl Fn(Error) -> Error + use<> {
-        let span = self.span;
-        move |error| error.at(span)
+    /// Gives `visit` each word or phrase of a list in turn, none of them blank.
+    pub fn each_word(&self, visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
+        self.read(|content, file| words::stream(content, file, visit))
     }
 }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use crate::base::error::{Result, error};
 use crate::base::{limits, quoting, text};
 use crate::blocks::{Block, Blocks, Flip, presets};
-use crate::commands::framework::document::{ENCODING, NamedFile, SHEET};
+use crate::commands::framework::document::{ENCODING, NamedFile, SHEET, SKIP, TAKE};
 use crate::commands::framework::option::RepeatedOption;
 use crate::commands::framework::{Arg, Call, Command, Handler, Param, WordKind, arg};
 use crate::input::{self, Origin};
@@ -25,7 +25,7 @@ pub static BLOCKS: Command = Command {
     name: "blocks",
     summary: "Show or set the letter blocks",
     params: &[Param::many("BLOCK", WordKind::OneOf(&presets::NAMES)).at_most(limits::FACES)],
-    options: &[FLIP.spec, ENCODING.spec, SHEET.spec],
+    options: &[FLIP.spec, ENCODING.spec, SHEET.spec, SKIP.spec, TAKE.spec],
     details: &[
         "B:O or BO is one block with two faces. With colons a face may have several letters: \
          Qu:A:B, or Qu: alone. ? is a blank that stands for any one character, and E*12 is twelve \
@@ -73,7 +73,7 @@ fn blocks(call: &mut Call) -> Result<Report> {
 fn read(call: &Call) -> Result<Blocks> {
     let present = &call.session.blocks;
     let (blocks, flips) = match (call.args, NamedFile::of(call)?) {
-        (_, Some(file)) => file.blocks()?,
+        (_, Some(file)) => file.read(input::blocks::read_file)?,
         ([], _) => (present.blocks().to_vec(), present.flips().to_vec()),
         ([name], _) if let Some(preset) = presets::find(&name.text) => (preset, Vec::new()),
         (typed, _) => read_typed(typed, &|warning| call.host.warn(&warning))?,

@@ -11,14 +11,14 @@ use crate::base::number::Precision;
 use crate::base::number::parse::DecimalMark;
 use crate::base::source::Span;
 use crate::base::{limits, text};
-use crate::commands::framework::document::{self, NamedFile};
+use crate::commands::framework::document::{self, NamedFile, PATH};
 use crate::commands::framework::option::{Choice, ChoiceOption, Flag, WordOption};
 use crate::commands::framework::{Arg, Call, OptionSpec, WordKind};
 use crate::input::Origin;
-use crate::input::decode::Capacity;
+
 use crate::input::table::{
-    self, Headed, Repeats, TableAmount, TableEntry, TableFormat, TableOptions, TablePurpose,
-    TableReading, TableRequest,
+    self, Repeats, TableAmount, TableEntry, TableFormat, TableOptions, TablePurpose, TableReading,
+    TableRequest,
 };
 
 /// Names with their amounts.
@@ -52,31 +52,26 @@ impl<'a> GivenEntries<'a> {
         GivenEntries::typed(call, purpose)
     }
 
-    fn in_file(mut file: NamedFile, call: &Call<'a>, purpose: TablePurpose) -> Result<Self> {
+    fn in_file(file: NamedFile, call: &Call<'a>, purpose: TablePurpose) -> Result<Self> {
         let options = table_options(call)?;
-        let text = file.text(Capacity::ITEMS)?;
-        let request = TableRequest {
-            purpose,
-            options,
-            origin: file.origin(),
-            watch: call.host,
-        };
-
-        let mut reading = table::read(&text, request)?;
-        for warning in &reading.warnings {
-            call.host.warn(warning);
-        }
-        if let Some(sheet) = file.sheet() {
-            if reading.description.starts_with("CSV") {
-                reading.description.replace_range(.."CSV".len(), "a table");
-            }
-            reading.description += &format!(", in the sheet {sheet}");
+        let mut reading = file.read(|content, file| {
+            table::read(
+                content,
+                TableRequest {
+                    purpose,
+                    options,
+                    file,
+                },
+            )
+        })?;
+        if call.get(ADD) {
+            reading.repeats = Repeats::AddUp;
         }
         Ok(GivenEntries {
             count: reading.size(),
             precision: Precision::Exact,
             source: EntrySource::File {
-                name: file.origin().file().unwrap_or_default().to_owned(),
+                name: file.name().to_owned(),
                 reading: Box::new(reading),
             },
             host: call.host,
@@ -157,7 +152,7 @@ impl<'a> GivenEntries<'a> {
     pub fn have_odds(&self) -> bool {
         let is_odds = |number: &str| number.contains(" in ") || number.contains(" out of ");
         match &self.source {
-            EntrySource::File { .. } => false,
+            EntrySource::File { reading, .. } => reading.states_odds(),
             EntrySource::Typed { args, .. } => args
                 .iter()
                 .filter_map(|arg| arg.text.rsplit_once(['=', ':']))
@@ -185,8 +180,11 @@ impl<'a> GivenEntries<'a> {
             EntrySource::Typed { .. } => "entry",
         };
         let name = text::excerpt(name);
-        error!("`{name}` is given twice: {unit} {first} and {unit} {second}")
-            .help("give each item once, with its whole weight")
+        let error = error!("`{name}` is given twice: {unit} {first} and {unit} {second}");
+        match self.source {
+            EntrySource::File { .. } => error.adding("--add").in_order_to("add them up"),
+            EntrySource::Typed { .. } => error.help("give each item once, with its whole weight"),
+        }
     }
 
     /// Defines the groups that `--groups` asks for. Values that differ only in case are one group.
@@ -197,10 +195,9 @@ impl<'a> GivenEntries<'a> {
 
         let mut groups: IndexMap<String, (String, Names)> = IndexMap::new();
         self.each(|entry| {
-            if !entry.group.is_empty() {
-                let group = groups.entry(text::folded(entry.group));
-                let (_, items) =
-                    group.or_insert_with(|| (entry.group.to_owned(), Names::default()));
+            for name in entry.groups() {
+                let group = groups.entry(text::folded(name));
+                let (_, items) = group.or_insert_with(|| (name.to_owned(), Names::default()));
                 items.insert(entry.name)?;
             }
             Ok(())
@@ -215,7 +212,14 @@ impl<'a> GivenEntries<'a> {
     pub fn note(&self) -> Option<String> {
         match &self.source {
             EntrySource::File { name, reading } => {
-                Some(format!("{name} was read as {}.", reading.description))
+                let mut note = format!("{name} was read as {}.", reading.description);
+                if reading.rolls() != 1 {
+                    note += &format!(
+                        " There are {} rolls, and these are the chances of each.",
+                        reading.rolls()
+                    );
+                }
+                Some(note)
             }
             EntrySource::Typed { .. } => None,
         }
@@ -362,7 +366,7 @@ const COLUMN: WordOption = WordOption::new(
     "column",
     "NAME",
     WordKind::Free,
-    "The file's column of numbers, by heading or from 1",
+    "The file's column of numbers, by heading or from 1, or none",
 );
 const NAMES: WordOption = WordOption::new(
     "names",
@@ -382,12 +386,6 @@ const SECTION: WordOption = WordOption::new(
     WordKind::Free,
     "The part of the file to read, by title or from 1",
 );
-const PATH: WordOption = WordOption::new(
-    "path",
-    "KEYS",
-    WordKind::Free,
-    "Where the table is in JSON, YAML or TOML: loot.rare",
-);
 const DECIMAL: ChoiceOption<DecimalMark> = ChoiceOption::one_of(
     "decimal",
     "MARK",
@@ -398,27 +396,29 @@ const FORMAT: ChoiceOption<TableFormat> = ChoiceOption::one_of(
     "FORM",
     "The file's form, such as csv, deck, rolls or list",
 );
-const HEADER: ChoiceOption<Headed> = ChoiceOption::one_of(
-    "header",
-    "yes|no",
-    "Whether the file's first row is a header",
-);
+const ADD: Flag = Flag::new("add", "Add up the rows of a name that the file repeats");
+const ONE_IN: Flag = Flag::new("one-in", "Read the file's 512 as 1 in 512");
 
 pub const UPDATE: Flag = Flag::new(
     "update",
     "Change these items and keep the rest; a percentage sets the chance",
 );
 
-/// The options of `weights`. `pool` has all but the first three.
+/// The options of `weights`. `pool` has all but the first five.
 pub const OPTIONS: &[OptionSpec] = &[
     UPDATE.spec,
     REST.spec,
     RELATIVE.spec,
+    ADD.spec,
+    ONE_IN.spec,
     COLUMN.spec,
     NAMES.spec,
     GROUPS.spec,
     FORMAT.spec,
-    HEADER.spec,
+    document::HEADER.spec,
+    document::ONLY.spec,
+    document::SKIP.spec,
+    document::TAKE.spec,
     SECTION.spec,
     PATH.spec,
     DECIMAL.spec,
@@ -438,23 +438,18 @@ impl Choice for TableFormat {
     const VALUES: &[Self] = &TableFormat::ALL;
 }
 
-impl Choice for Headed {
-    const WHAT: &str = "an answer";
-    const NAMES: &[&str] = &["yes", "no"];
-    const VALUES: &[Self] = &[Headed::Yes, Headed::No];
-}
-
 fn table_options<'a>(call: &Call<'a>) -> Result<TableOptions<'a>> {
     let text = |option: WordOption| call.get(option).map(|word| word.text.as_str());
     Ok(TableOptions {
         format: call.get(FORMAT)?,
-        header: call.get(HEADER)?,
+
         column: text(COLUMN),
         names: text(NAMES),
         groups: text(GROUPS),
         decimal: call.get(DECIMAL)?,
         section: text(SECTION),
         path: text(PATH),
+        is_one_in: call.get(ONE_IN),
     })
 }
 
@@ -465,9 +460,9 @@ fn forbid_about_files(call: &Call) -> Result<()> {
     let others = [
         GROUPS.spec,
         SECTION.spec,
-        PATH.spec,
         FORMAT.spec,
-        HEADER.spec,
+        ADD.spec,
+        ONE_IN.spec,
     ];
     call.forbid(&others, "is about a file, and there is no @file")
 }

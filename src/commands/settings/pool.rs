@@ -18,7 +18,7 @@ pub static POOL: Command = Command {
     name: "pool",
     summary: "Show or set what is in the bag",
     params: &[Param::many("ITEM", WordKind::Free)],
-    options: entries::OPTIONS.split_at(3).1,
+    options: entries::OPTIONS.split_at(5).1,
     details: &[
         "One bare word is split at its commas, or else into characters. Otherwise each word is an item, and NAME=N is N \
          copies of it. A repeat is a copy too. @FILE reads a list of names, a deck list, or a \

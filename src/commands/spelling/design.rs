@@ -10,7 +10,7 @@ use crate::base::error::{Result, error};
 use crate::base::{limits, text};
 use crate::blocks::design::{self, Design, DesignRequest};
 use crate::blocks::{Blocks, Placement};
-use crate::commands::framework::document::{ENCODING, SHEET};
+use crate::commands::framework::document::{ENCODING, HEADER, SHEET, SKIP, TAKE};
 use crate::commands::framework::option::{Flag, WholeOption};
 use crate::commands::framework::{Call, Command, Handler};
 use crate::commands::settings::blocks::{self, FLIP};
@@ -47,6 +47,9 @@ pub static DESIGN: Command = Command {
         USE.spec,
         ENCODING.spec,
         SHEET.spec,
+        HEADER.spec,
+        SKIP.spec,
+        TAKE.spec,
     ],
     details: &[
         "The words are spelled one at a time; quote a phrase, or give @FILE. The result is a \

@@ -4,7 +4,7 @@ use crate::base::error::{Result, error};
 use crate::base::limits;
 use crate::base::names::too_many_items;
 use crate::base::text::TextList;
-use crate::commands::framework::document::{NamedFile, forbid_decoding};
+use crate::commands::framework::document::{NamedFile, forbid_file_options};
 use crate::commands::framework::{Call, Param, WordKind};
 
 pub const PHRASES: Param = Param::required("WORD", WordKind::Free).repeated();
@@ -46,7 +46,7 @@ pub fn read(call: &Call) -> Result<TextList> {
     }
 
     if !has_file {
-        forbid_decoding(call)?;
+        forbid_file_options(call)?;
     }
     Ok(phrases)
 }

@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::base::text::{self, TextList};
 use crate::base::watch::{Unwatched, Watch};
 use crate::blocks::{BlockId, Blocks, Spelling, SpellingStep};
-use crate::commands::framework::document::{ENCODING, SHEET};
+use crate::commands::framework::document::{ENCODING, HEADER, SHEET, SKIP, TAKE};
 use crate::commands::framework::explain::{EXPLAIN, MOST_STEPS, blank, left_out, prose};
 use crate::commands::framework::{Call, Command, Handler};
 use crate::language::{Column, Form, Table, Value};
@@ -20,7 +20,14 @@ pub static SPELL: Command = Command {
     name: "spell",
     summary: "Can the blocks spell these words?",
     params: &[PHRASES],
-    options: &[EXPLAIN.spec, ENCODING.spec, SHEET.spec],
+    options: &[
+        EXPLAIN.spec,
+        ENCODING.spec,
+        SHEET.spec,
+        HEADER.spec,
+        SKIP.spec,
+        TAKE.spec,
+    ],
     details: &[
         "Each block serves once, for one face. Case is ignored, and a space needs no block. \
          Several words are each checked alone, so quote a phrase to spell it all at once. @FILE \

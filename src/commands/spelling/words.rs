@@ -8,7 +8,7 @@ use crate::base::limits;
 use crate::base::text::{self, TextList};
 use crate::base::watch::Watch;
 use crate::blocks::Sieve;
-use crate::commands::framework::document::{ENCODING, NamedFile, SHEET};
+use crate::commands::framework::document::{ENCODING, HEADER, NamedFile, SHEET, SKIP, TAKE};
 use crate::commands::framework::option::{Flag, WholeOption};
 use crate::commands::framework::{Call, Command, Handler, Param, WordKind};
 use crate::input::words::english;
@@ -34,6 +34,9 @@ pub static WORDS: Command = Command {
         COUNT.spec,
         ENCODING.spec,
         SHEET.spec,
+        HEADER.spec,
+        SKIP.spec,
+        TAKE.spec,
     ],
     details: &[
         "The words come from the built-in English list, or from a file with one on each line, and \

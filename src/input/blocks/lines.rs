@@ -5,10 +5,9 @@ use super::written::{self, is_separator};
 use crate::base::error::{Result, error};
 use crate::base::quoting::unguarded;
 use crate::base::text;
-use crate::input::cells::{
-    MOST_COMMENTS, comment_warning, declared_delimiter, is_among, is_doubtful_comment, is_heading,
-    is_index_heading, is_table_rule, unquoted, without_bullet,
-};
+use crate::input::lines::{is_among, is_table_rule, unquoted, without_bullet};
+use crate::input::records::delimited;
+use crate::input::records::headings::{heads_index, is_heading};
 use crate::input::{Origin, Passage, Warn};
 
 /// The lines among which a header is looked for.
@@ -65,13 +64,13 @@ impl SideColumns {
     fn of(header: &BlockLine, first_row: &BlockLine) -> SideColumns {
         let first = header.first_cell().to_lowercase();
         let last = header.cells().next_back().unwrap_or_default();
-        let heads_index = is_index_heading(&first) || is_among("block die cube", &first);
+        let is_index = heads_index(&first) || is_among("block die cube", &first);
 
         let mut cells = first_row.cells();
         let starts_with_number = cells.next().is_some_and(|cell| cell.parse::<u32>().is_ok());
         let has_several = cells.next().is_some();
         SideColumns {
-            is_numbered: has_several && heads_index && starts_with_number,
+            is_numbered: has_several && is_index && starts_with_number,
             is_counted: has_several
                 && is_among("count copies quantity amount", &last.to_lowercase()),
         }
@@ -83,12 +82,6 @@ impl SideColumns {
 }
 
 pub fn add(set: &mut BlockSet, passage: Passage, origin: Origin, warn: Warn) -> Result<()> {
-    let trimmed = passage.lines().map(|(line, text)| (line, text.trim()));
-    let doubtful = trimmed.filter(|(_, text)| is_doubtful_comment(text));
-    for (line, comment) in doubtful.take(MOST_COMMENTS) {
-        warn(comment_warning(origin, line, comment));
-    }
-
     let lines = block_lines(set, passage, origin)?;
     let (preamble, body) = lines.split_at(preamble_length(&lines));
     let columns = match (preamble.last(), body.first()) {
@@ -121,7 +114,7 @@ pub fn add(set: &mut BlockSet, passage: Passage, origin: Origin, warn: Warn) -> 
 
 /// The lines that have blocks or headings. Any flips on them go into the set.
 fn block_lines(set: &mut BlockSet, passage: Passage, origin: Origin) -> Result<Vec<BlockLine>> {
-    let declarations = usize::from(declared_delimiter(passage.text).is_some());
+    let declarations = usize::from(delimited::declared(passage.text).is_some());
     let content = passage.content().skip(declarations);
 
     let mut lines = Vec::new();

@@ -7,7 +7,9 @@ mod written;
 use itertools::Itertools;
 
 use super::decode::Capacity;
-use super::tree::{Tree, TreeNotation};
+use super::lines::is_doubtful_comment;
+use super::records::tree::{Tree, TreeNotation};
+use super::records::{Content, FileContext, take_or_skip};
 use super::{Origin, Passage, Warn, foreign};
 use crate::base::error::{Result, error};
 use crate::base::watch::Unwatched;
@@ -18,7 +20,7 @@ use set::{BlockSet, add_tree};
 pub use set::flip;
 
 /// Each face may be a word, and each block may have a number and a count beside its faces.
-pub const CAPACITY: Capacity = Capacity {
+const CAPACITY: Capacity = Capacity {
     bytes: limits::MARKUP_BYTES,
     entries: limits::FACES + 2 * limits::BLOCKS,
     too_many: || {
@@ -26,6 +28,21 @@ pub const CAPACITY: Capacity = Capacity {
         limits::exceeded("this set", limits::BLOCKS, &unit)
     },
 };
+
+/// As [`read`], for a file.
+pub fn read_file(content: Content, file: FileContext) -> Result<(Vec<Block>, Vec<Flip>)> {
+    let text = match content {
+        Content::Text(text) => text.whole(CAPACITY, file)?,
+        Content::Sheet(sheet) => sheet.grid.lines(),
+    };
+    let is_doubtful = |&(line, text): &(usize, &str)| {
+        is_doubtful_comment(text) && !file.options.take.contains(line)
+    };
+    if let Some((line, text)) = Passage::whole(&text).content().find(is_doubtful) {
+        return Err(file.origin.blame(line, take_or_skip(line, text)));
+    }
+    read(&text, file.origin, file.warn)
+}
 
 /// The blocks of a text, which holds at least one; and any flips, as tetro's own output has them.
 pub fn read(text: &str, origin: Origin, warn: Warn) -> Result<(Vec<Block>, Vec<Flip>)> {

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use crate::base::error::{Error, Result, error};
 use crate::base::{limits, text};
 use crate::blocks::{Block, Flip, check_size};
-use crate::input::cells::is_digits;
-use crate::input::tree::{NodeKind, Tree, TreeNode};
+use crate::input::lines::is_digits;
+use crate::input::records::tree::{NodeKind, Tree, TreeNode};
 
 #[derive(Default)]
 pub struct BlockSet {

@@ -14,7 +14,7 @@ use crate::base::quoting::opens_quote;
 use crate::base::text;
 use crate::base::watch::Unwatched;
 use crate::blocks::Block;
-use crate::input::tree::TreeNotation;
+use crate::input::records::tree::TreeNotation;
 use crate::input::{Origin, Passage};
 
 /// How deep brackets may nest.

@@ -9,7 +9,7 @@ pub struct UnixLines<R> {
 }
 
 impl<R: Read> UnixLines<R> {
-    /// Wraps a stream of UTF-8 or Windows-1252.
+    /// Wraps a stream of UTF-8.
     pub fn new(reader: R) -> UnixLines<R> {
         UnixLines {
             reader,
@@ -59,14 +59,38 @@ pub fn count_line_ends(text: &[u8]) -> usize {
     }
 }
 
-/// The same, if all of the text is ASCII.
-pub fn count_line_ends_if_ascii(text: &[u8]) -> Option<usize> {
-    // One pass settles both questions for a long line. `&` has no branch, so it is vectorised.
+/// A text without as much of its start as is plainly printable ASCII. For a long line that is
+/// nearly all, so one pass shows that it is UTF-8 and has no line end.
+pub fn after_printable(text: &[u8]) -> &[u8] {
     const BLOCK: usize = 256;
+    // `&` has no branch, so it is vectorised.
     let is_printable = |all: bool, byte: &u8| all & (b' '..0x80).contains(byte);
     let blocks = text.as_chunks::<BLOCK>().0.iter();
     let printable = blocks.take_while(|block| block.iter().fold(true, is_printable));
+    &text[BLOCK * printable.count()..]
+}
 
-    let rest = &text[BLOCK * printable.count()..];
-    rest.is_ascii().then(|| count_line_ends(rest))
+/// Counts the lines of a stream that may be cut between a CR and its LF.
+#[derive(Default)]
+pub struct LineCounter {
+    line_feeds: usize,
+    /// These end the lines of a text that has no LF.
+    returns: usize,
+}
+
+impl LineCounter {
+    pub fn pass(&mut self, text: &[u8]) {
+        self.line_feeds += memchr::memchr_iter(b'\n', text).count();
+        if self.line_feeds == 0 {
+            self.returns += memchr::memchr_iter(b'\r', text).count();
+        }
+    }
+
+    pub fn line(&self) -> usize {
+        1 + if self.line_feeds > 0 {
+            self.line_feeds
+        } else {
+            self.returns
+        }
+    }
 }

@@ -1,26 +1,18 @@
-//! A file as a stream of UTF-8, whatever it was saved as.
+//! A file as a stream of UTF-8. Its encoding is what a byte-order mark says, or else what the user
+//! says, or else UTF-8.
 
-use std::io::{self, Cursor, Read};
-use std::rc::Rc;
+use std::io::{self, Read};
 
-use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use super::legacy::{self, Detected};
-use super::line_ends::{count_line_ends, count_line_ends_if_ascii};
-use super::unicode::{self, CHUNK, unreadable};
-use super::workbook;
-use crate::base::error::{Result, error};
+use super::line_ends::{LineCounter, after_printable};
+use crate::base::error::{Error, Result, describe, error};
 use crate::base::text;
-use crate::base::watch::Watch;
 use crate::input::Origin;
 
-/// What the user has said about a file's bytes.
-#[derive(Clone, Default)]
-pub struct Decoding {
-    pub encoding: Option<&'static Encoding>,
-    /// A workbook's sheet, by name or from 1.
-    pub sheet: Option<Rc<str>>,
-}
+/// The bytes that are read at a time: few enough to stay in a processor's cache.
+pub const CHUNK: usize = 1 << 17;
 
 /// The encoding that has this name on the web, such as `utf-8` or `shift_jis`.
 pub fn encoding_named(name: &str) -> Result<&'static Encoding> {
@@ -30,156 +22,93 @@ pub fn encoding_named(name: &str) -> Result<&'static Encoding> {
     })
 }
 
-/// Valid UTF-8 with no byte-order mark, in constant memory unless it comes from a workbook. Its
-/// line ends are the file's own. Pass its errors to [`unreadable`]: they name the file and line.
-pub struct TextStream<'a> {
-    bytes: Box<dyn Read + 'a>,
-    file: Option<String>,
-    sheet: Option<String>,
-    warn: Box<dyn Fn(String) + 'a>,
-    /// Absent while all has been ASCII, which reads the same in every encoding that is guessed.
-    decoder: Option<Decoder>,
-    /// Decoded text that has not been taken yet.
-    ready: Cursor<Vec<u8>>,
-    has_ended: bool,
-    /// The line that decoding has reached.
-    line: usize,
+/// Text that has been checked, with no byte-order mark. Its line ends are the file's own. Pass its
+/// errors to [`unreadable`]: they name the file and line.
+pub struct TextStream<'a, R> {
+    text: DecodeReaderBytes<R, Vec<u8>>,
+    encoding: &'static Encoding,
+    origin: Origin<'a>,
+    lines: LineCounter,
+    /// The start of a character that the last read cut off.
+    cut_off: Vec<u8>,
 }
 
-impl<'a> TextStream<'a> {
-    /// The text of a file, or the CSV of a workbook's sheet.
-    pub fn open(
-        mut bytes: impl Read + 'a,
-        decoding: &Decoding,
-        origin: Origin,
-        warn: impl Fn(String) + 'a,
-        watch: &dyn Watch,
-    ) -> Result<TextStream<'a>> {
-        let blame = |error| origin.blame_whole(error);
-        let head = unicode::read_head(&mut bytes).map_err(blame)?;
-        let is_workbook = workbook::may_begin_with(&head);
-        let bytes = Cursor::new(head).chain(bytes);
-
-        if !is_workbook {
-            if decoding.sheet.is_some() {
-                return Err(blame(error!("this is not a workbook, so it has no sheets")));
-            }
-            return TextStream::of_text(bytes, decoding.encoding, origin, warn);
-        }
-
-        let sheet = workbook::read(bytes, decoding.sheet.as_deref(), watch).map_err(blame)?;
-        let stream = TextStream::of_text(Cursor::new(sheet.csv), Some(UTF_8), origin, warn)?;
-        Ok(TextStream {
-            sheet: Some(sheet.name),
-            ..stream
-        })
-    }
-
-    /// The text of a file that may not be a workbook.
-    pub(super) fn of_text(
-        mut bytes: impl Read + 'a,
-        declared: Option<&'static Encoding>,
-        origin: Origin,
-        warn: impl Fn(String) + 'a,
-    ) -> Result<TextStream<'a>> {
-        let blame = |error| origin.blame_whole(error);
-        let head = unicode::read_head(&mut bytes).map_err(blame)?;
-        let encoding = match declared {
-            Some(_) => declared,
-            None => unicode::evident_encoding(&head).map_err(blame)?,
-        };
-
-        Ok(TextStream {
-            bytes: Box::new(Cursor::new(head).chain(bytes)),
-            file: origin.file().map(str::to_owned),
-            sheet: None,
-            warn: Box::new(warn),
-            decoder: encoding.map(Encoding::new_decoder),
-            ready: Cursor::default(),
-            has_ended: false,
-            line: 1,
-        })
-    }
-
-    pub fn origin(&self) -> Origin<'_> {
-        self.file.as_deref().map_or(Origin::Typed, Origin::File)
-    }
-
-    /// The name of the sheet that it is the CSV of, if it comes from a workbook.
-    pub fn sheet(&self) -> Option<&str> {
-        self.sheet.as_deref()
-    }
-
-    fn read_text(&mut self, buffer: &mut [u8]) -> Result<usize> {
-        loop {
-            let taken = self.ready.read(buffer).unwrap_or(0);
-            if taken > 0 || self.has_ended || buffer.is_empty() {
-                return Ok(taken);
-            }
-
-            let read = self.bytes.read(buffer);
-            let read = read.map_err(|cause| self.origin().blame_whole(unreadable(&cause)))?;
-            let fresh = &buffer[..read];
-            if self.decoder.is_none()
-                && let Some(lines) = count_line_ends_if_ascii(fresh)
-            {
-                self.line += lines;
-                return Ok(read);
-            }
-            self.decode_from(fresh.to_vec())?;
+impl<'a, R: Read> TextStream<'a, R> {
+    /// Wraps the bytes of a file.
+    pub fn new(bytes: R, encoding: Option<&'static Encoding>, origin: Origin<'a>) -> Self {
+        let encoding = encoding.unwrap_or(UTF_8);
+        let text = DecodeReaderBytesBuilder::new()
+            .encoding((encoding != UTF_8).then_some(encoding))
+            .utf8_passthru(encoding == UTF_8)
+            .bom_override(true)
+            .strip_bom(true)
+            .build(bytes);
+        TextStream {
+            text,
+            encoding,
+            origin,
+            lines: LineCounter::default(),
+            cut_off: Vec::new(),
         }
     }
 
-    /// Decodes a chunk that begins with these bytes.
-    fn decode_from(&mut self, mut chunk: Vec<u8>) -> Result<()> {
-        let more = unicode::read_chunk(&mut self.bytes, &mut chunk);
-        self.has_ended = more.map_err(|error| self.origin().blame_whole(error))? < CHUNK;
-
-        let mut decoder = match self.decoder.take() {
-            Some(decoder) => decoder,
-            None => self.guess(&chunk)?.new_decoder_without_bom_handling(),
-        };
-        let room = decoder.max_utf8_buffer_length_without_replacement(chunk.len());
-        let mut text = String::with_capacity(room.unwrap_or(0));
-        let (outcome, _) =
-            decoder.decode_to_string_without_replacement(&chunk, &mut text, self.has_ended);
-        self.line += count_line_ends(text.as_bytes());
-
-        if outcome != DecoderResult::InputEmpty {
-            let error = error!("a byte here is not valid {}", decoder.encoding().name())
-                .help("mend that character; if the file is in another encoding, add `--encoding`");
-            return Err(self.origin().blame(self.line, error));
-        }
-        self.decoder = Some(decoder);
-        self.ready = Cursor::new(text.into_bytes());
-        Ok(())
-    }
-
-    fn guess(&self, sample: &[u8]) -> Result<&'static Encoding> {
-        if sample.contains(&0) {
-            return Err(self.origin().blame_whole(unicode::binary()));
+    /// Checks the next bytes. There are none at the end.
+    fn check(&mut self, fresh: &[u8]) -> Result<()> {
+        let unsettled = after_printable(fresh);
+        if self.cut_off.is_empty() && unsettled.is_ascii() {
+            self.lines.pass(unsettled);
+            return Ok(());
         }
 
-        let (encoding, warning) = match legacy::detect(sample) {
-            Detected::Usual(encoding) => return Ok(encoding),
-            Detected::Guessed(encoding) => {
-                let name = encoding.name();
-                let warning = format!("this is read as {name}; `--encoding` names another");
-                (encoding, warning)
-            }
-            Detected::WesternOr(other) => {
-                let option = format!("--encoding {}", other.name());
-                let warning = format!("this is read as windows-1252, but may need `{option}`");
-                (WINDOWS_1252, warning)
-            }
-        };
-        (self.warn)(self.origin().remark_on_whole(warning));
-        Ok(encoding)
+        self.cut_off.extend(fresh);
+        let whole = whole_characters(&self.cut_off);
+        // A decoder writes U+FFFD for the bytes that it cannot read.
+        let replaced = (self.encoding != UTF_8).then(|| whole.find('\u{fffd}'));
+        let good = replaced.flatten().unwrap_or(whole.len());
+        self.lines.pass(&self.cut_off[..good]);
+        self.cut_off.drain(..good);
+
+        let may_be_completed = !fresh.is_empty()
+            && str::from_utf8(&self.cut_off).is_err_and(|fault| fault.error_len().is_none());
+        if self.cut_off.is_empty() || may_be_completed {
+            return Ok(());
+        }
+        let error = error!("a byte here is not valid {}", self.encoding.name()).help(
+            "save it as UTF-8 (\"CSV UTF-8\" in Excel), or name its encoding with `--encoding`: \
+             windows-1252 for Excel in western Europe and the Americas, or else windows-1250, \
+             windows-1251, shift_jis, gbk or euc-kr",
+        );
+        Err(self.origin.blame(self.lines.line(), error))
     }
 }
 
-impl Read for TextStream<'_> {
+impl<R: Read> Read for TextStream<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.read_text(buffer).map_err(io::Error::other)
+        let failed = |cause| io::Error::other(self.origin.blame_whole(unreadable(&cause)));
+        let read = self.text.read(buffer).map_err(failed)?;
+        self.check(&buffer[..read]).map_err(io::Error::other)?;
+        Ok(read)
+    }
+}
+
+/// The error for a read that failed. One from a `TextStream` names its place already.
+pub fn unreadable(cause: &io::Error) -> Error {
+    match cause.get_ref().and_then(|inner| inner.downcast_ref()) {
+        Some(error) => Error::clone(error),
+        None => error!("reading failed: {}", describe(cause)),
+    }
+}
+
+/// Appends up to a [`CHUNK`] of a stream to a buffer, and says how much.
+pub fn read_chunk(stream: &mut impl Read, buffer: &mut Vec<u8>) -> Result<usize> {
+    let read = stream.take(CHUNK as u64).read_to_end(buffer);
+    read.map_err(|cause| unreadable(&cause))
+}
+
+/// As much of the start of some bytes as is UTF-8.
+pub fn whole_characters(bytes: &[u8]) -> &str {
+    match str::from_utf8(bytes) {
+        Ok(text) => text,
+        Err(error) => whole_characters(&bytes[..error.valid_up_to()]),
     }
 }

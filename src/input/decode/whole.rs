@@ -1,17 +1,16 @@
 //! Reading a text whole, and refusing one that is too large before it has taken the memory.
 
-use std::io::Read;
+use std::io::{Cursor, Read};
 use std::path::Path;
 
 use super::line_ends::UnixLines;
-use super::stream::TextStream;
-use super::unicode::{CHUNK, binary, read_chunk};
+use super::stream::{CHUNK, TextStream, read_chunk};
 use crate::base::error::{Error, Result, error};
 use crate::base::host::Host;
 use crate::base::limits;
 use crate::base::names::too_many_items;
 use crate::base::watch::Watch;
-use crate::input::Origin;
+use crate::input::{Origin, foreign};
 
 /// The lines that a file may have beside its entries, for titles, headers and notes.
 const SPARE_LINES: usize = 1_000;
@@ -64,7 +63,7 @@ pub fn read_all(
             return Err(too_large());
         }
         if memchr::memchr(0, &bytes[start..]).is_some() {
-            return Err(blame(binary()));
+            return Err(blame(foreign::binary()));
         }
         census.catch_up(&bytes, capacity).map_err(blame)?;
     }
@@ -72,7 +71,7 @@ pub fn read_all(
     // DOS programs end a file with Ctrl-Z.
     bytes.pop_if(|last| *last == 0x1a);
     bytes.shrink_to_fit();
-    String::from_utf8(bytes).map_err(|_| blame(binary()))
+    String::from_utf8(bytes).map_err(|_| blame(foreign::binary()))
 }
 
 /// Grows a buffer by less than the usual doubling, which would overshoot by hundreds of megabytes.
@@ -87,10 +86,14 @@ fn make_room(bytes: &mut Vec<u8>) -> Result<()> {
 
 /// The whole of a script's file, with LF line ends. Errors name the file.
 pub fn read_file(path: &Path, limit: usize, host: &dyn Host) -> Result<String> {
-    let file = host.open(path)?;
+    let mut file = host.open(path)?;
     let name = path.to_string_lossy();
     let origin = Origin::File(&name);
-    let stream = TextStream::of_text(file.reader, None, origin, |warning| host.warn(&warning))?;
+    let blame = |error| origin.blame_whole(error);
+    let mut start = Vec::new();
+    read_chunk(&mut file.reader, &mut start).map_err(blame)?;
+    foreign::refuse_binary(&start).map_err(blame)?;
+    let stream = TextStream::new(Cursor::new(start).chain(file.reader), None, origin);
 
     let capacity = Capacity {
         bytes: limit,

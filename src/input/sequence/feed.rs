@@ -2,13 +2,14 @@
 
 use std::ops::ControlFlow;
 
+use super::LogOptions;
 use crate::base::error::{Error, Result, error};
 use crate::base::names::{Item, Names};
 use crate::base::text;
-use crate::base::watch::Watch;
+
 use crate::check::Sink;
-use crate::input::cells::is_digits;
-use crate::input::{Origin, Warn};
+use crate::input::lines::is_digits;
+use crate::input::records::FileContext;
 
 /// The pieces that a sink is given at a time.
 const RUN: usize = 8192;
@@ -18,20 +19,18 @@ const RUN: usize = 8192;
 pub enum Games {
     One,
     EachLine,
+    /// One for each value in a column of a log.
+    EachValue,
 }
 
 /// What is known of a sequence before it is read.
 #[derive(Clone, Copy)]
 pub struct SequenceContext<'a> {
+    /// If there are none, each cell of a log's column is an unknown piece.
     pub names: &'a Names,
     pub games: Games,
-    /// The heading, or the number from 1, of a log's column of pieces.
-    pub column: Option<&'a str>,
-    pub origin: Origin<'a>,
-    /// The length of the stream, if it is known.
-    pub size: Option<u64>,
-    pub warn: Warn<'a>,
-    pub watch: &'a dyn Watch,
+    pub log: &'a LogOptions,
+    pub file: FileContext<'a>,
 }
 
 pub struct Feed<'a> {
@@ -93,7 +92,7 @@ impl<'a> Feed<'a> {
             return self.piece(item);
         }
 
-        if is_digits(symbol) && !names.iter().any(is_digits) {
+        if is_digits(symbol) && names.count() > 0 && !names.iter().any(is_digits) {
             let number = text::excerpt(symbol);
             let error =
                 error!("`{number}` is a number, and every game numbers its pieces differently");
@@ -126,14 +125,14 @@ impl<'a> Feed<'a> {
         self.end_game()?;
         if !self.has_had_a_game {
             let error = error!("the sequence is empty");
-            return Err(self.context.origin.blame_whole(error));
+            return Err(self.context.file.origin.blame_whole(error));
         }
         Ok(())
     }
 
     /// Puts the file and the present line before an error's message.
     pub fn blame(&self, error: Error) -> Error {
-        self.context.origin.blame(self.line, error)
+        self.context.file.origin.blame(self.line, error)
     }
 
     fn flush(&mut self) -> Result<()> {
@@ -141,7 +140,7 @@ impl<'a> Feed<'a> {
             return Ok(());
         }
 
-        self.context.watch.poll()?;
+        self.context.file.watch.poll()?;
         self.game_has_begun = true;
         self.sink.take(&self.waiting)?;
         self.waiting.clear();
@@ -149,7 +148,7 @@ impl<'a> Feed<'a> {
         Ok(())
     }
 
-    fn end_game(&mut self) -> Result<()> {
+    pub fn end_game(&mut self) -> Result<()> {
         self.flush()?;
         if !std::mem::take(&mut self.game_has_begun) {
             return Ok(());

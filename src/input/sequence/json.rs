@@ -1,387 +1,392 @@
-//! Sequences in JSON, streamed: an array of names, tetro's own results, or a record for each piece.
-//!
-//! A string is read a part at a time, since a whole game may be one string. The usual parsers hold
-//! each string whole.
+//! Sequences in JSON, streamed: an array of names, tetro's own results, or a record for each draw.
 
-use std::io::{BufRead, BufReader, Read};
+use std::collections::VecDeque;
+use std::io::Read;
+use std::ops::ControlFlow;
 
-use super::Beyond;
-use super::feed::Feed;
-use super::plain::{Scanner, whole_characters};
+use itertools::Itertools;
+use struson::reader::{JsonReader, ValueType};
+
+use super::feed::{Feed, SequenceContext};
+use super::log::{Draws, LogLayout, is_item, no_column};
+use super::plain::Scanner;
 use crate::base::error::{Error, Result, error};
-use crate::base::{limits, quoting, text};
-use crate::input::Origin;
-use crate::input::decode::{self, UnixLines};
+use crate::base::{limits, quoting};
+use crate::input::decode::{CHUNK, whole_characters};
+use crate::input::records::tree::json::{self, Json};
+use crate::input::records::tree::{Fields, NodeKind, Tree, TreeNode};
+use crate::input::records::{Grid, Text};
 
 /// The keys under which a whole sequence is looked for.
 const SEQUENCE_KEYS: [&str; 3] = ["sequence", "pieces", "queue"];
+/// The key that every result of tetro's has.
+const RESULT_KEY: &str = "command";
 
 /// Reads values that follow one another, as in JSON Lines.
-pub fn read(stream: impl Read, feed: &mut Feed) -> Result<()> {
+pub fn read(text: Text, feed: &mut Feed) -> Result<()> {
+    let context = feed.context;
+    let path = path_to_records(&json::parse_start(text.start()), context);
     let mut walker = Walker {
-        lexer: JsonLexer::new(stream, feed.context.origin),
-        scanner: Scanner::new(feed.context),
-        piece_key: feed.context.column.map(str::to_owned),
-        part: Vec::new(),
-        depth: 0,
+        json: Json::new(text.stream(), context.file.origin, context.file.watch),
         feed,
+        scanner: Scanner::new(context),
+        has_records: path.is_some() || context.log.column.is_some(),
+        path: path.as_deref().unwrap_or_default(),
+        records: None,
+        value: Tree::default(),
+        inherited: Vec::new(),
     };
 
-    while walker.feed.demand().is_continue() && walker.lexer.next_mark()?.is_some() {
-        walker.pieces()?;
-
-        walker.feed.line = walker.lexer.line;
-        walker.lexer.next_mark()?;
-        if walker.lexer.line > walker.feed.line {
+    loop {
+        walker.walk(walker.path)?;
+        walker.feed.line = walker.json.line();
+        if !walker.has_next()? {
+            return walker
+                .records
+                .map_or(Ok(()), |records| records.draws.finish(walker.feed));
+        }
+        if walker.records.is_none() && walker.json.line() > walker.feed.line {
             walker.feed.end_line()?;
         }
     }
-    Ok(())
 }
 
-struct Walker<'a, 'b, R> {
-    lexer: JsonLexer<'b, R>,
-    feed: &'a mut Feed<'b>,
+/// Reads the records of a tree that is held whole, if it has any.
+pub fn read_records(tree: &Tree, feed: &mut Feed) -> Result<Option<()>> {
+    let path = path_to_records(tree, feed.context);
+    let list = path.and_then(|path| tree.roots().next()?.follow(&path.join(".")));
+    let Some((list, first)) = list.and_then(|list| Some((list, list.children().next()?))) else {
+        return Ok(None);
+    };
+
+    let mut records = Records::like(first, &[], feed.context)?;
+    for record in list.children() {
+        records.take(record, &[], feed)?;
+    }
+    records.draws.finish(feed).map(Some)
+}
+
+/// The keys that lead to the records: those that the user gives, or else those of the outermost
+/// list whose first record has a piece. There are none if the pieces are not in records.
+fn path_to_records(tree: &Tree, context: SequenceContext) -> Option<Vec<String>> {
+    if let Some(path) = &context.log.path {
+        let steps = path
+            .trim_start_matches('$')
+            .split(['.', '/'])
+            .filter(|step| !step.is_empty());
+        return Some(steps.map(str::to_owned).collect());
+    }
+
+    let has_piece = |record: TreeNode| match &context.log.column {
+        Some(wanted) => Fields::of([record].into_iter())
+            .keys()
+            .any(|key| key.eq_ignore_ascii_case(wanted)),
+        None => record
+            .children()
+            .any(|field| is_item(first_entry(field).cell().text, context)),
+    };
+    let root = tree.roots().next()?;
+    let is_sequence = |field: TreeNode| {
+        field.key() == RESULT_KEY
+            || (SEQUENCE_KEYS.contains(&field.key()) && first_entry(field).text().is_some())
+    };
+    if context.log.column.is_none() && first_entry(root).children().any(is_sequence) {
+        return None;
+    }
+
+    let mut values = VecDeque::from([(Vec::new(), root)]);
+    while let Some((path, value)) = values.pop_front() {
+        let is_list =
+            value.kind() == NodeKind::Array || (path.is_empty() && tree.roots().nth(1).is_some());
+        if is_list && has_piece(first_entry(value)) {
+            return Some(path);
+        }
+        let inner = first_entry(value)
+            .children()
+            .filter(|field| field.text().is_none());
+        values.extend(inner.map(|field| ([&path[..], &[field.key().to_owned()]].concat(), field)));
+    }
+    has_piece(root).then(Vec::new)
+}
+
+/// A value, or the first in it that is no array if it is one.
+fn first_entry(value: TreeNode<'_>) -> TreeNode<'_> {
+    let first = value
+        .children()
+        .next()
+        .filter(|_| value.kind() == NodeKind::Array);
+    first.map_or(value, first_entry)
+}
+
+/// Turns records into the rows of a log.
+struct Records {
+    fields: Fields,
+    row: Grid,
+    draws: Draws,
+}
+
+impl Records {
+    /// For records with the fields of this one.
+    fn like(
+        first: TreeNode,
+        inherited: &[(String, String)],
+        context: SequenceContext,
+    ) -> Result<Records> {
+        let mut fields = Fields::of([first].into_iter());
+        // The first record's list may be empty, and so not show the fields of those in it.
+        let is_inside_a_field = |column: &&str| {
+            column.split_once('.').is_some_and(|(key, _)| {
+                first
+                    .field(key)
+                    .is_some_and(|it| it.children().next().is_none())
+            })
+        };
+        context
+            .log
+            .columns()
+            .filter(is_inside_a_field)
+            .for_each(|column| fields.add(column));
+        let is_wanted = |key: &str| {
+            let conditions = context.file.options.only.iter().map(|it| &*it.column);
+            context
+                .log
+                .columns()
+                .chain(conditions)
+                .any(|column| column.eq_ignore_ascii_case(key))
+        };
+        inherited
+            .iter()
+            .filter(|(key, _)| is_wanted(key))
+            .for_each(|(key, _)| fields.add(key));
+
+        let mut row = Grid::default();
+        row.push(first.line(), fields.keys());
+        row.push_typed(first.line(), fields.cells(first, inherited));
+        let draws = Draws::new(LogLayout::of_records(&row, context)?, context)?;
+        Ok(Records { fields, row, draws })
+    }
+
+    fn take(
+        &mut self,
+        record: TreeNode,
+        inherited: &[(String, String)],
+        feed: &mut Feed,
+    ) -> Result<()> {
+        self.row.clear();
+        self.row
+            .push_typed(record.line(), self.fields.cells(record, inherited));
+        self.row
+            .each_row(feed.context.file.watch, |row| self.draws.take(row, feed))
+    }
+}
+
+struct Walker<'a, 'f, R: Read> {
+    json: Json<'f, R>,
+    feed: &'a mut Feed<'f>,
     scanner: Scanner,
-    /// The key that holds the piece in each record, once it is known.
-    piece_key: Option<String>,
-    /// The latest part of a string.
-    part: Vec<u8>,
-    depth: usize,
-}
-
-/// A field of a record whose text names an item.
-struct PieceField {
-    key: String,
-    name: String,
+    /// The keys that lead to the pieces, through any arrays. A number chooses one value of an array.
+    path: &'a [String],
+    /// Whether an object there is one draw.
+    has_records: bool,
+    records: Option<Records>,
+    /// The latest record or scalar.
+    value: Tree,
+    /// The scalars of the objects round the records, such as a player's id.
+    inherited: Vec<(String, String)>,
 }
 
 impl<R: Read> Walker<'_, '_, R> {
-    /// Reads a value that holds pieces.
-    fn pieces(&mut self) -> Result<()> {
-        let mark = self.lexer.next_mark()?;
-        self.feed.line = self.lexer.line;
+    /// Whether another value follows, and is wanted.
+    fn has_next(&mut self) -> Result<bool> {
+        self.feed.context.file.watch.poll()?;
+        Ok(self.feed.demand().is_continue() && self.json.step(JsonReader::has_next)?)
+    }
 
-        match mark {
-            Some(b'"') => self.string_of_pieces(),
-            Some(b'[') => self.members(*b"[]", Self::pieces),
-            Some(b'{') => self.record(),
-            _ => {
-                let literal = self.lexer.literal()?;
-                self.feed.symbol(&literal)
+    /// Reads an array, with `entry` for each of its values and their numbers from 1.
+    fn entries(&mut self, mut entry: impl FnMut(&mut Self, usize) -> Result<()>) -> Result<()> {
+        self.json.step(JsonReader::begin_array)?;
+        let mut number = 0;
+        while self.has_next()? {
+            number += 1;
+            entry(self, number)?;
+        }
+        if self.feed.demand().is_break() {
+            Ok(())
+        } else {
+            self.json.step(JsonReader::end_array)
+        }
+    }
+
+    /// Reads an object, with `member` for each of its values and their keys.
+    fn members(&mut self, mut member: impl FnMut(&mut Self, String) -> Result<()>) -> Result<()> {
+        self.json.step(JsonReader::begin_object)?;
+        while self.has_next()? {
+            let key = self.json.step(JsonReader::next_name_owned)?;
+            member(self, key)?;
+        }
+        if self.feed.demand().is_break() {
+            Ok(())
+        } else {
+            self.json.step(JsonReader::end_object)
+        }
+    }
+
+    /// Reads the pieces that are this far into the next value.
+    fn walk(&mut self, path: &[String]) -> Result<()> {
+        let kind = self.json.step(JsonReader::peek)?;
+        self.feed.line = self.json.line();
+        match (kind, path) {
+            (ValueType::Array, [step, rest @ ..]) if let Ok(wanted) = step.parse::<usize>() => self
+                .entries(|walker, number| {
+                    if number == wanted {
+                        walker.walk(rest)
+                    } else {
+                        walker.skip()
+                    }
+                }),
+            (ValueType::Array, _) => self.entries(|walker, _| walker.walk(path)),
+            (ValueType::Object, [step, rest @ ..]) => {
+                let outer = self.inherited.len();
+                let here = &self.path[..self.path.len() - path.len()];
+                self.members(|walker, key| {
+                    if key == *step {
+                        walker.walk(rest)
+                    } else {
+                        walker.pass(here, key, false)
+                    }
+                })?;
+                self.inherited.truncate(outer);
+                Ok(())
+            }
+            (_, [_, ..]) => self.skip(),
+            (ValueType::Object, []) if self.has_records => self.record(),
+            _ if self.feed.context.log.arranges()
+                || !self.feed.context.file.options.only.is_empty() =>
+            {
+                Err(self.feed.blame(no_column()))
+            }
+            (ValueType::Object, []) => self.result(),
+            (ValueType::String, []) => self.string_of_pieces(),
+            (_, []) => {
+                let symbol = self.scalar()?;
+                self.feed
+                    .symbol(if symbol.is_empty() { "null" } else { &symbol })
             }
         }
     }
 
-    /// Reads a name or, where names need no separators, any number of them.
-    fn string_of_pieces(&mut self) -> Result<()> {
-        let names = self.feed.context.names;
-        self.lexer.expect(b'"')?;
-        let mut beyond = self.lexer.string_part(&mut self.part)?;
+    fn skip(&mut self) -> Result<()> {
+        self.json.step(JsonReader::skip_value)
+    }
 
-        let text = whole_characters(&self.part);
-        if let Some(item) = names.find(text).filter(|_| beyond == Beyond::Nothing) {
-            return self.feed.piece(item);
-        }
-        if text.is_empty() || !names.are_single_characters() {
-            self.feed.symbol(text)?;
-            return self.skip_rest_of_string(beyond);
-        }
+    fn read_value(&mut self) -> Result<()> {
+        self.value.clear();
+        self.json.add("", &mut self.value, limits::MARKUP_BYTES)
+    }
 
-        self.scanner.push(&self.part, self.feed)?;
-        while beyond == Beyond::More && self.feed.demand().is_continue() {
-            self.feed.context.watch.poll()?;
-            beyond = self.lexer.string_part(&mut self.part)?;
-            self.scanner.push(&self.part, self.feed)?;
+    fn scalar(&mut self) -> Result<String> {
+        self.read_value()?;
+        Ok(self.value.roots().filter_map(TreeNode::text).collect())
+    }
+
+    /// Passes over a value that is beside the path, under this key. A scalar is inherited by the
+    /// records that follow. Another list of records is an error, unless the user has chosen.
+    fn pass(&mut self, outer: &[String], key: String, is_in_list: bool) -> Result<()> {
+        let context = self.feed.context;
+        let is_beside_path = self.path.starts_with(outer);
+        let path = [outer, std::slice::from_ref(&key)].concat();
+        match self.json.step(JsonReader::peek)? {
+            ValueType::Array | ValueType::Object if context.log.path.is_some() => self.skip(),
+            ValueType::Array => {
+                self.entries(|walker, _| match walker.json.step(JsonReader::peek)? {
+                    ValueType::Object => {
+                        walker.members(|walker, key| walker.pass(&path, key, true))
+                    }
+                    _ => walker.skip(),
+                })
+            }
+            ValueType::Object => self.members(|walker, key| walker.pass(&path, key, false)),
+            _ => {
+                let text = self.scalar()?;
+                let wanted = context.log.column.as_ref();
+                if is_in_list
+                    && wanted.map_or_else(
+                        || is_item(&text, context),
+                        |it| it.eq_ignore_ascii_case(&key),
+                    )
+                {
+                    return Err(context
+                        .file
+                        .origin
+                        .blame(self.json.line(), several_lists([self.path, outer])));
+                }
+                if is_beside_path && self.inherited.len() < limits::JSON_KEYS {
+                    self.inherited.push((key, text));
+                }
+                Ok(())
+            }
         }
-        self.scanner.finish(self.feed)
     }
 
     fn record(&mut self) -> Result<()> {
-        let mut found = Vec::new();
-        let mut is_result = false;
-        let mut had_pieces = false;
+        self.read_value()?;
+        for record in self.value.roots() {
+            let records = match &mut self.records {
+                Some(records) => records,
+                unset => unset.insert(Records::like(record, &self.inherited, self.feed.context)?),
+            };
+            records.take(record, &self.inherited, self.feed)?;
+        }
+        Ok(())
+    }
 
-        self.members(*b"{}", |walker| {
-            let key = walker.key()?;
-            is_result |= key == "command";
-
-            if walker.holds_pieces(&key) {
-                had_pieces = true;
-                return walker.pieces();
+    /// Reads an object that has a whole sequence in it. Other results of tetro's, such as a
+    /// `seed`, hold no pieces and are passed over.
+    fn result(&mut self) -> Result<()> {
+        let mut is_known = false;
+        self.members(|walker, key| {
+            let is_sequence = SEQUENCE_KEYS.contains(&&*key);
+            is_known |= is_sequence || key == RESULT_KEY;
+            if is_sequence {
+                walker.walk(&[])
+            } else {
+                walker.skip()
             }
-            let may_be_the_piece = walker.piece_key.is_none() && !is_result;
-            if !may_be_the_piece || walker.lexer.next_mark()? != Some(b'"') {
-                return walker.skip_value();
-            }
-
-            let name = walker.string()?;
-            if walker.feed.context.names.find(&name).is_some() && found.len() < limits::JSON_KEYS {
-                found.push(PieceField { key, name });
-            }
-            Ok(())
         })?;
-
-        // Other results of tetro's, such as a `seed`, hold no pieces and are passed over.
-        if had_pieces || is_result {
-            return Ok(());
-        }
-        self.learn_key(found)
-    }
-
-    fn holds_pieces(&self, key: &str) -> bool {
-        match &self.piece_key {
-            Some(known) => known.eq_ignore_ascii_case(key),
-            None => SEQUENCE_KEYS.contains(&key),
+        if is_known {
+            Ok(())
+        } else {
+            Err(self.feed.blame(no_column()))
         }
     }
 
-    /// Takes the first record's one piece, and remembers its key.
-    fn learn_key(&mut self, mut found: Vec<PieceField>) -> Result<()> {
-        if found.len() > 1 {
-            return Err(self.feed.blame(several_fields(&found)));
-        }
-        let Some(PieceField { key, name }) = found.pop() else {
-            let error = error!("a record holds no piece").help("name its field with `--column`");
-            return Err(self.feed.blame(error));
-        };
-
-        self.piece_key = Some(key);
-        self.feed.symbol(&name)
-    }
-
-    /// Reads an array or an object, with `member` for each thing between its commas.
-    fn members(
-        &mut self,
-        [open, close]: [u8; 2],
-        mut member: impl FnMut(&mut Self) -> Result<()>,
-    ) -> Result<()> {
-        self.lexer.expect(open)?;
-        self.depth += 1;
-        if self.depth > 2 * limits::NESTING {
-            return Err(self.lexer.invalid("it is nested too deeply"));
-        }
-
-        while !self.lexer.accept(close)? {
-            member(self)?;
-            if self.feed.demand().is_break() {
-                break;
+    /// Reads a name or, where names need no separators, any number of them. A whole game may be
+    /// one string, so it is read a part at a time.
+    fn string_of_pieces(&mut self) -> Result<()> {
+        let (feed, scanner) = (&mut *self.feed, &mut self.scanner);
+        let names = feed.context.names;
+        let mut is_first = true;
+        self.json.string_parts(|part| {
+            let is_whole = std::mem::take(&mut is_first) && part.len() < CHUNK;
+            let is_name = || part.is_empty() || names.find(whole_characters(part)).is_some();
+            if (is_whole && is_name()) || !names.are_single_characters() {
+                feed.symbol(whole_characters(part))?;
+                return Ok(ControlFlow::Continue(()));
             }
-            if !self.lexer.accept(b',')? {
-                self.lexer.expect(close)?;
-                break;
-            }
-        }
-        self.depth -= 1;
-        Ok(())
-    }
-
-    fn key(&mut self) -> Result<String> {
-        let key = self.string()?;
-        self.lexer.expect(b':')?;
-        Ok(key)
-    }
-
-    /// Reads a string. Of one that is longer than any name, it gives only the start.
-    fn string(&mut self) -> Result<String> {
-        self.lexer.expect(b'"')?;
-        let beyond = self.lexer.string_part(&mut self.part)?;
-        let start = whole_characters(&self.part).to_owned();
-
-        self.skip_rest_of_string(beyond)?;
-        Ok(start)
-    }
-
-    fn skip_rest_of_string(&mut self, mut beyond: Beyond) -> Result<()> {
-        while beyond == Beyond::More {
-            self.feed.context.watch.poll()?;
-            beyond = self.lexer.string_part(&mut self.part)?;
-        }
-        Ok(())
-    }
-
-    fn skip_value(&mut self) -> Result<()> {
-        match self.lexer.next_mark()? {
-            Some(b'"') => self.string().map(drop),
-            Some(b'[') => self.members(*b"[]", |walker| {
-                walker.feed.context.watch.poll()?;
-                walker.skip_value()
-            }),
-            Some(b'{') => self.members(*b"{}", |walker| {
-                walker.key()?;
-                walker.skip_value()
-            }),
-            _ => self.lexer.literal().map(drop),
-        }
+            scanner.push(part, feed)?;
+            Ok(feed.demand())
+        })?;
+        scanner.finish(feed)
     }
 }
 
-fn several_fields(found: &[PieceField]) -> Error {
-    let keys = text::listed(found.iter().map(|field| &field.key), "and");
-    let first = quoting::word(&found[0].key);
-    error!("several fields hold pieces: {keys}")
-        .help(format!("choose one, as in `--column {first}`"))
-}
-
-pub struct JsonLexer<'a, R> {
-    stream: BufReader<UnixLines<R>>,
-    origin: Origin<'a>,
-    pub line: usize,
-}
-
-impl<'a, R: Read> JsonLexer<'a, R> {
-    pub fn new(stream: R, origin: Origin<'a>) -> JsonLexer<'a, R> {
-        JsonLexer {
-            stream: BufReader::new(UnixLines::new(stream)),
-            origin,
-            line: 1,
-        }
-    }
-
-    /// The next byte that is not a space, a comment or a Markdown fence. It is left in the stream.
-    pub fn next_mark(&mut self) -> Result<Option<u8>> {
-        loop {
-            match self.peek()? {
-                Some(b'#' | b'`') => self.skip_line()?,
-                Some(b'/') => self.skip_comment()?,
-                Some(space) if space.is_ascii_whitespace() => _ = self.take()?,
-                mark => return Ok(mark),
-            }
-        }
-    }
-
-    /// Takes the next mark if it is this one, and says whether it was.
-    pub fn accept(&mut self, mark: u8) -> Result<bool> {
-        let is_next = self.next_mark()? == Some(mark);
-        if is_next {
-            self.stream.consume(1);
-        }
-        Ok(is_next)
-    }
-
-    pub fn expect(&mut self, mark: u8) -> Result<()> {
-        if !self.accept(mark)? {
-            return Err(self.invalid(&format!("expected `{}`", char::from(mark))));
-        }
-        Ok(())
-    }
-
-    /// Reads a number, `true`, `false` or `null`, as it is written.
-    pub fn literal(&mut self) -> Result<String> {
-        let mut literal = String::new();
-        while let Some(byte) = self.peek()?
-            && (byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))
-            && literal.len() < limits::TOKEN_BYTES
-        {
-            literal.push(self.take()?.into());
-        }
-
-        let is_keyword = matches!(&*literal, "true" | "false" | "null");
-        if !is_keyword && literal.parse::<f64>().is_err() {
-            return Err(self.invalid("expected a value"));
-        }
-        Ok(literal)
-    }
-
-    /// Replaces `part` with the next part of a string whose opening quote has been taken. Only a
-    /// string that is longer than any name comes in several parts.
-    pub fn string_part(&mut self, part: &mut Vec<u8>) -> Result<Beyond> {
-        part.clear();
-        while part.len() <= limits::TOKEN_BYTES {
-            let buffer = self.buffer()?;
-            let special = memchr::memchr3(b'"', b'\\', b'\n', buffer);
-            let plain = special.unwrap_or(buffer.len());
-            part.extend(&buffer[..plain]);
-            self.stream.consume(plain);
-            if plain > 0 && special.is_none() {
-                continue;
-            }
-
-            if self.peek()? == Some(b'\n') {
-                return Err(self.invalid("a string is not closed on its line"));
-            }
-            if self.take()? == b'"' {
-                return Ok(Beyond::Nothing);
-            }
-            part.extend(self.escape()?.encode_utf8(&mut [0; 4]).as_bytes());
-        }
-        Ok(Beyond::More)
-    }
-
-    pub fn invalid(&self, cause: &str) -> Error {
-        let error = error!("this is not valid JSON: {cause}");
-        self.origin.blame(self.line, error)
-    }
-
-    /// The character that follows a backslash.
-    fn escape(&mut self) -> Result<char> {
-        Ok(match self.take()? {
-            itself @ (b'"' | b'\\' | b'/') => itself.into(),
-            b'b' => '\u{8}',
-            b'f' => '\u{c}',
-            b'n' => '\n',
-            b'r' => '\r',
-            b't' => '\t',
-            b'u' => self.unicode_escape()?,
-            _ => return Err(self.invalid("invalid escape")),
-        })
-    }
-
-    fn unicode_escape(&mut self) -> Result<char> {
-        let mut units = vec![self.code_unit()?];
-        if (0xd800..0xdc00).contains(&units[0]) && [self.take()?, self.take()?] == *b"\\u" {
-            units.push(self.code_unit()?);
-        }
-
-        match char::decode_utf16(units).next() {
-            Some(Ok(character)) => Ok(character),
-            _ => Err(self.invalid("half of a surrogate pair")),
-        }
-    }
-
-    fn code_unit(&mut self) -> Result<u16> {
-        let mut unit = 0;
-        for _ in 0..4 {
-            let digit = char::from(self.take()?).to_digit(16);
-            unit = unit << 4 | digit.ok_or_else(|| self.invalid("invalid escape"))? as u16;
-        }
-        Ok(unit)
-    }
-
-    fn skip_comment(&mut self) -> Result<()> {
-        self.take()?;
-        match self.take()? {
-            b'/' => self.skip_line(),
-            b'*' => {
-                while self.take()? != b'*' || self.peek()? != Some(b'/') {}
-                self.take().map(drop)
-            }
-            _ => Err(self.invalid("expected a value")),
-        }
-    }
-
-    fn skip_line(&mut self) -> Result<()> {
-        while self.peek()?.is_some_and(|byte| byte != b'\n') {
-            self.stream.consume(1);
-        }
-        Ok(())
-    }
-
-    fn take(&mut self) -> Result<u8> {
-        let byte = self.peek()?;
-        let byte = byte.ok_or_else(|| self.invalid("it ends too soon"))?;
-
-        self.stream.consume(1);
-        self.line += usize::from(byte == b'\n');
-        Ok(byte)
-    }
-
-    fn peek(&mut self) -> Result<Option<u8>> {
-        Ok(self.buffer()?.first().copied())
-    }
-
-    fn buffer(&mut self) -> Result<&[u8]> {
-        let buffer = self.stream.fill_buf();
-        buffer.map_err(|cause| decode::unreadable(&cause))
-    }
+fn several_lists(paths: [&[String]; 2]) -> Error {
+    let paths = paths.map(|path| quoting::word(&path.join(".")).into_owned());
+    let error = error!(
+        "there are several lists of records: {}",
+        paths.iter().join(" and ")
+    );
+    paths
+        .iter()
+        .fold(error, |error, path| error.adding(format!("--path {path}")))
 }

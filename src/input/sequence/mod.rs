@@ -7,98 +7,101 @@ mod log;
 mod plain;
 mod tokens;
 
-use std::io::{Cursor, Read};
-
-use super::decode::{self, CHUNK};
-use super::{Origin, foreign, table};
+use super::decode::Capacity;
+use super::records::delimited::NO_DELIMITER;
+use super::records::tree::TreeNotation;
+use super::records::{Content, Text};
+use super::{Passage, foreign, table};
 use crate::base::error::{Result, error};
 use crate::base::names::Names;
-use crate::base::text;
-use crate::base::watch::Unwatched;
 use crate::check::Sink;
 use feed::Feed;
+use log::{Draws, LogLayout};
+use plain::Scanner;
 
 pub use feed::{Games, SequenceContext};
+pub use log::LogOptions;
 
-/// The start of a stream of UTF-8.
-pub struct StreamStart {
-    bytes: Vec<u8>,
-}
-
-impl StreamStart {
-    pub fn of(stream: &mut impl Read) -> Result<StreamStart> {
-        let mut bytes = Vec::new();
-        decode::read_chunk(stream, &mut bytes)?;
-        Ok(StreamStart { bytes })
-    }
-
-    /// Whether the stream is a table of how often each item came, and so no sequence. It is not,
-    /// if the user has named a `column` that holds no counts.
-    pub fn lists_counts(&self, column: Option<&str>) -> bool {
-        let lines = text::unix_lines(self.whole_lines());
-        let holds_counts = |column| {
-            table::read_counts(&lines, Some(column), Origin::Typed, &drop, &Unwatched).is_ok()
-        };
-        table::lists_counts(&lines) && column.is_none_or(holds_counts)
-    }
-
-    fn is_all(&self) -> bool {
-        self.bytes.len() < CHUNK
-    }
-
-    fn text(&self) -> &str {
-        plain::whole_characters(&self.bytes)
-    }
-
-    fn whole_lines(&self) -> &str {
-        let text = self.text();
-        if self.is_all() {
-            return text;
-        }
-        &text[..text.rfind(['\n', '\r']).unwrap_or(0)]
-    }
-}
-
-/// Passes the pieces of a stream of UTF-8 to `sink`. A stream with none is an error.
-pub fn read(mut stream: impl Read, context: SequenceContext, sink: &mut dyn Sink) -> Result<()> {
-    let sample = StreamStart::of(&mut stream)?;
-    let stream = Cursor::new(&sample.bytes).chain(stream);
+/// Passes the pieces of a file to `sink`. A file with none is an error.
+pub fn read(content: Content, context: SequenceContext, sink: &mut dyn Sink) -> Result<()> {
     let mut feed = Feed::new(context, sink);
-
-    if sample.is_all()
-        && let Some(item) = context.names.find(sample.text().trim())
+    let blame = |error| context.file.origin.blame_whole(error);
+    // A table of counts could pass for a log with one piece in each row.
+    if !context.log.arranges()
+        && table::lists_counts(&content, context.log.column.as_deref(), context.file)
     {
-        feed.piece(item)?;
-        return feed.finish();
+        let help = "`audit` and `stats` take counts; for the rest, write out the pieces in order";
+        return Err(blame(
+            error!("this is a table of counts, not a sequence").help(help),
+        ));
     }
 
-    let blame = |error| context.origin.blame_whole(error);
-    refuse_counts(&sample, context).map_err(blame)?;
-
-    if is_json(sample.text(), context.names) {
-        if let Err(error) = json::read(stream, &mut feed) {
-            // A log may share a few keys with another program's file, so this only explains.
-            foreign::refuse(sample.text()).map_err(blame)?;
-            return Err(error);
+    match content {
+        Content::Text(text)
+            if text.is_short()
+                && let Some(item) = context.names.find(text.start().trim()) =>
+        {
+            feed.piece(item)?;
         }
-        return feed.finish();
-    }
-
-    foreign::refuse(sample.text()).map_err(blame)?;
-    match log::detect(sample.whole_lines(), context)? {
-        Some(layout) => log::read(stream, &layout, &mut feed)?,
-        None => plain::read(stream, &mut feed)?,
+        Content::Text(text) if is_json(text.start(), context.names) => {
+            // A log may share a few keys with another program's file, so that only explains.
+            let explanation = foreign::refuse(text.start()).map_err(blame);
+            json::read(text, &mut feed).or_else(|error| explanation.and(Err(error)))?;
+        }
+        Content::Text(text)
+            if let Some(notation) = TreeNotation::by_ending(context.file.origin) =>
+        {
+            read_markup(text, notation, &mut feed)?;
+        }
+        content => read_rows(content, &mut feed)?,
     }
     feed.finish()
 }
 
-/// A table of counts could pass for a log with one piece in each row.
-fn refuse_counts(sample: &StreamStart, context: SequenceContext) -> Result<()> {
-    if sample.lists_counts(context.column) {
-        let help = "`audit` and `stats` take counts; for the rest, write out the pieces in order";
-        return Err(error!("this is a table of counts, not a sequence").help(help));
+/// YAML and TOML are read whole. Without records in them, they are plain text.
+fn read_markup(text: Text, notation: TreeNotation, feed: &mut Feed) -> Result<()> {
+    let file = feed.context.file;
+    let text = text.whole(Capacity::ITEMS, file)?;
+    let tree = notation.parse(Passage::whole(&text), file.origin, file.watch)?;
+    if json::read_records(&tree, feed)?.is_none() {
+        read_rows(Content::of_text(text.as_bytes())?, feed)?;
     }
     Ok(())
+}
+
+/// Reads a log, or else plain text.
+fn read_rows(content: Content, feed: &mut Feed) -> Result<()> {
+    let context = feed.context;
+    let blame = |error| context.file.origin.blame_whole(error);
+    if let Content::Text(text) = &content {
+        foreign::refuse(text.start()).map_err(blame)?;
+    }
+    if context.log.path.is_some() {
+        return Err(blame(error!(
+            "`--path` is for JSON, YAML and TOML, and this is none of them"
+        )));
+    }
+
+    if let Some((delimiter, layout)) = LogLayout::detect(&content, context)? {
+        let mut draws = Draws::new(layout, context)?;
+        content.each_row(delimiter, context.file, |row| draws.take(row, feed))?;
+        return draws.finish(feed);
+    }
+
+    let mut scanner = Scanner::new(context);
+    match content {
+        Content::Text(text) if context.file.options.skip.is_empty() => {
+            plain::read(text.stream(), feed)
+        }
+        content => content.each_row(NO_DELIMITER, context.file, |row| {
+            feed.line = row.line;
+            for cell in row.typed_cells() {
+                log::feed_cell(cell, Some(&mut scanner), feed)?;
+            }
+            feed.end_line()?;
+            Ok(feed.demand())
+        }),
+    }
 }
 
 fn is_json(sample: &str, names: &Names) -> bool {
@@ -112,6 +115,7 @@ fn is_json(sample: &str, names: &Names) -> bool {
     match (marks.next(), marks.next()) {
         (Some('{' | '['), Some('"')) => true,
         (Some('['), Some('{' | '[')) => names.find("[").is_none(),
+        (Some('{'), Some(_)) => names.find("{").is_none() && sample.contains(':'),
         _ => false,
     }
 }

@@ -8,8 +8,9 @@ use super::letters::Letters;
 use super::tokens::Tokens;
 use super::{Beyond, is_aside, is_separator};
 use crate::base::error::Result;
+use crate::base::names::Item;
 use crate::base::{limits, text};
-use crate::input::decode::{self, CHUNK};
+use crate::input::decode::{self, CHUNK, whole_characters};
 
 /// A fumen quiz lists the hold, the current piece and the rest, in the order dealt. What follows
 /// its semicolon is a comment: `#Q=[](T)ZOIJSL;stilt`.
@@ -31,18 +32,20 @@ pub fn read(mut stream: impl Read, feed: &mut Feed) -> Result<()> {
         }
 
         done += read as u64;
-        feed.context.watch.progress(done, feed.context.size)?;
+        feed.context
+            .file
+            .watch
+            .progress(done, feed.context.file.size)?;
         scanner.push(&buffer[..read], feed)?;
     }
     Ok(())
 }
 
-/// Some UTF-8, without any character that is cut off at its end.
-pub fn whole_characters(bytes: &[u8]) -> &str {
-    match str::from_utf8(bytes) {
-        Ok(text) => text,
-        Err(error) => whole_characters(&bytes[..error.valid_up_to()]),
-    }
+/// Whether a text is nothing but pieces and what may stand between them.
+pub fn is_plain(text: &str, context: SequenceContext) -> bool {
+    let mut pieces = Vec::<Item>::new();
+    let mut feed = Feed::new(context, &mut pieces);
+    Scanner::new(context).read_whole(text, &mut feed).is_ok()
 }
 
 /// Reads text a stretch at a time.

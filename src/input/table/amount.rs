@@ -1,12 +1,14 @@
 //! The number beside a name, in the ways that tables write it.
 
+use std::borrow::Cow;
+
 use dashu_base::Sign;
 use dashu_ratio::Relaxed;
 
 use crate::base::error::{Error, Result, error};
 use crate::base::number::parse::{DecimalMark, Written};
 use crate::base::{limits, text};
-use crate::input::cells::{is_among, is_digits, is_formula_error};
+use crate::input::lines::{is_among, is_digits, is_formula_error};
 
 pub const TIMES: [char; 2] = ['x', '×'];
 
@@ -24,6 +26,7 @@ pub enum TableAmount {
 impl TableAmount {
     /// What a cell says, if it is an amount at all. `name` is whose it is, for errors.
     pub fn parse(cell: &str, mark: DecimalMark, name: &str) -> Result<Option<TableAmount>> {
+        let cell = &*narrowed(cell);
         let Some((part, whole)) = recognize(cell, mark) else {
             return Ok(is_rest(cell).then_some(TableAmount::Rest));
         };
@@ -111,6 +114,28 @@ fn recognize(cell: &str, mark: DecimalMark) -> Option<(Written<'_>, Option<Writt
     }
 }
 
+/// A cell with its full-width digits and marks, as Japanese and Chinese are typed, in ASCII.
+fn narrowed(cell: &str) -> Cow<'_, str> {
+    if cell.is_ascii() {
+        return cell.into();
+    }
+    let narrow = |c: char| match c {
+        '！'..='～' => char::from((c as u32 - 0xfee0) as u8),
+        _ => c,
+    };
+    cell.chars().map(narrow).collect::<String>().into()
+}
+
+/// The number of rolls in a rate such as `2 × 6/101`, and the rate of each.
+pub fn rolls_and_rate(cell: &str) -> (u32, &str) {
+    let parts = cell.contains(' ').then(|| cell.split_once(TIMES)).flatten();
+    let counted =
+        parts.and_then(|(rolls, rate)| Some((rolls.trim_end().parse().ok()?, rate.trim_start())));
+    counted
+        .filter(|(_, rate)| rate.contains(['/', '%']))
+        .unwrap_or((1, cell))
+}
+
 /// A cell without the marks that a wiki puts after it, such as `[1]`.
 fn without_footnotes(mut cell: &str) -> &str {
     while let Some((before, _)) = cell.strip_suffix(']').and_then(|it| it.rsplit_once('[')) {
@@ -130,7 +155,7 @@ pub fn is_rest(cell: &str) -> bool {
 }
 
 pub fn is_number_with(cell: &str, mark: DecimalMark) -> bool {
-    recognize(cell, mark).is_some()
+    recognize(rolls_and_rate(&narrowed(cell)).1, mark).is_some()
 }
 
 /// Whether a cell is a number under either decimal mark. A bare `x4` is more often a name.

@@ -1,10 +1,14 @@
 //! Tables that are rolled on: each row has some faces of a die, or some sums of several dice.
 
-use super::grid::GridRow;
+use itertools::Itertools;
+
+use super::columns::{ChosenColumns, GridColumn};
+use super::{Grid, GridRow, TableReading, TableRequest};
 use crate::base::error::{Result, error};
 use crate::base::text;
 use crate::input::Origin;
-use crate::input::cells::{is_digits, is_headed};
+use crate::input::lines::is_digits;
+use crate::input::records::headings::is_headed;
 
 /// The highest sum of several dice.
 const HIGHEST_SUM: u64 = 1_000;
@@ -37,7 +41,7 @@ impl<'a> Faces<'a> {
         self.last.is_some_and(|last| last != self.first)
     }
 
-    fn low(self, is_first_row: bool) -> u64 {
+    pub fn low(self, is_first_row: bool) -> u64 {
         face(self.first, is_first_row || self.is_range())
     }
 
@@ -65,7 +69,7 @@ pub fn heads_rolls(cell: &str) -> bool {
 pub struct DiceRoll {
     name: String,
     lowest: u64,
-    highest: u64,
+    pub highest: u64,
     /// The ways to roll each number from the lowest, unless there is one way for each.
     ways: Option<Vec<u64>>,
 }
@@ -87,7 +91,7 @@ impl DiceRoll {
         words.find_map(DiceRoll::named)
     }
 
-    fn named(name: &str) -> Option<DiceRoll> {
+    pub fn named(name: &str) -> Option<DiceRoll> {
         let mut dice = Vec::new();
         for term in name.split('+') {
             // German rule books write W for Würfel.
@@ -160,16 +164,21 @@ struct RolledRow {
     line: usize,
 }
 
-/// The name of the dice, and the ways to roll each row. Every roll must select exactly one.
-pub fn ways_of_rows<'a>(
-    rows: impl Iterator<Item = GridRow<'a>>,
-    column: usize,
-    heading: &str,
-    origin: Origin,
-) -> Result<(String, Vec<u64>)> {
+/// Each row with the ways to roll it. Every roll must select exactly one. A row that has a dash
+/// for its rolls is in another column's table.
+pub fn reading(
+    grid: &Grid,
+    rolls: GridColumn,
+    chosen: &ChosenColumns,
+    request: TableRequest,
+) -> Result<TableReading> {
+    let origin = request.file.origin;
+    let is_dash = |cell: &str| cell.strip_prefix(DASHES) == Some("");
+    let rows = grid.rows().filter(|row| !is_dash(row.cell(rolls.index)));
+
     let mut rolled = Vec::new();
-    for row in rows {
-        let cell = row.cell(column);
+    for row in rows.clone() {
+        let cell = row.cell(rolls.index);
         let Some(faces) = Faces::parse(cell) else {
             let error = error!("`{}` is not a roll", text::excerpt(cell));
             return Err(origin.blame(row.line, error.help("write rolls as 4, 01-60 or 91-00")));
@@ -182,15 +191,68 @@ pub fn ways_of_rows<'a>(
         });
     }
 
-    let dice = dice_for(&rolled, heading, origin)?;
+    let dice = dice_for(&rolled, rolls.heading, origin)?;
     for row in rolled.iter_mut().filter(|row| row.high == u64::MAX) {
         row.high = dice.highest.max(row.low);
     }
     check_cover(&rolled, &dice, origin)?;
 
-    let ways = rolled.iter().map(|row| dice.ways(row.low, row.high + 1));
-    let ways = ways.collect();
-    Ok((dice.name, ways))
+    let mut weighed = Grid::default();
+    for (row, rolled) in rows.zip(rolled) {
+        let ways = dice.ways(rolled.low, rolled.high + 1).to_string();
+        weighed.push(row.line, chosen.cells(row, &ways));
+    }
+    TableReading::adding_up(weighed, format!("a table of {} rolls", dice.name), request)
+}
+
+/// Rewrites a table of two dice that are rolled apart, whose header has `1d6;1d6` and whose rows
+/// have `1-2;1-6`, as one of a die with a face for each pair of theirs.
+pub fn with_dice_joined(grid: Grid) -> Grid {
+    const MOST_SIDES: u64 = 100;
+
+    let sides = |dice: &str| {
+        DiceRoll::in_heading(dice).filter(|die| die.ways.is_none() && die.highest <= MOST_SIDES)
+    };
+    let paired = |heading: &str| {
+        let (first, second) = heading.split_once(';')?;
+        Some((sides(first)?.highest, sides(second)?.highest))
+    };
+    let find = |row: GridRow| {
+        row.cells()
+            .enumerate()
+            .find_map(|(column, it)| Some((column, paired(it)?)))
+    };
+    let found = grid.rows().next().and_then(find);
+    let Some((column, (outer, inner))) = found else {
+        return grid;
+    };
+
+    let joined_rolls = |cell: &str| {
+        let (first, second) = cell.split_once(';')?;
+        let [first, second] = [Faces::parse(first.trim())?, Faces::parse(second.trim())?];
+        let is_within = |faces: Faces, sides| faces.low(true) >= 1 && faces.high(true) <= sides;
+        let starts = (first.low(true)..=first.high(true)).map(|face| (face - 1) * inner);
+        let ranges = starts
+            .map(|start| format!("{}-{}", start + second.low(true), start + second.high(true)));
+        (is_within(first, outer) && is_within(second, inner)).then(|| ranges.collect_vec())
+    };
+    let mut joined = Grid::default();
+    for (index, row) in grid.rows().enumerate() {
+        let rolls = match index {
+            0 => vec![format!("d{}", outer * inner)],
+            _ => {
+                joined_rolls(row.cell(column)).unwrap_or_else(|| vec![row.cell(column).to_owned()])
+            }
+        };
+        for rolls in &rolls {
+            let cells = row.cells().enumerate();
+            joined.push(
+                row.line,
+                cells.map(|(place, cell)| if place == column { rolls } else { cell }),
+            );
+        }
+    }
+    joined
 }
 
 /// The dice that the heading names, or else one die with as many faces as the rows reach.

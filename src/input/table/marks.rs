@@ -1,11 +1,11 @@
 //! Telling which mark a column of numbers uses for its decimals.
 
 use super::amount::is_number_with;
-use super::grid::GridRow;
-use super::{TablePurpose, TableRequest};
+use super::{Grid, GridRow, TablePurpose, TableRequest};
 use crate::base::error::{Result, error};
 use crate::base::number::parse::DecimalMark;
 use crate::input::Origin;
+use crate::input::records::CellKind;
 
 /// What a table's form says about a number that either mark could have written, such as `1,234`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,8 +20,8 @@ pub enum MarkCustom {
 
 /// The mark that the user has named, or that some number can only have been written with, or else
 /// the form's custom.
-pub fn of_column<'a>(
-    rows: impl Iterator<Item = GridRow<'a>> + Clone,
+pub fn of_column(
+    grid: &Grid,
     column: usize,
     custom: MarkCustom,
     request: TableRequest,
@@ -29,9 +29,13 @@ pub fn of_column<'a>(
     if let Some(mark) = request.options.decimal {
         return Ok(mark);
     }
-    let cells = rows.map(move |row| (row.line, row.cell(column)));
+    let is_written = |row: &GridRow| row.typed(column).kind != CellKind::Number;
+    let cells = grid
+        .rows()
+        .filter(is_written)
+        .map(|row| (row.line, row.cell(column)));
     if request.purpose != TablePurpose::Counts || custom == MarkCustom::Point {
-        return guess(cells, custom, request.origin);
+        return guess(cells, custom, request.file.origin);
     }
 
     // A count is whole, so `1.900` and `1,900` can only be in thousands.
@@ -39,7 +43,7 @@ pub fn of_column<'a>(
     if with_points.any(|(_, cell)| is_number_with(cell, DecimalMark::Comma)) {
         return Ok(DecimalMark::Comma);
     }
-    guess(cells, MarkCustom::Point, request.origin)
+    guess(cells, MarkCustom::Point, request.file.origin)
 }
 
 /// The mark of some cells, each of which comes with its line.
@@ -93,7 +97,10 @@ fn guess<'a>(
     match with_comma.or(with_point) {
         Some((line, cell)) => {
             let error = error!("`{cell}` could have decimals or thousands")
-                .help("say which marks the decimals: `--decimal ,` or `--decimal .`");
+                .adding("--decimal ,")
+                .in_order_to("read a decimal comma")
+                .adding("--decimal .")
+                .in_order_to("read a decimal point");
             Err(origin.blame(line, error))
         }
         None => Ok(DecimalMark::Point),

@@ -11,20 +11,16 @@ mod counts;
 mod deck;
 mod dice;
 mod forms;
-mod grid;
-mod header;
-mod headings;
 mod marks;
 mod reading;
 mod recognize;
 mod sections;
 mod tabulate;
+mod totals;
 
-use super::Origin;
+use super::records::{FileContext, Grid, GridRow, Headed};
 use crate::base::number::parse::DecimalMark;
-use crate::base::watch::Watch;
 use dice::Faces;
-use grid::{Grid, GridRow};
 use marks::MarkCustom;
 use tabulate::Cut;
 
@@ -37,8 +33,7 @@ pub use recognize::read;
 pub struct TableRequest<'a> {
     pub purpose: TablePurpose,
     pub options: TableOptions<'a>,
-    pub origin: Origin<'a>,
-    pub watch: &'a dyn Watch,
+    pub file: FileContext<'a>,
 }
 
 /// What a table's numbers are.
@@ -64,7 +59,7 @@ impl TablePurpose {
 #[derive(Clone, Copy, Default)]
 pub struct TableOptions<'a> {
     pub format: Option<TableFormat>,
-    pub header: Option<Headed>,
+
     /// The heading, or the number from 1, of the column of numbers.
     pub column: Option<&'a str>,
     /// Likewise for the names.
@@ -76,20 +71,26 @@ pub struct TableOptions<'a> {
     pub section: Option<&'a str>,
     /// The keys that lead to the table in JSON, YAML or TOML.
     pub path: Option<&'a str>,
+    /// Whether 512 means 1 in 512.
+    pub is_one_in: bool,
 }
 
 impl<'a> TableOptions<'a> {
     /// The columns that the user has named.
     pub fn columns(self) -> impl Iterator<Item = &'a str> {
-        [self.column, self.names, self.groups].into_iter().flatten()
+        let numbers = self.column.filter(|_| !self.ignores_numbers());
+        [numbers, self.names, self.groups].into_iter().flatten()
     }
-}
 
-/// Whether a table has a header.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Headed {
-    Yes,
-    No,
+    /// Whether each row is one copy, whatever numbers it has.
+    fn ignores_numbers(self) -> bool {
+        self.column == Some("none")
+    }
+
+    /// Whether the user has asked for every part of a file together.
+    fn takes_all_sections(self) -> bool {
+        self.section == Some("all")
+    }
 }
 
 /// The forms that a user can ask for.

@@ -1,18 +1,18 @@
 //! One reading of a table: where its names and numbers are, and what was guessed on the way.
 
 use std::fmt;
-use std::ops::Range;
 
 use dashu_ratio::Relaxed;
 
-use super::amount::TableAmount;
-use super::grid::{Grid, GridRow};
+use super::amount::{TableAmount, rolls_and_rate};
+use super::marks::{self, MarkCustom};
+use super::{Grid, GridRow, TablePurpose, TableRequest};
 use crate::base::error::{Error, Result, error};
 use crate::base::number::format;
 use crate::base::number::parse::DecimalMark;
 use crate::base::text;
 use crate::input::Origin;
-use crate::input::cells::is_among;
+use crate::input::records::{CellKind, LIST_SEPARATOR, LineSet, headings, skippable};
 
 pub struct TableReading {
     /// What the file was read as, to follow the words "read as".
@@ -21,14 +21,17 @@ pub struct TableReading {
     pub repeats: Repeats,
     /// Whether it is one of several sections that its own form knows of.
     pub(super) has_sections: bool,
+    /// A row for each entry.
     pub(super) grid: Grid,
-    pub(super) rows: Range<usize>,
     pub(super) names: usize,
     /// Absent only from a pool's list of names.
     pub(super) numbers: Option<NumberColumn>,
     pub(super) groups: Option<usize>,
     /// The number of columns, where a header says.
     pub(super) width: Option<usize>,
+    /// The lines whose names are taken as they stand.
+    pub(super) kept: LineSet,
+    pub(super) purpose: TablePurpose,
 }
 
 /// What it means if a name comes twice.
@@ -43,23 +46,18 @@ pub enum Repeats {
 pub(super) struct NumberColumn {
     pub index: usize,
     pub heading: String,
-    pub mark: DecimalMark,
-    /// Whether 512 means 1 in 512.
-    pub is_reciprocal: bool,
-    /// Whether a row may be a name alone.
-    pub is_optional: bool,
+    mark: DecimalMark,
+    unit: Unit,
+    /// The 2 of `2 × 6/101`, which every row must share.
+    rolls: u32,
 }
 
-impl NumberColumn {
-    pub fn at(index: usize, mark: DecimalMark) -> NumberColumn {
-        NumberColumn {
-            index,
-            heading: String::new(),
-            mark,
-            is_reciprocal: false,
-            is_optional: false,
-        }
-    }
+/// What a plain number in a column stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Unit {
+    Itself,
+    Percent,
+    OneIn,
 }
 
 /// One row of a table.
@@ -67,9 +65,16 @@ impl NumberColumn {
 pub struct TableEntry<'a> {
     pub name: &'a str,
     pub amount: TableAmount,
-    /// The name of its group, or nothing.
+    /// The cell that lists its groups.
     pub group: &'a str,
     pub line: usize,
+}
+
+impl<'a> TableEntry<'a> {
+    pub fn groups(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let listed = self.group.split([',', LIST_SEPARATOR]).map(str::trim);
+        listed.filter(|group| !group.is_empty())
+    }
 }
 
 impl fmt::Display for TableEntry<'_> {
@@ -86,35 +91,60 @@ impl fmt::Display for TableEntry<'_> {
 }
 
 impl TableReading {
-    /// Every row of a grid whose first column is its names.
-    pub(super) fn of(grid: Grid, description: impl Into<String>) -> TableReading {
+    /// A grid whose first column is its names.
+    pub(super) fn of(
+        grid: Grid,
+        description: impl Into<String>,
+        request: TableRequest,
+    ) -> TableReading {
         TableReading {
             description: description.into(),
             warnings: Vec::new(),
             repeats: Repeats::Unexpected,
             has_sections: false,
-            rows: 0..grid.height(),
             grid,
             names: 0,
             numbers: None,
             groups: None,
             width: None,
+            purpose: request.purpose,
+            kept: request.file.options.take.clone(),
         }
     }
 
-    /// Every row of a grid of names, numbers and groups, in which a name may come again.
-    pub(super) fn adding_up(grid: Grid, mark: DecimalMark, description: String) -> TableReading {
-        TableReading {
+    /// A grid of names, numbers and groups, in which a name may come again.
+    pub(super) fn adding_up(
+        grid: Grid,
+        description: String,
+        request: TableRequest,
+    ) -> Result<TableReading> {
+        let numbers = NumberColumn::of(&grid, 1, "", MarkCustom::Unknown, request)?;
+        Ok(TableReading {
             repeats: Repeats::AddUp,
-            numbers: Some(NumberColumn::at(1, mark)),
+            numbers: Some(numbers).filter(|_| !request.options.ignores_numbers()),
             groups: Some(2),
-            ..TableReading::of(grid, description)
-        }
+            ..TableReading::of(grid, description, request)
+        })
     }
 
     /// The number of its entries.
     pub fn size(&self) -> usize {
-        self.rows.len()
+        self.grid.height()
+    }
+
+    /// Whether any of its numbers stands for `1 in N`.
+    pub fn states_odds(&self) -> bool {
+        let is_odds =
+            |cell: &str| cell.contains(' ') && (cell.contains(" in ") || cell.contains(" out of "));
+        self.numbers.as_ref().is_some_and(|column| {
+            column.unit == Unit::OneIn
+                || self.grid.rows().any(|row| is_odds(row.cell(column.index)))
+        })
+    }
+
+    /// How often the table is rolled at a time, as its rates say.
+    pub fn rolls(&self) -> u32 {
+        self.numbers.as_ref().map_or(1, |column| column.rolls)
     }
 
     /// Its entries, whose numbers are read as they are asked for.
@@ -122,11 +152,15 @@ impl TableReading {
         &'a self,
         origin: Origin<'a>,
     ) -> impl Iterator<Item = Result<TableEntry<'a>>> {
-        self.rows.clone().map(move |index| {
-            let row = self.grid.row(index);
+        self.grid.rows().enumerate().map(move |(index, row)| {
             let entry = self.entry(row).map_err(|error| self.advise(error, index));
             entry.map_err(|error| origin.blame(row.line, error))
         })
+    }
+
+    pub(super) fn approximate_number(&self, row: GridRow) -> Option<f64> {
+        let amount = self.numbers.as_ref()?.amount(row, "").ok()?;
+        Some(amount.number()?.to_f64().value())
     }
 
     fn entry<'a>(&self, row: GridRow<'a>) -> Result<TableEntry<'a>> {
@@ -135,29 +169,48 @@ impl TableReading {
             return Err(error!("this row has more cells than the header")
                 .help("put quotes round a name or number that has the delimiter in it"));
         }
-        let name = row.cell(self.names);
-        if name.is_empty() {
+        let name = row.typed(self.names);
+        if name.text.is_empty() {
             return Err(error!("this row has no name"));
         }
+        if let Some(fault) = name.fault().filter(|_| !self.kept.contains(row.line)) {
+            let fault = skippable(fault, [row.line]).adding(format!("--take {}", row.line));
+            return Err(fault.in_order_to("make it an item").literally());
+        }
 
-        let amount = match &self.numbers {
-            Some(column) if row.written > 1 || !column.is_optional => column.amount(row, name)?,
-            _ => TableAmount::Unstated,
-        };
+        let amount = self
+            .numbers
+            .as_ref()
+            .map(|column| column.amount(row, name.text));
         Ok(TableEntry {
-            name,
-            amount,
+            name: name.text,
+            amount: amount.unwrap_or(Ok(TableAmount::Unstated))?,
             group: self.groups.map_or("", |column| row.cell(column)),
             line: row.line,
         })
     }
 
-    /// A bad row after a blank line is often the title or the header of another table.
+    /// A bad row after a blank line is often the title or the header of another table, and a lone
+    /// cell is often a note.
     fn advise(&self, error: Error, index: usize) -> Error {
+        let is_lone = |row: &GridRow| self.numbers.is_some() && row.filled() == 1;
         let starts_part = |index| self.grid.has_gap_above(index);
-        let is_followed = index + 1 < self.rows.end && !starts_part(index + 1);
-        if index > self.rows.start && starts_part(index) && is_followed {
+        let next = self
+            .grid
+            .rows()
+            .nth(index + 1)
+            .filter(|_| !starts_part(index + 1));
+        if starts_part(index) && next.is_some_and(|next| !is_lone(&next)) {
             error.help("mend it; or if another table starts here, choose one, as in `--section 1`")
+        } else if is_lone(&self.grid.row(index)) && !self.grid.rows().all(|row| is_lone(&row)) {
+            let error = if self.purpose == TablePurpose::Pool && self.grid.row(index).written == 1 {
+                error
+                    .adding("--format list")
+                    .in_order_to("take each line as a name")
+            } else {
+                error
+            };
+            skippable(error, self.grid.rows().filter(is_lone).map(|row| row.line)).literally()
         } else {
             error
         }
@@ -165,19 +218,60 @@ impl TableReading {
 }
 
 impl NumberColumn {
-    pub fn amount(&self, row: GridRow, name: &str) -> Result<TableAmount> {
-        let cell = row.cell(self.index);
-        match TableAmount::parse(cell, self.mark, name)? {
-            Some(TableAmount::Number(number)) if self.is_reciprocal && number >= Relaxed::ONE => {
+    pub fn of(
+        grid: &Grid,
+        index: usize,
+        heading: &str,
+        custom: MarkCustom,
+        request: TableRequest,
+    ) -> Result<NumberColumn> {
+        let unit = if request.options.is_one_in || headings::heads_reciprocals(heading) {
+            Unit::OneIn
+        } else if request.purpose == TablePurpose::Weights && headings::heads_percentages(heading) {
+            Unit::Percent
+        } else {
+            Unit::Itself
+        };
+        Ok(NumberColumn {
+            index,
+            heading: heading.to_owned(),
+            mark: marks::of_column(grid, index, custom, request)?,
+            unit,
+            rolls: grid
+                .rows()
+                .next()
+                .map_or(1, |row| rolls_and_rate(row.cell(index)).0),
+        })
+    }
+
+    fn amount(&self, row: GridRow, name: &str) -> Result<TableAmount> {
+        let cell = row.typed(self.index);
+        let has = |what: &str| {
+            error!(
+                "`{}` has `{}`, {what}",
+                text::excerpt(name),
+                text::excerpt(cell.text)
+            )
+        };
+        let mark = match cell.kind {
+            CellKind::Number => DecimalMark::Point,
+            CellKind::Time => return Err(has("which is a date or a time, and not a number")),
+            _ => self.mark,
+        };
+
+        let (rolls, rate) = rolls_and_rate(cell.text);
+        match (TableAmount::parse(rate, mark, name)?, self.unit) {
+            (None, _) if cell.text.is_empty() => Err(no_number(name)),
+            (None, _) => Err(cell.fault().unwrap_or_else(|| has("which is not a number"))),
+            (Some(TableAmount::Rest), _) => Ok(TableAmount::Rest),
+            _ if rolls != self.rolls => Err(has("but the first row has another number of rolls")),
+            (Some(TableAmount::Number(number)), Unit::OneIn) if number >= Relaxed::ONE => {
                 Ok(TableAmount::Number(Relaxed::ONE / number))
             }
-            Some(amount) => Ok(amount),
-            None if cell.is_empty() => Err(no_number(name)),
-            None => Err(error!(
-                "`{}` has `{}`, which is not a number",
-                text::excerpt(name),
-                text::excerpt(cell)
-            )),
+            (Some(TableAmount::Number(number)), Unit::Percent) => {
+                Ok(TableAmount::Percentage(number / Relaxed::from(100u8)))
+            }
+            (Some(amount), _) => Ok(amount),
         }
     }
 }
@@ -187,79 +281,14 @@ pub(super) fn nothing_in(origin: Origin) -> Error {
 }
 
 pub(super) fn no_number(name: &str) -> Error {
-    error!("`{}` has no number", text::excerpt(name)).help(
-        "give it one, or start the line with # to leave it out; `pool --format list` reads names \
-         alone",
-    )
+    error!("`{}` has no number", text::excerpt(name))
 }
 
-/// The warning for a line that is left out because it has no number. `role` is what it is taken as.
-pub(super) fn taken_as(role: &str, origin: Origin, line: usize, text: &str) -> String {
+/// The warning for a line that is no row. `role` is what it is taken as.
+pub(super) fn passed_over(role: &str, origin: Origin, line: usize, text: &str) -> String {
     let text = text::excerpt(text);
-    let remark = format!("`{text}` has no number, and is taken as {role}");
-    origin.remark(line, remark)
-}
-
-/// The reading less a last row that is named as a total and is one. Any other row that is so named
-/// gets a warning.
-pub(super) fn without_total(mut reading: TableReading, origin: Origin) -> Result<TableReading> {
-    let Some(last) = reading.rows.clone().last() else {
-        return Ok(reading);
-    };
-    let early_total = reading
-        .grid
-        .rows_in(reading.rows.start..last)
-        .find(|row| row.cell(reading.names).eq_ignore_ascii_case("total"));
-    if let Some(row) = early_total {
-        let remark = "this row is named as a total but is not the last, so it is kept as an item";
-        reading.warnings.push(origin.remark(row.line, remark));
-    }
-
-    let row = reading.grid.row(last);
-    let line = row.line;
-    if reading.size() < 2 || !row.cells().any(names_total) {
-        return Ok(reading);
-    }
-    let Some(total) = stated_total(&reading) else {
-        return Ok(reading);
-    };
-
-    let remark = if is_sum_of_others(total, &reading, origin)? {
-        reading.rows.end = last;
-        "the last row is the total of the others, and is left out"
-    } else {
-        "the last row is named as a total but is not the sum of the others, so it is kept as \
-         an item"
-    };
-    reading.warnings.push(origin.remark(line, remark));
-    Ok(reading)
-}
-
-fn names_total(cell: &str) -> bool {
-    let word = cell.trim_end_matches(':').to_lowercase();
-    word == "grand total" || is_among("total totals sum all summe gesamt", &word)
-}
-
-/// The number in the last row, which may have no name in the column of names.
-fn stated_total(reading: &TableReading) -> Option<f64> {
-    let column = reading.numbers.as_ref()?;
-    let row = reading.grid.row(reading.rows.end - 1);
-    let amount = column.amount(row, "").ok()?;
-    Some(amount.number()?.to_f64().value())
-}
-
-/// Floats are exact for whole numbers of any usual size, and a total of rounded figures may be a
-/// little off anyway.
-fn is_sum_of_others(total: f64, reading: &TableReading, origin: Origin) -> Result<bool> {
-    let mut sum = 0.0;
-    let mut all_whole = true;
-    for entry in reading.entries(origin).take(reading.size() - 1) {
-        let amount = entry?.amount;
-        let number = amount.number().map_or(1.0, |it| it.to_f64().value());
-        sum += number;
-        all_whole &= number.fract() == 0.0;
-    }
-
-    let tolerance = if all_whole { 1e-15 } else { 0.01 };
-    Ok((sum - total).abs() <= total * tolerance)
+    origin.remark(
+        line,
+        format!("`{text}` has no number, and is taken as {role}"),
+    )
 }

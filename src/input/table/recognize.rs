@@ -4,21 +4,83 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
+use super::amount::is_number;
 use super::deck::listing::DeckStyle;
-use super::forms::{LineForm, nested};
+use super::forms::{LineForm, list, nested};
 use super::reading::{Repeats, TableEntry, TableReading, nothing_in};
 use super::sections::{self, FileSection};
-use super::{TableFormat, TablePurpose, TableRequest, deck};
+use super::{Cut, GridRow, MarkCustom, TableFormat, TablePurpose, TableRequest, deck};
 use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::base::text;
-use crate::input::cells::{MOST_COMMENTS, comment_warning, is_doubtful_comment};
+use crate::input::decode::Capacity;
+use crate::input::lines::is_doubtful_comment;
+use crate::input::records::{CellKind, Content, Sheet, take_or_skip};
 use crate::input::{Passage, foreign};
 
-/// The one reading of a text with LF line ends that fits all of it.
-pub fn read(text: &str, request: TableRequest) -> Result<TableReading> {
-    let origin = request.origin;
+/// The one reading of a file that fits all of it.
+pub fn read(content: Content, request: TableRequest) -> Result<TableReading> {
+    if request.options.ignores_numbers() && request.purpose != TablePurpose::Pool {
+        return Err(error!(
+            "`--column none` is for a pool, and {} need a column",
+            request.purpose.noun()
+        ));
+    }
+    let reading = match content {
+        Content::Text(text) => read_text(&text.whole(Capacity::ITEMS, request.file)?, request)?,
+        Content::Sheet(sheet) => read_sheet(sheet, request)?,
+    };
+    reading.warnings.iter().cloned().for_each(request.file.warn);
+    Ok(reading)
+}
+
+pub fn read_sheet(
+    Sheet { name, mut grid }: Sheet,
+    mut request: TableRequest,
+) -> Result<TableReading> {
+    let is_line =
+        |row: GridRow| row.typed(0).kind == CellKind::Text && !row.cell(0).contains(['\n', '\r']);
+    let has_one_column = grid.rows().all(|row| row.written == 1);
+    let has_columns = request.options.columns().next().is_some();
+
+    // A deck or another text may have been pasted into one column.
+    let lines = if has_one_column && grid.rows().all(is_line) {
+        grid.lines()
+    } else {
+        String::new()
+    };
+    let forms = LineForm::leaders(Passage::whole(&lines), request);
+
+    let mut reading = if !lines.is_empty() && !forms.is_empty() && forms != [LineForm::List] {
+        read_text(&lines, request)?
+    } else if has_one_column && !has_columns {
+        list::one_a_row(grid, "a list of names", request)?
+    } else {
+        let has_boards = grid
+            .rows()
+            .take(20)
+            .any(|row| row.cells().any(deck::heads_boards));
+        if let Some(wanted) = request
+            .options
+            .section
+            .filter(|_| !has_boards && !request.options.takes_all_sections())
+        {
+            sections::narrow(&mut grid, wanted, request)?;
+            request.options.section = None;
+        }
+        Cut::new(grid, "a table", MarkCustom::Point, request).tabulate(request)?
+    };
+    reading.description += &format!(", in the sheet {name}");
+    Ok(reading)
+}
+
+/// The text has LF line ends.
+pub fn read_text(text: &str, request: TableRequest) -> Result<TableReading> {
+    let origin = request.file.origin;
     let text = with_plain_spaces(text);
     let whole = Passage::whole(&text);
+    if deck::files::is_hearthstone(whole) && request.options.format.is_none() {
+        return deck::files::read_hearthstone(whole, request);
+    }
     if whole.content().next().is_none() {
         return Err(nothing_in(origin));
     }
@@ -74,6 +136,46 @@ fn read_passage(passage: Passage, request: TableRequest) -> Result<TableReading>
         return Ok(reading);
     }
 
+    read_without_comments(passage, request)
+}
+
+/// A line such as `#todo` is a comment, unless it would fit among the rows.
+fn read_without_comments(passage: Passage, request: TableRequest) -> Result<TableReading> {
+    let is_doubtful = |&(line, text): &(usize, &str)| {
+        is_doubtful_comment(text.trim_start()) && !request.file.options.take.contains(line)
+    };
+    let mut doubtful = passage.lines().filter(is_doubtful);
+    if !passage.text.contains('#') || doubtful.clone().next().is_none() {
+        return read_sections(passage, request);
+    }
+
+    let lines = passage
+        .lines()
+        .map(|line| if is_doubtful(&line) { "#" } else { line.1 });
+    let text = lines.collect::<Vec<_>>().join("\n");
+    let reading = read_sections(
+        Passage {
+            text: &text,
+            ..passage
+        },
+        request,
+    )?;
+    match doubtful.find(|(_, text)| {
+        reading.numbers.is_none()
+            || text
+                .split(['#', ',', ';', '\t', '|', '=', ' '])
+                .any(is_number)
+    }) {
+        Some((line, text)) => Err(request
+            .file
+            .origin
+            .blame(line, take_or_skip(line, text.trim()))),
+        None => Ok(reading),
+    }
+}
+
+fn read_sections(passage: Passage, request: TableRequest) -> Result<TableReading> {
+    let format = request.options.format;
     let titled = sections::under_titles(passage);
     let is_titled = !titled.is_empty() && format != Some(TableFormat::List);
     if is_titled && !DeckStyle::of(passage.sample()).has_boards {
@@ -81,11 +183,14 @@ fn read_passage(passage: Passage, request: TableRequest) -> Result<TableReading>
     }
     if request.options.path.is_some() {
         let error = error!("`--path` is for JSON, YAML and TOML, and this is none of them");
-        return Err(request.origin.blame_whole(error));
+        return Err(request.file.origin.blame_whole(error));
     }
 
     let leaders = LineForm::leaders(passage, request);
-    if request.options.section.is_some() && leaders != [LineForm::Deck] {
+    if request.options.section.is_some()
+        && !request.options.takes_all_sections()
+        && leaders != [LineForm::Deck]
+    {
         // A deck builder's table keeps its sections in a column.
         if let Ok(reading) = read_lines(passage, &leaders, request)
             && reading.has_sections
@@ -119,24 +224,27 @@ fn read_lines(
     leaders: &[LineForm],
     request: TableRequest,
 ) -> Result<TableReading> {
-    let (form, mut reading) = match *leaders {
+    let (form, reading) = match *leaders {
         [] => return Err(no_form(passage, request)),
         [only] => (only, only.read(passage, request)?),
         _ => settle(passage, leaders, request)?,
     };
 
-    if let Some(wanted) = request.options.groups.filter(|_| form.has_no_columns()) {
-        let form = &reading.description;
-        let error = error!("there is no column `{wanted}`: this is {form}");
-        return Err(request.origin.blame_whole(error));
-    }
-    if passage.text.contains('#') {
-        let lines = passage.lines().map(|(line, text)| (line, text.trim()));
-        let could_be_entry = |text: &str| form == LineForm::List || text.contains(char::is_numeric);
-        let doubtful = lines.filter(|(_, text)| is_doubtful_comment(text) && could_be_entry(text));
-        let warn = |(line, text)| comment_warning(request.origin, line, text);
-        let warnings = doubtful.take(MOST_COMMENTS).map(warn);
-        reading.warnings.extend(warnings);
+    let is_tags = |wanted: &&str| form == LineForm::Deck && wanted.eq_ignore_ascii_case("tags");
+    let conditions = request.file.options.only.iter().map(|it| &*it.column);
+    let wanted = request
+        .options
+        .groups
+        .filter(|it| !is_tags(it))
+        .into_iter()
+        .chain(conditions)
+        .next();
+    if let Some(wanted) = wanted.filter(|_| form.has_no_columns()) {
+        let error = error!(
+            "there is no column `{wanted}`: this is {}",
+            reading.description
+        );
+        return Err(request.file.origin.blame_whole(error));
     }
     Ok(reading)
 }
@@ -177,12 +285,12 @@ fn settle(
 fn checked(reading: TableReading, request: TableRequest) -> Result<TableReading> {
     let may_repeat = request.purpose == TablePurpose::Pool || reading.repeats == Repeats::AddUp;
     let mut names = FxHashSet::default();
-    for entry in reading.entries(request.origin) {
-        request.watch.poll()?;
+    for entry in reading.entries(request.file.origin) {
+        request.file.watch.poll()?;
         let entry = entry?;
         if !may_repeat && !names.insert(entry.name) {
             let error = error!("`{}` is given twice", text::excerpt(entry.name));
-            return Err(request.origin.blame(entry.line, error));
+            return Err(request.file.origin.blame(entry.line, error));
         }
     }
     Ok(reading)
@@ -193,7 +301,7 @@ fn check_agreement(
     (other_form, other): &(LineForm, TableReading),
     request: TableRequest,
 ) -> Result<()> {
-    let origin = request.origin;
+    let origin = request.file.origin;
     let mut entries = reading.entries(origin).flatten();
     let mut others = other.entries(origin).flatten();
     let (entry, rival) = loop {
@@ -211,17 +319,14 @@ fn check_agreement(
         None => "no item".to_owned(),
     };
     let error = error!("this line could be {}, or {}", shown(entry), shown(rival));
-    let help = match (form, other_form) {
+    let [first, second] = match (form, other_form) {
         (LineForm::Delimited(b','), LineForm::NamesFirst) => {
-            "add `--decimal ,` if that is a decimal comma, and else `--decimal .`".to_owned()
+            ["--decimal .", "--decimal ,"].map(String::from)
         }
-        _ => format!(
-            "add `--format {}` for the first, or `--format {}` for the second",
-            form.format().name(),
-            other_form.format().name()
-        ),
+        _ => [form, other_form].map(|form| format!("--format {}", form.format().name())),
     };
-    Err(origin.blame(line, error.help(help)))
+    let error = error.adding(first).in_order_to("read the first");
+    Err(origin.blame(line, error.adding(second).in_order_to("read the second")))
 }
 
 fn no_form(passage: Passage, request: TableRequest) -> Error {
@@ -229,5 +334,5 @@ fn no_form(passage: Passage, request: TableRequest) -> Error {
     let first = text::excerpt(first);
     let error = error!("`{first}` does not start a table of names and numbers")
         .help("write a row for each item, such as `Sword,5` or `Sword=5`; `--format` names a form");
-    request.origin.blame(line, error)
+    request.file.origin.blame(line, error)
 }

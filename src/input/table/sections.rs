@@ -1,11 +1,11 @@
 //! Files that hold more than one table: Markdown, `[titled]` parts, and parts between blank lines.
 
-use super::TableRequest;
-use super::reading::taken_as;
+use super::reading::passed_over;
+use super::{Grid, TableRequest};
 use crate::base::error::{Error, Result, error};
 use crate::base::{quoting, text};
 use crate::input::Passage;
-use crate::input::cells::{is_content, is_fence, is_table_rule, named_or_numbered};
+use crate::input::lines::{is_content, is_fence, is_table_rule, named_or_numbered};
 
 pub struct FileSection<'a> {
     /// Its title, or nothing.
@@ -121,7 +121,7 @@ pub fn under_titles(whole: Passage<'_>) -> Vec<FileSection<'_>> {
 /// The warning for the title of a file's only section.
 pub fn title_warning(whole: Passage, request: TableRequest) -> Option<String> {
     let (line, title) = first_title(whole)?;
-    Some(taken_as("a title", request.origin, line, title))
+    Some(passed_over("a title", request.file.origin, line, title))
 }
 
 fn first_title(whole: Passage<'_>) -> Option<(usize, &str)> {
@@ -155,21 +155,48 @@ pub fn choose<'a>(
     wanted: Option<&str>,
     request: TableRequest,
 ) -> Result<FileSection<'a>> {
-    let names: Vec<&str> = sections.iter().map(|section| section.name).collect();
-    let place = match wanted {
-        Some(wanted) => named_or_numbered(wanted, &names)
-            .ok_or_else(|| request.origin.blame_whole(unknown(wanted, &names)))?,
-        None if names.len() == 1 => 0,
-        None => {
-            let example = labels(&names).next().unwrap_or_default();
-            let all = text::listed(labels(&names), "and");
-            let error = error!("there are several sections: {all}")
-                .help(format!("choose one, as in `--section {example}`"));
-            let second = sections.get(1).map_or(1, |it| it.passage.first_line);
-            return Err(request.origin.blame(second, error));
+    let starts: Vec<_> = sections
+        .iter()
+        .map(|it| (it.name, it.passage.first_line))
+        .collect();
+    Ok(sections.swap_remove(place(&starts, wanted, request)?))
+}
+
+/// Keeps the part of a sheet, between empty rows, that is wanted. Each is named by its first cell.
+pub fn narrow(grid: &mut Grid, wanted: &str, request: TableRequest) -> Result<()> {
+    let firsts: Vec<usize> = (0..grid.height())
+        .filter(|&row| row == 0 || grid.has_gap_above(row))
+        .collect();
+    let rows = firsts.iter().map(|&first| grid.row(first));
+    let starts: Vec<_> = rows.map(|row| (row.first_filled(), row.line)).collect();
+    let place = place(&starts, Some(wanted), request)?;
+    grid.narrow(firsts[place]..firsts.get(place + 1).copied().unwrap_or(grid.height()));
+    Ok(())
+}
+
+/// As [`choose`], among the names and first lines of some sections.
+pub fn place(
+    starts: &[(&str, usize)],
+    wanted: Option<&str>,
+    request: TableRequest,
+) -> Result<usize> {
+    let names: Vec<&str> = starts.iter().map(|&(name, _)| name).collect();
+    match (wanted, starts) {
+        (Some(wanted), _) => named_or_numbered(wanted, &names)
+            .ok_or_else(|| request.file.origin.blame_whole(unknown(wanted, &names))),
+        (None, [_, (_, second), ..]) => {
+            let first = labels(&names).next().unwrap_or_default();
+            let error = error!(
+                "there are several sections: {}",
+                text::listed(labels(&names), "and")
+            );
+            let error = error
+                .adding(format!("--section {first}"))
+                .in_order_to("read the first");
+            Err(request.file.origin.blame(*second, error))
         }
-    };
-    Ok(sections.swap_remove(place))
+        (None, _) => Ok(0),
+    }
 }
 
 /// The error for a section that is not among those with these names.

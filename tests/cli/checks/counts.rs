@@ -108,11 +108,13 @@ fn a_log_whose_count_is_a_running_index_is_a_sequence() {
 }
 
 #[test]
-fn a_table_that_only_looks_like_counts_gets_a_warning() {
-    let outcome = with_log("item,monday\nLine,900\nL,10\n", "stats @log");
-
-    assert_eq!(outcome.json()["count"], 2);
-    assert!(outcome.err.contains("add `--counts`"));
+fn a_table_that_only_looks_like_counts_is_an_error() {
+    let table = "item,monday\nLine,900\nL,10\n";
+    with_log(table, "stats @log").fails_with(&["log:1", "--counts", "--column item"]);
+    assert_eq!(
+        with_log(table, "stats @log --column item").json()["count"],
+        2
+    );
 }
 
 #[test]

@@ -49,13 +49,11 @@ fn a_column_of_counts_repeats_each_block() {
 }
 
 #[test]
-fn a_block_skipped_as_a_comment_gets_a_warning() {
-    let shown = with_file("# mine\nBO\n#X\n", "blocks @f.csv; blocks");
-    assert_eq!(shown.json()["blocks"], json!([["B", "O"]]));
-    assert!(
-        shown.err.contains("f.csv:3") && !shown.err.contains("f.csv:1"),
-        "{shown:?}"
-    );
+fn a_block_that_may_be_a_comment_is_an_error() {
+    let file = "# mine\nBO\n#X\n";
+    with_file(file, "blocks @f.csv").fails_with(&["f.csv:3", "--take 3", "--skip 3"]);
+    let shown = with_file(file, "blocks @f.csv --take 3; blocks");
+    assert_eq!(shown.json()["blocks"], json!([["B", "O"], ["#", "X"]]));
 }
 
 #[test]

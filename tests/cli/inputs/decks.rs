@@ -93,10 +93,12 @@ fn a_commander_and_a_companion_are_left_out() {
 }
 
 #[test]
-fn an_unnamed_last_part_is_counted_with_a_warning() {
+fn an_unnamed_last_part_may_be_a_sideboard() {
     let file = "4 Ember Fox\n56 Island\n\n3 Stone Wall";
     let all = "Ember Fox=4 Island=56 Stone Wall=3";
-    pool(file, "").has_items_but_warns(all, &["f.csv:4", "sideboard", "--section 1"]);
+    pool(file, "").fails_with(&["f.csv:4", "sideboard", "--section 1"]);
+    pool(file, "--section all").has_items(all);
+    pool("4 Ember Fox\n\n20 Island", "").has_items(MAIN);
     pool(file, "--section 1").has_items("Ember Fox=4 Island=56");
     pool(file, "--section 2").has_items("Stone Wall=3");
     pool(file, "--section 3").fails_with(&["no section `3`", "1 and 2"]);
@@ -113,7 +115,7 @@ fn a_ydk_file_gives_its_main_deck() {
 #[test]
 fn a_line_with_no_count_is_never_passed_in_silence() {
     pool("Ember Fox x4\nOwl", "").has_items_but_warns("Ember Fox=4 Owl=1", &["one copy"]);
-    pool("Foxes\n4 Ember Fox\n20 Island", "").has_items_but_warns(MAIN, &["title"]);
+    pool("Foxes\n\n4 Ember Fox\n20 Island", "").has_items_but_warns(MAIN, &["title"]);
     pool("4 Ember Fox\nOwl\n20 Island", "").fails_with(&["f.csv:2", "`Owl`"]);
 }
 

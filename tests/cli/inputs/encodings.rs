@@ -13,8 +13,6 @@ fn encodings(text: &str) -> Vec<Vec<u8>> {
     vec![
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
-        text.chars().map(|c| c as u8).collect(),
         marked.into(),
         text.replace('\n', "\r").into(),
         text.trim_end()
@@ -50,52 +48,31 @@ fn encoded(text: &str, encoding: &'static Encoding) -> Vec<u8> {
 }
 
 #[test]
-fn a_legacy_encoding_is_detected_with_a_warning() {
+fn a_legacy_encoding_is_read_only_if_it_is_named() {
     let tables = [
         (["Меч", "Щит"], WINDOWS_1251),
-        (
-            ["Длинный меч героя", "Круглый деревянный щит"],
-            WINDOWS_1251,
-        ),
         (["剣", "たて"], SHIFT_JIS),
-        (["ロングソード", "はがねのたてとよろい"], SHIFT_JIS),
         (["长剑", "盾牌"], GBK),
-        (["传说中的英雄长剑", "普通的木制盾牌"], GBK),
-        (["Włócznia śmierci", "Okrągła tarcza mała"], WINDOWS_1250),
+        (["Włócznia", "Okrągła tarcza"], WINDOWS_1250),
+        (["crème", "½ €"], WINDOWS_1252),
     ];
     for ([one, other], encoding) in tables {
-        weights(encoded(&format!("{one},1\n{other},3\n"), encoding), "").has_items_but_warns(
-            &format!("{one}=1/4 {other}=3/4"),
-            &[encoding.name(), "--encoding"],
-        );
+        let file = encoded(&format!("{one},1\n{other},3\n"), encoding);
+        weights(&file, "").fails_with(&["f.csv:1", "UTF-8", "--encoding"]);
+        weights(&file, &format!("--encoding {}", encoding.name()))
+            .has_items(&format!("{one}=1/4 {other}=3/4"));
     }
 }
 
 #[test]
-fn western_text_is_never_taken_for_another_encoding() {
-    for name in [
-        "crème",
-        "Ærø",
-        "ação",
-        "Größe",
-        "à",
-        "“x” – y’s",
-        "½ €",
-        "Þórður",
-        "Ìñigo",
-    ] {
-        let file = encoded(&format!("{name},1\nb,3\n"), WINDOWS_1252);
-        weights(file, "").has_items(&format!("{name}=1/4 b=3/4"));
-    }
+fn a_mark_overrules_a_named_encoding() {
+    weights("\u{feff}é,1\nb,3\n", "--encoding windows-1251").has_items("é=1/4 b=3/4");
 }
 
 #[test]
-fn a_named_encoding_overrules_the_guess() {
-    let file = encoded("Меч,1\nЩит,3\n", WINDOWS_1251);
-    weights(&file, "--encoding cp1251").has_items("Меч=1/4 Щит=3/4");
-    weights(&file, "--encoding latin1").has_items("Ìå÷=1/4 Ùèò=3/4");
-    weights(&file, "--encoding utf-8").fails_with(&["f.csv:1", "UTF-8"]);
-    weights(&file, "--encoding russian").fails_with(&["`russian` is not an encoding"]);
+fn a_named_encoding_must_fit() {
+    weights(b"a,1\n\x82,3\n", "--encoding shift_jis").fails_with(&["f.csv:2", "Shift_JIS"]);
+    weights("a,1", "--encoding russian").fails_with(&["`russian` is not an encoding"]);
 }
 
 #[test]
@@ -110,13 +87,6 @@ fn a_bad_byte_in_utf8_is_an_error_on_its_line() {
 fn a_bad_byte_far_into_a_stream_has_its_line() {
     let file = ["été\r\n".repeat(100_000).as_bytes(), b"\xe9t\xe9\r\n"].concat();
     with_file(file, "words @f.csv --count").fails_with(&["f.csv:100001", "UTF-8"]);
-}
-
-#[test]
-fn an_encoding_is_detected_after_a_long_stretch_of_ascii() {
-    let file = encoded(&("bat\n".repeat(100_000) + "été\n"), WINDOWS_1252);
-    let found = with_file(file, "blocks É É T; words @f.csv");
-    assert_eq!(found.json()["words"], serde_json::json!(["été"]));
 }
 
 #[test]

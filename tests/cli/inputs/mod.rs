@@ -3,11 +3,13 @@
 mod blocks;
 mod decks;
 mod encodings;
+mod logs;
 mod nested;
 mod pools;
 mod rolls;
 mod round_trip;
 mod sample;
+mod samples;
 mod sections;
 mod tables;
 mod typed;

@@ -36,15 +36,16 @@ fn a_table_with_a_number_missing_is_no_list() {
 }
 
 #[test]
-fn a_guessed_heading_can_be_kept() {
-    pool("Card\nGem\nCoin", "").has_items_but_warns("Gem=1 Coin=1", &["f.csv:1", "--header no"]);
-    pool("Card\nGem\nCoin", "--header no").has_items("Card=1 Gem=1 Coin=1");
+fn only_a_heading_that_is_no_likely_item_is_passed_over() {
+    pool("Name\nGem\nCoin", "").has_items("Gem=1 Coin=1");
+    pool("Card\nGem\nCoin", "").fails_with(&["f.csv:1", "--header no"]);
     pool("Schatz\nGem\nCoin", "--header yes").has_items("Gem=1 Coin=1");
 }
 
 #[test]
-fn a_name_skipped_as_a_comment_gets_a_warning() {
-    pool("#1 fan\nAnn\nBob\n", "").has_items_but_warns("Ann=1 Bob=1", &["f.csv:1", "comment"]);
+fn a_name_that_may_be_a_comment_is_an_error() {
+    pool("#1 fan\nAnn\n", "").fails_with(&["f.csv:1", "comment"]);
+    pool("#1 fan\nAnn\n", "--take 1").has_items("#1 fan=1 Ann=1");
     pool("\"#1 fan\"\nAnn\n", "").has_items("#1 fan=1 Ann=1");
 }
 

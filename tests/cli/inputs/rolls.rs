@@ -91,9 +91,9 @@ fn a_gap_or_an_overlap_is_named() {
 }
 
 #[test]
-fn rows_that_are_only_numbered_get_a_warning() {
+fn rows_that_are_only_numbered_are_an_error() {
     for file in ["1,Rope\n2,Lamp\n3,Key", "1 Rope\n2 Lamp\n3 Key"] {
-        weights(file, "").has_items_but_warns("Rope=1/6 Lamp=1/3 Key=1/2", &["--format rolls"]);
+        weights(file, "").fails_with(&["f.csv:1", "--format rolls"]);
         weights(file, "--format rolls").has_items("Rope=1/3 Lamp=1/3 Key=1/3");
     }
 }

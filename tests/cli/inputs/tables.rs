@@ -110,11 +110,9 @@ fn a_weight_that_looks_like_a_year_is_no_header() {
 }
 
 #[test]
-fn years_are_a_header_if_there_are_several_or_beside_a_usual_heading() {
-    weights("State,2020\na,5\nb,3\n", "")
-        .has_items_but_warns("a=5/8 b=3/8", &["years", "--header no"]);
-    weights("Ort,2010,2020\na,1,5\nb,1,3\n", "--column 2020")
-        .has_items_but_warns("a=5/8 b=3/8", &["years"]);
+fn years_are_a_header_if_they_are_named_or_beside_a_usual_heading() {
+    weights("State,2020\na,5\nb,3\n", "").has_items("a=5/8 b=3/8");
+    weights("Ort,2010,2020\na,1,5\nb,1,3\n", "--column 2020").has_items("a=5/8 b=3/8");
 }
 
 #[test]
@@ -195,19 +193,27 @@ fn the_whole_file_must_fit_its_form() {
 }
 
 #[test]
-fn what_is_left_out_gets_a_warning() {
+fn only_what_is_plainly_no_row_is_left_out() {
     let warned = [
         ("a,5\nb,3\nTotal,8\n", "left out"),
         ("Loot,\n,\na,5\nb,3\n", "title"),
-        ("c,about 3\na,5\nb,3\n", "taken as the header"),
-        ("Loot\na,5\nb,3\n", "title"),
         ("a,5\nb,3\n\nSource: me\n", "footnote"),
-        ("#f00,1\na,5\nb,3\n", "comment"),
-        ("#f00=1\na=5\nb=3\n", "comment"),
     ];
     for (form, warning) in warned {
         weights(form, "").has_items_but_warns("a=5/8 b=3/8", &[warning]);
     }
+    weights("#todo\na,5\nb,3\n", "").has_items("a=5/8 b=3/8");
+
+    for first in ["c,about 3", "Loot", "#Crown,10"] {
+        let file = format!("{first}\na,5\nb,3\n");
+        weights(&file, "").fails_with(&["f.csv:1"]);
+        weights(&file, "--skip 1").has_items("a=5/8 b=3/8");
+    }
+}
+
+#[test]
+fn an_item_may_have_total_in_its_name() {
+    weights("Total Eclipse,4\nSun,1\nAll,3\n", "").has_items("Total Eclipse=1/2 Sun=1/8 All=3/8");
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn every_usual_form_reads_the_same() {
         "```\nbatch\njest\n```\n",
         "word,meaning\nbatch,\"a lot, at once\"\njest,a joke\n",
         "| Word | Score |\n|---|---|\n| batch | 12 |\n| jest | 11 |\n",
-        "sep=;\nMy words;\nbatch;3\njest;4\n",
+        "sep=;\nMy words;\n;\nbatch;3\njest;4\n",
         "// mine\n{\"words\": [\"batch\", \"jest\",]}",
         r#"[{"word": "batch", "score": 12}, {"word": "jest", "score": 11}]"#,
         "words:\n  - batch\n  - jest\n",
@@ -30,16 +30,13 @@ fn every_usual_form_reads_the_same() {
 }
 
 #[test]
-fn a_phrase_skipped_as_a_comment_gets_a_warning() {
-    for command in ["spell", "design"] {
-        let outcome = with_file("#1 DAD\n# mine\nMOM\n", &format!("{command} @f.csv"));
-        assert_eq!(
-            outcome.err.matches("is skipped as a comment").count(),
-            1,
-            "{outcome:?}"
-        );
-        assert!(outcome.err.contains("f.csv:1: `#1 DAD`"), "{outcome:?}");
-    }
+fn a_phrase_that_may_be_a_comment_is_an_error() {
+    let file = "#1 DAD\n# mine\nMOM\n";
+    with_file(file, "spell @f.csv").fails_with(&["f.csv:1: `#1 DAD`", "--take 1", "--skip 1"]);
+    assert_eq!(
+        with_file(file, "spell @f.csv --take 1").json()["results"][0]["word"],
+        "#1 DAD"
+    );
 }
 
 #[test]

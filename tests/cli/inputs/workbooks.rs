@@ -1,8 +1,8 @@
-//! Workbooks, which read as their CSV would.
+//! Workbooks.
 
 use std::io::{Cursor, Write};
 
-use rust_xlsxwriter::{ExcelDateTime, Format, Workbook, Worksheet};
+use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook, Worksheet};
 use serde_json::json;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
@@ -121,9 +121,29 @@ fn a_fraction_that_became_a_date_is_no_weight() {
 }
 
 #[test]
+fn a_fraction_format_is_followed_only_where_it_is_exact() {
+    let mut loot = sheet("Loot", "a\nb");
+    for (row, number) in (0..).zip([4.0 / 3.0, 0.33]) {
+        loot.write_with_format(row, 1, number, &Format::new().set_num_format("# ?/?"))
+            .unwrap();
+    }
+    weights(xlsx([loot]), "").has_items("a=400/499 b=99/499");
+}
+
+#[test]
+fn a_formula_may_come_to_zero() {
+    let mut loot = sheet("Loot", "a\nb");
+    loot.write(0, 1, Formula::new("1-1").set_result("0"))
+        .unwrap();
+    loot.write(1, 1, Formula::new("1+1").set_result("2"))
+        .unwrap();
+    weights(xlsx([loot]), "").has_items("a=0 b=1");
+}
+
+#[test]
 fn one_of_several_sheets_must_be_chosen() {
     let book = xlsx([sheet("Easy", "a,1"), sheet("Boss drops", "b,1\nc,3")]);
-    weights(&book, "").fails_with(&["Easy and \"Boss drops\"", "--sheet Easy"]);
+    weights(&book, "").fails_with(&["Easy and", "Boss drops", "--sheet Easy"]);
     weights(&book, "--sheet 'boss drops'").has_items("b=1/4 c=3/4");
     weights(&book, "--sheet 1").has_items("a=1");
     weights(&book, "--sheet Eazy").fails_with(&["did you mean `Easy`"]);

@@ -1,6 +1,7 @@
 //! The places that a deck list keeps its cards in, and the words for them.
 
-use crate::input::cells::{is_among, is_headed};
+use crate::input::lines::is_among;
+use crate::input::records::headings::is_headed;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Board {

@@ -1,4 +1,5 @@
-//! Decks in programs' own files: YGOPro's `.ydk`, MTGO's `.dek` and Cockatrice's `.cod`.
+//! Decks in programs' own forms: Hearthstone's, YGOPro's `.ydk`, MTGO's `.dek` and Cockatrice's
+//! `.cod`.
 
 use quick_xml::events::{BytesStart, Event};
 
@@ -7,14 +8,45 @@ use super::boards::Board;
 use crate::base::error::{Result, error};
 use crate::base::text;
 use crate::input::Passage;
-use crate::input::cells::is_digits;
+use crate::input::lines::is_digits;
 use crate::input::table::{TableReading, TableRequest};
+
+/// Whether a text has its cards in comments, above a code.
+pub fn is_hearthstone(passage: Passage) -> bool {
+    let sample = passage.sample();
+    sample.content().count() <= 1
+        && sample
+            .text
+            .lines()
+            .any(|line| hearthstone_card(line).is_some())
+}
+
+/// The name and the copies in `# 2x (1) Reed Scout`, where 1 is the cost.
+fn hearthstone_card(line: &str) -> Option<[&str; 2]> {
+    let (copies, rest) = line.strip_prefix('#')?.trim_start().split_once("x (")?;
+    let (cost, name) = rest.split_once(") ")?;
+    (is_digits(copies) && is_digits(cost)).then_some([name, copies])
+}
+
+pub fn read_hearthstone(passage: Passage, request: TableRequest) -> Result<TableReading> {
+    let mut deck = Deck::default();
+    for (line, text) in passage.lines() {
+        // The cards that another card brings are indented below it.
+        let board = if text.starts_with("#  ") {
+            Board::Side
+        } else {
+            Board::Main
+        };
+        deck.add(board, line, hearthstone_card(text).into_iter().flatten());
+    }
+    deck.reading("a deck from Hearthstone".to_owned(), request)
+}
 
 /// Whether a text has `#main` above some card numbers.
 pub fn is_ydk(passage: Passage) -> bool {
     let sample = passage.sample();
     let mut texts = sample.content().map(|(_, text)| text);
-    let first = texts.find(|text| *text != "!side");
+    let first = texts.find(|text| !text.starts_with(['#', '!']));
     first.and_then(card_number).is_some() && sample.text.lines().any(|line| line.trim() == "#main")
 }
 
@@ -27,7 +59,7 @@ fn card_number(line: &str) -> Option<&str> {
 pub fn read_ydk(passage: Passage, request: TableRequest) -> Result<TableReading> {
     let mut deck = Deck::default();
     for (line, text) in passage.lines() {
-        request.watch.poll()?;
+        request.file.watch.poll()?;
         let text = text.trim();
         if let Some(heading) = text.strip_prefix(['#', '!']) {
             deck.enter(Board::named(heading).unwrap_or(deck.board()));
@@ -35,7 +67,7 @@ pub fn read_ydk(passage: Passage, request: TableRequest) -> Result<TableReading>
             deck.add(deck.board(), line, [number, "1"]);
         } else if !text.is_empty() {
             let error = error!("`{}` is not the number of a card", text::excerpt(text));
-            return Err(request.origin.blame(line, error));
+            return Err(request.file.origin.blame(line, error));
         }
     }
     deck.reading("a .ydk deck".to_owned(), request)
@@ -52,7 +84,7 @@ pub fn read_xml(passage: Passage, request: TableRequest) -> Result<TableReading>
     let mut deck = Deck::default();
     let mut rest = passage;
     loop {
-        request.watch.poll()?;
+        request.file.watch.poll()?;
         let place = reader.buffer_position() as usize;
         let place = passage.text.floor_char_boundary(place);
         rest = rest.starting_at(&passage.text[place..]);
@@ -67,14 +99,14 @@ pub fn read_xml(passage: Passage, request: TableRequest) -> Result<TableReading>
         };
         taken.map_err(|cause| {
             let error = error!("this is not valid XML: {cause}");
-            request.origin.blame(rest.first_line, error)
+            request.file.origin.blame(rest.first_line, error)
         })?;
     }
 
     if deck.is_empty() {
         let error = error!("this XML is not a deck from MTGO or Cockatrice");
         let error = error.help("save the table as CSV");
-        return Err(request.origin.blame_whole(error));
+        return Err(request.file.origin.blame_whole(error));
     }
     deck.reading("a deck in XML".to_owned(), request)
 }

@@ -3,13 +3,15 @@
 
 use itertools::Itertools;
 
+use super::Deck;
 use super::boards::{Board, is_card_type};
-use super::{Deck, running_index_warning};
 use crate::base::error::Result;
 use crate::input::Passage;
-use crate::input::cells::{is_digits, unquoted, without_list_mark};
+use crate::input::lines::{is_digits, unquoted, without_list_mark};
+use crate::input::records::skippable;
 use crate::input::table::amount::{TIMES, is_number, without_times};
-use crate::input::table::reading::{no_number, taken_as};
+use crate::input::table::columns::running_index;
+use crate::input::table::reading::{no_number, passed_over};
 use crate::input::table::{TablePurpose, TableReading, TableRequest};
 
 /// What the start of a list shows of how it is written.
@@ -21,6 +23,8 @@ pub struct DeckStyle {
     pub has_boards: bool,
     /// Whether it names boards or printings, and so comes from a deck builder.
     is_export: bool,
+    /// Whether most cards name a printing or have tags, so that a bare line is no card.
+    has_printings: bool,
     has_bare_sets: bool,
     /// Whether some count is written as `4x` or `x4`.
     pub has_times: bool,
@@ -50,12 +54,21 @@ impl DeckStyle {
         let headings = headings.filter(|it| is_known_heading(it)).collect_vec();
 
         let has_boards = headings.iter().any(|it| Board::named(it).is_some());
-        let has_prefixes = cards.iter().any(|card| card.board.is_some());
-        let with_printing = cards.iter().filter(|card| card.has_printing()).count();
+        let has_prefixes = cards
+            .iter()
+            .any(|card| card.board.is_some() || card.text.ends_with("*CMDR*"));
+        let about_deck = lines.iter().filter(|line| matches!(line, DeckLine::About));
+        let with_printing = cards
+            .iter()
+            .filter(|card| card.has_printing() || card.has_tags())
+            .count();
         let has_printings = with_printing > 0 && 2 * with_printing >= cards.len();
         let with_bare_set = cards.iter().filter_map(|card| card.name_before_bare_set());
         let mut style = DeckStyle {
-            lines: cards.len() + headings.len().min(cards.len().saturating_sub(1)),
+            lines: cards.len()
+                + headings.len().min(cards.len().saturating_sub(1))
+                + about_deck.count().min(cards.len()),
+            has_printings,
             has_boards,
             is_export: has_boards || has_prefixes || has_printings,
             has_bare_sets: 2 * with_bare_set.count() > cards.len() && !is_padded,
@@ -102,23 +115,35 @@ pub fn read(passage: Passage, request: TableRequest) -> Result<TableReading> {
     let parse = |(line, text)| (line, DeckLine::parse(text, counts));
     let mut lines = passage.lines().map(parse);
     while let Some((line, parsed)) = lines.next() {
-        request.watch.poll()?;
+        request.file.watch.poll()?;
         match parsed {
             DeckLine::Blank => reader.deck.end_part(),
-            DeckLine::Remark => {}
+            DeckLine::Remark | DeckLine::About => {}
             DeckLine::Heading(heading) => reader.heading(heading),
             DeckLine::Card(card) if totals_next(card, lines.clone()) => reader.heading(card.text),
             DeckLine::Card(card) => reader.card(line, card),
-            DeckLine::Bare(text) => reader.bare(line, text)?,
+            DeckLine::Bare(text) => {
+                let is_above_card = lines
+                    .clone()
+                    .next()
+                    .is_some_and(|(_, next)| next.card().is_some());
+                reader.bare(line, text, is_above_card)?;
+            }
         }
     }
 
-    let mut deck = reader.deck;
-    if !reader.style.is_marked()
-        && request.options.format.is_none()
-        && let Some(line) = deck.running_index_line()
+    let deck = reader.deck;
+    let is_settled = request.options.format.is_some() || request.options.ignores_numbers();
+    if let Some(line) = deck
+        .running_index_line()
+        .filter(|_| !reader.style.is_marked() && !is_settled)
     {
-        deck.warnings.push(running_index_warning(line, request));
+        let error = running_index(request.purpose).adding("--format deck");
+        let purpose = format!("read them as {}", request.purpose.noun());
+        return Err(request
+            .file
+            .origin
+            .blame(line, error.in_order_to(purpose).literally()));
     }
     let description = if reader.style.is_export || request.purpose == TablePurpose::Pool {
         "a deck list, with a count for each name"
@@ -151,51 +176,95 @@ impl<'a> DeckReader<'a> {
     fn heading(&mut self, heading: &'a str) {
         match Board::named(heading) {
             Some(board) => self.deck.enter(board),
-            None if self.deck.board().comes_first() => self.deck.enter(Board::Main),
+            None if self.deck.board().comes_first() || self.deck.has_flat_headings() => {
+                self.deck.enter(Board::Main)
+            }
             None => {}
         }
         self.deck.start_part(heading);
     }
 
     fn card(&mut self, line: usize, card: CardLine) {
-        let (name, tagged_board) = match card.name_before_bare_set() {
-            Some(name) if self.style.has_bare_sets => (name, None),
-            _ if self.style.is_export => card.exported_name(),
-            _ => (card.text, None),
+        let (name, tags) = match card.name_before_bare_set() {
+            Some(name) if self.style.has_bare_sets => (name, ""),
+            _ if self.style.is_export => card.name_and_tags(),
+            _ => (without_number(card.text), ""),
         };
 
-        let board = card.board.or(tagged_board).unwrap_or(self.deck.board());
-        self.deck.add(board, line, [name, card.copies]);
+        let board = card
+            .board
+            .or_else(|| tagged_board(tags))
+            .unwrap_or(self.deck.board());
+        let groups =
+            categories(tags).map(|category| category.split('{').next().unwrap_or_default());
+        self.deck.add(
+            board,
+            line,
+            [name, card.copies, &groups.format(",").to_string()],
+        );
     }
 
     /// Takes a line with no count: one copy, a title, or a mistake.
-    fn bare(&mut self, line: usize, text: &'a str) -> Result<()> {
-        let origin = self.request.origin;
-        let warning = |role| taken_as(role, origin, line, text);
-        let names_deck = text.starts_with("Name ") || text.starts_with("Name=");
+    fn bare(&mut self, line: usize, text: &'a str, is_above_card: bool) -> Result<()> {
+        let origin = self.request.file.origin;
+        let warning = |role| passed_over(role, origin, line, text);
         let may_omit_ones = self.style.has_times && !self.style.writes_ones;
+        let starts_part = self.deck.is_between_parts();
+        // Forge starts with fields such as `Name=Foxes`, and Arena with `Name Foxes`.
+        let is_field = text.starts_with("Name ") || text.contains('=');
 
-        if names_deck && self.style.is_export && self.deck.is_between_parts() {
+        if is_field && self.style.is_export && starts_part {
             return Ok(());
         }
         if may_omit_ones && self.request.purpose == TablePurpose::Pool {
             self.deck.warnings.push(warning("one copy"));
             self.deck.add(self.deck.board(), line, [text, "1"]);
-        } else if self.deck.is_between_parts() {
-            self.deck.warnings.push(warning("a title"));
+        } else if starts_part && self.style.has_printings && is_above_card {
             self.heading(text);
+        } else if self.deck.is_empty() && !is_above_card {
+            self.deck.warnings.push(warning("a title"));
         } else {
-            return Err(origin.blame(line, no_number(text)));
+            return Err(origin.blame(line, skippable(no_number(text), [line]).literally()));
         }
         Ok(())
     }
 }
 
+/// The categories in the square brackets that Archidekt writes after a card, each with its flags.
+fn categories(tags: &str) -> impl Iterator<Item = &str> {
+    let inside = tags
+        .split_once('[')
+        .and_then(|(_, rest)| rest.split_once(']'));
+    let listed = inside.into_iter().flat_map(|(inside, _)| inside.split(','));
+    listed.filter(|category| !is_digits(category))
+}
+
+/// The board that a card's tags put it in. Only its first category decides.
+fn tagged_board(tags: &str) -> Option<Board> {
+    if tags.contains("*CMDR*") {
+        return Some(Board::Commander);
+    }
+    let first = categories(tags).next()?;
+    let (name, flags) = first.split_once('{').unwrap_or((first, ""));
+    let named = Board::named(name).filter(|&board| board != Board::Tokens);
+    named.or(flags.contains("noDeck").then_some(Board::Maybe))
+}
+
+/// A name without a collector's number in brackets: `Meadow (301)`.
+fn without_number(name: &str) -> &str {
+    let numbered = name
+        .strip_suffix(')')
+        .and_then(|name| name.rsplit_once(" ("));
+    let numbered = numbered.filter(|(_, number)| number.len() == 3 && is_digits(number));
+    numbered.map_or(name, |(name, _)| name)
+}
+
 #[derive(Clone, Copy)]
 pub enum DeckLine<'a> {
     Blank,
-    /// A comment, or a line about the deck as a whole.
     Remark,
+    /// A line about the deck as a whole, such as `Total Cards: 60`.
+    About,
     /// `Sideboard`, `// Creatures (12)` or `Lands:`, without its marks and its count.
     Heading(&'a str),
     Card(CardLine<'a>),
@@ -253,10 +322,14 @@ impl<'a> DeckLine<'a> {
         }
 
         let heading = heading_in(line);
-        let is_about_deck = ["About", "metadata", "Total Cards"].contains(&heading);
+        let is_from_xmage = ["NAME:", "AUTHOR:", "LAYOUT "]
+            .iter()
+            .any(|label| line.starts_with(label));
         if is_known_heading(heading) {
             DeckLine::Heading(heading)
-        } else if is_about_deck || line.starts_with(['#', '`']) {
+        } else if is_from_xmage || ["About", "metadata", "Total Cards"].contains(&heading) {
+            DeckLine::About
+        } else if line.starts_with(['#', '`']) {
             DeckLine::Remark
         } else if line.ends_with(':') {
             DeckLine::Heading(heading)
@@ -319,12 +392,24 @@ impl<'a> CardLine<'a> {
         before_digits.is_some_and(|(prefix, _)| !prefix.contains(char::is_lowercase))
     }
 
+    /// Whether it has categories in square brackets, as Archidekt writes, or starts with its
+    /// printing in them, as XMage does.
+    fn has_tags(self) -> bool {
+        let is_from_xmage = self.text.starts_with('[')
+            && self
+                .text
+                .split(']')
+                .next()
+                .is_some_and(|it| it.contains(':'));
+        is_from_xmage || (self.has_times && self.text.contains(" [") && self.text.contains(']'))
+    }
+
     /// The name before a set's code in brackets, and what follows the code.
     fn split_at_set(self) -> Option<(&'a str, &'a str)> {
         self.text.rmatch_indices(" (").find_map(|(place, _)| {
             let (code, rest) = self.text[place + 2..].split_once(')')?;
             let has_one_case = code == code.to_uppercase() || code == code.to_lowercase();
-            let is_code = (2..=6).contains(&code.len())
+            let is_code = matches!(code.len(), 0 | 2..=6)
                 && has_one_case
                 && code.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
             is_code.then(|| (self.text[..place].trim_end(), rest))
@@ -334,15 +419,21 @@ impl<'a> CardLine<'a> {
     /// The name before a printing as Pokémon's lists write it: `Pikachu SVI 94`.
     pub fn name_before_bare_set(self) -> Option<&'a str> {
         let (rest, number) = self.text.trim_end_matches(" PH").rsplit_once(' ')?;
+        if rest.ends_with(" Energy") && is_digits(number) {
+            return Some(rest);
+        }
         let (name, code) = rest.rsplit_once(' ')?;
         let is_code = (2..=7).contains(&code.len())
             && code.starts_with(|c: char| c.is_ascii_uppercase())
             && code == code.to_uppercase();
-        (is_code && number.ends_with(|c: char| c.is_ascii_digit())).then_some(name)
+        // A basic energy has its type's letter for a number.
+        let is_number = number.ends_with(|c: char| c.is_ascii_digit())
+            || (number.len() == 1 && name.ends_with(" Energy"));
+        (is_code && is_number).then_some(name)
     }
 
-    /// The card's own name in a deck builder's export, and any board that a tag after it names.
-    pub fn exported_name(self) -> (&'a str, Option<Board>) {
+    /// The card's own name in a deck builder's export, and what follows it.
+    fn name_and_tags(self) -> (&'a str, &'a str) {
         let (name, tags) = self.split_at_set().unwrap_or_else(|| {
             let starts = [" [", " *F*", " *E*", " *CMDR*", " #", " <", "|"];
             let first_tag = starts.iter().filter_map(|it| self.text.find(it)).min();
@@ -351,9 +442,12 @@ impl<'a> CardLine<'a> {
         let after_set = name.strip_prefix('[').and_then(|it| it.split_once("] "));
         let name = after_set.map_or(name, |(_, name)| name);
 
-        let mut words = tags.split(['[', ']', '{', ',', '*']).skip(1);
-        let board = words.find_map(|tag| Board::named(tag).filter(|board| *board != Board::Tokens));
-        (name, board)
+        // Forge marks a foil as `Fox+|ABC`.
+        let name = name
+            .strip_suffix('+')
+            .filter(|_| tags.starts_with('|'))
+            .unwrap_or(name);
+        (name, tags)
     }
 }
 

@@ -8,13 +8,17 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::{Grid, MarkCustom, TablePurpose, TableReading, TableRequest, marks, sections};
+use super::{Grid, GridRow, TablePurpose, TableReading, TableRequest, sections};
 use crate::base::error::{Result, error};
 use crate::base::text;
-use crate::input::cells::numbered;
+use crate::input::lines::numbered;
+use crate::input::records::skippable;
 use boards::Board;
 
 pub use boards::{board_in_cell, heads_boards};
+
+/// The most cards that a sideboard has.
+const SIDEBOARD_CARDS: u64 = 15;
 
 #[derive(Default)]
 pub struct Deck<'a> {
@@ -70,6 +74,17 @@ impl<'a> Deck<'a> {
         self.start_part("");
     }
 
+    /// Whether the cards so far are under headings that are all of one rank, as Archidekt writes
+    /// them. Then any heading ends a board.
+    pub fn has_flat_headings(&self) -> bool {
+        let is_board = |part: &DeckPart| Board::named(part.heading).is_some();
+        self.parts.last().is_some_and(is_board)
+            && self
+                .parts
+                .iter()
+                .any(|part| !part.heading.is_empty() && !is_board(part))
+    }
+
     pub fn is_between_parts(&self) -> bool {
         self.is_between_parts || self.is_empty()
     }
@@ -94,27 +109,32 @@ impl<'a> Deck<'a> {
 
     /// The section that is asked for, or else the main deck.
     pub fn reading(mut self, description: String, request: TableRequest) -> Result<TableReading> {
-        let origin = request.origin;
+        let origin = request.file.origin;
         if self.is_empty() {
             return Err(origin.blame_whole(error!("there are no cards in it")));
         }
         let taken = match request.options.section {
+            _ if request.options.takes_all_sections() => (0..self.parts.len()).collect(),
             Some(wanted) => self.section(wanted).map_err(|it| origin.blame_whole(it))?,
-            None => self.main_deck(request),
+            None => self.main_deck(request)?,
         };
 
         let mut grid = Grid::default();
-        for part in taken {
-            for card in self.cards.rows_in(self.parts[part].cards.clone()) {
-                grid.push(card.line, card.cells());
-            }
+        for card in taken.into_iter().flat_map(|part| self.cards_of(part)) {
+            grid.push(card.line, card.cells());
         }
-        let mark = marks::of_column(grid.rows(), 1, MarkCustom::Unknown, request)?;
         Ok(TableReading {
             warnings: self.warnings,
             has_sections: true,
-            ..TableReading::adding_up(grid, mark, description)
+            ..TableReading::adding_up(grid, description, request)?
         })
+    }
+
+    fn cards_of(&self, part: usize) -> impl Iterator<Item = GridRow<'_>> {
+        self.parts[part]
+            .cards
+            .clone()
+            .map(|card| self.cards.row(card))
     }
 
     fn parts_where(&self, is_wanted: impl Fn(&DeckPart) -> bool) -> Vec<usize> {
@@ -141,10 +161,10 @@ impl<'a> Deck<'a> {
     }
 
     /// The parts that are not set aside, with a warning for each board that is.
-    fn main_deck(&mut self, request: TableRequest) -> Vec<usize> {
+    fn main_deck(&mut self, request: TableRequest) -> Result<Vec<usize>> {
         let main = self.parts_where(|part| !part.board.is_aside());
         if main.is_empty() {
-            return self.parts_where(|part| part.board == self.parts[0].board);
+            return Ok(self.parts_where(|part| part.board == self.parts[0].board));
         }
 
         let mut left_out = Vec::new();
@@ -157,35 +177,51 @@ impl<'a> Deck<'a> {
                     name.to_lowercase()
                 );
                 self.warnings
-                    .push(request.origin.remark(self.line_of(part), remark));
+                    .push(request.file.origin.remark(self.line_of(part), remark));
             }
         }
 
         if request.purpose == TablePurpose::Pool && !left_out.contains(&Board::Side) {
-            self.warnings
-                .extend(self.unnamed_sideboard_warning(&main, request));
+            self.refuse_unnamed_sideboard(&main, request)?;
         }
-        main
+        Ok(main)
     }
 
     /// Several programs mark a sideboard by nothing but a blank line.
-    fn unnamed_sideboard_warning(&self, main: &[usize], request: TableRequest) -> Option<String> {
+    fn refuse_unnamed_sideboard(&self, main: &[usize], request: TableRequest) -> Result<()> {
         let [first, .., last] = *main else {
-            return None;
+            return Ok(());
         };
+        let copies = self
+            .cards_of(last)
+            .map(|card| card.cell(1).parse().unwrap_or(u64::MAX));
+        let is_small = copies.fold(0, u64::saturating_add) <= SIDEBOARD_CARDS;
         let is_double_spaced = main.len() > 2 && main.len() == self.cards.height();
         let follows_main = !self.parts[last - 1].board.is_aside();
-        if is_double_spaced || !follows_main || !self.parts[last].heading.is_empty() {
-            return None;
+        if !is_small || is_double_spaced || !follows_main || !self.parts[last].heading.is_empty() {
+            return Ok(());
         }
 
-        let remark = format!(
-            "the last part may be a sideboard, and is counted in; `--section {}` reads the first \
-             part alone",
-            first + 1
-        );
-        let line = self.line_of(&self.parts[last]);
-        Some(request.origin.remark(line, remark))
+        let error = error!("the last part may be a sideboard");
+        let error = match main.len() {
+            2 => error
+                .adding(format!("--section {}", first + 1))
+                .in_order_to("leave it out"),
+            _ => skippable(error, self.cards_of(last).map(|card| card.line)),
+        };
+        let whole = if main.len() == self.parts.len() {
+            "all"
+        } else {
+            Board::Main.name()
+        };
+        let error = error
+            .adding(format!("--section {whole}"))
+            .in_order_to("count it in")
+            .literally();
+        Err(request
+            .file
+            .origin
+            .blame(self.line_of(&self.parts[last]), error))
     }
 
     fn line_of(&self, part: &DeckPart) -> usize {
@@ -198,13 +234,4 @@ impl<'a> Deck<'a> {
         let counts_rows = numbered.all(|(card, number)| card.cell(1).parse() == Ok(number));
         (counts_rows && self.cards.height() > 2).then(|| self.cards.row(0).line)
     }
-}
-
-pub fn running_index_warning(line: usize, request: TableRequest) -> String {
-    let remark = format!(
-        "the numbers count up by one, and are taken as {}; if they only number the rows, add \
-         `--format rolls`",
-        request.purpose.noun()
-    );
-    request.origin.remark(line, remark)
 }

@@ -2,7 +2,7 @@
 
 mod claim;
 mod delimited;
-mod list;
+pub mod list;
 pub mod nested;
 mod pairs;
 mod rolls;
@@ -15,7 +15,7 @@ use super::deck::listing::DeckStyle;
 use super::{TableFormat, TablePurpose, TableReading, TableRequest, deck};
 use crate::base::error::Result;
 use crate::input::Passage;
-use crate::input::cells::declared_delimiter;
+use crate::input::records::delimited::declared;
 use claim::{Evidence, FormClaim, has_delimited_header, has_stray_delimiter};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,7 +49,7 @@ impl LineForm {
     pub fn leaders(passage: Passage, request: TableRequest) -> Vec<LineForm> {
         let sample = passage.sample();
         let format = request.options.format;
-        let declared = declared_delimiter(passage.text).map(LineForm::Delimited);
+        let declared = declared(passage.text).map(LineForm::Delimited);
         if format == Some(TableFormat::List) {
             return vec![LineForm::List];
         }
@@ -73,7 +73,8 @@ impl LineForm {
         let mut leaders: Vec<LineForm> = leading.map(|&(form, _)| form).collect();
 
         // Where the user names a form or a column, its reader says best what is wrong.
-        let names_columns = request.options.columns().next().is_some();
+        let names_columns =
+            request.options.columns().next().is_some() || !request.file.options.only.is_empty();
         let may_be_list =
             request.purpose == TablePurpose::Pool && format.is_none() && !names_columns;
         if may_be_list {
@@ -111,7 +112,7 @@ impl LineForm {
 
     fn claim(self, sample: Passage, request: TableRequest) -> Option<FormClaim> {
         match self {
-            LineForm::Delimited(delimiter) => delimited::claim(sample, delimiter, request),
+            LineForm::Delimited(delimiter) => delimited::claim(sample, delimiter),
             LineForm::Pairs(mark) => pairs::claim(sample, mark, request),
             LineForm::Columns => spaced::claim_columns(sample, request),
             LineForm::NamesFirst => spaced::claim_names_first(sample, request),

@@ -1,23 +1,24 @@
 //! Finding and reading the table in JSON, YAML or TOML.
 
-use indexmap::IndexSet;
 use itertools::Itertools;
 
 use crate::base::error::{Result, error};
-use crate::base::{limits, quoting, text};
+use crate::base::{quoting, text};
 use crate::input::Passage;
-use crate::input::cells::{is_digits, is_headed};
+use crate::input::lines::is_digits;
+use crate::input::records::headings::{self, is_headed};
+use crate::input::records::tree::{self, Fields, NodeKind, Tree, TreeNode, TreeNotation};
+use crate::input::records::{Cell, CellKind};
 use crate::input::table::amount::{is_meant_as_number, is_number, is_rest};
-use crate::input::table::reading::without_total;
+use crate::input::table::dice::DiceRoll;
 use crate::input::table::{
     Cut, Faces, Grid, Headed, MarkCustom, TableFormat, TablePurpose, TableReading, TableRequest,
-    headings,
+    sections,
 };
-use crate::input::tree::{self, NodeKind, Tree, TreeNode, TreeNotation};
 
 /// The table of a text that is in one of the three, as told or as it seems.
 pub fn read(passage: Passage, request: TableRequest) -> Result<Option<TableReading>> {
-    let TableRequest { origin, watch, .. } = request;
+    let (origin, watch) = (request.file.origin, request.file.watch);
     let declared = |notation: TreeNotation| notation.parse(passage, origin, watch);
     let (notation, tree) = match request.options.format {
         Some(TableFormat::Json) => (TreeNotation::Json, declared(TreeNotation::Json)?),
@@ -29,16 +30,35 @@ pub fn read(passage: Passage, request: TableRequest) -> Result<Option<TableReadi
     table_in(&tree, notation, request).map(Some)
 }
 
-fn table_in(tree: &Tree, notation: TreeNotation, request: TableRequest) -> Result<TableReading> {
+fn table_in(
+    tree: &Tree,
+    notation: TreeNotation,
+    mut request: TableRequest,
+) -> Result<TableReading> {
     let mut form = notation.name().to_owned();
-    let Ok(root) = tree.roots().exactly_one() else {
-        return rows(tree.roots(), TableShape::Rows, form + " records", request);
+    let root = match tree.roots().exactly_one() {
+        Ok(root) => root,
+        Err(_) if notation == TreeNotation::Yaml && !are_records(tree) => {
+            let documents = tree.roots().map(|root| ("", root.line())).collect_vec();
+            let place = sections::place(&documents, request.options.section.take(), request)?;
+            tree.roots()
+                .nth(place)
+                .ok_or_else(|| error!("it holds no table"))?
+        }
+        Err(_) => return rows(tree.roots(), TableShape::Rows, form + " records", request),
     };
+    if let (Some(formula), Some(results)) = (root.field("formula"), root.field("results")) {
+        return foundry_table(formula, results, request);
+    }
 
     let table = find_table(root, request)?;
     if !table.path.is_empty() {
         form = format!("{form} at {}", table.path);
     }
+    request.options.section = request
+        .options
+        .section
+        .filter(|_| request.options.takes_all_sections());
     let values = table.node.children();
     match table.shape {
         TableShape::Pairs => pairs(values, form, request),
@@ -48,19 +68,59 @@ fn table_in(tree: &Tree, notation: TreeNotation, request: TableRequest) -> Resul
     }
 }
 
-fn cell(value: TreeNode<'_>) -> &str {
-    value.text().unwrap_or_default()
+/// Whether each of YAML's documents is one row, with a name in it.
+fn are_records(tree: &Tree) -> bool {
+    let is_name = |field: TreeNode| headings::heads_names(field.key()) && !has_number(field);
+    let is_record =
+        |root: TreeNode| root.children().any(is_name) && root.children().any(has_number);
+    tree.roots().all(is_record)
 }
 
-fn tabulate(
-    grid: Grid,
-    header: Option<Headed>,
-    form: String,
+fn cut(grid: Grid, header: Option<Headed>, form: String, request: TableRequest) -> Cut {
+    let mut cut = Cut::new(grid, form, MarkCustom::Point, request);
+
+    cut.header = header.or(cut.header);
+    cut
+}
+
+fn key(value: TreeNode<'_>) -> Cell<'_> {
+    Cell {
+        text: value.key(),
+        kind: CellKind::Text,
+    }
+}
+
+/// A roll table from Foundry, in which the dice and the ranges decide, whatever the weights say.
+fn foundry_table(
+    formula: TreeNode,
+    results: TreeNode,
     mut request: TableRequest,
 ) -> Result<TableReading> {
-    request.options.header = header.or(request.options.header);
-    request.options.section = None;
-    Cut::new(grid, form, MarkCustom::Point).tabulate(request)
+    let dice = formula.cell().text.to_lowercase().replace(' ', "");
+    if !dice.is_empty() && DiceRoll::named(&dice).is_none() {
+        let error = error!(
+            "the formula `{}` is not a sum of dice",
+            text::excerpt(&dice)
+        );
+        return Err(request.file.origin.blame(formula.line(), error));
+    }
+
+    let mut grid = Grid::default();
+    grid.push(formula.line(), [&*dice, "result"]);
+    for result in results.children() {
+        let ends = result
+            .field("range")
+            .into_iter()
+            .flat_map(TreeNode::children);
+        let range = ends.map(|end| end.cell().text).join("-");
+        let texts = ["text", "name", "description"]
+            .map(|key| result.field(key).map_or("", |it| it.cell().text));
+        let name = texts.into_iter().find(|text| !text.is_empty());
+        grid.push(result.line(), [&*range, name.unwrap_or_default()]);
+    }
+    request.options.format = Some(TableFormat::Rolls);
+    (request.options.column, request.options.names) = (Some("1"), Some("2"));
+    cut(grid, Some(Headed::Yes), String::new(), request).tabulate(request)
 }
 
 fn pairs<'a>(
@@ -70,70 +130,62 @@ fn pairs<'a>(
 ) -> Result<TableReading> {
     let mut grid = Grid::default();
     for value in values {
-        request.watch.poll()?;
-        grid.push(value.line(), [value.key(), cell(value)]);
+        request.file.watch.poll()?;
+        grid.push_typed(value.line(), [key(value), value.cell()]);
     }
 
     let is_rolled = grid
         .rows()
         .all(|row| Faces::parse(row.cell(0)).is_some() && !is_number(row.cell(1)));
-    if is_rolled || request.options.groups.is_some() {
-        return tabulate(grid, Some(Headed::No), form, request);
+    let cut = cut(grid, Some(Headed::No), form, request);
+    if is_rolled {
+        cut.tabulate(request)
+    } else {
+        cut.pairs(request)
     }
-    let rows = 0..grid.height();
-    let reading = Cut::new(grid, form, MarkCustom::Point).pairs(rows, request)?;
-    without_total(reading, request.origin)
 }
 
-/// A row for each value, which is an object, an array or a scalar.
+/// A row for each value, which is an object, an array or a scalar. A null is none.
 fn rows<'a>(
     values: impl Iterator<Item = TreeNode<'a>> + Clone,
     shape: TableShape,
     form: String,
     request: TableRequest,
 ) -> Result<TableReading> {
-    let sample = values.clone().take(SAMPLE);
-    let records = sample.filter(|value| value.kind() == NodeKind::Object);
-    let mut keys: IndexSet<&str> = records
-        .flat_map(|record| record.children().take(limits::JSON_KEYS))
-        .map(TreeNode::key)
-        .collect();
-    keys.truncate(limits::JSON_KEYS);
-    let name_columns = usize::from(shape == TableShape::NamedRows);
+    let mut fields = Fields::of(values.clone().take(SAMPLE));
+    let has_keys = fields.keys().len() > 0;
+    let is_named = shape == TableShape::NamedRows;
 
     let mut grid = Grid::default();
     let first_line = values.clone().next().map_or(1, TreeNode::line);
-    let unnamed = std::iter::repeat_n("", name_columns);
-    grid.push(first_line, unnamed.chain(keys.iter().copied()));
-    let mut cells = Vec::new();
-    for value in values {
-        request.watch.poll()?;
-        cells.clear();
-        cells.extend(std::iter::repeat_n(value.key(), name_columns));
+    grid.push(
+        first_line,
+        is_named.then_some("").into_iter().chain(fields.keys()),
+    );
+    for value in values.filter(|value| value.cell().kind != CellKind::Null) {
+        request.file.watch.poll()?;
+        let (line, name) = (value.line(), is_named.then(|| key(value)).into_iter());
         match value.kind() {
-            NodeKind::Scalar => cells.push(cell(value)),
-            NodeKind::Array => cells.extend(value.children().map(cell)),
-            NodeKind::Object => {
-                cells.resize(name_columns + keys.len(), "");
-                for field in value.children() {
-                    if let Some(place) = keys.get_index_of(field.key()) {
-                        cells[name_columns + place] = cell(field);
-                    }
-                }
+            NodeKind::Scalar => grid.push_typed(line, name.chain([value.cell()])),
+            NodeKind::Array => {
+                grid.push_typed(line, name.chain(value.children().map(TreeNode::cell)))
             }
+            NodeKind::Object => grid.push_typed(line, name.chain(fields.cells(value, &[]))),
         }
-        grid.push(value.line(), &cells);
     }
 
     if grid.height() == 0 {
-        return Err(request.origin.blame_whole(error!("it holds no table")));
+        return Err(request.file.origin.blame_whole(error!("it holds no table")));
     }
-    let is_list = keys.is_empty() && grid.rows().all(|row| row.written == 1);
+    let is_list = !has_keys && grid.rows().all(|row| row.written == 1);
     if is_list && request.purpose == TablePurpose::Pool {
-        return Ok(TableReading::of(grid, format!("a list of names in {form}")));
+        return Ok(TableReading::of(
+            grid,
+            format!("a list of names in {form}"),
+            request,
+        ));
     }
-    let header = (!keys.is_empty()).then_some(Headed::Yes);
-    tabulate(grid, header, form, request)
+    cut(grid, has_keys.then_some(Headed::Yes), form, request).tabulate(request)
 }
 
 fn columns(table: TreeNode, form: String, request: TableRequest) -> Result<TableReading> {
@@ -143,12 +195,16 @@ fn columns(table: TreeNode, form: String, request: TableRequest) -> Result<Table
 
     let mut columns = columns.map(TreeNode::children).collect_vec();
     loop {
-        request.watch.poll()?;
+        request.file.watch.poll()?;
         let row: Vec<Option<TreeNode>> = columns.iter_mut().map(Iterator::next).collect();
         let Some(first) = row.iter().flatten().next() else {
-            return tabulate(grid, Some(Headed::Yes), form, request);
+            return cut(grid, Some(Headed::Yes), form, request).tabulate(request);
         };
-        grid.push(first.line(), row.iter().map(|value| value.map_or("", cell)));
+        grid.push_typed(
+            first.line(),
+            row.iter()
+                .map(|value| value.map(TreeNode::cell).unwrap_or_default()),
+        );
     }
 }
 
@@ -184,9 +240,11 @@ pub struct NestedTable<'a> {
 /// The table that the request's path leads to, or else the only one.
 fn find_table<'a>(root: TreeNode<'a>, request: TableRequest) -> Result<NestedTable<'a>> {
     let options = request.options;
-    let wanted = options.path.or(options.section);
+    let wanted = options
+        .path
+        .or(options.section.filter(|_| !options.takes_all_sections()));
     let wanted = wanted.map(|path| path.trim_start_matches(['$', '.', '/']));
-    let start = follow(root, wanted.unwrap_or_default());
+    let start = root.follow(wanted.unwrap_or_default());
 
     let mut search = TableSearch {
         found: Vec::new(),
@@ -218,31 +276,11 @@ fn find_table<'a>(root: TreeNode<'a>, request: TableRequest) -> Result<NestedTab
             text::excerpt(wanted.unwrap_or_default())
         )
         .help(format!("there are tables at {paths}")),
-        ([first, ..], _) => error!("there are several tables: {paths}")
-            .help(format!("choose one, as in `--path {}`", label(first))),
+        ([.., last], _) => error!("there are several tables: {paths}")
+            .adding(format!("--path {}", label(last)))
+            .in_order_to("read the last"),
     };
-    Err(request.origin.blame_whole(error))
-}
-
-/// Each value inside another, with its step in a path.
-fn steps(node: TreeNode<'_>) -> impl Iterator<Item = (String, TreeNode<'_>)> {
-    node.children()
-        .zip(1usize..)
-        .map(move |(child, number)| match node.kind() {
-            NodeKind::Array => (number.to_string(), child),
-            _ => (child.key().to_owned(), child),
-        })
-}
-
-/// The value at the end of a path. A key may itself have dots in it.
-fn follow<'a>(node: TreeNode<'a>, path: &str) -> Option<TreeNode<'a>> {
-    if path.is_empty() {
-        return Some(node);
-    }
-    steps(node).find_map(|(step, child)| match path.strip_prefix(&step)? {
-        "" => Some(child),
-        rest => follow(child, rest.strip_prefix(['.', '/'])?),
-    })
+    Err(request.file.origin.blame_whole(error))
 }
 
 struct TableSearch<'a, 'r> {
@@ -252,7 +290,7 @@ struct TableSearch<'a, 'r> {
 
 impl<'a> TableSearch<'a, '_> {
     fn visit(&mut self, node: TreeNode<'a>, path: &str) -> Result<()> {
-        self.request.watch.poll()?;
+        self.request.file.watch.poll()?;
         let values: Vec<TreeNode> = node.children().take(SAMPLE).collect();
         if values.is_empty() {
             return Ok(());
@@ -275,7 +313,7 @@ impl<'a> TableSearch<'a, '_> {
             }
         }
 
-        for (step, child) in steps(node).filter(|(_, child)| child.text().is_none()) {
+        for (step, child) in node.steps().filter(|(_, child)| child.text().is_none()) {
             let dot = if path.is_empty() { "" } else { "." };
             self.visit(child, &format!("{path}{dot}{step}"))?;
         }
@@ -295,9 +333,11 @@ impl<'a> TableSearch<'a, '_> {
             return Some((TableShape::ListedPairs, Certainty::Sure));
         }
 
-        let has_numbers = fields().any(has_number);
-        let has_amounts =
-            fields().any(|field| has_number(field) && headings::heads_amounts(field.key()));
+        let is_weighed =
+            |field: TreeNode| has_number(field) && headings::heads_amounts(field.key());
+        let has_numbers = fields()
+            .any(|field| has_number(field) || field.children().take(SAMPLE).any(is_weighed));
+        let has_amounts = fields().any(is_weighed);
         let holds_rows = fields().any(|field| {
             field.kind() == NodeKind::Array && field.children().any(|row| row.text().is_none())
         });

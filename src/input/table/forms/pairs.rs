@@ -3,12 +3,12 @@
 use super::claim::{Evidence, FormClaim};
 use crate::base::error::Result;
 use crate::input::Passage;
-use crate::input::cells::{unquoted, without_list_mark};
+use crate::input::lines::{unquoted, without_list_mark, without_remark};
+use crate::input::records::headings::is_usual;
 use crate::input::table::amount::is_number;
-use crate::input::table::reading::{nothing_in, taken_as, without_total};
+use crate::input::table::dice::heads_rolls;
 use crate::input::table::{
-    Cut, Grid, Headed, MarkCustom, TableFormat, TablePurpose, TableReading, TableRequest, header,
-    headings,
+    Cut, Grid, GridRow, Headed, MarkCustom, TableFormat, TablePurpose, TableReading, TableRequest,
 };
 
 pub fn claim(sample: Passage, mark: &str, request: TableRequest) -> Option<FormClaim> {
@@ -16,61 +16,43 @@ pub fn claim(sample: Passage, mark: &str, request: TableRequest) -> Option<FormC
         ":" => Evidence::Colon,
         _ => Evidence::Pairing,
     };
-    FormClaim::of_marked(&cut(sample, mark, request).ok()?, evidence)
+    FormClaim::of_marked(&cut(sample, mark, None, request).ok()?, evidence)
 }
 
 pub fn read(passage: Passage, mark: &str, request: TableRequest) -> Result<TableReading> {
-    let origin = request.origin;
-    let grid = cut(passage, mark, request)?;
-    if grid.height() == 0 {
-        return Err(nothing_in(origin));
-    }
-
-    let first = grid.row(0);
-    let is_headed = match request.options.header {
-        Some(header) => header == Headed::Yes,
-        None => headings::is_usual(first.cell(0)) && headings::is_usual(first.cell(1)),
+    let unstated = (request.purpose == TablePurpose::Pool).then_some("1");
+    let grid = cut(passage, mark, unstated, request)?;
+    let is_header = |row: GridRow| {
+        let has_headings = is_usual(row.cell(0)) && is_usual(row.cell(1));
+        has_headings || (heads_rolls(row.cell(0)) && !is_number(row.cell(1)))
     };
-    let header = (is_headed && grid.height() > 1).then_some(0);
-    let form = format!("name{mark}number pairs");
+    let is_headed = grid.height() > 1 && is_header(grid.row(0));
     let has_numbers_last = grid.rows().take(200).any(|row| is_number(row.cell(1)));
-    if !has_numbers_last || request.options.format == Some(TableFormat::Rolls) {
-        return numbers_first(Cut::new(grid, form, MarkCustom::Unknown), request);
-    }
 
-    let mut warnings = Vec::new();
-    let rows = if request.purpose != TablePurpose::Pool {
-        header::body(&grid, header, request, &mut warnings)
-    } else if first.written == 1 && first.cell(0).ends_with(':') {
-        warnings.push(taken_as("a title", origin, first.line, first.cell(0)));
-        1..grid.height()
-    } else {
-        usize::from(header.is_some())..grid.height()
-    };
-
-    let mut reading = Cut::new(grid, form, MarkCustom::Unknown).pairs(rows, request)?;
-    if let Some(numbers) = &mut reading.numbers {
-        numbers.is_optional = request.purpose == TablePurpose::Pool;
+    let cut = Cut::new(
+        grid,
+        format!("name{mark}number pairs"),
+        MarkCustom::Unknown,
+        request,
+    );
+    let cut = cut.headed(if is_headed { Headed::Yes } else { Headed::No });
+    if has_numbers_last && request.options.format != Some(TableFormat::Rolls) {
+        return cut.pairs(request);
     }
-    reading.warnings = warnings;
-    without_total(reading, origin)
-}
-
-/// `1-3: Rope`, or pairs whose every number is wrong.
-fn numbers_first(cut: Cut, mut request: TableRequest) -> Result<TableReading> {
-    if request.options.header.is_none()
-        && cut.grid.row(0).written > 1
-        && !header::heads_dice(&cut.grid, 0)
-    {
-        request.options.header = Some(Headed::No);
-    }
+    // These are `1-3: Rope`, or pairs whose every number is wrong.
     cut.tabulate(request)
 }
 
-fn cut(passage: Passage, mark: &str, request: TableRequest) -> Result<Grid> {
+/// `unstated` is the number of a name that stands alone, if it may.
+fn cut(
+    passage: Passage,
+    mark: &str,
+    unstated: Option<&str>,
+    request: TableRequest,
+) -> Result<Grid> {
     let mut grid = Grid::default();
     for (line, text) in passage.content() {
-        request.watch.poll()?;
+        request.file.watch.poll()?;
         if text.starts_with("; ") || text.starts_with("// ") || text == "---" {
             continue;
         }
@@ -86,7 +68,13 @@ fn cut(passage: Passage, mark: &str, request: TableRequest) -> Result<Grid> {
         } else if let Some((name, number)) = text.rsplit_once(mark) {
             grid.push(line, [unquoted(name), bare_number(number)]);
         } else {
-            grid.push(line, [unquoted(text)]);
+            let is_title = grid.height() == 0 && text.ends_with(':');
+            grid.push(
+                line,
+                [unquoted(text)]
+                    .into_iter()
+                    .chain(unstated.filter(|_| !is_title)),
+            );
         }
     }
     Ok(grid)
@@ -112,19 +100,4 @@ fn several_pairs<'a>(line: &'a str, mark: &str) -> Option<Vec<[&'a str; 2]>> {
 
 fn bare_number(cell: &str) -> &str {
     unquoted(cell.trim_end().trim_end_matches([',', ';']))
-}
-
-/// A line without a comment that follows its number.
-pub fn without_remark(line: &str) -> &str {
-    if !line.as_bytes().contains(&b'#') {
-        return line;
-    }
-    let Some((before, remark)) = line.rsplit_once(" # ") else {
-        return line;
-    };
-
-    let ends_number = |c: char| c.is_ascii_digit() || c == '%';
-    let is_remark =
-        before.trim_end().ends_with(ends_number) && !remark.contains([',', ';', '\t', '=']);
-    if is_remark { before } else { line }
 }

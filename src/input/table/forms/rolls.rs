@@ -1,22 +1,25 @@
-//! A table from a rule book, as plain lines: `01-60 Rock`, perhaps under `d100 Find`.
+//! A table from a rule book, as plain lines: `01-60 Rock`, perhaps under `d100 Find`. In text that
+//! is pasted from a page, a row may go on over several lines.
 
 use super::claim::{Evidence, FormClaim};
 use crate::base::error::Result;
 use crate::input::Passage;
-use crate::input::cells::unquoted;
+use crate::input::lines::unquoted;
 use crate::input::table::amount::is_number;
 use crate::input::table::dice::{DiceRoll, heads_rolls};
 use crate::input::table::{
     Cut, Faces, Grid, Headed, MarkCustom, TableFormat, TablePurpose, TableReading, TableRequest,
 };
 
-/// A line's rolls, and what they give.
+/// A line's rolls, and as much as it has of what they give.
 fn rolls_and_name(line: &str) -> Option<[&str; 2]> {
     // The rolls may be up to three words, as in `1 - 3`.
-    let gaps = line.match_indices(char::is_whitespace).take(3);
-    let splits = gaps.map(|(gap, _)| [line[..gap].trim_end_matches(['.', ')', ':']), &line[gap..]]);
-    let splits = splits.filter(|[rolls, _]| Faces::parse(rolls).is_some());
-    let [rolls, name] = splits.last()?;
+    let gaps = line.match_indices(char::is_whitespace).map(|(gap, _)| gap);
+    let gaps = gaps.chain([line.len()]).take(3);
+    let splits = gaps.map(|gap| [line[..gap].trim_end_matches(['.', ')', ':']), &line[gap..]]);
+    let [rolls, name] = splits
+        .filter(|[rolls, _]| Faces::parse(rolls).is_some())
+        .last()?;
 
     let name = name.trim_start();
     let undashed = name.strip_prefix(['-', '–', '—']);
@@ -24,27 +27,75 @@ fn rolls_and_name(line: &str) -> Option<[&str; 2]> {
     Some([rolls, unquoted(undashed.unwrap_or(name))])
 }
 
-/// Whether a line above the rolls says what is rolled.
-fn is_header(line: &str) -> bool {
-    let first_word = line.split_whitespace().next().unwrap_or_default();
-    DiceRoll::in_heading(line).is_some() || heads_rolls(first_word)
+/// The line above the rolls that says what is rolled.
+fn header(passage: Passage<'_>) -> Option<(usize, &str)> {
+    let is_header = |line: &str| {
+        let first_word = line.split_whitespace().next().unwrap_or_default();
+        DiceRoll::in_heading(line).is_some() || heads_rolls(first_word)
+    };
+    let mut preamble = passage
+        .content()
+        .take_while(|it| rolls_and_name(it.1).is_none());
+    preamble.find(|it| is_header(it.1))
+}
+
+/// The header, if there is one, and the rows.
+fn cut(passage: Passage, request: TableRequest) -> Result<Grid> {
+    let header = header(passage);
+    let dice = header.and_then(|(_, text)| DiceRoll::in_heading(text));
+    // The `30` of `30 feet long` is no roll of a d4.
+    let can_be_rolled = |[rolls, _]: &[&str; 2]| {
+        let lone = Faces::parse(rolls).filter(|faces| !faces.is_range());
+        lone.zip(dice.as_ref())
+            .is_none_or(|(face, dice)| face.low(true) <= dice.highest + 1)
+    };
+    let row_in = |text| rolls_and_name(text).filter(can_be_rolled);
+
+    let mut grid = Grid::default();
+    if let Some((line, text)) = header {
+        grid.push(line, [text, "result"]);
+    }
+    let mut lines = passage.content().peekable();
+    while let Some((line, text)) = lines.next() {
+        request.file.watch.poll()?;
+        let Some([rolls, name]) = row_in(text) else {
+            if header.is_none() || grid.height() > 1 {
+                grid.push(line, [text]);
+            }
+            continue;
+        };
+
+        let (mut name, mut last_line) = (name.to_owned(), line);
+        while let Some((line, more)) = lines.next_if(|&(line, text)| {
+            (line == last_line + 1 || name.is_empty()) && row_in(text).is_none()
+        }) {
+            name.extend([" ", more]);
+            last_line = line;
+        }
+        grid.push(line, [rolls, &name]);
+    }
+    Ok(grid)
 }
 
 pub fn claim(sample: Passage, request: TableRequest) -> Option<FormClaim> {
-    let lines = sample.content().map(|(_, text)| text);
-    let rows = lines.clone().filter_map(rolls_and_name);
-    let rolls = rows
-        .filter(|[_, name]| !is_number(name))
-        .filter_map(|[rolls, _]| Faces::parse(rolls));
+    let grid = cut(sample, request).ok()?;
+    let named = grid
+        .rows()
+        .filter(|row| row.filled() > 1 && !is_number(row.cell(1)));
+    let rolls = named.filter_map(|row| Faces::parse(row.cell(0)));
     let count = Some(rolls.clone().count()).filter(|&count| count > 0)?;
 
-    let mut preamble = lines.clone().take_while(|it| rolls_and_name(it).is_none());
-    let numbered = lines.filter(|line| {
-        line.trim_start_matches(char::is_numeric)
+    let is_numbered = |text: &str| {
+        text.trim_start_matches(char::is_numeric)
             .starts_with(['.', ')'])
-    });
-    if preamble.any(is_header) {
-        FormClaim::of_lines(count + 1, Evidence::Ordinary)
+    };
+    let numbered = sample.content().filter(|it| is_numbered(it.1));
+    let wrapped = sample.content().count().saturating_sub(grid.height());
+    if header(sample).is_some() {
+        FormClaim::of_lines(
+            1 + count + if count > 1 { wrapped } else { 0 },
+            Evidence::Ordinary,
+        )
     } else if rolls.clone().any(Faces::is_range) {
         FormClaim::of_lines(count, Evidence::Ordinary)
     } else if request.purpose == TablePurpose::Weights && numbered.count() == count {
@@ -55,25 +106,8 @@ pub fn claim(sample: Passage, request: TableRequest) -> Option<FormClaim> {
 }
 
 pub fn read(passage: Passage, mut request: TableRequest) -> Result<TableReading> {
-    let mut preamble = passage
-        .content()
-        .take_while(|(_, text)| rolls_and_name(text).is_none());
-    let header = preamble.find(|(_, text)| is_header(text));
-
-    let mut grid = Grid::default();
-    if let Some((line, text)) = header {
-        grid.push(line, [text, "result"]);
-    }
-    for (line, text) in passage.content() {
-        request.watch.poll()?;
-        match rolls_and_name(text) {
-            Some(cells) => grid.push(line, cells),
-            None if header.is_some() && grid.height() == 1 => {}
-            None => grid.push(line, [text]),
-        }
-    }
-
     request.options.format = Some(TableFormat::Rolls);
-    request.options.header = Some(header.map_or(Headed::No, |_| Headed::Yes));
-    Cut::new(grid, "", MarkCustom::Unknown).tabulate(request)
+    let mut cut = Cut::new(cut(passage, request)?, "", MarkCustom::Unknown, request);
+    cut.header = Some(header(passage).map_or(Headed::No, |_| Headed::Yes));
+    cut.tabulate(request)
 }

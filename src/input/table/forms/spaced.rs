@@ -3,11 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::claim::{Evidence, FormClaim, has_delimited_header, has_stray_delimiter};
-use super::pairs::without_remark;
+
 use crate::base::error::Result;
 use crate::input::Passage;
-use crate::input::cells::{is_digits, unquoted, without_list_mark};
-use crate::input::table::amount::is_number;
+use crate::input::lines::{is_digits, unquoted, without_list_mark, without_remark};
+use crate::input::table::amount::{is_number, rolls_and_rate};
 use crate::input::table::{Cut, Faces, Grid, MarkCustom, TablePurpose, TableReading, TableRequest};
 
 /// The lines of a table, without remarks, and without the rules that some programs draw.
@@ -32,7 +32,11 @@ fn name_and_number(line: &str) -> Option<[&str; 2]> {
         joints.iter().any(|joint| number.contains(joint)) && is_number(number)
     };
     let phrase = splits.clone().take(4).find(|[_, number]| is_phrase(number));
-    let [name, number] = phrase.or_else(|| splits.clone().next())?;
+    let rolled = splits
+        .clone()
+        .take(3)
+        .find(|[_, rate]| rolls_and_rate(rate).0 > 1 && is_number(rate));
+    let [name, number] = rolled.or(phrase).or_else(|| splits.clone().next())?;
 
     let undashed = name.strip_suffix(['-', '–', '—']);
     let undashed = undashed.filter(|name| name.ends_with(' '));
@@ -42,7 +46,7 @@ fn name_and_number(line: &str) -> Option<[&str; 2]> {
 fn cut_names_first(passage: Passage, request: TableRequest) -> Result<Grid> {
     let mut grid = Grid::default();
     for (line, text) in table_lines(passage) {
-        request.watch.poll()?;
+        request.file.watch.poll()?;
         match name_and_number(text) {
             Some(cells) => grid.push(line, cells),
             None => grid.push(line, [text]),
@@ -76,16 +80,10 @@ pub fn claim_names_first(sample: Passage, request: TableRequest) -> Option<FormC
     FormClaim::of_lines(numbered, Evidence::Ordinary)
 }
 
-pub fn read_names_first(passage: Passage, mut request: TableRequest) -> Result<TableReading> {
+pub fn read_names_first(passage: Passage, request: TableRequest) -> Result<TableReading> {
     let grid = cut_names_first(passage, request)?;
-    if request.options.columns().next().is_none() {
-        request.options.names = Some("1");
-        request.options.column = Some("2");
-    }
-
-    let mut reading = Cut::new(grid, "", MarkCustom::Unknown).tabulate(request)?;
-    reading.description = "a name and then a number on each line".to_owned();
-    Ok(reading)
+    let form = "a name and then a number on each line";
+    Cut::new(grid, form, MarkCustom::Unknown, request).pairs(request)
 }
 
 /// How a line is cut into columns.
@@ -208,7 +206,7 @@ fn numbers_from_the_end(line: &str) -> Vec<&str> {
 fn cut_columns(passage: Passage, layout: ColumnLayout, request: TableRequest) -> Result<Grid> {
     let mut grid = Grid::default();
     for (line, text) in table_lines(passage) {
-        request.watch.poll()?;
+        request.file.watch.poll()?;
         grid.push(line, layout.cells(text));
     }
     Ok(grid)
@@ -230,5 +228,11 @@ pub fn claim_columns(sample: Passage, request: TableRequest) -> Option<FormClaim
 pub fn read_columns(passage: Passage, request: TableRequest) -> Result<TableReading> {
     let layout = ColumnLayout::of(passage.sample()).unwrap_or(ColumnLayout::Words);
     let grid = cut_columns(passage, layout, request)?;
-    Cut::new(grid, "columns parted by spaces", MarkCustom::Unknown).tabulate(request)
+    Cut::new(
+        grid,
+        "columns parted by spaces",
+        MarkCustom::Unknown,
+        request,
+    )
+    .tabulate(request)
 }

@@ -6,6 +6,7 @@
 //! its meaning with `Error::literally`. Any other break adds its rewrite to `rewrite.rs`. Either
 //! adds a session that the first release saved to `tests/data/format-1`.
 
+mod encoding;
 mod literal;
 mod rewrite;
 mod values;
@@ -85,6 +86,16 @@ pub fn open(opening: &mut Opening) -> Result<Ending> {
         rest = after;
     }
 
+    // A value that the first release misread has no option that would bring it back.
+    if ["pool @", "weights @"]
+        .iter()
+        .any(|reading| source.text.contains(reading))
+    {
+        opening.runner.host.warn(
+            "this session's tables have been read again, and any row or number that the first \
+         release misread is now right",
+        );
+    }
     let variables = opening.runner.session.variables.clone();
     for name in variables.keys() {
         if name.starts_with(HIDDEN_VARIABLE) {

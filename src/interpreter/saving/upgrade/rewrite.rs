@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::ARGUMENT_VARIABLE;
 use super::values::{Kind, Values, has_mark, is_name, is_truth, with_ones};
 use super::words::{self, Clause, Token, Word, inside_quotes, is_in_name, quoted, tokens};
+use super::{ARGUMENT_VARIABLE, encoding};
 use crate::arithmetic::dice::notation::is_dice;
 use crate::base::host::Host;
 use crate::base::number::parse;
@@ -96,6 +96,7 @@ impl<'a> Rewriter<'a> {
     fn command(&mut self, words: &mut [Word]) {
         let [name, rest @ ..] = words else { return };
         let name = name.text.to_lowercase();
+        self.name_encoding(&name, rest);
         match &*name {
             "calc" => self.expression(arguments(&name, rest), true),
             "odds" | "wait" | "distribution" => self.question(&name, rest),
@@ -158,6 +159,23 @@ impl<'a> Rewriter<'a> {
             && let Some(written) = self.values.text(&only.text)
         {
             only.text = text::characters(&written).map(quoting::quoted).join(" ");
+        }
+    }
+
+    /// Adds the encoding that was guessed for a command's file.
+    fn name_encoding(&self, command: &str, words: &mut [Word]) {
+        let has_option = commands::find(command)
+            .is_some_and(|it| it.options.iter().any(|it| it.name == "encoding"));
+        if !has_option || words.iter().filter_map(option).any(|it| it == "encoding") {
+            return;
+        }
+        let guess = |word: &Word| {
+            encoding::guessed(&self.values.text(word.text.strip_prefix('@')?)?, self.host)
+        };
+        if let Some(guessed) = words.iter().find_map(guess)
+            && let [.., last] = words
+        {
+            last.text += &format!(" --encoding {}", guessed.name());
         }
     }
 

@@ -1,0 +1,71 @@
+//! TOML.
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::nodes::{NodeKind, Tree};
+use crate::base::error::{Result, error};
+use crate::input::records::CellKind;
+use crate::input::{Origin, Passage};
+
+pub fn parse(passage: Passage, origin: Origin) -> Result<Tree> {
+    let mut builder = TomlBuilder {
+        tree: Tree::default(),
+        first_line: passage.first_line,
+        line_ends: memchr::memchr_iter(b'\n', passage.text.as_bytes()).collect(),
+    };
+    let root = DeTable::parse(passage.text).map_err(|cause| {
+        let line = builder.line_at(cause.span().map_or(0, |span| span.start));
+        origin.blame(line, error!("this is not valid TOML: {}", cause.message()))
+    })?;
+
+    let root = Spanned::new(root.span(), DeValue::Table(root.into_inner()));
+    let added = builder.add("", &root);
+    added.map_err(|error| origin.blame_whole(error))?;
+    Ok(builder.tree)
+}
+
+struct TomlBuilder {
+    tree: Tree,
+    first_line: usize,
+    line_ends: Vec<usize>,
+}
+
+impl TomlBuilder {
+    fn line_at(&self, place: usize) -> usize {
+        self.first_line + self.line_ends.partition_point(|&end| end < place)
+    }
+
+    fn add(&mut self, key: &str, value: &Spanned<DeValue>) -> Result<()> {
+        let line = self.line_at(value.span().start);
+        let (text, kind) = match value.get_ref() {
+            DeValue::Table(fields) => {
+                self.tree.open(NodeKind::Object, key, line)?;
+                fields
+                    .iter()
+                    .try_for_each(|(key, value)| self.add(key.get_ref(), value))?;
+                self.tree.close();
+                return Ok(());
+            }
+            DeValue::Array(values) => {
+                self.tree.open(NodeKind::Array, key, line)?;
+                values.iter().try_for_each(|value| self.add("", value))?;
+                self.tree.close();
+                return Ok(());
+            }
+            DeValue::String(text) => (text.to_string(), CellKind::Text),
+            DeValue::Boolean(truth) => (truth.to_string(), CellKind::Text),
+            DeValue::Float(number) => (number.as_str().to_owned(), CellKind::Number),
+            DeValue::Integer(number) => {
+                let whole = i128::from_str_radix(number.as_str(), number.radix());
+                (
+                    whole.map_or_else(|_| number.to_string(), |it| it.to_string()),
+                    CellKind::Number,
+                )
+            }
+            DeValue::Datetime(moment) => (moment.to_string(), CellKind::Time),
+        };
+        self.tree.scalar(key, &text, kind, line);
+        Ok(())
+    }
+}
