@@ -81,7 +81,7 @@ pub mod internal {
         suggest_command,
     };
     pub use crate::input::Origin;
-    pub use crate::input::decode::{TextStream, UnixLines, unreadable};
+    pub use crate::input::decode::{TextStream, UnixLines, read_file, unreadable};
     pub use crate::interpreter::{
         Assistant, CONTINUATION, Completion, Ending, Interpreter, Lines, PROMPT, RunOptions,
         Script, Viewer, highlight,
@@ -91,9 +91,10 @@ pub mod internal {
         render as render_error, render_json as render_json_error,
     };
     pub use crate::output::render::paint::paint;
-    pub use crate::output::render::view::{ColumnView, PartView, view};
+    pub use crate::output::render::view::{ColumnView, PartView, chart_view, view};
     pub use crate::output::render::{Format, Page, to_string};
     pub use crate::output::report::{Line, Report, Style, StyledText};
+    pub use crate::session::journal::Journal;
     #[cfg(not(target_family = "wasm"))]
     pub use crate::system::{System, from_home};
     pub use crate::weights::{Method, Weights};

@@ -88,7 +88,11 @@ pub fn suggest_command(error: Error, word: &str, fallback: &str) -> Error {
 }
 
 /// What people call the commands before they know them.
-const GUESSES: [(&[&str], &str); 6] = [
+const GUESSES: [(&[&str], &str); 7] = [
+    (
+        &["what", "whats", "how", "which", "will", "is"],
+        "a question is a command, such as `odds 6 --as d6`, or `wait 6 --as d6` for how long it takes",
+    ),
     (
         &["print", "say"],
         "`echo` prints words, and `calc` the value of an expression",

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::PROMPT;
 use super::invoke::of_command;
 use crate::arithmetic::Function;
 use crate::arithmetic::dice::notation;
@@ -130,6 +131,16 @@ fn with_advice(error: Error, invocation: &Invocation, source: &Source) -> Error 
     }
     if notation::is_dice(invocation.name.bare_start()) && is_calculation(written) {
         return error.instead(invocation.span, format!("roll {written}"));
+    }
+    if let Some(pasted) = written.strip_prefix(PROMPT) {
+        return error.without_advice().instead(invocation.span, pasted);
+    }
+    let name = source.written(invocation.name.span);
+    let (command, count) = name.split_at(name.trim_end_matches(char::is_numeric).len());
+    if commands::find(command).is_some() {
+        return error
+            .without_advice()
+            .instead(invocation.name.span, format!("{command} {count}"));
     }
     if is_calculation(written) {
         return error

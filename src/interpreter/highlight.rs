@@ -7,7 +7,7 @@ use crate::arithmetic::Function;
 use crate::base::names::TETROMINOES;
 use crate::commands::{self, WordKind};
 use crate::language::question::MEASURES;
-use crate::language::syntax::{self, Dialect, KEYWORDS, Role, Token};
+use crate::language::syntax::{self, Dialect, KEYWORDS, Role, Token, option_name};
 use crate::output::report::{Line, Style};
 
 /// The longest text that is coloured.
@@ -88,7 +88,7 @@ fn style(token: &Token, text: &str) -> Option<Style> {
         }
         Role::Option { command } => {
             let command = commands::find(&text[command.range()])?;
-            let name = written["--".len()..].split('=').next()?;
+            let name = option_name(written)?;
             let is_fine = command.option(name).is_some()
                 || command.all_options().any(|it| may_become(it.name, name));
             Some(if is_fine { Style::Option } else { Style::No })
@@ -114,7 +114,7 @@ fn is_tetromino_sequence(token: &Token, text: &str) -> bool {
         Role::Argument { command } => commands::find(&text[command.range()])
             .is_some_and(|command| command.takes(WordKind::Sequence)),
         Role::OptionValue { command, option } => commands::find(&text[command.range()])
-            .and_then(|command| command.option(&text[option.range()]["--".len()..]))
+            .and_then(|command| command.option(option_name(&text[option.range()])?))
             .is_some_and(|option| matches!(option.value, Some((_, WordKind::Sequence)))),
         _ => false,
     };

@@ -31,7 +31,8 @@ impl Runner<'_> {
     }
 
     fn act(&mut self, invocation: &Invocation) -> Result<StatementFlow> {
-        let (command, action, delivery) = self.invoke(invocation)?;
+        let is_unseen = self.frame.is_replayed && self.options.quiet;
+        let (command, action, delivery) = self.invoke(invocation, is_unseen)?;
         let options = delivery.added_to(self.options);
         if let Handler::Acts(_) = command.handler {
             self.leave_out_of_journal();
@@ -71,7 +72,7 @@ impl Runner<'_> {
     }
 
     fn held(&mut self, invocation: &Invocation) -> Result<Value> {
-        let (command, Action::Show(report), delivery) = self.invoke(invocation)? else {
+        let (command, Action::Show(report), delivery) = self.invoke(invocation, false)? else {
             return Err(error!("this has no result").at(invocation.span));
         };
 
@@ -82,7 +83,11 @@ impl Runner<'_> {
         Ok(Value::result(report.fields, report.value))
     }
 
-    fn invoke(&mut self, invocation: &Invocation) -> Result<(&'static Command, Action, Delivery)> {
+    fn invoke(
+        &mut self,
+        invocation: &Invocation,
+        is_unseen: bool,
+    ) -> Result<(&'static Command, Action, Delivery)> {
         let bound = bind(invocation)?;
         let complement = invocation.complement.as_deref();
         let mut args = self.args(&bound, complement)?;
@@ -115,9 +120,11 @@ impl Runner<'_> {
             arguments: self.frame.arguments,
             complement,
             search_block: search_block.as_ref().map(|it| it as &dyn SearchBlock),
+            is_unseen,
         };
 
         let delivery = Delivery::of(&call)?;
+        call.is_unseen &= delivery.out.is_none();
         let action = match bound.command.handler {
             _ if call.get(HELP) => Ok(help_on(bound.command).into()),
             Handler::Reports(handler)

@@ -76,6 +76,9 @@ impl Runner<'_> {
         }
 
         let shown = ran.and_then(|flow| self.viewer.flush().map(|()| flow));
+        if shown.is_ok() && self.depth == 0 {
+            self.viewer.completed(&self.session.journal);
+        }
         shown.map_err(|error| {
             *self.session = before;
             error.in_statement(statement.span).in_source(&script.source)

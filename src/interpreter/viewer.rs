@@ -4,6 +4,7 @@ use super::highlight::highlighted_lines;
 use crate::base::error::Result;
 use crate::output::render::{Format, Page};
 use crate::output::report::{Report, Style, line};
+use crate::session::journal::Journal;
 
 /// What is shown before a statement, at the prompt and under `--echo`.
 pub const PROMPT: &str = "tetro> ";
@@ -17,6 +18,9 @@ pub trait Viewer {
 
     /// Shows a statement that is about to run, a comment, or an empty line, as it is written.
     fn echo(&mut self, written: &str) -> Result<()>;
+
+    /// Learns that a top-level statement has succeeded, and what would now be saved.
+    fn completed(&mut self, _journal: &Journal) {}
 
     /// Passes on whatever is held back.
     fn flush(&mut self) -> Result<()> {

@@ -11,6 +11,7 @@ use crate::base::limits;
 /// The bytes that a clone copies, at most. All earlier text is shared.
 const PAGE: usize = 1 << 10;
 
+/// The text of a saved session, as it grows. A clone is cheap.
 #[derive(Clone, Default)]
 pub struct Journal {
     full_pages: Vector<Box<str>>,
@@ -26,14 +27,14 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub fn new(seed: u64) -> Journal {
+    pub(crate) fn new(seed: u64) -> Journal {
         let mut journal = Journal::default();
         journal.write(&saved::header(saved::FORMAT));
         journal.write(&format!("seed {seed}\n"));
         journal
     }
 
-    pub fn record(&mut self, statement: &str) {
+    pub(crate) fn record(&mut self, statement: &str) {
         // A session that begins by choosing its seed has no use for the one that it was given.
         if !self.has_statements
             && let Some(Ok(seed)) = statement.strip_prefix("seed ").map(str::parse)
@@ -52,7 +53,7 @@ impl Journal {
     }
 
     /// Adds a note, unless it only repeats what is in force.
-    pub fn note(&mut self, note: Note) {
+    pub(crate) fn note(&mut self, note: Note) {
         match &note {
             _ if self.failure.is_some() => return,
             Note::From(caller) if *caller == self.caller => return,
@@ -65,10 +66,11 @@ impl Journal {
     }
 
     /// Stops recording, and makes `save` fail with this error.
-    pub fn give_up(&mut self, failure: Error) {
+    pub(crate) fn give_up(&mut self, failure: Error) {
         self.failure.get_or_insert(failure);
     }
 
+    /// The script that `save` would write.
     pub fn script(&self) -> Result<String> {
         if let Some(failure) = &self.failure {
             return Err(failure.clone());

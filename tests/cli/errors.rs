@@ -33,7 +33,7 @@ errors! {
     missing_argument: "drought",
     extra_argument: "bag 7 8",
     missing_value: "odds I --within",
-    typographic_dash: "bag 7 —tally",
+    typographic_dash: "bag 7 −tally",
     open_quote: "echo \"hello",
     open_brace: "repeat 2 {\n  bag 7",
     stray_brace: "bag 7 }",

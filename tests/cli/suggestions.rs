@@ -125,10 +125,14 @@ fn a_commands_own_json_option_covers_its_errors() {
 #[test]
 fn a_suggestion_keeps_the_meaning() {
     for (mistaken, meant) in [
-        ("let n = 2; if $n = 2 { echo two }; echo more", "echo two"),
+        ("let n = 2; calc $n = 2; echo more", "calc 2 == 2"),
         ("let queue = 3; echo $qeue", "echo 3"),
         ("odds hold(I,L,O) within 4", "odds hold(ILO) within 4"),
         ("wait I within 3", "odds I within 3"),
+        ("wait 6 -as d6", "wait 6 —as d6"),
+        ("pool A; bag50", "pool A; bag 50"),
+        ("odds (I within 3", "odds I within 3"),
+        ("tetro> calc 7", "calc 7"),
     ] {
         let last_line = |outcome: &Outcome| outcome.text().lines().last().map(str::to_owned);
         let mended = script(mistaken).mended();

@@ -55,6 +55,8 @@ interface ButtonLook {
   /** Its name for a screen reader and a tooltip, if the text does not say enough. */
   label?: string;
   class?: string;
+  /** Whether a double click presses it twice. */
+  repeats?: boolean;
 }
 
 export function button(look: ButtonLook, onClick: () => void): HTMLButtonElement {
@@ -68,8 +70,32 @@ export function button(look: ButtonLook, onClick: () => void): HTMLButtonElement
     made.setAttribute("aria-label", look.label);
     made.title = look.label;
   }
-  made.addEventListener("click", onClick);
+  if (look.repeats) {
+    made.addEventListener("click", onClick);
+  } else {
+    onSingleClick(made, onClick);
+  }
   return made;
+}
+
+/** Ignores the second click of a double click, which may land on what the first has put there. */
+export function onSingleClick(target: HTMLElement, onClick: () => void): void {
+  // Nor does that click take the focus.
+  target.addEventListener("mousedown", (event) => {
+    if (event.detail > 1) {
+      event.preventDefault();
+    }
+  });
+  target.addEventListener("click", ({ detail }) => {
+    if (detail < 2) {
+      onClick();
+    }
+  });
+}
+
+/** Scrolls to an element, once the charts around it have been drawn. */
+export function reveal(target: Element | null | undefined, block: ScrollLogicalPosition): void {
+  requestAnimationFrame(() => requestAnimationFrame(() => target?.scrollIntoView({ block })));
 }
 
 /** A box that scrolls, and that the keyboard can reach in order to scroll it. */
@@ -92,7 +118,7 @@ export function announce(message: string): void {
   announcer.replaceChildren(element("p", {}, message));
 }
 
-export function download(name: string, content: Blob | string): void {
+export function download(name: string, content: BlobPart): void {
   // A type that no browser shows keeps a user's file from ever opening as a page of this site.
   const address = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   element("a", { href: address, download: name }).click();

@@ -25,6 +25,11 @@ export const EXAMPLES = [
     question: "What does Tetris deal next?",
     code: "bag 14",
   },
+  {
+    question: "Will ten chests hold a sword?",
+    code: "weights gold=95 sword=5; odds sword within 10",
+  },
+  { question: "Which cubes spell our names?", code: "design ANNA OTTO MIA" },
 ];
 
 export const STARTER_SCRIPT = `# A chest that grows kinder after each miss.

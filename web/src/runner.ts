@@ -1,9 +1,10 @@
-// Running one script at a time, with its results, its files and its Stop button.
+// Running scripts one at a time, with their results, their files and their Stop button.
 
-import { announce, download, element, icon } from "./dom";
+import { announce, download, element, icon, onSingleClick } from "./dom";
 import type { Engine, Listener } from "./engine/engine";
-import type { Assistance, Outcome, SavedSession, Script } from "./engine/types";
+import type { Assistance, Bytes, Outcome, SavedSession, Script } from "./engine/types";
 import type { Files } from "./files";
+import { notify } from "./notices";
 import type { Results } from "./results/results";
 
 /** The files of one run that download by themselves. Each has a button as well. */
@@ -12,68 +13,131 @@ const MOST_DOWNLOADS = 5;
 /** Whether the user asked for a run. One that the page began, as for a link, downloads nothing. */
 export type Cause = "user" | "page";
 
+export interface Run {
+  session: SavedSession;
+  script: Script;
+  results: Results;
+  cause: Cause;
+  stop: AbortSignal;
+  /** Hears, during long work, of the session that the finished statements have left. */
+  onCheckpoint?: (session: SavedSession) => void;
+}
+
 export class Runner {
-  #running: AbortController | undefined;
+  /** The turn that is running, and then those that wait. */
+  readonly #turns: AbortController[] = [];
+  #lastTurn: Promise<unknown> = Promise.resolve();
   readonly #watchers = new Set<() => void>();
 
   constructor(
     private readonly engine: Engine,
-    readonly files: Files,
+    private readonly files: Files,
   ) {}
 
   get isBusy(): boolean {
-    return this.#running !== undefined;
+    return this.#turns.length > 0;
   }
 
   stop(): void {
-    this.#running?.abort();
+    this.#turns[0]?.abort();
+  }
+
+  /** Stops what waits too. */
+  stopAll(): void {
+    for (const turn of this.#turns) {
+      turn.abort();
+    }
   }
 
   assist(session: SavedSession, before: string): Promise<Assistance | undefined> {
-    return this.engine.assist({ session, files: this.files.all }, before);
+    return this.engine.assist({ session, files: this.files.forWorker }, before);
   }
 
-  async run(
-    session: SavedSession,
-    script: Script,
-    results: Results,
-    cause: Cause,
-  ): Promise<Outcome> {
-    const written = new Map<string, Blob>();
+  /** Does a task once all earlier ones have ended. */
+  inTurn<Value>(task: (stop: AbortSignal) => Promise<Value> | Value): Promise<Value> {
+    const turn = new AbortController();
+    this.#turns.push(turn);
+    this.#tellWatchers();
+
+    const done = this.#lastTurn
+      .then(() => task(turn.signal))
+      .finally(() => {
+        this.#turns.shift();
+        this.#tellWatchers();
+      });
+    this.#lastTurn = Promise.allSettled([done]);
+    return done;
+  }
+
+  /** Runs a script, within a turn. */
+  async run({ session, script, results, cause, stop, onCheckpoint }: Run): Promise<Outcome> {
+    const unsaved = new Map<string, Bytes>();
+    const saveFiles = () => {
+      for (const [name, bytes] of unsaved) {
+        this.files.shelf.set(name, { bytes, isAdded: false });
+      }
+      unsaved.clear();
+    };
     const listener: Listener = (message) => {
-      if (message.kind === "output") {
-        results.add(message.output);
-      } else if (message.kind === "progress") {
+      if (message.kind === "progress") {
         results.showProgress(message.progress);
+      } else if (message.kind === "checkpoint") {
+        saveFiles();
+        onCheckpoint?.(message.session);
       } else {
-        if (!written.has(message.name)) {
-          results.add({ kind: "file", name: message.name });
+        const { output } = message;
+        results.add(output);
+        if (output.kind === "file" && output.bytes) {
+          unsaved.set(output.name, output.bytes);
         }
-        written.set(message.name, message.blob);
       }
     };
 
-    const running = new AbortController();
-    this.#setRunning(running);
-    const context = { session, files: this.files.all };
-    const outcome = await this.engine.run(context, script, listener, running.signal);
-    this.#setRunning(undefined);
+    const context = { session, files: this.files.forWorker };
+    const outcome: Outcome = stop.aborted
+      ? { ending: { kind: "stopped" }, session }
+      : await this.engine.run(context, { kind: "script", script }, listener, stop);
 
     results.end(outcome.ending);
     announce(results.summary(outcome.ending));
-    this.files.put(written);
+    saveFiles();
     if (cause === "user") {
-      for (const [name, blob] of [...written].slice(0, MOST_DOWNLOADS)) {
-        download(name, blob);
+      const written = results.outputs.filter((output) => output.kind === "file");
+      for (const { name, bytes } of written.slice(0, MOST_DOWNLOADS)) {
+        download(name, bytes ?? "");
       }
     }
     return outcome;
   }
 
-  /** A button that says Run, and Stop during a run. It is one button, so it keeps the focus. */
-  button(subject: string, onRun: () => void): HTMLButtonElement {
+  /** Makes a file of a result's rows, in the form that its name asks for, and downloads it. */
+  async downloadRows(rows: string, name: string): Promise<void> {
+    const listener: Listener = (message) => {
+      if (message.kind === "output" && message.output.kind === "file") {
+        download(name, message.output.bytes ?? "");
+      }
+    };
+    const context = { session: "", files: new Map() };
+    const { ending } = await this.inTurn((stop) =>
+      this.engine.run(context, { kind: "rows", rows, name }, listener, stop),
+    );
+    if (ending.kind === "failed") {
+      const { message, help } = ending.mistake;
+      notify(help === null ? `Error: ${message}.` : `Error: ${message}; ${help}.`);
+    }
+  }
+
+  /** A button that says Run, and Stop during a run. `then` follows a click on either. */
+  button(subject: string, onRun: () => void, then?: () => void): HTMLButtonElement {
     const made = element("button", { type: "button", class: "button run" });
-    made.addEventListener("click", () => (this.isBusy ? this.stop() : onRun()));
+    onSingleClick(made, () => {
+      if (this.isBusy) {
+        this.stop();
+      } else {
+        onRun();
+      }
+      then?.();
+    });
 
     const update = () => {
       const verb = this.isBusy ? "Stop" : "Run";
@@ -86,8 +150,7 @@ export class Runner {
     return made;
   }
 
-  #setRunning(running: AbortController | undefined): void {
-    this.#running = running;
+  #tellWatchers(): void {
     for (const watcher of this.#watchers) {
       watcher();
     }

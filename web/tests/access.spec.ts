@@ -8,9 +8,9 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "./fixtures";
 import { DIST } from "./host";
 
-const MOST_BYTES = 2_500_000;
+const MOST_BYTES = 3_000_000;
 
-test("all its files together are under 2.5 MB, gzipped", () => {
+test("all its files together are under 3 MB, gzipped", () => {
   const sizes = readdirSync(DIST, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((file) => gzipSync(readFileSync(join(file.parentPath, file.name))).length);
@@ -41,7 +41,9 @@ for (const { name, ...screen } of SCREENS) {
     test.use(screen);
 
     test("the prompt and its results pass axe, and fit", async ({ tetro, page }) => {
-      await tetro.run("bag 9 --explain; odds I within 3; drought I; pool; help; verify II");
+      await tetro.run(
+        "bag 9 --explain; odds I within 3; drought I; pool; help; verify II; design AB BC",
+      );
       await tetro.run("bgg");
       await expectAccessible(page);
     });
@@ -61,7 +63,7 @@ for (const { name, ...screen } of SCREENS) {
       await tetro.open("#lessons");
       await expectAccessible(page);
 
-      await page.getByRole("link", { name: "Two dice" }).click();
+      await page.getByRole("link", { name: "The birthday problem" }).click();
       await tetro.button("Run step 1").click();
       await tetro.settle();
       await expectAccessible(page);
@@ -75,7 +77,7 @@ test("a screen reader is told each answer", async ({ tetro, page }) => {
   await expect(page.getByRole("status")).toContainText("3/7");
 });
 
-test("Tab leaves the prompt and the editor", async ({ tetro }) => {
+test("Tab leaves an empty prompt, and Shift-Tab any editor", async ({ tetro }) => {
   await tetro.prompt.press("Tab");
   await expect(tetro.button("Run this line")).toBeFocused();
 

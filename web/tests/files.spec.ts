@@ -1,7 +1,6 @@
-import { expect, test } from "./fixtures";
+import { randomBytes } from "node:crypto";
+import { expect, LOOT, test, Tetro } from "./fixtures";
 import { native } from "./native";
-
-const LOOT = "item,weight\ngold,3\ngem,1\n";
 
 test("a chosen file is read by its name", async ({ tetro }) => {
   await tetro.chooseFile("my loot.csv", Buffer.from(LOOT));
@@ -62,4 +61,63 @@ test("save does not replace a file without --force", async ({ tetro }) => {
 test("a file past the limit is refused, and nothing is written", async ({ tetro }) => {
   await expect(await tetro.run("bag 1e8 --out big.txt")).toContainText("limit of 64 MiB");
   await expect(await tetro.run("verify @big.txt")).toContainText("there is no file");
+});
+
+test("a file is replaced only if the user agrees, and never by --out", async ({ tetro }) => {
+  await tetro.chooseFile("loot.csv", LOOT);
+  tetro.answer("dismiss");
+  expect(await tetro.chooseFile("loot.csv", "item,weight\ngem,1\n")).toContain("not replaced");
+
+  await expect(await tetro.run("weights a=1 --out loot.csv")).toContainText(
+    "a file that you added",
+  );
+  await expect(await tetro.run("weights @normal/loot.csv; odds gem")).toContainText("1/4");
+  await expect(await tetro.run("weights @hard/loot.csv")).toContainText("would both be");
+});
+
+test("a double click removes one file, which can be brought back", async ({ tetro, page }) => {
+  const rows = page.locator(".file-list code");
+  await tetro.run("echo 1 --out a.txt; echo 2 --out b.txt; echo 3 --out c.txt");
+  await tetro.button("Files").click();
+  await tetro.button("Remove a.txt").dblclick();
+  await expect(rows).toHaveText(["b.txt", "c.txt"]);
+
+  await tetro.button("Undo removing a.txt").click();
+  await expect(rows).toHaveText(["b.txt", "c.txt", "a.txt"]);
+});
+
+test("a file that does not fit is refused by name, and the next is kept", async ({
+  page,
+  address,
+}) => {
+  // The browser reads its quota once, before the page's first write.
+  const browser = await page.context().newCDPSession(page);
+  const { origin } = new URL(address);
+  await browser.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 500_000 });
+  const tetro = new Tetro(page, address);
+  await tetro.open();
+
+  expect(await tetro.chooseFile("big.bin", randomBytes(2_000_000))).toContain(
+    "big.bin was not added",
+  );
+  await tetro.chooseFile("loot.csv", LOOT);
+  await tetro.reload();
+  await tetro.button("Files").click();
+  await expect(page.locator(".file-list code")).toHaveText(["loot.csv"]);
+});
+
+test("each result's button gives the file that it wrote", async ({ tetro }) => {
+  await tetro.run("echo first --out a.txt");
+  await tetro.run("echo second --out a.txt");
+  await tetro.reload();
+  const { bytes } = await tetro.downloaded(() => tetro.button("Download a.txt").first().click());
+
+  expect(bytes.toString()).toBe("first\n");
+});
+
+test("a name is found whether or not its accent is composed", async ({ tetro }) => {
+  await tetro.chooseFile("cafe\u0301.csv", LOOT);
+
+  await expect(await tetro.run("weights @caf\u00e9.csv; odds gem")).toContainText("1/4");
+  await expect(await tetro.run("weights @cafe\u0301.csv; odds gold")).toContainText("3/4");
 });

@@ -4,6 +4,11 @@ import { test as base, expect, type Locator, type Page } from "@playwright/test"
 import { readFile } from "node:fs/promises";
 import { startHost } from "./host";
 
+export const LOOT = "item,weight\ngold,3\ngem,1\n";
+/** Work that only Stop ends. */
+export const ENDLESS = "repeat 1e14 { let x = 2 }";
+export const PHONE = { width: 360, height: 740 };
+
 export class Tetro {
   readonly prompt: Locator;
   readonly script: Locator;
@@ -35,6 +40,37 @@ export class Tetro {
     await expect(this.button("Share")).toBeVisible();
   }
 
+  /** The same page in another tab. */
+  async newTab(): Promise<Tetro> {
+    const other = new Tetro(await this.page.context().newPage(), this.address);
+    await other.open();
+    return other;
+  }
+
+  async showView(name: "Prompt" | "Script" | "Lessons"): Promise<void> {
+    const tab = this.page.getByRole("link", { name, exact: true });
+    await tab.click();
+    await expect(tab).toHaveAttribute("aria-current", "page");
+  }
+
+  /** Gives this answer to the next question that the page asks. */
+  answer(verb: "accept" | "dismiss"): void {
+    this.page.once("dialog", (dialog) => void dialog[verb]());
+  }
+
+  async sharedLink(): Promise<string> {
+    await this.button("Share").click();
+    const link = await this.page.getByRole("textbox", { name: "Link" }).inputValue();
+    await this.page.keyboard.press("Escape");
+    return link;
+  }
+
+  async follow(link: string): Promise<void> {
+    await this.page.goto(link);
+    await expect(this.page.getByText("came from a link")).toBeVisible();
+    await this.settle();
+  }
+
   /** Waits until nothing is running. */
   async settle(): Promise<void> {
     await expect(this.page.locator(".button.stop")).toHaveCount(0);
@@ -55,19 +91,36 @@ export class Tetro {
   }
 
   async runScript(text: string): Promise<Locator> {
-    await this.page.getByRole("link", { name: "Script" }).click();
+    await this.showView("Script");
     await this.script.fill(text);
     await this.button("Run the script").click();
     await this.settle();
     return this.last;
   }
 
-  async chooseFile(name: string, buffer: Buffer): Promise<void> {
-    await this.button("Files").click();
+  /** Clicks a button that asks for a file, and chooses one. */
+  async choose(button: string, name: string, content: Buffer | string): Promise<void> {
     const chooser = this.page.waitForEvent("filechooser");
-    await this.button("Choose files").click();
-    await (await chooser).setFiles({ name, buffer, mimeType: "application/octet-stream" });
-    await expect(this.button(`Remove ${name}`)).toBeVisible();
+    await this.button(button).click();
+    await (await chooser).setFiles({ name, buffer: Buffer.from(content), mimeType: "text/plain" });
+  }
+
+  /** Offers a file under Files, and gives what the page says of it. */
+  async chooseFile(name: string, content: Buffer | string): Promise<string> {
+    await this.button("Files").click();
+    await this.choose("Choose files", name, content);
+    const said = await this.page
+      .getByRole("dialog")
+      .getByRole("status")
+      .getByText(/^(Added|.* was not)/)
+      .innerText();
+    await this.button("Close").click();
+    return said;
+  }
+
+  async removeFile(name: string): Promise<void> {
+    await this.button("Files").click();
+    await this.button(`Remove ${name}`).click();
     await this.button("Close").click();
   }
 

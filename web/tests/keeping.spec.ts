@@ -1,17 +1,12 @@
-// Reloads and links.
+// Reloads, other tabs, and what the first release stored.
 
-import { expect, test, type Tetro } from "./fixtures";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ENDLESS, expect, LOOT, test, type Tetro } from "./fixtures";
 import { native } from "./native";
 
-async function sharedLink(tetro: Tetro): Promise<string> {
-  await tetro.button("Share").click();
-  const link = await tetro.page.getByRole("textbox", { name: "Link" }).inputValue();
-  await tetro.button("Close").click();
-  return link;
-}
-
 test("the results, session, history, script and files survive a reload", async ({ tetro }) => {
-  await tetro.chooseFile("loot.csv", Buffer.from("item,weight\ngold,3\ngem,1\n"));
+  await tetro.chooseFile("loot.csv", LOOT);
   await tetro.runScript("weights @loot.csv");
   await tetro.run("seed 42 --quiet; bag 3");
   await tetro.reload();
@@ -26,129 +21,121 @@ test("the results, session, history, script and files survive a reload", async (
   await expect(results).toContainText("1/4");
 });
 
-test("a session outlives the file that it read", async ({ tetro }) => {
-  await tetro.chooseFile("loot.csv", Buffer.from("item,weight\ngold,3\ngem,1\n"));
-  await tetro.run("weights @loot.csv");
-  await tetro.button("Files").click();
-  await tetro.button("Remove loot.csv").click();
-  await tetro.reload();
-
-  await expect(await tetro.run("odds gem")).toContainText("1/4");
-});
-
-test("a session whose large file is gone says so, until it is back", async ({ tetro }) => {
-  const loot = Buffer.from(`item,weight\ngold,3\ngem,1${"\n".repeat(2 ** 20)}`);
-  await tetro.chooseFile("loot.csv", loot);
-  await tetro.run("weights @loot.csv");
-  await tetro.button("Files").click();
-  await tetro.button("Remove loot.csv").click();
-  await tetro.reload();
-  await expect(await tetro.run("odds gem")).toContainText("cannot be restored");
-
-  await tetro.chooseFile("loot.csv", loot);
-  await expect(await tetro.run("odds gem")).toContainText("1/4");
-});
-
-test("the link to a session has none of the files that it read", async ({ tetro }) => {
-  await tetro.chooseFile("marks.csv", Buffer.from("name,weight\nsecret,3\n"));
-  await tetro.run("weights @marks.csv");
-  const link = await sharedLink(tetro);
-
-  expect(link).toContain("marks.csv");
-  expect(link).not.toContain("secret");
-});
-
-/** Stores a value as the first release did. */
-async function store(tetro: Tetro, key: string[], value: unknown): Promise<void> {
-  await tetro.page.evaluate(
-    ({ key, value }) =>
-      new Promise((resolve) => {
-        const opening = indexedDB.open("tetro");
-        opening.onsuccess = () => {
-          const transaction = opening.result.transaction("work", "readwrite");
-          transaction.objectStore("work").put(value, key);
-          transaction.oncomplete = () => resolve(undefined);
-        };
-      }),
-    { key, value },
-  );
-}
-
-test("the session and the script that the first release stored open", async ({ tetro, page }) => {
-  const session = { seed: "42", statements: "let r = 7+1\nbag 3\n" };
-  await store(tetro, ["own", "transcript"], { session, runs: [] });
-  await store(tetro, ["own", "script"], "let s = $r+1; echo $s");
-  await tetro.reload();
-
-  const dealt = (await tetro.run("next 11")).locator(".sequence");
-  await expect(dealt).toHaveText(native("seed 42; bag 14").slice(3));
-  await tetro.reload();
-  await page.getByRole("link", { name: "Script" }).click();
-  await tetro.button("Run the script").click();
-  await expect(tetro.last.locator(".report")).toHaveText("7+1+1");
-});
-
-test("a link of the first release runs as it did, and keeps its work", async ({ tetro }) => {
-  const script = "let r = 7+1; echo $r; echo hi --out a.txt";
-  const session = { seed: "1", statements: "let kept = 3+4\n" };
-  await store(tetro, ["shared", script, "transcript"], { session, runs: [] });
-  await tetro.open(`#run=${encodeURIComponent(script)}`);
-
-  await expect(tetro.last.locator(".report").first()).toHaveText("7+1");
-  await expect(tetro.last.getByRole("button", { name: "a.txt" })).toBeVisible();
-  await expect(await tetro.run("echo $kept")).toHaveText("3+4");
-});
-
-test("a shared script is percent-encoded, and runs when its link is opened", async ({ tetro }) => {
-  const script = '# Für dich 🎲\necho "50% & (more) #1+1"';
-  await tetro.runScript(script);
-  const link = await sharedLink(tetro);
-
-  expect(link).toMatch(/#code=[\w%.~-]+$/);
-  expect(decodeURIComponent(link)).toBe(`${decodeURI(tetro.address)}#code=${script}`);
-
-  await tetro.page.goto(link);
-  await expect(tetro.page.getByText("came from a link")).toBeVisible();
-  await expect(tetro.last.locator(".report")).toHaveText("50% & (more) #1+1");
-});
-
-test("a shared session deals the same pieces", async ({ tetro }) => {
-  const dealt = await (await tetro.run("bag 28")).locator(".sequence").innerText();
-  await tetro.page.goto(await sharedLink(tetro));
-
-  await expect(tetro.page.getByText("came from a link")).toBeVisible();
-  await expect(tetro.last.locator(".sequence")).toHaveText(dealt);
-});
-
-test("opening a link leaves the user's own work as it was", async ({ tetro, page }) => {
+test("tabs share files and history, and each keeps its own script and session", async ({
+  tetro,
+  page,
+}) => {
   await tetro.runScript("let x = 1");
-  await tetro.open(`#code=${encodeURIComponent("let x = 2; echo $x")}`);
-  await expect(tetro.last.locator(".report")).toHaveText("2");
-  await tetro.script.fill("echo changed");
+  const other = await tetro.newTab();
+  await tetro.chooseFile("a.csv", LOOT);
+  await tetro.run("let x = 2");
+  await other.chooseFile("b.csv", LOOT);
+  await other.runScript("let x = 3");
+  await other.run("weights @a.csv");
   await tetro.reload();
-  await expect(tetro.script).toHaveText("echo changed");
 
-  await page.getByRole("link", { name: "Script" }).click();
   await expect(tetro.script).toHaveText("let x = 1");
-  await expect(await tetro.run("echo $x")).toHaveText("1");
+  await tetro.prompt.press("ArrowUp");
+  await expect(tetro.prompt).toHaveText("weights @a.csv");
+  await tetro.prompt.press("ArrowUp");
+  await expect(tetro.prompt).toHaveText("let x = 2");
+  await expect(
+    await tetro.run("weights @a.csv --quiet; weights @b.csv --quiet; echo $x"),
+  ).toHaveText("2");
+
+  await other.page.close();
+  await tetro.button("Files").click();
+  await page.getByRole("button", { name: "Open the work of" }).click();
+  await expect(tetro.script).toHaveText("let x = 3");
+  await expect(await tetro.run("echo $x")).toHaveText("3");
 });
 
-test("a link neither reads the user's files nor downloads by itself", async ({ tetro, page }) => {
-  const downloads: string[] = [];
-  page.on("download", (download) => downloads.push(download.suggestedFilename()));
-  await tetro.chooseFile("marks.csv", Buffer.from("a,1\n"));
+test("a session outlives the files that it read, and restoring it writes none", async ({
+  tetro,
+}) => {
+  await tetro.chooseFile("gone.csv", LOOT);
+  await tetro.run("weights @gone.csv; let first = odds gem");
+  await tetro.run("weights gem=1 gold=9 --out loot.csv; weights @loot.csv; let old = odds gem");
+  await tetro.removeFile("gone.csv");
+  tetro.answer("accept");
+  await tetro.chooseFile("loot.csv", "item,weight\nruby,1\ngold,1\n");
+  await tetro.reload();
 
-  await tetro.open(`#code=${encodeURIComponent("echo hi --out a.txt; weights @marks.csv")}`);
-  await expect(tetro.last).toContainText("there is no file");
-  await tetro.downloaded(() => tetro.last.getByRole("button", { name: "a.txt" }).click());
-
-  expect(downloads).toEqual(["a.txt"]);
+  const results = await tetro.run(
+    "weights @loot.csv --quiet; let new = odds ruby; echo $first $old $new",
+  );
+  await expect(results).toHaveText("1/4 1/10 1/2");
 });
 
-test("a link that was cut short says so", async ({ tetro, page }) => {
-  await tetro.open("#code=echo%20%C3");
+test("a session whose large file is gone keeps its start, and hands over its text", async ({
+  tetro,
+}) => {
+  const loot = `item,weight,note\ngold,3,${"x".repeat(2 ** 20)}\ngem,1,y\n`;
+  await tetro.chooseFile("loot.csv", loot);
+  await tetro.run("let early = 1; weights @loot.csv");
+  await tetro.removeFile("loot.csv");
+  await tetro.reload();
 
-  await expect(page.getByRole("alert")).toContainText("link is damaged");
+  await expect(await tetro.run("odds gem")).toContainText("cannot be restored");
+  await expect(await tetro.run("echo $early")).toHaveText("1");
+  await tetro.chooseFile("loot.csv", loot);
+  await expect(await tetro.run("run earlier-work.tetro; odds gem")).toContainText("1/4");
+});
+
+test("restoring does not repeat a tally, and completion knows the names", async ({ tetro }) => {
+  const saved =
+    "# A saved tetro session, format 2.\nseed 1\ndeal tgm3 1e15 --tally\nlet misses = 3\n";
+  await tetro.chooseFile("long.tetro", saved);
+  await tetro.run("run long.tetro --quiet");
+  await tetro.reload();
+
+  await tetro.prompt.fill("echo $mi");
+  await tetro.prompt.press("Tab");
+  await expect(tetro.prompt).toHaveText("echo $misses");
+  await expect(await tetro.run("echo $misses")).toHaveText("3");
+});
+
+test("a reload during a run keeps the finished statements and their files", async ({ tetro }) => {
+  await tetro.start(`let y = 5; weights A=1 B=2 --out w.csv; ${ENDLESS}`);
+  await expect(tetro.last.getByRole("progressbar")).toBeVisible();
+  await tetro.reload();
+
+  await expect(tetro.last).toContainText("Stopped");
+  await expect(await tetro.run("weights @w.csv --quiet; echo $y")).toHaveText("5");
+});
+
+test("large runs do not push out a small one", async ({ tetro }) => {
+  await tetro.run("echo small");
+  await tetro.run("bag 9e6 --out a.txt");
+  await tetro.run("echo last");
+  await tetro.reload();
+
+  await expect(tetro.entries.getByRole("heading")).toHaveText(["echo small", "echo last"]);
+});
+
+test("the page works where no Blob can be stored, and asks that its work be kept", async ({
+  tetro,
+  page,
+}) => {
+  await page.addInitScript(() => {
+    const { put } = Object.getOwnPropertyDescriptors(IDBObjectStore.prototype);
+    IDBObjectStore.prototype.put = function (value: unknown, key) {
+      JSON.stringify(value, (_, part: unknown) => {
+        if (part instanceof Blob) {
+          throw new DOMException("no blobs", "DataCloneError");
+        }
+        return part;
+      });
+      return put.value?.call(this, value, key) as IDBRequest<IDBValidKey>;
+    };
+    navigator.storage.persist = () => Promise.resolve(Boolean((document.title = "asked")));
+  });
+  await tetro.reload();
+  await tetro.chooseFile("loot.csv", LOOT);
+  await expect(page).toHaveTitle("asked");
+  await tetro.reload();
+
+  await expect(await tetro.run("weights @loot.csv; odds gem")).toContainText("1/4");
 });
 
 test("the page works where nothing can be stored, and says so", async ({ tetro, page }) => {
@@ -157,4 +144,62 @@ test("the page works where nothing can be stored, and says so", async ({ tetro, 
 
   await expect(page.getByRole("alert")).toContainText("not keeping your work");
   await expect(await tetro.run("echo still")).toHaveText("still");
+});
+
+/** The records that the page of the first release wrote, and a link that it made. */
+const FIRST_RELEASE = JSON.parse(
+  readFileSync(join(import.meta.dirname, "data/first-release.json"), "utf8"),
+) as { link: string; records: { key: string[]; value?: unknown; files?: [string, string][] }[] };
+
+async function storeAsFirstRelease(tetro: Tetro): Promise<void> {
+  await tetro.page.evaluate(
+    (records) =>
+      new Promise((resolve) => {
+        const opening = indexedDB.open("tetro");
+        opening.onsuccess = () => {
+          const store = opening.result.transaction("work", "readwrite").objectStore("work");
+          store.clear();
+          for (const { key, value, files } of records) {
+            const blobs = files?.map(([name, text]) => [name, new Blob([text])] as const);
+            store.put(blobs ? new Map(blobs) : value, key);
+          }
+          store.transaction.oncomplete = () => resolve(undefined);
+        };
+      }),
+    FIRST_RELEASE.records,
+  );
+  await tetro.reload();
+  await tetro.settle();
+}
+
+test("the work that the first release stored opens whole", async ({ tetro, page }) => {
+  await storeAsFirstRelease(tetro);
+  await expect(tetro.entries.locator(".typed")).toHaveCount(4);
+  await expect(tetro.prompt).toHaveText("echo unfinished");
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+  await tetro.prompt.press("ArrowUp");
+  await expect(tetro.prompt).toHaveText("bag 3");
+  const { bytes } = await tetro.downloaded(() => tetro.button("Download a.txt").click());
+  expect(bytes.toString()).toBe("hi\n");
+
+  await tetro.removeFile("loot.csv");
+  await tetro.reload();
+  const dealt = native("seed 42; bag 14").slice(3);
+  const results = await tetro.run("echo $old $r; next 11");
+  await expect(results.locator(".report-body")).toHaveText(["1/4 7+1", dealt]);
+
+  await tetro.showView("Script");
+  await tetro.button("Run the script").click();
+  await expect(tetro.last.locator(".report")).toHaveText("2+3");
+});
+
+test("so do its lessons, and its links with the work on them", async ({ tetro, page }) => {
+  await storeAsFirstRelease(tetro);
+  await tetro.open("#lesson=tour");
+  await expect(page.locator(".lesson .sequence")).toHaveText(native("seed 7; bag 14"));
+  await tetro.open("#lesson=birthdays");
+  await expect(page.locator(".strays")).toContainText("deal d365 31");
+
+  await tetro.follow(tetro.address + FIRST_RELEASE.link);
+  await expect(await tetro.run("echo $s $kept")).toHaveText("2+3 3+4");
 });

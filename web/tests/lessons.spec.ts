@@ -1,6 +1,7 @@
+import type { Locator } from "@playwright/test";
 import { readdirSync } from "node:fs";
 import { join, parse } from "node:path";
-import { expect, test, type Tetro } from "./fixtures";
+import { ENDLESS, expect, PHONE, test, type Tetro } from "./fixtures";
 import { native } from "./native";
 
 const LESSONS = readdirSync(join(import.meta.dirname, "../../scripts")).map(
@@ -12,16 +13,34 @@ async function runStep(tetro: Tetro, number: number): Promise<void> {
   await tetro.settle();
 }
 
-/** Runs every step with Enter alone, as the focus moves on to the next. */
+function codeOf(tetro: Tetro, number: number): Locator {
+  return tetro.page.getByRole("textbox", { name: `Code of step ${number}`, exact: true });
+}
+
+function resultsOf(tetro: Tetro, number: number): Locator {
+  return tetro.page.locator(".step-results").nth(number - 1);
+}
+
+/** Runs every step. Each must show a result, which is then in view and has the focus. */
 async function playThrough(tetro: Tetro, name: string): Promise<void> {
   await tetro.open(`#lesson=${name}`);
-  await tetro.button("Run step 1").focus();
+  await expect(tetro.button("Run step 1")).toBeVisible();
 
-  const steps = await tetro.page.locator(".step").all();
-  for (const next of steps.slice(1)) {
-    await tetro.page.keyboard.press("Enter");
-    await expect(next.locator(".run")).toBeFocused();
+  const steps = await tetro.page.locator(".step-results").all();
+  for (const [place, results] of steps.entries()) {
+    await tetro.button(`Run step ${place + 1}`).press("Enter");
+    await expect(results).toBeFocused();
+    await expect(results.locator(".results > *").first()).toBeInViewport();
   }
+}
+
+async function enter(tetro: Tetro, line: string): Promise<Locator> {
+  const code = tetro.page.getByRole("textbox", { name: "Code of your own lines" });
+  await code.fill(line);
+  await code.press("Enter");
+  await expect(tetro.entries.last().getByRole("heading")).toHaveText(line);
+  await tetro.settle();
+  return tetro.last;
 }
 
 test("the list has every lesson", async ({ tetro, page }) => {
@@ -32,11 +51,16 @@ test("the list has every lesson", async ({ tetro, page }) => {
 });
 
 for (const name of LESSONS) {
-  test(`${name} plays to its end by keyboard, with no guard in sight`, async ({ tetro, page }) => {
+  test(`${name} plays to its end, and its things to try work`, async ({ tetro, page }) => {
     await playThrough(tetro, name);
 
     await expect(tetro.button("Run your own lines")).toBeVisible();
-    await expect(page.locator(".lesson .callout")).toHaveCount(0);
+    for (const sample of await page.locator("button.sample").all()) {
+      await sample.click();
+      await tetro.settle();
+    }
+    await expect(tetro.entries).toHaveCount(await page.locator("button.sample").count());
+    await expect(page.locator(".lesson .results .callout")).toHaveCount(0);
     await expect(page.locator(".lesson")).not.toContainText("# guard");
   });
 }
@@ -45,11 +69,17 @@ test("a lesson opens with its question, and holds back the later steps", async (
   tetro,
   page,
 }) => {
-  await tetro.open("#lesson=dice");
+  await tetro.open("#lesson=birthdays");
 
-  await expect(page.locator(".guess")).toContainText("If you had to bet on one total");
+  await expect(page.locator(".guess")).toContainText("How many people");
   await expect(tetro.button("Run step 1")).toBeVisible();
   await expect(tetro.button("Run step 2")).toBeHidden();
+
+  await codeOf(tetro, 1).focus();
+  await expect(page.getByText("Ctrl-Enter").first()).toBeVisible();
+  await tetro.button("Run step 1").dblclick();
+  await expect(tetro.button("Run step 2")).toBeVisible();
+  await expect(resultsOf(tetro, 2)).toBeEmpty();
 });
 
 test("a changed step runs again with those after it, and survives a reload", async ({ tetro }) => {
@@ -85,21 +115,91 @@ test("a step that fails hides those after it, until it is mended", async ({ tetr
   await expect(tetro.button("Run step 2")).toBeVisible();
 });
 
-test("a thing to try runs at a click", async ({ tetro, page }) => {
-  await playThrough(tetro, "dice");
-  await tetro.button("odds alike == 2 within 2 --as d6").click();
+test("an edited step is out of date, and runs before a later one", async ({ tetro, page }) => {
+  await tetro.open("#lesson=birthdays");
+  await runStep(tetro, 1);
+  await runStep(tetro, 2);
+  await codeOf(tetro, 1).fill("let people = 50");
+  await expect(page.locator(".out-of-date:visible")).toHaveCount(2);
+  await tetro.reload();
+  await expect(page.locator(".out-of-date:visible")).toHaveCount(2);
 
-  await expect(page.locator(".step").last().locator(".results")).toContainText("1/6");
+  await runStep(tetro, 3);
+  await expect(resultsOf(tetro, 2).locator(".answer strong")).toHaveText("97.04%");
+  await expect(resultsOf(tetro, 3)).toContainText("49");
+  await expect(page.locator(".out-of-date:visible")).toHaveCount(0);
 });
 
-test("running the learner's own line again makes a new experiment", async ({ tetro, page }) => {
-  const dealt = page.locator(".step").last().locator(".sequence");
-  await playThrough(tetro, "dice");
-  await page.getByRole("textbox", { name: "Code of your own lines" }).fill("deal coin 60");
-  await tetro.button("Run your own lines").click();
-  const first = await dealt.innerText();
+test("the shuffle lesson takes a fourth card", async ({ tetro }) => {
+  await tetro.open("#lesson=shuffle");
+  const written = await codeOf(tetro, 1).innerText();
+  await codeOf(tetro, 1).fill(written.replace("B, C]", "B, C, D]"));
+  for (const step of [1, 2, 3, 4]) {
+    await runStep(tetro, step);
+  }
 
-  await tetro.button("Run your own lines").click();
-  await tetro.settle();
-  await expect(dealt).not.toHaveText(first);
+  await expect(tetro.page.locator(".answer strong")).toHaveText(["29.3%", "25%"]);
+});
+
+test("the learner's own lines are kept, and are shared", async ({ tetro, page }) => {
+  await playThrough(tetro, "blocks");
+  await enter(tetro, "randomizer mine { give pick([a, b, c]) }");
+  await expect(await enter(tetro, "odds a --as mine")).toContainText("1/3");
+  await runStep(tetro, 2);
+  await tetro.reload();
+
+  await expect(tetro.entries).toHaveCount(2);
+  await expect(tetro.last).toContainText("1/3");
+  await expect(page.locator(".turn")).toBeInViewport();
+  expect(await tetro.sharedLink()).toContain("randomizer%20mine");
+
+  tetro.answer("accept");
+  await tetro.button("Begin again").click();
+  await runStep(tetro, 1);
+  await expect(resultsOf(tetro, 1).locator(".report")).toBeInViewport();
+});
+
+test("a lesson keeps its place, and the list shows it", async ({ tetro, page }) => {
+  await tetro.open("#lesson=tour");
+  for (const step of [1, 2, 3, 4, 5]) {
+    await runStep(tetro, step);
+  }
+  await expect(page.locator(".lesson .title")).not.toBeInViewport();
+  await tetro.showView("Prompt");
+  await tetro.showView("Lessons");
+  await expect(resultsOf(tetro, 5)).toBeInViewport();
+
+  await codeOf(tetro, 6).fill(ENDLESS);
+  await tetro.button("Run step 6").click();
+  await expect(resultsOf(tetro, 6).getByRole("progressbar")).toBeVisible();
+  await tetro.reload();
+  await expect(tetro.button("Run step 6")).toBeInViewport();
+
+  await tetro.button("Run step 6").click();
+  await page.getByRole("link", { name: "All lessons" }).click();
+  await page.getByRole("link", { name: "5 of" }).click();
+  await expect(tetro.button("Run step 6")).toBeInViewport();
+
+  await page.emulateMedia({ media: "print" });
+  expect(await page.evaluate(() => document.body.offsetHeight)).toBeGreaterThan(1000);
+});
+
+test("methods measures more than nothing", async ({ tetro }) => {
+  const results = await tetro.run("methods");
+
+  await expect(results.getByRole("row")).toHaveCount(4);
+  await expect(results.getByRole("cell", { name: /^0 ns/ })).toHaveCount(0);
+});
+
+test("on a phone, the code has the full width, and the controls suit a finger", async ({
+  tetro,
+  page,
+}) => {
+  await page.setViewportSize(PHONE);
+  await tetro.open("#lesson=shuffle");
+
+  expect((await codeOf(tetro, 1).boundingBox())?.width).toBeGreaterThan(300);
+  for (const control of await page.locator("a:visible, button:visible").all()) {
+    expect((await control.boundingBox())?.height).toBeGreaterThanOrEqual(44);
+  }
 });

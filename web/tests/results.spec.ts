@@ -1,4 +1,5 @@
-import { expect, test } from "./fixtures";
+import type { Locator } from "@playwright/test";
+import { expect, PHONE, test } from "./fixtures";
 import { native } from "./native";
 
 test("a table is a real table", async ({ tetro }) => {
@@ -34,8 +35,12 @@ test("a chart downloads as SVG", async ({ tetro }) => {
   expect(bytes.toString()).toMatch(/^<svg [^]*<rect [^]*<\/svg>\n$/);
 });
 
-test("blocks download as a sheet to print", async ({ tetro }) => {
-  await tetro.run("blocks ABCDEF");
+test("blocks are drawn, and have a sheet to preview and print", async ({ tetro }) => {
+  await expect(await tetro.run("design AB BC")).not.toContainText("#");
+  const results = await tetro.run("blocks ABCDEF");
+  await expect(results.locator(".face")).toHaveText(["A", "B", "C", "D", "E", "F"]);
+  await results.getByRole("button", { name: "Preview" }).click();
+  await expect(results.locator(".sheet svg")).toBeInViewport();
   const sheet = tetro.button("Sheet to print: download blocks.svg");
   const { bytes } = await tetro.downloaded(() => sheet.click());
 
@@ -54,6 +59,9 @@ test("a run with too many results says how many it left out", async ({ tetro }) 
 
   await expect(results.locator(".report")).toHaveCount(1000);
   await expect(results.locator(".warning")).toContainText("500");
+
+  const long = await tetro.run("for i in 1..30 { bag 1000 }");
+  await expect(long.locator(".report")).toHaveCount(20);
 });
 
 test("a text too large to show is left out", async ({ tetro }) => {
@@ -70,6 +78,7 @@ test("names that look like markup stay text everywhere", async ({ tetro, page })
   const weights = await tetro.run(`weights ${table}`);
   await expect(weights.getByRole("rowheader")).toHaveText(names);
   await tetro.button("Chart").click();
+  await expect(weights.locator(".chart svg")).toBeInViewport();
   await expect(weights.locator(".chart")).toContainText("</text><g id=");
 
   await expect(await tetro.run("pick 200")).toContainText("<img src=x id=made>");
@@ -80,4 +89,112 @@ test("names that look like markup stay text everywhere", async ({ tetro, page })
 
   await expect(tetro.entries).toHaveCount(4);
   await expect(page.locator("#made")).toHaveCount(0);
+});
+
+test("the answer comes first, and one chance has no chart", async ({ tetro }) => {
+  const results = await tetro.run(
+    "odds 6 within 4 --list --as d6; wait 6 --as d6; distribution sum within 3 --as d6",
+  );
+
+  await expect(results.locator(".report > :first-child strong")).toHaveText([
+    "51.77%",
+    "6",
+    "10.5",
+  ]);
+  await expect(results.locator(".report").first().locator(".chart")).toHaveCount(0);
+});
+
+test("a table has its chart's bins, and none starts below the least value", async ({ tetro }) => {
+  const rolls = (await tetro.run("wait 6 --as d6")).getByRole("rowheader");
+  await expect(rolls.first()).toHaveText("1");
+  await expect(rolls.nth(25)).toHaveText("26");
+
+  const sums = (await tetro.run("distribution sum within 2 --as d100")).getByRole("rowheader");
+  await expect(sums.first()).toHaveText(/^2-/);
+});
+
+test("a large table downloads as CSV and as a workbook, made at the click", async ({ tetro }) => {
+  await tetro.run("seed 1 --quiet; bag 20000");
+  const csv = await tetro.downloaded(() => tetro.button("CSV: download bag.csv").click());
+  expect(csv.bytes.toString().trimEnd().split("\n")).toHaveLength(20_001);
+
+  await tetro.run("wait 1 --as d100");
+  const waits = await tetro.downloaded(() => tetro.button("CSV: download wait.csv").click());
+  expect(waits.bytes.toString()).not.toMatch(/\d{201}/);
+
+  await tetro.run("weights café=1 thé=3");
+  const book = await tetro.downloaded(() =>
+    tetro.button("Workbook: download weights.xlsx").click(),
+  );
+  await tetro.chooseFile(book.name, book.bytes);
+  await expect(await tetro.run("reset; weights @weights.xlsx; odds café")).toContainText(
+    "1/4 = 25%",
+  );
+});
+
+test("printing gives every result, and no controls", async ({ tetro, page }) => {
+  await tetro.run("help; help; drought I");
+  await page.emulateMedia({ media: "print" });
+
+  await expect(page.getByRole("button")).toHaveCount(0);
+  expect(await page.evaluate(() => document.body.offsetHeight)).toBeGreaterThan(2000);
+});
+
+/** The labels of some charts that are too small, cut off, or on top of another. */
+function badLabels(charts: Locator): Promise<string[]> {
+  return charts.evaluateAll((boxes) =>
+    boxes.flatMap((box) => {
+      const frame = box.getBoundingClientRect();
+      const labels = [...box.querySelectorAll("text")];
+      const level = labels.filter((label) => !label.hasAttribute("transform"));
+      const isBad = (label: SVGTextElement) => {
+        const { a, b } = label.getScreenCTM() ?? new DOMMatrix();
+        const size = parseFloat(getComputedStyle(label).fontSize) * Math.hypot(a, b);
+        const own = label.getBoundingClientRect();
+        const overlaps = (other: Element) => {
+          const { left, right, top, bottom } = other.getBoundingClientRect();
+          const isBeside = own.right <= left || right <= own.left;
+          return other !== label && !isBeside && own.top + 2 < bottom && top + 2 < own.bottom;
+        };
+        const isCut = own.left < frame.left || own.right > frame.right;
+        return size < 11.9 || isCut || (level.includes(label) && level.some(overlaps));
+      };
+      return labels.filter(isBad).map((label) => label.textContent);
+    }),
+  );
+}
+
+test.describe("on a phone, with the largest text", () => {
+  test.use({ viewport: PHONE });
+  test.beforeEach(({ tetro }) => tetro.button("Change the text size").dblclick());
+
+  test("charts and tables fit, and their labels can be read", async ({ tetro, page }) => {
+    const results = await tetro.run(
+      "distribution H within 100 --as coin --simulate 10; compare 7-bag nes; " +
+        "weights Sword_of_a_thousand_truths_and_then_some=1 gold=3 gem=4; pick 1000 --tally; " +
+        "odds H == 1 within 2 --as coin --tree; odds sum == 7 within 2 --as d6 --grid; bag 7 --shapes",
+    );
+    const folded = results.getByRole("button", { name: "Chart", expanded: false });
+    while ((await folded.count()) > 0) {
+      await folded.first().click();
+    }
+    await expect(results.locator(".chart svg")).toHaveCount(7);
+    expect(await badLabels(results.locator(".chart"))).toEqual([]);
+
+    const spills = (box: Element) => box.scrollWidth > box.clientWidth;
+    expect(await page.locator("html").evaluate(spills)).toBe(false);
+    expect(await page.locator(".transcript").evaluate(spills)).toBe(false);
+    const bars = results.locator(".report").nth(2).locator(".bar-cell div");
+    const [one = 0, three = 0] = await bars.evaluateAll((all) =>
+      all.map((bar) => bar.getBoundingClientRect().width),
+    );
+    expect(three / one).toBeCloseTo(3, 1);
+  });
+
+  test("a script's last answer is in view", async ({ tetro }) => {
+    await tetro.showView("Script");
+    await tetro.button("Run the script").click();
+
+    await expect(tetro.last.locator(".answer")).toBeInViewport();
+  });
 });

@@ -1,11 +1,9 @@
-import { expect, test } from "./fixtures";
+import { ENDLESS, expect, test } from "./fixtures";
 import { native } from "./native";
-
-const LONG = "repeat 1e14 { let x = 2 }";
 
 test("Stop ends long work, and the session goes on as if it had not begun", async ({ tetro }) => {
   await tetro.run("seed 42; let x = 1; bag 3");
-  await tetro.start(`let y = 5; ${LONG}`);
+  await tetro.start(`let y = 5; ${ENDLESS}`);
   await expect(tetro.last.getByRole("progressbar")).toBeVisible();
   expect(await tetro.page.evaluate(() => crossOriginIsolated)).toBe(false);
 
@@ -17,20 +15,22 @@ test("Stop ends long work, and the session goes on as if it had not begun", asyn
   await expect(results.locator(".report-body")).toHaveText(["1 5", dealt]);
 });
 
-test("long work shows how far it has come", async ({ tetro }) => {
-  await tetro.start("bag 1e13 --tally");
+test("long work shows how far it has come, in view", async ({ tetro }) => {
+  await tetro.run("help");
+  await tetro.start("help; bag 1e13 --tally");
 
   await expect(tetro.last).toContainText("Working: 0%");
+  await expect(tetro.last.getByRole("progressbar")).toBeInViewport();
 });
 
-test("Escape stops too, and a line typed meanwhile is kept", async ({ tetro }) => {
-  await tetro.start(LONG);
-  await tetro.prompt.fill("echo 12");
-  await tetro.prompt.press("Enter");
+test("Escape stops too, and a line entered meanwhile waits its turn", async ({ tetro }) => {
+  await tetro.start(ENDLESS);
+  await tetro.start("echo 12");
+  await expect(tetro.last).toContainText("Waiting");
   await tetro.prompt.press("Escape");
 
-  await expect(tetro.last).toContainText("Stopped");
-  await expect(tetro.prompt).toHaveText("echo 12");
+  await expect(tetro.entries.first()).toContainText("Stopped");
+  await expect(tetro.last).toHaveText("12");
 });
 
 test("a worker that cannot hear Stop is ended, and the session is replayed", async ({ tetro }) => {
@@ -38,7 +38,7 @@ test("a worker that cannot hear Stop is ended, and the session is replayed", asy
   await tetro.page.evaluate(() => {
     URL.revokeObjectURL = () => undefined;
   });
-  await tetro.start(LONG);
+  await tetro.start(ENDLESS);
   await tetro.button("Stop this line").click();
   await expect(tetro.last).toContainText("did not stop, and was ended");
 

@@ -58,7 +58,7 @@ pub fn report(call: &mut Call, mut segment: Segment) -> Result<Report> {
         .field("seed", Value::word(&game.seed))
         .field("count", segment.count);
     report.value = Some(segment.clone().into());
-    if call.get(TALLY) {
+    if call.get(TALLY) && !call.is_unseen {
         return with_tally(call, &segment, report);
     }
 

@@ -39,6 +39,8 @@ pub struct Call<'a> {
     /// What the command takes besides words. Handlers read it through the methods.
     pub complement: Option<&'a Complement>,
     pub search_block: Option<&'a dyn SearchBlock>,
+    /// Whether a saved session is being opened in silence, so that only the command's effects count.
+    pub is_unseen: bool,
 }
 
 /// The block of a search or a comparison, which the interpreter runs on the command's behalf.

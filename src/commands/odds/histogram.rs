@@ -307,8 +307,15 @@ impl<'a> Bins<'a> {
             .map(greatest)
             .fold(f64::MIN, f64::max);
 
+        let least = |it: &&Distribution| it.min.as_ref().map_or(f64::MIN, Real::to_f64);
+        let min = self
+            .distributions
+            .iter()
+            .map(least)
+            .fold(f64::MAX, f64::min);
+
         let bin = |place: u32| {
-            let from = (first + f64::from(place)) * width + offset;
+            let from = ((first + f64::from(place)) * width + offset).max(min);
             let to = (first + f64::from(place + 1)) * width + offset;
             let top = (to - gap).min(max);
             let label = match (is_whole, top == from) {

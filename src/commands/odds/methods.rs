@@ -29,7 +29,7 @@ pub static METHODS: Command = Command {
     handler: Handler::Reports(methods),
 };
 
-/// How long the picks of each method are timed for.
+/// How long the set-up and the picks of each method are timed for.
 const TRIAL: Duration = Duration::from_millis(20);
 
 /// What a method costs on some weights.
@@ -64,11 +64,9 @@ fn methods(call: &mut Call) -> Result<Report> {
 }
 
 fn measure(method: Method, weights: &Weights, host: &dyn Host) -> Result<Cost> {
-    let start = host.clock()?;
-    let picker = weights.build_picker(method);
-    let setup_seconds = (host.clock()? - start).as_secs_f64();
-    let (bytes, timing) = match picker {
+    let (bytes, timing) = match weights.build_picker(method) {
         Ok(picker) => {
+            let setup_seconds = seconds_each(host, || _ = black_box(weights.build_picker(method)))?;
             let bytes = picker.bytes().into();
             let pick_seconds = seconds_a_pick(picker.dealer(Generator::new(FIXED_SEED)), host)?;
             (bytes, Ok((setup_seconds, pick_seconds)))
@@ -84,15 +82,20 @@ fn measure(method: Method, weights: &Weights, host: &dyn Host) -> Result<Cost> {
 
 fn seconds_a_pick(mut dealer: Box<dyn Dealer>, host: &dyn Host) -> Result<f64> {
     let mut buffer = [Item::default(); 2048];
-    let mut picks = 0;
+    let seconds = seconds_each(host, || dealer.deal(black_box(&mut buffer)))?;
+    Ok(seconds / buffer.len() as f64)
+}
 
+/// The mean time of some work. It is repeated, since a browser's clock is too coarse for one go.
+fn seconds_each(host: &dyn Host, mut work: impl FnMut()) -> Result<f64> {
+    let mut times = 0;
     let start = host.clock()?;
-    while picks == 0 || host.clock()? - start < TRIAL {
+    while times == 0 || host.clock()? - start < TRIAL {
         host.poll()?;
-        dealer.deal(black_box(&mut buffer));
-        picks += buffer.len();
+        work();
+        times += 1;
     }
-    Ok((host.clock()? - start).as_secs_f64() / picks as f64)
+    Ok((host.clock()? - start).as_secs_f64() / f64::from(times))
 }
 
 fn table(costs: &[Cost]) -> Table {

@@ -4,7 +4,7 @@ use crate::base::source::Span;
 use crate::commands::framework::Param;
 use crate::commands::{self, Command, OptionSpec, WordKind};
 use crate::interpreter::vocabulary::CommandTable;
-use crate::language::syntax::{self, Role, Token};
+use crate::language::syntax::{self, Role, Token, option_name};
 
 /// The text before the cursor, as the grammar reads it.
 pub struct Typed<'a> {
@@ -35,7 +35,7 @@ impl<'a> Typed<'a> {
 
     pub fn option(&self, command: Span, name: Span) -> Option<&'static OptionSpec> {
         self.command(command)?
-            .option(self.written(name).strip_prefix("--")?)
+            .option(option_name(self.written(name))?)
     }
 
     /// The parameter that an argument is for, and those after it.

@@ -55,7 +55,7 @@ impl Page<'_> {
             Format::Csv => spreadsheet::write_csv(self, rows()?),
             Format::Workbook => spreadsheet::write_workbook(self, rows()?),
             Format::Svg => match (&report.chart, &report.sheet) {
-                (Some(chart), _) => self.write(svg::chart(chart, self.watch)?),
+                (Some(chart), _) => self.write(svg::chart(chart, svg::SLIDE_WIDTH, self.watch)?),
                 (None, Some(sheet)) => self.write(svg::sheet(&sheet(), self.watch)?),
                 (None, None) => Err(format.lacking()),
             },

@@ -2,13 +2,14 @@
 
 use std::io::Write;
 
+use dashu_ratio::RBig;
 use itertools::Itertools;
 use rust_xlsxwriter::{self as xlsx, DocProperties, ExcelDateTime, Workbook, Worksheet, XlsxError};
 
 use super::{Format, Page, json, pieces};
 use crate::arithmetic::Datum;
 use crate::base::error::{Error, Result, error};
-use crate::base::number::Number;
+use crate::base::number::{Number, format};
 use crate::base::quoting::is_formula;
 use crate::base::{limits, text};
 use crate::language::{ReportValue, Table, Value};
@@ -23,19 +24,27 @@ type NumberPart = (&'static str, fn(&Number) -> Option<String>);
 
 /// A fraction takes two columns, since a spreadsheet would read 8/27 as a date.
 const NUMBER_PARTS: [NumberPart; 3] = [
-    ("numerator", |number| match number {
-        Number::Exact(exact) => Some(exact.numerator().to_string()),
-        _ => None,
+    ("numerator", |number| {
+        Some(short_fraction(number)?.numerator().to_string())
     }),
-    ("denominator", |number| match number {
-        Number::Exact(exact) => Some(exact.denominator().to_string()),
-        _ => None,
+    ("denominator", |number| {
+        Some(short_fraction(number)?.denominator().to_string())
     }),
     ("margin", |number| match number {
         Number::Simulated { margin, .. } => Some(margin.to_string()),
         _ => None,
     }),
 ];
+
+/// A longer fraction is left out, and its decimal stands alone.
+const FRACTION_DIGITS: usize = 200;
+
+fn short_fraction(number: &Number) -> Option<&RBig> {
+    match number {
+        Number::Exact(exact) => format::fraction(exact, FRACTION_DIGITS).map(|_| exact),
+        _ => None,
+    }
+}
 
 /// The content of one cell.
 enum SheetCell {

@@ -1,11 +1,13 @@
 //! Reports as plain data, for a front end that lays them out itself.
 
+use super::svg;
 use super::table::{row_cells, shown_columns};
 use crate::base::error::Result;
+use crate::base::number::format;
 use crate::base::text;
 use crate::base::watch::Watch;
 use crate::language::Table;
-use crate::output::report::{Line, LineBreaks, Part, Report, Style, StyledText};
+use crate::output::report::{BlockSheet, Line, LineBreaks, Part, Plot, Report, Style, StyledText};
 use crate::randomizer::game::Segment;
 
 /// The most rows of a table, rounds, and pieces of a sequence that a view holds.
@@ -39,6 +41,15 @@ pub enum PartView {
     },
     /// The place of the report's chart.
     Chart,
+    /// The figure that was asked for, which the other parts explain.
+    Answer {
+        /// What it is: the name of its field.
+        label: &'static str,
+        /// Its readings, the plainest first.
+        readings: Vec<String>,
+    },
+    /// Letter blocks: each face of each, which is faint if no word needs it.
+    Blocks(Vec<Vec<StyledText>>),
 }
 
 /// A column of a table, as it is shown.
@@ -53,7 +64,11 @@ pub struct ColumnView {
 
 /// The parts of a report's text, in order.
 pub fn view(report: &Report, watch: &dyn Watch) -> Result<Vec<PartView>> {
-    let mut views = Vec::new();
+    if let Some(sheet) = &report.sheet {
+        return Ok(sheet_view(report, &sheet()));
+    }
+
+    let mut views = Vec::from_iter(answer_view(report));
     for part in report.explanation.iter().chain(&report.text) {
         match part {
             Part::Line(line) => views.push(PartView::Line(line.clone())),
@@ -62,7 +77,9 @@ pub fn view(report: &Report, watch: &dyn Watch) -> Result<Vec<PartView>> {
                 views.extend(rows_left_out(*count, MOST_ROWS));
             }
             Part::Prose(line) => views.push(PartView::Prose(line.clone())),
-            Part::Table { table, bar, most } => views.push(table_view(table, *bar, *most, watch)?),
+            Part::Table { table, bar, most } => {
+                views.push(table_view(as_charted(table, report), *bar, *most, watch)?);
+            }
             Part::Sequence(segment, LineBreaks::AfterRounds(ends)) => {
                 let starts = [0].iter().chain(ends.iter());
                 for (&start, &end) in starts.zip(ends.iter()).take(MOST_ROUNDS) {
@@ -75,6 +92,83 @@ pub fn view(report: &Report, watch: &dyn Watch) -> Result<Vec<PartView>> {
         }
     }
     Ok(views)
+}
+
+/// The report's chart as SVG of this width, if it shows more than the answer does.
+pub fn chart_view(report: &Report, width: f64, watch: &dyn Watch) -> Result<Option<String>> {
+    let is_one_chance = |plot: &Plot| {
+        matches!(plot, Plot::Bars { series, .. } if series.len() == 1)
+            && report.get("chance").is_some()
+    };
+    let chart = report.chart.iter().find(|it| !is_one_chance(&it.plot));
+    chart.map(|it| svg::chart(it, width, watch)).transpose()
+}
+
+/// A chance as a percentage and then as a fraction, or a mean as a decimal and then as a fraction.
+fn answer_view(report: &Report) -> Option<PartView> {
+    let number = |key| report.get(key)?.as_number();
+    let (label, written) = match number("chance") {
+        Some(chance) => ("chance", format::chance(chance)),
+        None => ("mean", format::amount(number("mean")?)),
+    };
+
+    let mut readings: Vec<String> = written.split(" = ").map(str::to_owned).collect();
+    let is_fraction = |reading: &str| {
+        reading
+            .chars()
+            .all(|c| c.is_ascii_digit() || "-/".contains(c))
+    };
+    if readings.len() > 1 && is_fraction(&readings[0]) {
+        readings.swap(0, 1);
+    }
+    readings.retain(|reading| label == "mean" || !["0", "1"].contains(&&**reading));
+    Some(PartView::Answer { label, readings })
+}
+
+/// A histogram in the bins of its chart, which are finer than a terminal has room for.
+fn as_charted<'a>(table: &'a Table, report: &'a Report) -> &'a Table {
+    let keys = |table: &'a Table| table.columns.iter().map(|column| &column.key);
+    match report.chart.as_ref().map(|chart| &chart.plot) {
+        Some(Plot::Distribution { table: finer, .. }) if keys(finer).eq(keys(table)) => finer,
+        _ => table,
+    }
+}
+
+/// The blocks themselves, in place of the comments that describe them in a terminal.
+fn sheet_view(report: &Report, sheet: &BlockSheet) -> Vec<PartView> {
+    let blocks = sheet.blocks.blocks();
+    let faces = |(block, faces): (usize, &Vec<String>)| {
+        let is_spare = |face| sheet.spare.get(block).is_some_and(|it| it.contains(face));
+        let style = |face| {
+            if is_spare(face) {
+                Style::Faint
+            } else {
+                Style::Plain
+            }
+        };
+        faces.iter().map(|face| style(face).of(face)).collect()
+    };
+    let drawn = blocks.iter().enumerate().take(MOST_ROWS).map(faces);
+    let mut views = vec![PartView::Blocks(drawn.collect())];
+    views.extend(rows_left_out(blocks.len(), MOST_ROWS));
+
+    for part in &report.text {
+        let (Part::Line(line) | Part::Prose(line)) = part else {
+            continue;
+        };
+        match line.plain().strip_prefix("# ") {
+            Some(verdict) if line.0[0].style == Style::Strong => {
+                views.insert(0, PartView::Line(Style::Strong.of(verdict).into()));
+            }
+            Some(_) => {}
+            None => views.push(PartView::Line(line.clone())),
+        }
+    }
+
+    let spellings = sheet.cheat_sheet.iter().take(MOST_ROWS);
+    views.extend(spellings.map(|spelling| PartView::Line(spelling.as_str().into())));
+    views.extend(rows_left_out(sheet.cheat_sheet.len(), MOST_ROWS));
+    views
 }
 
 fn rows_left_out(count: usize, most: usize) -> Option<PartView> {

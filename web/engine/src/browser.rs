@@ -9,6 +9,8 @@ use tetro::internal::{Existing, Fill, Host, OpenFile, Result, Watch};
 use wasm_bindgen::prelude::*;
 
 use crate::output::{Output, to_json};
+use crate::rows::Rows;
+use crate::session::Checkpoint;
 
 /// The size of a file that a script may write. It is held in memory, several times over.
 const FILE_MIB: usize = 64;
@@ -23,7 +25,16 @@ extern "C" {
     pub type Browser;
 
     #[wasm_bindgen(method)]
-    pub(crate) fn show(this: &Browser, output: &str);
+    pub(crate) fn show(this: &Browser, output: &str, rows: Option<Rows>);
+
+    #[wasm_bindgen(method)]
+    pub(crate) fn completed(this: &Browser, checkpoint: Checkpoint);
+
+    #[wasm_bindgen(method, js_name = isAdded)]
+    fn is_added(this: &Browser, name: &str) -> bool;
+
+    #[wasm_bindgen(method)]
+    fn namesake(this: &Browser, path: &str) -> Option<String>;
 
     #[wasm_bindgen(method, js_name = mayGoOn)]
     fn may_go_on(this: &Browser, done: f64, total: Option<f64>) -> bool;
@@ -57,11 +68,11 @@ impl Watch for Browser {
 impl Host for Browser {
     fn warn(&self, message: &str) {
         let message = message.to_owned();
-        self.show(&to_json(&Output::Warning { message }));
+        self.show(&to_json(&Output::Warning { message }), None);
     }
 
     fn open(&self, path: &Path) -> Result<OpenFile> {
-        let name = file_name(path);
+        let name = self.file_name(path)?;
         let Some(bytes) = self.read(&name) else {
             let known = self.file_names();
             return Err(Error::new(format!("there is no file `{name}`")).suggest(
@@ -78,7 +89,13 @@ impl Host for Browser {
     }
 
     fn write_file(&self, path: &Path, existing: Existing, fill: Fill) -> Result<()> {
-        let name = file_name(path);
+        let name = self.file_name(path)?;
+        if self.is_added(&name) {
+            let error = Error::new(format!(
+                "`{name}` is there already, as a file that you added"
+            ));
+            return Err(error.help("choose another name, or remove it under Files"));
+        }
         if existing == Existing::Keep && self.file_names().contains(&name) {
             return Err(Existing::refusal(name));
         }
@@ -104,10 +121,22 @@ impl Host for Browser {
     }
 }
 
-/// A browser gives a file's name without its folder, so `@data/deck.csv` finds `deck.csv`.
-fn file_name(path: &Path) -> String {
-    let name = path.file_name().unwrap_or(path.as_os_str());
-    name.to_string_lossy().into_owned()
+impl Browser {
+    /// A browser gives a file's name without its folder, so `@data/deck.csv` finds `deck.csv`.
+    fn file_name(&self, path: &Path) -> Result<String> {
+        let name = path
+            .file_name()
+            .unwrap_or(path.as_os_str())
+            .to_string_lossy();
+        let path = path.to_string_lossy();
+        match self.namesake(&path) {
+            None => Ok(name.into_owned()),
+            Some(other) => {
+                let message = format!("`{other}` and `{path}` would both be the file `{name}`");
+                Err(Error::new(message).help("the page has no folders, so rename one of them"))
+            }
+        }
+    }
 }
 
 /// Memory to write to, which takes bytes up to a limit and then fails.

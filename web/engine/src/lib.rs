@@ -6,11 +6,13 @@
 mod browser;
 mod editing;
 mod output;
+mod rows;
 mod session;
 mod transcript;
 
-pub use editing::{highlight, is_unfinished, lessons, mistake};
-pub use session::{Session, Showing};
+pub use editing::{decode_script, highlight, is_unfinished, lessons, mistake};
+pub use rows::Rows;
+pub use session::{Checkpoint, Session, Showing};
 
 use wasm_bindgen::prelude::*;
 

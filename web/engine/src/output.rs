@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 use tetro::Error;
-use tetro::internal::{ColumnView, Line, PartView, Place, Style, StyledText, Suggestion, visible};
+use tetro::internal::{
+    ColumnView, ErrorKind, Line, PartView, Place, Result, Style, StyledText, Suggestion, visible,
+};
 
 pub fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("these types have only strings for keys")
@@ -26,7 +28,12 @@ pub enum Output {
         command: String,
         is_setting: bool,
         parts: Vec<Part>,
-        downloads: Downloads,
+        /// Its chart as SVG, in rising widths.
+        charts: Vec<String>,
+        /// Its blocks to print, as SVG.
+        sheet: Option<String>,
+        /// Its rows, if they are few enough to keep.
+        csv: Option<String>,
     },
     /// A result that was asked for as JSON.
     Json {
@@ -38,13 +45,25 @@ pub enum Output {
     },
 }
 
-/// The files that a report can be saved as.
-#[derive(Default, Serialize)]
-pub struct Downloads {
-    pub csv: Option<String>,
-    /// These two are SVG.
-    pub chart: Option<String>,
-    pub sheet: Option<String>,
+/// How a run ended.
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Ending {
+    Done,
+    Stopped,
+    Failed { mistake: Mistake },
+}
+
+impl<T> From<Result<T>> for Ending {
+    fn from(ran: Result<T>) -> Ending {
+        match ran {
+            Ok(_) => Ending::Done,
+            Err(error) if error.kind() == ErrorKind::Interrupted => Ending::Stopped,
+            Err(error) => Ending::Failed {
+                mistake: Mistake::from(&error),
+            },
+        }
+    }
 }
 
 /// Text, and the CSS class of its style.
@@ -102,6 +121,25 @@ pub enum Part {
         left_out: u64,
     },
     Chart,
+    Answer {
+        label: &'static str,
+        readings: Vec<String>,
+    },
+    Blocks {
+        blocks: Vec<Vec<Styled>>,
+    },
+}
+
+impl Part {
+    /// How many cells, pieces or faces it shows.
+    pub fn cells(&self) -> usize {
+        match self {
+            Part::Table { columns, .. } => columns.iter().map(|column| column.cells.len()).sum(),
+            Part::Sequence { pieces, .. } => pieces.len(),
+            Part::Blocks { blocks } => blocks.iter().map(Vec::len).sum(),
+            Part::Line { .. } | Part::Prose { .. } | Part::Chart | Part::Answer { .. } => 1,
+        }
+    }
 }
 
 impl From<PartView> for Part {
@@ -132,6 +170,10 @@ impl From<PartView> for Part {
                 left_out,
             },
             PartView::Chart => Part::Chart,
+            PartView::Answer { label, readings } => Part::Answer { label, readings },
+            PartView::Blocks(blocks) => Part::Blocks {
+                blocks: blocks.into_iter().map(Styled::all).collect(),
+            },
         }
     }
 }
@@ -171,7 +213,7 @@ impl From<&Error> for Mistake {
         Mistake {
             message: visible(error.message()).into_owned(),
             help: error.advice().map(|help| visible(&help).into_owned()),
-suggestions: Replacement::all(error),
+            suggestions: Replacement::all(error),
             spot: error.place().map(Spot::from),
             callers: error.callers().iter().map(Place::to_string).collect(),
         }

@@ -1,17 +1,29 @@
 //! A session, as the worker drives it.
 
 use serde::Serialize;
-use tetro::internal::{Completion, ErrorKind, Interpreter, RunOptions, Script, quoted};
+use tetro::internal::{Completion, Interpreter, Journal, RunOptions, Script, quoted};
 use wasm_bindgen::prelude::*;
 
 use crate::browser::Browser;
-use crate::output::{Mistake, to_json, utf16_length};
+use crate::output::{Ending, to_json, utf16_length};
 use crate::transcript::Transcript;
 
 /// An interpreter, and all that it remembers.
 #[wasm_bindgen]
 #[derive(Clone)]
 pub struct Session(Interpreter);
+
+/// A session as it was between two statements of a run.
+#[wasm_bindgen]
+pub struct Checkpoint(pub(crate) Journal);
+
+#[wasm_bindgen]
+impl Checkpoint {
+    /// As [`Session::saved`].
+    pub fn saved(&self) -> Option<String> {
+        self.0.script().ok()
+    }
+}
 
 /// How much of a run is shown.
 #[wasm_bindgen]
@@ -23,15 +35,6 @@ pub enum Showing {
     Results,
     /// Each statement and comment too.
     Everything,
-}
-
-/// How a run ended.
-#[derive(Serialize)]
-#[serde(tag = "kind", rename_all = "camelCase")]
-enum Ending {
-    Done,
-    Stopped,
-    Failed { mistake: Mistake },
 }
 
 /// What could replace the text from `from` to the cursor.
@@ -79,13 +82,7 @@ impl Session {
         });
         transcript.finish();
 
-        to_json(&match ran {
-            Ok(_) => Ending::Done,
-            Err(error) if error.kind() == ErrorKind::Interrupted => Ending::Stopped,
-            Err(error) => Ending::Failed {
-                mistake: Mistake::from(&error),
-            },
-        })
+        to_json(&Ending::from(ran))
     }
 
     /// The script that `save` would write, unless it is too long.

@@ -6,6 +6,7 @@ import {
   currentCompletions,
   moveCompletionSelection,
   selectedCompletion,
+  startCompletion,
 } from "@codemirror/autocomplete";
 import { Prec, StateEffect, StateField, type Extension } from "@codemirror/state";
 import { Decoration, EditorView, keymap, WidgetType } from "@codemirror/view";
@@ -19,8 +20,14 @@ class HintWidget extends WidgetType {
     super();
   }
 
-  override toDOM(): HTMLElement {
-    return element("span", { class: "hint", "aria-hidden": "true", "data-hint": this.text });
+  override toDOM(view: EditorView): HTMLElement {
+    const made = element("span", { class: "hint", "aria-hidden": "true", "data-hint": this.text });
+    made.addEventListener("mousedown", (event) => {
+      if (takeHint(view)) {
+        event.preventDefault();
+      }
+    });
+    return made;
   }
 }
 
@@ -69,15 +76,71 @@ function takeHint(view: EditorView): boolean {
   return true;
 }
 
-/** With nothing to complete, Tab moves on to the next control, as it does elsewhere. */
-function takeCompletion(view: EditorView): boolean {
-  if (currentCompletions(view.state).length === 0) {
-    return takeHint(view);
+/** Puts a word in place of the one that starts at `from`, with any of it that follows the cursor. */
+function replaceWord(view: EditorView, from: number, word: string): void {
+  const { doc, selection } = view.state;
+  const cursor = selection.main.head;
+  const [rest = ""] =
+    /^[\p{L}\p{N}_-]*/u.exec(doc.sliceString(cursor, doc.lineAt(cursor).to)) ?? [];
+  view.dispatch({
+    changes: { from, to: cursor + rest.length, insert: word },
+    selection: { anchor: from + word.length },
+    userEvent: "input.complete",
+  });
+}
+
+function commonStart([first = "", ...others]: string[]): string {
+  let start = "";
+  for (const character of first) {
+    if (!others.every((word) => word.startsWith(start + character))) {
+      break;
+    }
+    start += character;
   }
-  if (!selectedCompletion(view.state)) {
+  return start;
+}
+
+/** Goes as far as the completions agree, then lists them, and then goes into the list. */
+async function complete(view: EditorView, assistant: Assistant): Promise<void> {
+  const { doc, selection } = view.state;
+  const cursor = selection.main.head;
+  const wasListed = currentCompletions(view.state).length > 0;
+  const found = await assistant(doc.sliceString(0, cursor));
+  if (!found || view.state.doc !== doc || view.state.selection.main.head !== cursor) {
+    return;
+  }
+
+  const { from, words } = found.completions;
+  const start = commonStart(words);
+  if (words.length === 1) {
+    replaceWord(view, from, start);
+  } else if (start.length > cursor - from) {
+    view.dispatch({
+      changes: { from, to: cursor, insert: start },
+      selection: { anchor: from + start.length },
+    });
+    startCompletion(view);
+  } else if (words.length === 0) {
+    takeHint(view);
+  } else if (wasListed) {
     moveCompletionSelection(true)(view);
+  } else {
+    startCompletion(view);
   }
-  return acceptCompletion(view);
+}
+
+/** At the start of a line, Tab moves on to the next control, as it does elsewhere. */
+function tab(view: EditorView, assistant: Assistant): boolean {
+  if (selectedCompletion(view.state)) {
+    return acceptCompletion(view);
+  }
+  const { doc, selection } = view.state;
+  const cursor = selection.main.head;
+  if (doc.sliceString(doc.lineAt(cursor).from, cursor).trim() === "") {
+    return false;
+  }
+  void complete(view, assistant);
+  return true;
 }
 
 export function assistance(assistant: Assistant): Extension {
@@ -98,7 +161,11 @@ export function assistance(assistant: Assistant): Extension {
 
         const { from, words } = found.completions;
         const others = words.filter((word) => word !== before.slice(from));
-        return { from, options: others.map((label) => ({ label })), filter: false };
+        const options = others.map((label) => ({
+          label,
+          apply: (view: EditorView) => replaceWord(view, from, label),
+        }));
+        return { from, options, filter: false };
       },
     ],
   });
@@ -113,7 +180,7 @@ export function assistance(assistant: Assistant): Extension {
     }),
     Prec.high(
       keymap.of([
-        { key: "Tab", run: takeCompletion },
+        { key: "Tab", run: (view) => tab(view, assistant) },
         { key: "ArrowRight", run: takeHint },
       ]),
     ),

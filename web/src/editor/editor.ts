@@ -6,6 +6,7 @@ import { EditorState, RangeSetBuilder, StateField, type Extension } from "@codem
 import { Decoration, EditorView, keymap, type DecorationSet } from "@codemirror/view";
 import { firstMistake, highlight, isUnfinished } from "../engine/library";
 import type { Ending, Mistake } from "../engine/types";
+import { notify } from "../notices";
 import { assistance, type Assistant } from "./assistance";
 
 const INDENT = "  ";
@@ -28,9 +29,37 @@ const highlighting = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-/** The mark for a mistake, if it lies in this text. */
-function diagnostics(text: string, mistake: Mistake | undefined): Diagnostic[] {
-  if (mistake?.spot?.text !== text) {
+/** Makes the rest of a line that wraps hang further in than its start. */
+const hanging = EditorView.decorations.of(({ state, viewport }) => {
+  const marks = new RangeSetBuilder<Decoration>();
+  for (let from = viewport.from; from <= viewport.to;) {
+    const line = state.doc.lineAt(from);
+    const indent = line.text.length - line.text.trimStart().length;
+    if (indent > 0) {
+      marks.add(
+        line.from,
+        line.from,
+        Decoration.line({ attributes: { style: `--indent: ${indent}ch` } }),
+      );
+    }
+    from = line.to + 1;
+  }
+  return marks.finish();
+});
+
+/** The mistake with which each editor's last run ended. */
+const runMistakes = new WeakMap<EditorView, Mistake | undefined>();
+
+/** The first mistake that is known to lie in the editor's text. */
+export function mistakeIn(view: EditorView): Mistake | undefined {
+  const text = textOf(view);
+  const mistake = firstMistake(text) ?? runMistakes.get(view);
+  return mistake?.spot?.text === text ? mistake : undefined;
+}
+
+function marksOf(view: EditorView): Diagnostic[] {
+  const mistake = mistakeIn(view);
+  if (!mistake?.spot) {
     return [];
   }
   const { from, to } = mistake.spot;
@@ -38,21 +67,17 @@ function diagnostics(text: string, mistake: Mistake | undefined): Diagnostic[] {
   return [{ from, to, message, severity: "error" }];
 }
 
-/** The mistake with which each editor's last run ended. */
-const runMistakes = new WeakMap<EditorView, Mistake | undefined>();
-
-function marksOf(view: EditorView): Diagnostic[] {
-  const text = view.state.doc.toString();
-  return diagnostics(text, firstMistake(text) ?? runMistakes.get(view));
-}
-
 /** Marks mistakes in place, once typing pauses. */
 export const checking = linter(marksOf, { delay: 600 });
 
-/** Marks the mistake with which a run of the editor's text ended. */
+/** Marks the mistake with which a run of the editor's text ended, and scrolls to it. */
 export function markEnding(view: EditorView, ending: Ending): void {
   runMistakes.set(view, ending.kind === "failed" ? ending.mistake : undefined);
-  view.dispatch(setDiagnostics(view.state, marksOf(view)));
+  const marks = marksOf(view);
+  view.dispatch(setDiagnostics(view.state, marks));
+  if (marks[0]) {
+    view.dispatch({ effects: EditorView.scrollIntoView(marks[0].from, { yMargin: 60 }) });
+  }
 }
 
 /** Starts a line, further in than this one if this one opens a block. */
@@ -80,7 +105,7 @@ export interface EditorSetup {
   label: string;
   text: string;
   assistant: Assistant;
-  /** Whether Enter runs a finished text. Ctrl-Enter always does. */
+  /** Whether Enter runs a finished text, from its end if it has several lines. Ctrl-Enter always does. */
   runsOnEnter: boolean;
   onRun: () => void;
   onChange: (text: string) => void;
@@ -92,14 +117,19 @@ export function createEditor(setup: EditorSetup): EditorView {
     setup.onRun();
     return true;
   };
-  const enter = (view: EditorView) =>
-    setup.runsOnEnter && !isUnfinished(view.state.doc.toString()) ? run() : newLine(view);
+  const enter = (view: EditorView) => {
+    const { doc, selection } = view.state;
+    const isWithin = doc.lines > 1 && doc.sliceString(selection.main.head).trim() !== "";
+    const runs = setup.runsOnEnter && !isWithin && !isUnfinished(doc.toString());
+    return runs ? run() : newLine(view);
+  };
 
   return new EditorView({
     doc: setup.text,
     extensions: [
       setup.extensions,
       highlighting,
+      hanging,
       assistance(setup.assistant),
       outdenting,
       history(),
@@ -132,4 +162,17 @@ export function setText(view: EditorView, text: string): void {
     selection: { anchor: insert.length },
     scrollIntoView: true,
   });
+}
+
+/** Changes the editor's text to a mended one, if it is still the text that had the mistake. */
+export function mendText(view: EditorView, mended: string, old: string): void {
+  if (textOf(view) !== old) {
+    notify("The text has changed since that run. Run it again for a new suggestion.");
+    return;
+  }
+  const cursor = Math.min(mistakeIn(view)?.spot?.from ?? 0, mended.length);
+  setText(view, mended);
+  const anchor = view.state.doc.lineAt(cursor).to;
+  view.dispatch({ selection: { anchor }, scrollIntoView: true });
+  view.focus();
 }

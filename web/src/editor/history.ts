@@ -2,44 +2,50 @@
 
 import type { Extension } from "@codemirror/state";
 import { keymap, type EditorView } from "@codemirror/view";
-import type { Stored } from "../store";
+import { newId } from "../store/database";
+import type { Shelf } from "../store/shelf";
 import { setText, textOf } from "./editor";
 
 const MOST_LINES = 1000;
 
 export class LineHistory {
-  /** How far back the line on show is. At 0 it is the unfinished one. */
+  /** The lines as they have been edited since the last run, the unfinished one first. */
+  #recalled: string[] = [];
   #depth = 0;
-  #unfinished = "";
 
   readonly keys: Extension = keymap.of([
     { key: "ArrowUp", run: (view) => this.#move(view, 1) },
     { key: "ArrowDown", run: (view) => this.#move(view, -1) },
   ]);
 
-  constructor(private readonly lines: Stored<string[]>) {}
+  constructor(private readonly lines: Shelf<string>) {}
 
   add(line: string): void {
-    if (line !== this.lines.value.at(-1)) {
-      this.lines.value = [...this.lines.value, line].slice(-MOST_LINES);
+    const lines = [...this.lines.all];
+    if (line !== lines.at(-1)?.[1]) {
+      this.lines.set(newId(), line);
     }
+    for (const [old] of lines.slice(0, -MOST_LINES)) {
+      this.lines.set(old, undefined);
+    }
+    this.#recalled = [];
     this.#depth = 0;
   }
 
   #move(view: EditorView, step: 1 | -1): boolean {
+    if (this.#recalled.length <= 1) {
+      this.#recalled = ["", ...[...this.lines.all.values()].reverse()];
+    }
     const { doc, selection } = view.state;
     const edge = step === 1 ? 1 : doc.lines;
-    const depth = this.#depth + step;
-    const isAtEdge = doc.lineAt(selection.main.head).number === edge;
-    if (!isAtEdge || depth < 0 || depth > this.lines.value.length) {
+    const line = this.#recalled[this.#depth + step];
+    if (doc.lineAt(selection.main.head).number !== edge || line === undefined) {
       return false;
     }
 
-    if (this.#depth === 0) {
-      this.#unfinished = textOf(view);
-    }
-    this.#depth = depth;
-    setText(view, depth === 0 ? this.#unfinished : (this.lines.value.at(-depth) ?? ""));
+    this.#recalled[this.#depth] = textOf(view);
+    this.#depth += step;
+    setText(view, line);
     return true;
   }
 }

@@ -2,7 +2,7 @@
 
 import { grantLease, revokeLease } from "./lease";
 import { failure } from "./types";
-import type { Assistance, Context, Message, Outcome, Request, Script } from "./types";
+import type { Assistance, Context, Job, Message, Outcome, Request } from "./types";
 
 /** Milliseconds that a worker has to stop by itself, before it is ended. */
 const GRACE = 2500;
@@ -25,13 +25,10 @@ export class Engine {
     this.#worker = this.#start();
   }
 
-  /** Runs a script until it ends or `stop` is signalled. */
-  async run(
-    context: Context,
-    script: Script,
-    listener: Listener,
-    stop: AbortSignal,
-  ): Promise<Outcome> {
+  /** Does a job until it ends or `stop` is signalled. */
+  async run(context: Context, job: Job, listener: Listener, stop: AbortSignal): Promise<Outcome> {
+    let { session } = context;
+
     const lease = grantLease();
     let deadline: number | undefined;
     const onStop = () => {
@@ -40,7 +37,10 @@ export class Engine {
     };
     stop.addEventListener("abort", onStop);
 
-    const outcome = await this.#ask({ kind: "run", context, script, lease }, listener);
+    const outcome = await this.#ask({ kind: "run", context, job, lease }, (message) => {
+      session = message.kind === "checkpoint" ? message.session : session;
+      listener(message);
+    });
 
     stop.removeEventListener("abort", onStop);
     clearTimeout(deadline);
@@ -52,8 +52,8 @@ export class Engine {
     const message = stop.aborted
       ? "the work did not stop, and was ended"
       : "tetro could not go on, perhaps for want of memory";
-    const ending = failure(message, "the session is as it was before this run");
-    return { ending, session: context.session };
+    const ending = failure(message, "the statements that had finished are kept");
+    return { ending, session };
   }
 
   /** Help with the text before the cursor. There is none during a run. */

@@ -32,7 +32,7 @@ export function firstMistake(text: string): Mistake | undefined {
   return mistake === undefined ? undefined : (JSON.parse(mistake) as Mistake);
 }
 
-export const isUnfinished = engine.isUnfinished;
+export const { decodeScript, isUnfinished } = engine;
 
 export function lessonTexts(): { name: string; text: string }[] {
   return JSON.parse(engine.lessons()) as { name: string; text: string }[];

@@ -1,5 +1,9 @@
 // What crosses between the page, the worker and the Rust in `engine/`.
 
+import type { Checkpoint, Rows } from "../../generated/engine";
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+
 /** Text, and the CSS class of its style. */
 export interface Styled {
   text: string;
@@ -22,16 +26,34 @@ export interface SequencePart {
   leftOut: number;
 }
 
+export interface AnswerPart {
+  kind: "answer";
+  label: string;
+  /** The plainest comes first. */
+  readings: string[];
+}
+
 export type Part =
-  { kind: "line" | "prose"; spans: Styled[] } | TablePart | SequencePart | { kind: "chart" };
+  | { kind: "line" | "prose"; spans: Styled[] }
+  | TablePart
+  | SequencePart
+  | AnswerPart
+  | { kind: "blocks"; blocks: Styled[][] }
+  | { kind: "chart" };
 
 export interface Report {
   kind: "report";
   command: string;
   isSetting: boolean;
   parts: Part[];
-  /** The chart, and the sheet of blocks to print, are SVG. */
-  downloads: Record<"csv" | "chart" | "sheet", string | null>;
+  /** Its chart as SVG, in rising widths. */
+  charts: string[];
+  /** Its blocks to print, as SVG. */
+  sheet: string | null;
+  /** Its rows, if they are few enough to keep. */
+  csv: string | null;
+  /** The name under which the worker has its rows, for as long as that lasts. */
+  rows: string | null;
 }
 
 /** One thing that a run shows. */
@@ -40,7 +62,8 @@ export type Output =
   | { kind: "echo"; code: string }
   | { kind: "json"; text: string; isCut: boolean }
   | { kind: "warning"; message: string }
-  | { kind: "file"; name: string };
+  /** The first release did not keep the bytes. */
+  | { kind: "file"; name: string; bytes?: Bytes };
 
 /** A stretch of a script, with the script's name and all its text. */
 export interface Spot {
@@ -85,11 +108,15 @@ export interface Hint {
 
 /** What the worker lends to the engine for a run. */
 export interface Browser {
-  show(output: string): void;
+  /** These two take over the engine's objects that they are given. */
+  show(output: string, rows: Rows | undefined): void;
+  completed(checkpoint: Checkpoint): void;
   mayGoOn(done: number, total: number | undefined): boolean;
   fileNames(): string[];
+  isAdded(name: string): boolean;
+  namesake(path: string): string | undefined;
   read(name: string): Uint8Array | undefined;
-  write(name: string, bytes: Uint8Array<ArrayBuffer>): void;
+  write(name: string, bytes: Bytes): void;
   randomSeed(): bigint;
 }
 
@@ -100,10 +127,12 @@ export function randomSeed(): bigint {
   return new DataView(crypto.getRandomValues(new Uint8Array(8)).buffer).getBigUint64(0);
 }
 
+export type FileSet = ReadonlyMap<string, { blob: Blob; isAdded: boolean }>;
+
 /** A session, and the files that it can see. */
 export interface Context {
   session: SavedSession;
-  files: ReadonlyMap<string, Blob>;
+  files: FileSet;
 }
 
 export interface Script {
@@ -113,6 +142,9 @@ export interface Script {
   /** Whether each statement is shown before its result. */
   echo: boolean;
 }
+
+/** Work that can be stopped: running a script, or writing a result's rows to a file. */
+export type Job = { kind: "script"; script: Script } | { kind: "rows"; rows: string; name: string };
 
 export interface Outcome {
   ending: Ending;
@@ -132,7 +164,7 @@ export interface Assistance {
 
 export type Request =
   | { kind: "start"; module: WebAssembly.Module }
-  | { kind: "run"; context: Context; script: Script; lease: string }
+  | { kind: "run"; context: Context; job: Job; lease: string }
   | { kind: "assist"; context: Context; before: string };
 
 /** A `run` or an `assist` gets one answer, in turn. The other messages come during a run. */
@@ -140,4 +172,4 @@ export type Message =
   | { kind: "answer"; answer: Outcome | Assistance }
   | { kind: "output"; output: Output }
   | { kind: "progress"; progress: Progress }
-  | { kind: "wrote"; name: string; blob: Blob };
+  | { kind: "checkpoint"; session: SavedSession };

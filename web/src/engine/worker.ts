@@ -3,57 +3,47 @@
 // The page owns every session, as a `SavedSession`. The worker only keeps the live forms of the
 // latest, and replays any other. So a reload, a crash and a lesson's step back are all one case.
 
-import { initSync, Session, Showing } from "../../generated/engine";
+import { initSync, Session, Showing, type Checkpoint, type Rows } from "../../generated/engine";
+import { isOfFirstRelease } from "../saved";
+import { Cache } from "./cache";
+import { Folder } from "./folder";
 import { isRevoked } from "./lease";
 import { failure, randomSeed } from "./types";
-import type { Assistance, Browser, Completions, Context, Ending, Hint, Message } from "./types";
-import type { Outcome, Output, Request, SavedSession, Script } from "./types";
+import type { Assistance, Browser, Completions, Context, Ending, Hint, Job } from "./types";
+import type { Message, Mistake, Outcome, Output, Request, SavedSession, Script } from "./types";
 
-declare class FileReaderSync {
-  readAsArrayBuffer(blob: Blob): ArrayBuffer;
-}
-
-const LIVE_SESSIONS = 24;
 /** Milliseconds between reports of progress, each with a look at the lease. */
 const PULSE = 100;
 /** Milliseconds that a replay may take for the sake of a completion. */
-const ASSIST_PATIENCE = 300;
+const ASSIST_PATIENCE = 1000;
 
-/** The live sessions, the last used last. */
-const live = new Map<SavedSession, Session>();
-/** The session that could not be replayed in time for a completion. */
-let tooSlow: SavedSession | undefined;
+const sessions = new Cache<Session>(24);
+/** As much of each slow session as could be replayed in time for a completion. */
+const beginnings = new Cache<Session>(4);
+/** The rows of the latest results, from which a file is made when it is asked for. */
+const tables = new Cache<Rows>(2000);
 
 function send(message: Message): void {
   postMessage(message);
 }
 
-function keep(key: SavedSession, session: Session): void {
-  live.get(key)?.free();
-  live.delete(key);
-  live.set(key, session);
-
-  for (const [oldKey, old] of [...live].slice(0, -LIVE_SESSIONS)) {
-    old.free();
-    live.delete(oldKey);
-  }
+function show(output: Output): void {
+  send({ kind: "output", output });
 }
 
-/** A browser that shows nothing, and keeps what is written to itself. */
+/** A browser that shows nothing. */
 function silentBrowser(context: Context, mayGoOn: Browser["mayGoOn"]): Browser {
-  const files = new Map(context.files);
+  const folder = new Folder(context);
   return {
     mayGoOn,
     randomSeed,
-    show: () => undefined,
-    fileNames: () => [...files.keys()],
-    read(name) {
-      const blob = files.get(name);
-      return blob && new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob));
-    },
-    write(name, bytes) {
-      files.set(name, new Blob([bytes]));
-    },
+    show: (_, rows) => rows?.free(),
+    completed: (checkpoint) => checkpoint.free(),
+    fileNames: () => folder.names,
+    isAdded: (name) => folder.isAdded(name),
+    namesake: (path) => folder.namesake(path),
+    read: (name) => folder.read(name),
+    write: (name, bytes) => folder.write(name, bytes),
   };
 }
 
@@ -62,18 +52,28 @@ function shownBrowser(context: Context, mayGoOn: Browser["mayGoOn"]): Browser {
   const silent = silentBrowser(context, mayGoOn);
   return {
     ...silent,
-    show(output) {
-      send({ kind: "output", output: JSON.parse(output) as Output });
+    show(json, rows) {
+      const output = JSON.parse(json) as Output;
+      if (output.kind === "report") {
+        output.rows = rows ? tables.add(String(randomSeed()), rows) : null;
+      }
+      show(output);
     },
-    write(name, bytes) {
+    write(name, borrowed) {
+      // The engine lends a view of its own memory.
+      const bytes = borrowed.slice();
       silent.write(name, bytes);
-      send({ kind: "wrote", name, blob: new Blob([bytes]) });
+      show({ kind: "file", name: name.normalize(), bytes });
     },
   };
 }
 
 /** Reports progress now and then, until the lease is revoked. */
-function watch(lease: string, phase: "restoring" | "running"): Browser["mayGoOn"] {
+function watch(
+  lease: string,
+  phase: "restoring" | "running",
+  onPulse?: () => void,
+): Browser["mayGoOn"] {
   let due = performance.now() + PULSE;
   let share: number | undefined;
 
@@ -86,6 +86,7 @@ function watch(lease: string, phase: "restoring" | "running"): Browser["mayGoOn"
       return false;
     }
 
+    onPulse?.();
     send({ kind: "progress", progress: { isRestoring: phase === "restoring", share } });
     share = undefined;
     due = performance.now() + PULSE;
@@ -93,39 +94,77 @@ function watch(lease: string, phase: "restoring" | "running"): Browser["mayGoOn"
   };
 }
 
-/** A live session for the caller to free, or the way in which its replay ended early. */
-function revive(context: Context, mayGoOn: Browser["mayGoOn"]): Session | Ending {
-  const saved = context.session;
-  let session = live.get(saved)?.copy();
-
-  if (!session) {
-    session = new Session(0n);
-    const browser = silentBrowser(context, mayGoOn);
-    const replayed = session.run("earlier work", saved, Showing.Nothing, browser);
-    const ending = JSON.parse(replayed) as Ending;
-    if (ending.kind !== "done") {
-      session.free();
-      return ending;
-    }
+/** A live session for the caller to free. If its replay ended early, it is as far as that got. */
+function revive(saved: SavedSession, browser: () => Browser): [Session, Ending] {
+  const known = sessions.get(saved);
+  if (known) {
+    return [known.copy(), { kind: "done" }];
   }
 
-  keep(saved, session.copy());
-  return session;
+  const session = new Session(0n);
+  const replayed = session.run("earlier work", saved, Showing.Nothing, browser());
+  const ending = JSON.parse(replayed) as Ending;
+  if (ending.kind === "done") {
+    sessions.add(saved, session.copy());
+  }
+  return [session, ending];
+}
+
+/** Hands over the text of a session that could not be restored, and says what became of it. */
+function salvage(context: Context, { message, spot }: Mistake): Ending {
+  let name = "earlier-work.tetro";
+  for (let number = 2; context.files.has(name); number++) {
+    name = `earlier-work-${number}.tetro`;
+  }
+  show({ kind: "file", name, bytes: new TextEncoder().encode(context.session) });
+
+  const help =
+    "the statements before that one are kept, and this line was not run; " +
+    `\`run ${name}\` opens all of the session, once the cause is mended`;
+  const mistake = { help, spot, suggestions: [], callers: [] };
+  return {
+    kind: "failed",
+    mistake: { ...mistake, message: `part of the session cannot be restored: ${message}` },
+  };
+}
+
+function runIn(session: Session, context: Context, script: Script, lease: string): Ending {
+  let unsent: Checkpoint | undefined;
+  const setUnsent = (latest?: Checkpoint) => {
+    unsent?.free();
+    unsent = latest;
+  };
+  const sendCheckpoint = () => {
+    const saved = unsent?.saved();
+    setUnsent();
+    if (saved !== undefined) {
+      send({ kind: "checkpoint", session: saved });
+    }
+  };
+
+  const mayGoOn = watch(lease, "running", sendCheckpoint);
+  const browser = { ...shownBrowser(context, mayGoOn), completed: setUnsent };
+  const showing = script.echo ? Showing.Everything : Showing.Results;
+  const ending = session.run(script.name, script.text, showing, browser);
+  setUnsent();
+  return JSON.parse(ending) as Ending;
 }
 
 function run(context: Context, script: Script, lease: string): Outcome {
-  const session = revive(context, watch(lease, "restoring"));
-  if (!(session instanceof Session)) {
-    if (session.kind === "failed") {
-      session.mistake.message = `the session cannot be restored: ${session.mistake.message}`;
-      session.mistake.help = "put back the files that it read, or choose Start over";
-    }
-    return { ending: session, session: context.session };
+  // An upgrade warns of what it changes. Any other warning was seen when it was new.
+  const browser = isOfFirstRelease(context.session) ? shownBrowser : silentBrowser;
+  const [session, restoring] = revive(context.session, () =>
+    browser(context, watch(lease, "restoring")),
+  );
+  if (restoring.kind === "stopped") {
+    session.free();
+    return { ending: restoring, session: context.session };
   }
 
-  const showing = script.echo ? Showing.Everything : Showing.Results;
-  const browser = shownBrowser(context, watch(lease, "running"));
-  const ending = JSON.parse(session.run(script.name, script.text, showing, browser)) as Ending;
+  const ending =
+    restoring.kind === "failed"
+      ? salvage(context, restoring.mistake)
+      : runIn(session, context, script, lease);
 
   const saved = session.saved();
   if (saved === undefined) {
@@ -133,20 +172,45 @@ function run(context: Context, script: Script, lease: string): Outcome {
     const tooLong = failure("the session is too long to keep", "choose Start over");
     return { ending: tooLong, session: context.session };
   }
+  return { ending, session: sessions.add(saved, session) };
+}
 
-  keep(saved, session);
-  return { ending, session: saved };
+function work(context: Context, job: Job, lease: string): Outcome {
+  if (job.kind === "script") {
+    return run(context, job.script, lease);
+  }
+
+  const ending = tables
+    .get(job.rows)
+    ?.write(job.name, shownBrowser(context, watch(lease, "running")));
+  return {
+    session: context.session,
+    ending:
+      ending === undefined
+        ? failure("this result is from an earlier visit", `run it again to get \`${job.name}\``)
+        : (JSON.parse(ending) as Ending),
+  };
+}
+
+/** The session for the caller to free, or as much of it as can be had quickly. */
+function sessionInHaste(context: Context): Session {
+  const saved = context.session;
+  const known = sessions.get(saved) ?? beginnings.get(saved);
+  if (known) {
+    return known.copy();
+  }
+
+  const deadline = performance.now() + ASSIST_PATIENCE;
+  const browser = () => silentBrowser(context, () => performance.now() < deadline);
+  const [session, { kind }] = revive(saved, browser);
+  if (kind !== "done") {
+    beginnings.add(saved, session.copy());
+  }
+  return session;
 }
 
 function assist(context: Context, before: string): Assistance {
-  const key = context.session;
-  const deadline = performance.now() + (key === tooSlow ? 0 : ASSIST_PATIENCE);
-  let session = revive(context, () => performance.now() < deadline);
-  if (!(session instanceof Session)) {
-    tooSlow = key;
-    session = new Session(0n);
-  }
-
+  const session = sessionInHaste(context);
   const completions = session.complete(before, [...context.files.keys()]);
   const hint = session.hint(before);
   session.free();
@@ -162,7 +226,7 @@ addEventListener("message", ({ data: request }: MessageEvent<Request>) => {
       initSync({ module: request.module });
       break;
     case "run":
-      send({ kind: "answer", answer: run(request.context, request.script, request.lease) });
+      send({ kind: "answer", answer: work(request.context, request.job, request.lease) });
       break;
     case "assist":
       send({ kind: "answer", answer: assist(request.context, request.before) });

@@ -1,64 +1,91 @@
 // The list of lessons, and the one that is open.
 
 import { element } from "../dom";
-import { lessonTexts } from "../engine/library";
 import type { Runner } from "../runner";
-import { Stored } from "../store";
-import { LessonView, type LessonProgress } from "./lesson";
-import { outline, type Outline } from "./outline";
+import type { Shelf } from "../store/shelf";
+import { LessonView } from "./lesson";
+import type { Outline } from "./outline";
+import { loadProgress } from "./progress";
 
-function contents(outlines: Outline[]): HTMLElement {
-  const cards = outlines.map(({ name, title, subtitle }) => {
-    const card = element(
-      "a",
-      { class: "card", href: `#lesson=${name}` },
-      element("span", { class: "card-title" }, title),
-      element("span", { class: "faint" }, subtitle),
-    );
-    return element("li", {}, card);
-  });
-
-  const lead = "Each takes a few minutes. Run it a step at a time, and change any line you like.";
+function card({ name, title, subtitle, steps }: Outline, done: number): HTMLElement {
+  const progress = done < steps.length ? `${done} of ${steps.length} steps done` : "Finished";
   return element(
-    "div",
-    { class: "column contents" },
-    element("h2", { class: "title", tabindex: "-1" }, "Lessons"),
-    element("p", { class: "lead" }, lead),
-    element("ol", { class: "cards" }, ...cards),
+    "a",
+    { class: "card", href: `#lesson=${name}` },
+    element("span", { class: "card-title" }, title),
+    element("span", { class: "faint" }, subtitle),
+    done > 0 && element("span", { class: "card-progress" }, progress),
   );
 }
 
 export class Lessons {
   readonly element = element("div", { class: "lessons" });
-  /** The lesson on show, if it is not the list. */
+  /** The lesson that was last on show, unless the list was. */
   current: LessonView | undefined;
 
-  readonly #outlines = lessonTexts().map(({ name, text }) => outline(name, text));
-  readonly #opened = new Map<string, LessonView>();
+  readonly #opened = new Map<string, Promise<LessonView>>();
+  /** The name that was asked for last. */
+  #wanted: string | undefined;
+  #scrolledTo = 0;
 
-  constructor(readonly runner: Runner) {}
+  constructor(
+    private readonly outlines: Outline[],
+    private readonly done: Shelf<number>,
+    private readonly runner: Runner,
+  ) {}
+
+  hide(): void {
+    if (!this.element.hidden) {
+      this.#scrolledTo = this.element.scrollTop;
+    }
+    this.element.hidden = true;
+  }
 
   /** Shows a lesson, or the list if there is none of that name. */
   async show(name: string | undefined): Promise<void> {
-    this.runner.stop();
-    this.current = name === undefined ? undefined : await this.#open(name);
+    this.element.hidden = false;
+    this.#wanted = name;
+    const lesson = await this.#open(name);
+    if (name !== this.#wanted) {
+      return;
+    }
+    if (lesson && lesson === this.current) {
+      this.element.scrollTop = this.#scrolledTo;
+      return;
+    }
 
-    this.element.replaceChildren(this.current?.element ?? contents(this.#outlines));
+    this.runner.stopAll();
+    this.current = lesson;
+    this.element.replaceChildren(lesson?.element ?? this.#contents());
     this.element.scrollTop = 0;
     this.element.querySelector<HTMLElement>(".title")?.focus({ preventScroll: true });
-    await this.current?.resume();
+    await lesson?.resume();
   }
 
-  async #open(name: string): Promise<LessonView | undefined> {
-    const place = this.#outlines.findIndex((known) => known.name === name);
-    const [lesson, next] = [this.#outlines[place], this.#outlines[place + 1]];
-    if (lesson && !this.#opened.has(name)) {
-      const progress = await Stored.load<LessonProgress>(["lesson", name], {
-        done: 0,
-        changes: {},
-      });
-      this.#opened.set(name, new LessonView(lesson, next, progress, this.runner));
+  #open(name: string | undefined): Promise<LessonView> | undefined {
+    const place = this.outlines.findIndex((known) => known.name === name);
+    const [lesson, next] = [this.outlines[place], this.outlines[place + 1]];
+    if (!lesson) {
+      return undefined;
     }
-    return this.#opened.get(name);
+    const load = async () =>
+      new LessonView(lesson, next, await loadProgress(lesson.name, this.done), this.runner);
+    const opened = this.#opened.get(lesson.name) ?? load();
+    this.#opened.set(lesson.name, opened);
+    return opened;
+  }
+
+  #contents(): HTMLElement {
+    const cards = this.outlines.map((lesson) =>
+      element("li", {}, card(lesson, this.done.all.get(lesson.name) ?? 0)),
+    );
+    const lead = "Each takes a few minutes. Run it a step at a time, and change any line you like.";
+    return element(
+      "div",
+      { class: "column contents" },
+      element("h2", { class: "title", tabindex: "-1" }, "Lessons"),
+      element("p", { class: "lead" }, lead),
+      element("ol", { class: "cards" }, ...cards),
+    );
   }
 }

@@ -8,7 +8,7 @@ export type Passage =
   /** Comment lines that are indented by four. */
   | { kind: "sample"; text: string };
 
-/** Some prose, and the statements that follow it. The last step has none. */
+/** Some prose, and the statements that follow it. */
 export interface Step {
   passages: Passage[];
   code: string;
@@ -20,6 +20,8 @@ export interface Outline {
   /** What the title says after its colon. */
   subtitle: string;
   steps: Step[];
+  /** The prose after the last step. */
+  closing: Passage[];
 }
 
 function capitalised(text: string): string {
@@ -87,10 +89,10 @@ export function outline(name: string, script: string): Outline {
       code.push(line);
     }
   }
-  endStep();
-  if (steps.at(-1)?.code !== "") {
+  if (code.length > 0) {
     endStep();
   }
 
-  return { name, title, subtitle: capitalised(subtitle.join(": ")), steps };
+  const closing = passagesOf(prose);
+  return { name, title, subtitle: capitalised(subtitle.join(": ")), steps, closing };
 }

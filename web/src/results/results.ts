@@ -1,10 +1,9 @@
 // All that one run shows.
 
-import { button, download, element, scroller } from "../dom";
-import type { Ending, Output, Progress } from "../engine/types";
-import type { Files } from "../files";
-import { notify } from "../notices";
-import { mistake } from "./mistake";
+import { button, download, element, reveal, scroller } from "../dom";
+import type { Bytes, Ending, Output, Progress } from "../engine/types";
+import type { Runner } from "../runner";
+import { mistake, type Mender } from "./mistake";
 import { report, summary } from "./report";
 import { highlighted, withCode } from "./text";
 
@@ -19,12 +18,34 @@ export class Results {
   readonly #phase = element("span");
   readonly #progress = element("p", { class: "progress" }, this.#meter, this.#phase);
 
-  constructor(private readonly files: Files) {}
+  /** The button of each file that the run wrote, by the file's name. */
+  readonly #written = new Map<string, { output: Output; made: HTMLElement }>();
+
+  /** `text` is the script that is run, and `mend` takes the suggestions that are made for it. */
+  constructor(
+    private readonly runner: Runner,
+    private readonly text: string,
+    private readonly mend: Mender,
+  ) {}
 
   add(output: Output): void {
+    const made = this.#render(output);
+    if (output.kind === "file") {
+      const earlier = this.#written.get(output.name);
+      if (earlier) {
+        earlier.made.remove();
+        this.outputs.splice(this.outputs.indexOf(earlier.output), 1);
+      }
+      this.#written.set(output.name, { output, made });
+    }
     this.outputs.push(output);
     this.#progress.remove();
-    this.element.append(this.#render(output));
+    this.element.append(made);
+  }
+
+  showWaiting(): void {
+    this.#phase.textContent = "Waiting its turn…";
+    this.element.append(this.#progress);
   }
 
   showProgress({ isRestoring, share }: Progress): void {
@@ -38,13 +59,15 @@ export class Results {
     }
     if (!this.#progress.isConnected) {
       this.element.append(this.#progress);
+      reveal(this.#progress, "nearest");
     }
   }
 
   end(ending: Ending): void {
     this.#progress.remove();
     if (ending.kind === "failed") {
-      this.element.append(mistake(ending.mistake));
+      const isHere = ending.mistake.spot?.text === this.text;
+      this.element.append(mistake(ending.mistake, isHere ? this.mend : undefined));
     } else if (ending.kind === "stopped") {
       const note = "Stopped. The session is as it was before that statement.";
       this.element.append(element("p", { class: "callout" }, note));
@@ -65,11 +88,11 @@ export class Results {
   #render(output: Output): HTMLElement {
     switch (output.kind) {
       case "report":
-        return report(output);
+        return report(output, this.runner);
       case "echo":
         return output.code === "" || output.code.startsWith("#")
           ? element("p", { class: "comment" }, output.code.replace(/^# ?/, ""))
-          : element("p", { class: "statement" }, highlighted(output.code));
+          : statement(output.code);
       case "json": {
         const rest = output.isCut ? "…\n\nAdd --out FILE.json for all of it." : "";
         return scroller("json", "JSON", element("pre", {}, output.text + rest));
@@ -79,21 +102,29 @@ export class Results {
         return element("p", { class: "callout warning" }, label, ...withCode(output.message));
       }
       case "file":
-        return this.#writtenFile(output.name);
+        return writtenFile(output.name, output.bytes);
     }
   }
+}
 
-  #writtenFile(name: string): HTMLElement {
-    const again = button({ icon: "download", text: name, label: `Download ${name}` }, () => {
-      const blob = this.files.all.get(name);
-      if (blob) {
-        download(name, blob);
-      } else {
-        notify(`${name} has been removed from Files.`);
-      }
-    });
-    return element("p", { class: "written" }, "Wrote", again);
+/** A block is folded to its first line, since the editor has it all. */
+function statement(code: string): HTMLElement {
+  const [first = "", ...rest] = code.split("\n");
+  if (rest.length === 0) {
+    return element("p", { class: "statement" }, highlighted(code));
   }
+  const opening = element("summary", {}, highlighted(first), " …");
+  return element("details", { class: "statement" }, opening, highlighted(code));
+}
+
+function writtenFile(name: string, bytes: Bytes | undefined): HTMLElement {
+  const look = { icon: "download", text: name, label: `Download ${name}` } as const;
+  return element(
+    "p",
+    { class: "written" },
+    "Wrote ",
+    bytes ? button(look, () => download(name, bytes)) : name,
+  );
 }
 
 function spoken(output: Output): string {

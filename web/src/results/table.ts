@@ -31,7 +31,7 @@ function row({ columns, bars }: TablePart, index: number): HTMLTableRowElement {
     const cell = column.cells[index];
     const made = place === 0 ? element("th", { scope: "row" }) : element("td");
     made.className = classOf(column, place);
-    made.append(cell ? styled(cell) : "");
+    made.append(element("span", { class: "cell" }, cell && styled(cell)));
     return made;
   });
   const share = bars[index];

@@ -33,6 +33,15 @@ export function withCode(message: string): (Node | string)[] {
   return runs.map((run, index) => (index % 2 ? element("code", { class: "quoted" }, run) : run));
 }
 
+/** As `allStyled`, with what stands between backticks as code. */
+export function withQuotedCode(spans: Styled[]): DocumentFragment {
+  const fragment = new DocumentFragment();
+  for (const { text, style } of spans) {
+    fragment.append(element("span", { class: style }, ...withCode(text)));
+  }
+  return fragment;
+}
+
 /** The remark under a table or a sequence that is not shown whole. */
 export function remainder(leftOut: number): HTMLElement | undefined {
   if (leftOut === 0) {

@@ -1,117 +1,144 @@
 // The prompt, and the transcript above it.
 
 import { placeholder, type EditorView } from "@codemirror/view";
-import { announce, button, element, scroller } from "../dom";
+import { announce, button, element, reveal, scroller } from "../dom";
 import type { Assistant } from "../editor/assistance";
 import { createEditor, setText, textOf } from "../editor/editor";
 import { LineHistory } from "../editor/history";
-import type { Ending, Script } from "../engine/types";
+import type { Ending, SavedSession, Script } from "../engine/types";
+import { entry } from "../results/entry";
+import type { Mender } from "../results/mistake";
 import { Results } from "../results/results";
-import { highlighted } from "../results/text";
 import type { Cause, Runner } from "../runner";
-import { newSession, type PastRun, type Work } from "../work";
+import { isOfFirstRelease, newSession } from "../saved";
+import { askToPersist, newId } from "../store/database";
+import type { Desk } from "../store/desk";
+import type { Work } from "../work";
 import { welcome } from "./welcome";
 
-/** The runs whose results are kept, and the characters that all but the last may take. */
-const MOST_RUNS = 100;
-const MOST_CHARACTERS = 4_000_000;
-
-const sizes = new WeakMap<PastRun, number>();
-
-function latest(runs: PastRun[]): PastRun[] {
-  let room = MOST_CHARACTERS;
-  const firstDropped = runs.slice(0, -1).findLastIndex((run) => {
-    const size = sizes.get(run) ?? JSON.stringify(run).length;
-    sizes.set(run, size);
-    room -= size;
-    return room < 0;
-  });
-  return runs.slice(firstDropped + 1).slice(-MOST_RUNS);
-}
+/** A run that only opens the session. */
+const OPENING: Script = { name: "earlier work", text: "", echo: true };
 
 export class Console {
   readonly element: HTMLElement;
-  readonly assistant: Assistant = (before) =>
-    this.runner.assist(this.work.transcript.value.session, before);
+  readonly assistant: Assistant = (before) => this.runner.assist(this.#desk.papers.session, before);
+  /** Takes a suggestion that was made for a run of the script. */
+  mendScript: Mender = () => undefined;
 
+  readonly #desk: Desk;
   readonly #entries = element("div", { class: "entries" });
+  /** The entry of each run that the desk has, by the run's id. */
+  readonly #recorded = new Map<string, HTMLElement>();
   readonly #history: LineHistory;
   readonly #prompt: EditorView;
 
   constructor(
-    private readonly work: Work,
+    work: Work,
     private readonly runner: Runner,
   ) {
+    this.#desk = work.desk;
     this.#history = new LineHistory(work.history);
     this.#prompt = createEditor({
       label: "Prompt",
-      text: work.draft.value,
+      text: work.desk.papers.draft,
       assistant: this.assistant,
       runsOnEnter: true,
       onRun: () => this.#submit(),
-      onChange: (text) => (work.draft.value = text),
+      onChange: (draft) => work.desk.update({ draft }),
       extensions: [this.#history.keys, placeholder("Type a command, or help")],
     });
 
+    const tryExample = (code: string) => {
+      this.#runLine(code);
+      this.offerFocus();
+    };
     const content = element(
       "div",
       { class: "column" },
-      welcome((code) => this.#runLine(code)),
+      welcome(tryExample),
       element("p", { class: "nothing-yet" }, "Run the script, and its results appear here."),
       this.#entries,
     );
     const transcript = scroller("transcript", "Results", content);
     this.element = element("div", { class: "console" }, transcript, this.#promptBar());
 
-    for (const { script, outputs, ending } of work.transcript.value.runs) {
-      const results = this.#addEntry(script);
+    for (const [id, { script, outputs, ending }] of work.desk.runs) {
+      const [made, results] = this.#addEntry(script);
       for (const output of outputs) {
         results.add(output);
       }
       results.end(ending);
+      this.#recorded.set(id, made);
+    }
+    // Such a session carries no files, so it is opened before any of them can change.
+    if (isOfFirstRelease(work.desk.papers.session)) {
+      void this.run(OPENING, "page");
     }
   }
 
-  focus(): void {
-    this.#prompt.focus();
+  /** Gives the prompt the focus, unless that would bring up a keyboard that hides the page. */
+  offerFocus(): void {
+    if (matchMedia("(hover: hover)").matches) {
+      this.#prompt.focus();
+    }
   }
 
-  /** Scrolls to the last run, or to its start if it is too tall to be seen whole. */
   revealLast(): void {
-    this.#entries.lastElementChild?.scrollIntoView({ block: "start" });
+    revealEntry(this.#entries.lastElementChild);
   }
 
-  /** Runs a script in the session, unless another is running. */
-  async run(script: Script, cause: Cause): Promise<Ending | undefined> {
+  /** Runs a script when its turn comes: in `start`, or else in the session as it is then. */
+  run(script: Script, cause: Cause, start?: SavedSession): Promise<Ending> {
+    const [made, results] = this.#addEntry(script);
     if (this.runner.isBusy) {
-      return undefined;
+      results.showWaiting();
     }
+    reveal(made, "nearest");
 
-    const results = this.#addEntry(script);
-    this.revealLast();
-    const before = this.work.transcript.value;
-    const { ending, session } = await this.runner.run(before.session, script, results, cause);
+    const id = newId();
+    const record = (session: SavedSession, ending: Ending) => {
+      this.#recorded.set(id, made);
+      this.#desk.record(id, { script, outputs: results.outputs, ending }, session);
+      this.#removeForgotten();
+    };
 
-    const runs = latest([...before.runs, { script, outputs: results.outputs, ending }]);
-    this.work.transcript.value = { session, runs };
-    for (const dropped of [...this.#entries.children].slice(0, -runs.length)) {
-      dropped.remove();
+    return this.runner.inTurn(async (stop) => {
+      const { session, ending } = await this.runner.run({
+        session: start ?? this.#desk.papers.session,
+        script,
+        results,
+        cause,
+        stop,
+        onCheckpoint: (reached) => record(reached, { kind: "stopped" }),
+      });
+
+      if (script.echo && !results.element.hasChildNodes()) {
+        made.remove();
+        this.#desk.update({ session });
+      } else {
+        record(session, ending);
+        revealEntry(made);
+      }
+      return ending;
+    });
+  }
+
+  #removeForgotten(): void {
+    for (const [id, made] of this.#recorded) {
+      if (!this.#desk.runs.has(id)) {
+        made.remove();
+        this.#recorded.delete(id);
+      }
     }
-
-    this.revealLast();
-    if (ending.kind !== "done") {
-      results.element.lastElementChild?.scrollIntoView({ block: "nearest" });
-    }
-    return ending;
   }
 
   #promptBar(): HTMLElement {
-    const field = element(
-      "div",
-      { class: "field prompt" },
-      this.#prompt.dom,
-      this.runner.button("this line", () => this.#submit()),
+    const run = this.runner.button(
+      "this line",
+      () => this.#submit(),
+      () => this.offerFocus(),
     );
+    const field = element("div", { class: "field prompt" }, this.#prompt.dom, run);
     const key = (name: string, use: string) => element("span", {}, element("kbd", {}, name), use);
     const keys = element(
       "p",
@@ -131,38 +158,50 @@ export class Console {
 
   #submit(): void {
     const text = textOf(this.#prompt).trim();
-    if (text !== "" && !this.runner.isBusy) {
+    if (text !== "") {
       setText(this.#prompt, "");
       this.#runLine(text);
     }
   }
 
   #runLine(text: string): void {
+    askToPersist();
     this.#history.add(text);
     void this.run({ name: "prompt", text, echo: false }, "user");
   }
 
-  #addEntry(script: Script): Results {
-    const edit = button({ icon: "edit", label: "Copy to the prompt", class: "quiet" }, () => {
-      setText(this.#prompt, script.text);
-      this.focus();
-    });
-    const heading = script.echo
-      ? element("h2", { class: "unseen" }, "A run of the script")
-      : element("div", { class: "typed" }, element("h2", {}, highlighted(script.text)), edit);
-
-    const results = new Results(this.runner.files);
-    this.#entries.append(element("article", { class: "entry" }, heading, results.element));
-    return results;
+  #addEntry(script: Script): [HTMLElement, Results] {
+    const type = (text: string) => {
+      setText(this.#prompt, text);
+      this.#prompt.focus();
+    };
+    const mend: Mender = (mended, old) =>
+      script.echo ? this.mendScript(mended, old) : type(mended);
+    const results = new Results(this.runner, script.text, mend);
+    const made = entry(script, results, () => type(script.text));
+    return [this.#entries.appendChild(made), results];
   }
 
   #startOver(): void {
-    const question = "Clear the results and begin a new session? Your script and files stay.";
-    if (this.runner.isBusy || !confirm(question)) {
+    if (!confirm("Clear the results and begin a new session? Your script and files stay.")) {
       return;
     }
-    this.work.transcript.value = { session: newSession(), runs: [] };
-    this.#entries.replaceChildren();
-    announce("A new session has begun.");
+    this.runner.stopAll();
+    void this.runner.inTurn(() => {
+      this.#desk.startOver(newSession());
+      this.#removeForgotten();
+      announce("A new session has begun.");
+    });
+    this.offerFocus();
+  }
+}
+
+/** Scrolls to an entry, and on to how it ended or to its last result, if that is out of sight. */
+function revealEntry(made: Element | null): void {
+  const last = made?.querySelector(".results > :last-child");
+  const isScript = made?.querySelector(".statement, .comment");
+  reveal(made, "start");
+  if (isScript || last?.matches(".callout")) {
+    reveal(last, "nearest");
   }
 }

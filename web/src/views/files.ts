@@ -1,8 +1,11 @@
 // The Files dialog, and dropping files on the page.
 
 import { button, chooseFiles, dialog, download, element } from "../dom";
-import type { Files } from "../files";
+import type { StoredFile } from "../files";
 import { highlighted } from "../results/text";
+import { askToPersist } from "../store/database";
+import type { Work } from "../work";
+import { otherDesks } from "./desks";
 
 function size(bytes: number): string {
   if (bytes < 1000) {
@@ -34,30 +37,55 @@ function acceptDrops(take: (files: File[]) => void): void {
   addEventListener("drop", onDrop, { capture: true });
 }
 
-export function filesDialog(files: Files): HTMLDialogElement {
+export function filesDialog({ files, desk }: Work): { element: HTMLElement; open: () => void } {
+  const { shelf } = files;
+  const status = element("div", { class: "stack", role: "status" });
+  const add = async (chosen: File[]) => {
+    askToPersist();
+    for (const file of chosen) {
+      status.append(element("p", {}, await files.add(file)));
+    }
+  };
   const choose = button({ icon: "open", text: "Choose files", class: "primary" }, () => {
-    chooseFiles({ multiple: true }, (chosen) => void files.add(chosen));
+    chooseFiles({ multiple: true }, (chosen) => void add(chosen));
   });
 
-  const row = ([name, blob]: [string, Blob]) => {
-    const save = () => download(name, blob);
-    const remove = () => {
-      files.remove(name);
-      choose.focus();
-    };
-    return element(
+  const remove = (name: string, file: StoredFile) => {
+    const look = {
+      icon: "restart",
+      text: "Undo",
+      label: `Undo removing ${name}`,
+      class: "small",
+    } as const;
+    const undo = button(look, () => {
+      if (!shelf.all.has(name) || confirm(`Replace the present ${name}?`)) {
+        shelf.set(name, file);
+        removal.remove();
+      }
+    });
+    const removal = status.appendChild(element("p", {}, `Removed ${name}. `, undo));
+    shelf.set(name, undefined);
+    undo.focus();
+  };
+  const row = ([name, file]: [string, StoredFile]) =>
+    element(
       "li",
       {},
       element("code", {}, name),
-      element("span", { class: "faint" }, size(blob.size)),
-      button({ icon: "download", label: `Download ${name}`, class: "quiet" }, save),
-      button({ icon: "close", label: `Remove ${name}`, class: "quiet" }, remove),
+      element("span", { class: "faint" }, size(file.bytes.length)),
+      button({ icon: "download", label: `Download ${name}`, class: "quiet" }, () =>
+        download(name, file.bytes),
+      ),
+      button({ icon: "close", label: `Remove ${name}`, class: "quiet" }, () => remove(name, file)),
     );
-  };
   const list = element("ul", { class: "file-list" });
-  files.onChange = () => list.replaceChildren(...[...files.all].map(row));
-  files.onChange();
+  shelf.onChange = () => {
+    if (made.open) {
+      list.replaceChildren(...[...shelf.all].map(row));
+    }
+  };
 
+  const desks = element("div");
   const made = dialog(
     "Files",
     element(
@@ -68,11 +96,21 @@ export function filesDialog(files: Files): HTMLDialogElement {
       ". Files stay on this device.",
     ),
     list,
+    status,
     element("p", { class: "drop-zone" }, choose, "or drop them anywhere on the page"),
+    desks,
   );
-  acceptDrops((dropped) => {
-    void files.add(dropped);
+  const open = () => {
+    for (const said of status.querySelectorAll("p:not(:has(button))")) {
+      said.remove();
+    }
     made.showModal();
+    shelf.onChange();
+    void otherDesks(desk).then((section) => desks.replaceChildren(...section));
+  };
+  acceptDrops((dropped) => {
+    open();
+    void add(dropped);
   });
-  return made;
+  return { element: made, open };
 }

@@ -1,55 +1,69 @@
 // The bar at the top: the views, and what applies to them all.
 
 import { announce, button, element } from "../dom";
-import { Stored } from "../store";
+import type { View } from "../links";
+import { Shelf } from "../store/shelf";
 
 /** In percent. The larger are for a projector. */
 const TEXT_SIZES = [100, 125, 150];
 
-const TABS = { prompt: "Prompt", script: "Script", lessons: "Lessons" };
-export type Tab = keyof typeof TABS;
+const TABS: [View, string][] = [
+  ["prompt", "Prompt"],
+  ["script", "Script"],
+  ["lessons", "Lessons"],
+];
 
-async function sizeButton(): Promise<HTMLElement> {
-  const size = await Stored.load(["text size"], 100);
-  const apply = () => (document.documentElement.style.fontSize = `${size.value}%`);
-  apply();
+/** The text size, and the theme. */
+type Settings = Shelf<number | string>;
 
-  return button({ icon: "size", label: "Change the text size", class: "quiet" }, () => {
-    size.value = TEXT_SIZES.find((larger) => larger > size.value) ?? 100;
-    apply();
-    announce(`Text size ${size.value}%.`);
-  });
+function applySettings({ all }: Settings): void {
+  document.documentElement.style.fontSize = `${all.get("text size") ?? 100}%`;
+  document.documentElement.dataset.theme = String(all.get("theme") ?? "system");
 }
 
-async function themeButton(): Promise<HTMLElement> {
-  const theme = await Stored.load<"system" | "light" | "dark">(["theme"], "system");
-  const apply = () => (document.documentElement.dataset.theme = theme.value);
-  apply();
+function sizeButton(settings: Settings): HTMLElement {
+  return button(
+    { icon: "size", label: "Change the text size", class: "quiet", repeats: true },
+    () => {
+      const present = Number(settings.all.get("text size") ?? 100);
+      const size = TEXT_SIZES.find((larger) => larger > present) ?? 100;
+      settings.set("text size", size);
+      announce(`Text size ${size}%.`);
+    },
+  );
+}
 
-  return button({ icon: "theme", label: "Switch between light and dark", class: "quiet" }, () => {
-    const opposite = matchMedia("(prefers-color-scheme: dark)").matches ? "light" : "dark";
-    theme.value = theme.value === opposite ? "system" : opposite;
-    apply();
-  });
+function themeButton(settings: Settings): HTMLElement {
+  return button(
+    { icon: "theme", label: "Switch between light and dark", class: "quiet", repeats: true },
+    () => {
+      const opposite = matchMedia("(prefers-color-scheme: dark)").matches ? "light" : "dark";
+      settings.set("theme", settings.all.get("theme") === opposite ? "system" : opposite);
+    },
+  );
 }
 
 export interface Header {
   element: HTMLElement;
-  markCurrent(tab: Tab | undefined): void;
+  showTabs(current: View, addresses: Record<View, string>): void;
 }
 
 export async function createHeader(onFiles: () => void, onShare: () => void): Promise<Header> {
-  const links = Object.entries(TABS).map(([tab, name]) => element("a", { href: `#${tab}` }, name));
+  const settings: Settings = await Shelf.load(["settings"]);
+  settings.onChange = () => applySettings(settings);
+  settings.onChange();
+
+  const tabs = TABS.map(([view, name]) => ({ view, link: element("a", {}, name) }));
   const made = element(
     "header",
     {},
-    element("h1", {}, element("img", { src: "icon.svg", alt: "" }), "tetro"),
-    element("nav", { "aria-label": "Views" }, ...links),
+    element("h1", {}, element("img", { src: "icon.svg", alt: "" }), element("span", {}, "tetro")),
+    element("nav", { "aria-label": "Views" }, ...tabs.map(({ link }) => link)),
     element(
       "div",
       { class: "tools" },
-      await sizeButton(),
-      await themeButton(),
+      sizeButton(settings),
+      themeButton(settings),
       button({ icon: "file", text: "Files", label: "Files" }, onFiles),
       button({ icon: "share", text: "Share", label: "Share" }, onShare),
     ),
@@ -57,9 +71,10 @@ export async function createHeader(onFiles: () => void, onShare: () => void): Pr
 
   return {
     element: made,
-    markCurrent(tab) {
-      for (const link of links) {
-        link.setAttribute("aria-current", link.hash.slice(1) === tab ? "page" : "false");
+    showTabs(current, addresses) {
+      for (const { view, link } of tabs) {
+        link.href = addresses[view];
+        link.setAttribute("aria-current", view === current ? "page" : "false");
       }
     },
   };

@@ -1,6 +1,6 @@
 // What the prompt shows first.
 
-import { element, icon } from "../dom";
+import { element, icon, onSingleClick } from "../dom";
 import { EXAMPLES } from "../examples";
 import { highlighted } from "../results/text";
 
@@ -12,7 +12,7 @@ export function welcome(run: (code: string) => void): HTMLElement {
       element("span", { class: "card-title" }, question),
       highlighted(code),
     );
-    card.addEventListener("click", () => run(code));
+    onSingleClick(card, () => run(code));
     return element("li", {}, card);
   });
 

@@ -74,6 +74,7 @@ impl<'a> Rewriter<'a> {
     }
 
     fn clause(&mut self, words: &mut Vec<Word>) {
+        words.iter_mut().for_each(quote_long_dash);
         let start = usize::from(words.first().is_some_and(|word| is(word, "else")));
         let [first, rest @ ..] = &mut words[start..] else {
             return;
@@ -567,6 +568,16 @@ impl<'a> Rewriter<'a> {
 
 fn is(word: &Word, keyword: &str) -> bool {
     word.text.eq_ignore_ascii_case(keyword)
+}
+
+/// A long dash before a letter was text, and now starts an option.
+fn quote_long_dash(word: &mut Word) {
+    let mut characters = word.text.chars();
+    if let Some(dash @ ('—' | '–')) = characters.next()
+        && characters.as_str().starts_with(char::is_alphabetic)
+    {
+        word.text = format!("\"{dash}\"{}", characters.as_str());
+    }
 }
 
 fn is_keyword(word: &str) -> bool {

@@ -18,6 +18,7 @@ use super::lexical::{
 };
 use super::literal::{number, pattern, truth, variable_without_dollar};
 use super::mistakes;
+use super::question::CLAUSES;
 use super::question::is_question_operator;
 use super::quotation::{braced_reference, plain_reference, quotation};
 use crate::base::error::error;
@@ -273,7 +274,11 @@ fn bracketed<'a, T>(
         let unclosed = complaint(&OPERATOR_KEYWORDS, |at, stray| {
             let line = input.line();
             let is_on_line = stray.start < opener.start + line.len();
-            if is_on_line && end_ahead(at).is_err() {
+            let is_clause = at.surroundings.dialect == Dialect::Question
+                && CLAUSES
+                    .iter()
+                    .any(|it| *it.keyword == at.text()[stray.range()]);
+            if is_on_line && !is_clause && end_ahead(at).is_err() {
                 return mistakes::known_mistake(at, stray, &OPERATOR_KEYWORDS)
                     .filter(|_| !at.rest.starts_with([')', ']']))
                     .unwrap_or_else(|| error!("an operator, `,` or `{close}` must come here"));

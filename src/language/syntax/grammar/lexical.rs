@@ -105,7 +105,14 @@ pub fn equals_sign(input: Cursor) -> Parsed<Span> {
 
 /// Sees that an option comes next.
 pub fn option_ahead(input: Cursor) -> Parsed<()> {
-    value((), peek((tag("--"), satisfy(char::is_alphabetic)))).parse(input)
+    value(
+        (),
+        peek((
+            alt((tag("--"), tag("—"), tag("–"))),
+            satisfy(char::is_alphabetic),
+        )),
+    )
+    .parse(input)
 }
 
 /// Sees that the statement ends here, or that its block begins.

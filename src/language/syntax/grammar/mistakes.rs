@@ -94,6 +94,15 @@ pub fn known_mistake(at: Cursor, span: Span, keywords: &[&str]) -> Option<Error>
             let error = error!("an option cannot stand within an expression");
             Some(error.help("put it at the end of the line"))
         }
+        _ if before[..before.len() - previous.len()].ends_with(" -")
+            && at.reading.vocabulary.takes_value("odds", previous) =>
+        {
+            mend(
+                "an option starts with two hyphens",
+                from_previous(before.len()),
+                &format!("-{previous}"),
+            )
+        }
         _ if is_command && at.surroundings.dialect == Dialect::Rule => {
             Some(no_commands(at, previous).at(from_previous(before.len())))
         }

@@ -165,11 +165,7 @@ impl Word {
 
     /// The name, without its dashes, of the option that it gives.
     pub fn option(&self) -> Option<&str> {
-        let name = self.bare_start().strip_prefix("--")?;
-        if !name.starts_with(char::is_alphabetic) {
-            return None;
-        }
-        name.split('=').next()
+        option_name(self.bare_start())
     }
 
     /// Calls `visit` on each reference in it, in order.
@@ -295,4 +291,11 @@ impl Question {
             .chain(clauses.into_iter().flatten())
             .chain(self.bindings.iter().map(|(_, value)| value))
     }
+}
+
+/// The name of the option with which a text starts. A phone turns `--` into one long dash.
+pub fn option_name(text: &str) -> Option<&str> {
+    let name = (text.strip_prefix("--")).or_else(|| text.strip_prefix(['—', '–']))?;
+    let name = name.split('=').next()?;
+    name.starts_with(char::is_alphabetic).then_some(name)
 }

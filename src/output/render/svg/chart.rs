@@ -1,7 +1,6 @@
-//! Charts of curves or bars as SVG, at the proportions of a slide.
+//! Charts of curves or bars as SVG, laid out for a slide or for anything narrower.
 
-use std::cmp::Ordering;
-
+use itertools::Itertools;
 use svg::node::element::{Polyline, Title};
 use svg::{Document, Node};
 use unicode_width::UnicodeWidthStr;
@@ -17,32 +16,44 @@ use crate::base::watch::Watch;
 use crate::language::{Table, Value};
 use crate::output::render::axis::Axis;
 use crate::output::render::table::figure;
-use crate::output::report::{Chart, NamedColumn, Plot, Series};
+use crate::output::report::{Chart, Line, NamedColumn, Plot, Series};
 
-pub fn chart(chart: &Chart, watch: &dyn Watch) -> Result<String> {
+/// The width of a chart that is written to a file.
+pub const SLIDE_WIDTH: f64 = 960.0;
+
+pub fn chart(chart: &Chart, width: f64, watch: &dyn Watch) -> Result<String> {
+    let canvas = Canvas::new(&chart.title, width);
     let canvas = match &chart.plot {
-        Plot::Bars { table, series } => draw_bar_chart(chart, table, series, None, watch)?,
+        Plot::Bars { table, series } => draw_bar_chart(canvas, chart, table, series, None, watch)?,
         Plot::Distribution {
             table,
             series,
             running,
-        } => draw_bar_chart(chart, table, series, running.as_ref(), watch)?,
-        Plot::Curves(series) | Plot::CurvesOverChance(series) => draw_curves(chart, series),
-        Plot::Tree(tree) => return Ok(diagram::tree(&chart.title, tree)),
-        Plot::Grid(grid) => return Ok(diagram::grid(&chart.title, grid)),
-        Plot::Shapes(rows) => return Ok(diagram::shapes(&chart.title, rows)),
+        } => draw_bar_chart(canvas, chart, table, series, running.as_ref(), watch)?,
+        Plot::Curves(series) | Plot::CurvesOverChance(series) => draw_curves(canvas, chart, series),
+        Plot::Tree(tree) => return Ok(diagram::tree(&chart.title, width, tree)),
+        Plot::Grid(grid) => return Ok(diagram::grid(&chart.title, width, grid)),
+        Plot::Shapes(rows) => return Ok(diagram::shapes(&chart.title, width, rows)),
     };
     Ok(canvas.finish())
 }
 
-fn draw_curves(chart: &Chart, curves: &[Series]) -> Canvas {
-    let names = curves.iter().map(|curve| curve.name.as_str());
-    let mut canvas = Canvas::new(&chart.title, names);
+fn draw_curves(mut canvas: Canvas, chart: &Chart, curves: &[Series]) -> Canvas {
+    for (place, curve) in curves.iter().enumerate().take(MOST_NAMES) {
+        canvas.name_curve(place, &curve.name);
+    }
+    if curves.len() > MOST_NAMES {
+        canvas.legend_entry(&format!("and {} more", curves.len() - MOST_NAMES));
+    }
     let [across, up] = Axis::of_curves(chart, curves);
-    canvas.frame(up, chart.y_label, &chart.x_label);
+    canvas.make_room_for(up);
+    canvas.frame(up, chart.y_label, &chart.x_label, 0.0);
 
+    let marks = across.marks().collect_vec();
+    let widest = widest(marks.iter().map(|&value| across.label(value)));
+    let pitch = (canvas.right - canvas.left) / (marks.len() - 1) as f64;
     let bottom = canvas.bottom;
-    for value in across.marks() {
+    for &value in marks.iter().step_by(thinning(widest, pitch)) {
         let x = canvas.x(across, value);
         canvas.add(stroke((x, bottom), (x, bottom + 5.0), INK));
         let beneath = (x, bottom + 22.0);
@@ -52,19 +63,17 @@ fn draw_curves(chart: &Chart, curves: &[Series]) -> Canvas {
     for (place, curve) in curves.iter().enumerate() {
         let on_canvas = |(x, y)| (canvas.x(across, x), canvas.y(up, y));
         let points = curve.finite_points().map(on_canvas).collect();
-        canvas.curve(points, place, place, &curve.name);
+        canvas.curve(points, place);
     }
     canvas
 }
 
-/// Of more items than this, only the tallest get bars.
-const MOST_GROUPS: usize = 60;
-/// A narrower bar has no room for its height above it.
-const LABELLED_WIDTH: f64 = 38.0;
+/// The least room that an item gets, which is enough for its name on a slant.
+const LEAST_PITCH: f64 = 18.0;
 const WIDEST_GROUP: f64 = 140.0;
 /// The series whose colour the running chance has, and the room that its scale takes.
 const RUNNING_SERIES: usize = 5;
-const RUNNING_SCALE_WIDTH: f64 = 46.0;
+const RUNNING_SCALE_WIDTH: f64 = 54.0;
 
 /// How the names under the bars are made to fit.
 #[derive(Clone, Copy)]
@@ -73,20 +82,28 @@ enum Lettering {
     Level {
         every: usize,
     },
-    Slanted {
-        size: f64,
-    },
+    Slanted,
+}
+
+/// How wide the widest of some labels is.
+fn widest(labels: impl Iterator<Item = impl AsRef<str>>) -> f64 {
+    let characters = labels.map(|label| label.as_ref().width()).max();
+    characters.unwrap_or(0) as f64 * CHARACTER_WIDTH
+}
+
+/// One in how many labels of this width there is room for, if they come at this pitch.
+fn thinning(width: f64, pitch: f64) -> usize {
+    ((width + TYPE_SIZE) / pitch).ceil().max(1.0) as usize
 }
 
 impl Lettering {
     /// Rising values that do not fit are thinned out. Items each need a name, so those are slanted.
     fn fitting(name_width: f64, pitch: f64, are_rising: bool) -> Lettering {
         if are_rising {
-            let every = (name_width * 1.4 / pitch).ceil().max(1.0) as usize;
+            let every = thinning(name_width, pitch);
             Lettering::Level { every }
         } else if name_width > pitch - 2.0 {
-            let size = (pitch * 0.85).min(TYPE_SIZE).floor();
-            Lettering::Slanted { size }
+            Lettering::Slanted
         } else {
             Lettering::Level { every: 1 }
         }
@@ -104,6 +121,7 @@ impl Lettering {
 }
 
 fn draw_bar_chart(
+    mut canvas: Canvas,
     chart: &Chart,
     table: &Table,
     series: &[NamedColumn],
@@ -117,8 +135,10 @@ fn draw_bar_chart(
     };
     let height = |row: &[Value], column| magnitude(row, column).unwrap_or(0.0);
 
+    // Of more items than there is room for, only the tallest get bars.
+    let most_groups = ((canvas.right - canvas.left) / LEAST_PITCH) as usize;
     let are_rising = matches!(chart.plot, Plot::Distribution { .. });
-    let is_too_many = !are_rising && table.height > MOST_GROUPS;
+    let is_too_many = !are_rising && table.height > most_groups;
     let mut x_label = chart.x_label.clone();
     let mut shown: Vec<usize> = (0..table.height).collect();
     if is_too_many {
@@ -128,9 +148,9 @@ fn draw_bar_chart(
             heights.push(height(&row, &series[0]));
         }
         shown.sort_by(|&a, &b| heights[b].total_cmp(&heights[a]));
-        shown.truncate(MOST_GROUPS);
+        shown.truncate(most_groups);
         let all = text::grouped(table.height);
-        x_label += &format!(" (the {MOST_GROUPS} largest of {all})");
+        x_label += &format!(" (the {most_groups} largest of {all})");
     }
 
     let rows: Vec<Vec<Value>> = shown.into_iter().map(|row| table.row(row)).collect();
@@ -138,55 +158,83 @@ fn draw_bar_chart(
     let names: Vec<String> = rows.iter().map(name).collect();
     let heights = |row| series.iter().map(move |column| height(row, column));
 
-    let legend = series.iter().chain(running).map(|(_, name)| name.as_str());
-    let mut canvas = Canvas::new(&chart.title, legend);
-    if running.is_some() {
-        canvas.right -= RUNNING_SCALE_WIDTH;
+    for (place, (_, name)) in series.iter().enumerate() {
+        canvas.name_bars(place, name);
     }
-    let pitch = (canvas.right - LEFT) / rows.len().max(1) as f64;
-    let longest_name = names.iter().map(|name| name.width()).max().unwrap_or(0) as f64;
-    let lettering = Lettering::fitting(longest_name * CHARACTER_WIDTH, pitch, are_rising);
-    if let Lettering::Slanted { size } = lettering {
-        canvas.bottom -= (longest_name * size * 0.48 - 12.0).max(0.0);
+    if let Some((_, name)) = running {
+        canvas.name_curve(RUNNING_SERIES, name);
+        canvas.right = canvas.width - RUNNING_SCALE_WIDTH;
     }
     let up = Axis::of_heights(chart, rows.iter().flat_map(|row| heights(row)));
-    canvas.frame(up, chart.y_label, &x_label);
+    canvas.make_room_for(up);
 
-    let centre = |place: usize| LEFT + pitch * (place as f64 + 0.5);
+    let left = canvas.left;
+    let pitch = (canvas.right - left) / rows.len().max(1) as f64;
+    let name_width = widest(names.iter());
+    let lettering = Lettering::fitting(name_width, pitch, are_rising);
+    let depth = match lettering {
+        Lettering::Level { .. } => 0.0,
+        Lettering::Slanted => name_width,
+    };
+    canvas.frame(up, chart.y_label, &x_label, depth);
+
+    // A curve would run through the heights that are written above the bars.
+    let labels = rows
+        .iter()
+        .flat_map(|row| heights(row))
+        .map(|height| up.label(height));
+    let bar_width = (pitch * 0.8).min(WIDEST_GROUP) / series.len() as f64;
+    let are_labelled = running.is_none() && widest(labels) <= bar_width;
+
+    let centre = |place: usize| left + pitch * (place as f64 + 0.5);
     for (place, row) in rows.iter().enumerate() {
         let bars = heights(row).collect();
-        draw_bars(&mut canvas, bars, centre(place), pitch, up);
+        draw_bars(
+            &mut canvas,
+            bars,
+            centre(place),
+            bar_width,
+            up,
+            are_labelled,
+        );
         if lettering.names(place, rows.len() - 1) {
             write_name(&mut canvas, &names[place], centre(place), lettering);
         }
     }
-    for (place, (_, name)) in series.iter().enumerate() {
-        canvas.name_bars(place, name);
-    }
 
-    if let Some(column @ (_, name)) = running {
+    if let Some(column) = running {
         let chances = Axis::of_all_chances();
         let points = rows.iter().enumerate().filter_map(|(place, row)| {
             Some((centre(place), canvas.y(chances, magnitude(row, column)?)))
         });
         let points = points.collect();
         canvas.second_scale(chances, RUNNING_SERIES);
-        canvas.curve(points, RUNNING_SERIES, series.len(), name);
+        canvas.curve(points, RUNNING_SERIES);
     }
     Ok(canvas)
 }
 
 /// Draws the bars of one row side by side.
-fn draw_bars(canvas: &mut Canvas, heights: Vec<f64>, centre: f64, pitch: f64, up: Axis) {
-    let group_width = (pitch * 0.8).min(WIDEST_GROUP);
-    let width = group_width / heights.len() as f64;
+fn draw_bars(
+    canvas: &mut Canvas,
+    heights: Vec<f64>,
+    centre: f64,
+    width: f64,
+    up: Axis,
+    are_labelled: bool,
+) {
+    let group_width = width * heights.len() as f64;
     for (series, height) in heights.into_iter().enumerate() {
         let x = centre - group_width / 2.0 + width * series as f64;
         let y = canvas.y(up, height);
         canvas.add(rectangle((x, y), width, canvas.bottom - y, color(series)));
-        if width >= LABELLED_WIDTH {
-            let above = (x + width / 2.0, y - 5.0);
-            canvas.add(label(&up.label(height), above, Anchor::Middle).set("font-size", 12));
+        if are_labelled {
+            let words = up.label(height);
+            let room = widest([&words].into_iter());
+            let middle = x + width / 2.0;
+            let corner = (middle - room / 2.0, y - TYPE_SIZE - 3.0);
+            canvas.add(rectangle(corner, room, TYPE_SIZE + 2.0, PAPER));
+            canvas.add(label(&words, (middle, y - 5.0), Anchor::Middle));
         }
     }
 }
@@ -196,26 +244,24 @@ fn write_name(canvas: &mut Canvas, name: &str, centre: f64, lettering: Lettering
         Lettering::Level { .. } => {
             canvas.add(label(name, (centre, canvas.bottom + 22.0), Anchor::Middle));
         }
-        Lettering::Slanted { size } => {
-            let beneath = (centre + 4.0, canvas.bottom + 12.0);
-            canvas.add(turned_label(name, beneath, Anchor::End, -50).set("font-size", size));
+        Lettering::Slanted => {
+            let beneath = (centre + 5.0, canvas.bottom + 10.0);
+            canvas.add(turned_label(name, beneath, Anchor::End, -75));
         }
     }
 }
 
-const WIDTH: f64 = 960.0;
-const HEIGHT: f64 = 540.0;
-/// The left and top edges of the plot, and its usual right and bottom ones.
-const LEFT: f64 = 96.0;
-const TOP: f64 = 72.0;
-const RIGHT: f64 = 790.0;
-const BOTTOM: f64 = 466.0;
-/// The usual size of the type, and about how wide a character is at that size.
+/// The size of the type, about how wide a character is at that size, and the height of a line.
 const TYPE_SIZE: f64 = 15.0;
-const CHARACTER_WIDTH: f64 = 8.6;
-/// The characters of a name that fit beside the usual plot, and beside the narrowest.
-const SHORT_NAME: usize = 13;
-const LONG_NAME: usize = 30;
+const CHARACTER_WIDTH: f64 = 8.8;
+const LINE_HEIGHT: f64 = 22.0;
+const MARGIN: f64 = 8.0;
+/// The room for the title of the upright axis, and for the last label of the level one.
+const AXIS_TITLE_WIDTH: f64 = 30.0;
+const OVERHANG: f64 = 28.0;
+const LEAST_PLOT_HEIGHT: f64 = 190.0;
+/// The width of the sample of a series in the legend.
+const SAMPLE_WIDTH: f64 = 28.0;
 const GRID_COLOR: &str = "#e2e2e2";
 /// Okabe and Ito's colours, which stay distinct under colour blindness.
 const COLORS: [&str; 6] = [
@@ -223,10 +269,8 @@ const COLORS: [&str; 6] = [
 ];
 /// Curves differ in their dashes too, for a page in black and white.
 const DASHES: [&str; 5] = ["none", "10 5", "2 4", "12 4 2 4", "5 5"];
-/// The height of the legend, the most that a row of it takes, and its most rows.
-const LEGEND_HEIGHT: f64 = 440.0;
-const LEGEND_PITCH: f64 = 24.0;
-const LEGEND_ROWS: usize = 36;
+/// The legend counts any more curves than this.
+const MOST_NAMES: usize = 36;
 const CURVE_WIDTH: f64 = 2.5;
 
 fn color(series: usize) -> &'static str {
@@ -237,48 +281,60 @@ fn dashes(series: usize) -> &'static str {
     DASHES[series % DASHES.len()]
 }
 
+/// A chart that is filled from the top: its title, its legend, and then its plot.
 struct Canvas {
     document: Document,
-    /// The right and bottom edges of the plot.
-    pub right: f64,
-    pub bottom: f64,
-    /// Where the legend begins.
-    legend_left: f64,
-    /// How many names the legend has.
-    legend_names: usize,
+    width: f64,
+    height: f64,
+    /// The edges of the plot.
+    left: f64,
+    top: f64,
+    right: f64,
+    bottom: f64,
+    /// Where the legend's last row ends, once it has one.
+    legend_end: Option<f64>,
 }
 
 impl Canvas {
-    /// A canvas with its title, and room for these names in the legend.
-    fn new<'a>(title: &str, legend: impl Iterator<Item = &'a str>) -> Canvas {
-        let shown_title = clipped(title, 130);
-        let title_size = (1400 / shown_title.width().max(1)).min(22);
-        let heading = label(&shown_title, (WIDTH / 2.0, 40.0), Anchor::Middle)
-            .set("font-size", title_size)
-            .set("font-weight", "bold");
+    fn new(title: &str, width: f64) -> Canvas {
         let document = Document::new()
-            .set("viewBox", (0, 0, WIDTH, HEIGHT))
-            .set("width", WIDTH)
-            .set("height", HEIGHT)
             .set("font-family", "sans-serif")
             .set("font-size", TYPE_SIZE)
             .set("fill", INK)
             .set("role", "img")
             .add(Title::new(text::visible(title)))
-            .add(rectangle((0.0, 0.0), WIDTH, HEIGHT, PAPER))
-            .add(heading);
-
-        let widths: Vec<usize> = legend.map(str::width).collect();
-        let longest_name = widths.iter().copied().max().unwrap_or(0);
-        let overhang = longest_name.clamp(SHORT_NAME, LONG_NAME) - SHORT_NAME;
-        let right = RIGHT - overhang as f64 * CHARACTER_WIDTH;
-        Canvas {
+            .add(rectangle((0.0, 0.0), width, 0.0, PAPER).set("height", "100%"));
+        let mut canvas = Canvas {
             document,
-            right,
-            bottom: BOTTOM,
-            legend_left: right,
-            legend_names: widths.len(),
+            width,
+            height: width * 9.0 / 16.0,
+            left: AXIS_TITLE_WIDTH + 5.0 * CHARACTER_WIDTH,
+            top: MARGIN,
+            right: width - OVERHANG,
+            bottom: 0.0,
+            legend_end: None,
+        };
+
+        let size = (width / 44.0).round().max(TYPE_SIZE);
+        for line in canvas.wrapped(title, size * 1.1) {
+            canvas.top += size * 1.3;
+            let heading = label(&line, (width / 2.0, canvas.top), Anchor::Middle);
+            canvas.add(heading.set("font-size", size).set("font-weight", "bold"));
         }
+        canvas.top += MARGIN;
+        canvas
+    }
+
+    /// How many characters of this size fit across.
+    fn columns(&self, size: f64) -> usize {
+        ((self.width - 2.0 * MARGIN) / CHARACTER_WIDTH * TYPE_SIZE / size) as usize
+    }
+
+    fn wrapped(&self, words: &str, size: f64) -> Vec<String> {
+        let columns = self.columns(size);
+        let lines = Line::from(clipped(words, 240)).wrapped(columns);
+        let fitted = |line: &Line| clipped(&line.plain(), columns);
+        lines.iter().map(fitted).collect()
     }
 
     fn add(&mut self, node: impl Node) {
@@ -286,36 +342,64 @@ impl Canvas {
     }
 
     fn finish(self) -> String {
-        format!("{}\n", self.document)
+        let (width, height) = (self.width, self.height.ceil());
+        let document = (self.document)
+            .set("viewBox", (0, 0, width, height))
+            .set("width", width)
+            .set("height", height);
+        format!("{document}\n")
     }
 
     fn x(&self, axis: Axis, value: f64) -> f64 {
-        LEFT + (self.right - LEFT) * axis.share(value)
+        self.left + (self.right - self.left) * axis.share(value)
     }
 
     fn y(&self, axis: Axis, value: f64) -> f64 {
-        self.bottom + (TOP - self.bottom) * axis.share(value)
+        self.bottom + (self.top - self.bottom) * axis.share(value)
     }
 
-    /// Draws the scale of heights and the titles of both axes.
-    fn frame(&mut self, up: Axis, y_label: &str, x_label: &str) {
+    /// Sets the plot's left edge, so that this scale of heights fits beside it.
+    fn make_room_for(&mut self, up: Axis) {
+        self.left = AXIS_TITLE_WIDTH + widest(up.marks().map(|value| up.label(value))) + MARGIN;
+    }
+
+    /// Ends the legend, and draws the scale of heights and the titles of both axes. The names
+    /// under the plot get `depth` more room than a line.
+    fn frame(&mut self, up: Axis, y_label: &str, x_label: &str, depth: f64) {
+        let x_title = self.wrapped(x_label, TYPE_SIZE);
+        let beneath = depth.max(LINE_HEIGHT / 2.0) + LINE_HEIGHT * (x_title.len() as f64 + 1.5);
+        self.top += LINE_HEIGHT + MARGIN;
+        self.height = self.height.max(self.top + LEAST_PLOT_HEIGHT + beneath);
+        self.bottom = self.height - beneath;
+
+        let (left, right) = (self.left, self.right);
         for value in up.marks() {
             let y = self.y(up, value);
             let color = if value == 0.0 { INK } else { GRID_COLOR };
-            self.add(stroke((LEFT, y), (self.right, y), color));
-            self.add(label(&up.label(value), (LEFT - 8.0, y + 5.0), Anchor::End));
+            self.add(stroke((left, y), (right, y), color));
+            self.add(label(
+                &up.label(value),
+                (left - MARGIN, y + 5.0),
+                Anchor::End,
+            ));
         }
 
-        let beside = (22.0, TOP.midpoint(self.bottom));
+        let beside = (MARGIN + 10.0, self.top.midpoint(self.bottom));
         self.add(turned_label(y_label, beside, Anchor::Middle, -90));
-        let beneath = (LEFT.midpoint(self.right), HEIGHT - 18.0);
-        self.add(label(&clipped(x_label, 80), beneath, Anchor::Middle));
+        for (from_end, line) in x_title.iter().rev().enumerate() {
+            let y = self.height - LINE_HEIGHT * (from_end as f64 + 0.6);
+            self.add(label(line, (self.width / 2.0, y), Anchor::Middle));
+        }
     }
 
     /// Draws a second scale, on the right, in the colour of the series that it measures.
     fn second_scale(&mut self, up: Axis, series: usize) {
         let color = color(series);
-        self.add(stroke((self.right, TOP), (self.right, self.bottom), color));
+        self.add(stroke(
+            (self.right, self.top),
+            (self.right, self.bottom),
+            color,
+        ));
         for value in up.marks() {
             let y = self.y(up, value);
             self.add(stroke((self.right, y), (self.right + 5.0, y), color));
@@ -324,8 +408,7 @@ impl Canvas {
         }
     }
 
-    /// Draws the curve of a series, and names it in a row of the legend.
-    fn curve(&mut self, points: Vec<Point>, series: usize, legend_row: usize, name: &str) {
+    fn curve(&mut self, points: Vec<Point>, series: usize) {
         let is_lone_point = points.len() == 1;
         if is_lone_point {
             let (x, y) = points[0];
@@ -339,11 +422,12 @@ impl Canvas {
             .set("stroke-width", CURVE_WIDTH)
             .set("stroke-dasharray", dashes(series));
         self.add(line);
+    }
 
-        let Some((x, y)) = self.legend_entry(legend_row, name) else {
-            return;
-        };
-        let sample = stroke((x + 16.0, y), (x + 44.0, y), color(series))
+    /// Names a curve in the legend.
+    fn name_curve(&mut self, series: usize, name: &str) {
+        let (x, y) = self.legend_entry(name);
+        let sample = stroke((x, y), (x + SAMPLE_WIDTH, y), color(series))
             .set("stroke-width", CURVE_WIDTH)
             .set("stroke-dasharray", dashes(series));
         self.add(sample);
@@ -351,25 +435,25 @@ impl Canvas {
 
     /// Names a series of bars in the legend.
     fn name_bars(&mut self, series: usize, name: &str) {
-        if let Some((x, y)) = self.legend_entry(series, name) {
-            self.add(rectangle((x + 26.0, y - 8.0), 18.0, 16.0, color(series)));
-        }
+        let (x, y) = self.legend_entry(name);
+        self.add(rectangle((x, y - 7.0), SAMPLE_WIDTH, 14.0, color(series)));
     }
 
-    /// Writes a name in a row of the legend, and gives the place of the row, if there is room.
-    fn legend_entry(&mut self, row: usize, name: &str) -> Option<Point> {
-        let rows = self.legend_names.min(LEGEND_ROWS + 1);
-        let pitch = (LEGEND_HEIGHT / rows as f64).min(LEGEND_PITCH);
-        let size = (pitch - 1.0).floor().min(TYPE_SIZE);
-        let y = TOP + 12.0 + pitch * row as f64;
-        let words = match row.cmp(&LEGEND_ROWS) {
-            Ordering::Less => abridged(name, LONG_NAME),
-            Ordering::Equal => format!("and {} more", self.legend_names - row),
-            Ordering::Greater => return None,
+    /// Writes a name in the legend, on a new row if need be, and gives the place of its sample.
+    fn legend_entry(&mut self, name: &str) -> Point {
+        let name = abridged(name, self.columns(TYPE_SIZE) - 6);
+        let room = SAMPLE_WIDTH + MARGIN + widest([&name].into_iter());
+        let x = match self.legend_end {
+            Some(end) if end + room <= self.width - MARGIN => end,
+            _ => {
+                self.top += LINE_HEIGHT;
+                MARGIN
+            }
         };
+        self.legend_end = Some(x + room + 2.0 * MARGIN);
 
-        let place = (self.legend_left + 52.0, y + size / 3.0);
-        self.add(label(&words, place, Anchor::Start).set("font-size", size));
-        (row < LEGEND_ROWS).then_some((self.legend_left, y))
+        let place = (x + SAMPLE_WIDTH + MARGIN, self.top);
+        self.add(label(&name, place, Anchor::Start));
+        (x, self.top - 5.0)
     }
 }

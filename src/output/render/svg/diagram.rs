@@ -1,4 +1,5 @@
-//! Trees, grids and tetrominoes as SVG, each as large as it needs to be.
+//! Trees, grids and tetrominoes as SVG, each as large as it needs to be. `room` is the width that a
+//! picture has, and it is wider only if it must be.
 
 use svg::node::element::{Group, Text, Title};
 use svg::{Document, Node as _};
@@ -11,7 +12,9 @@ use crate::base::text;
 use crate::output::report::{Branch, Cell, Grid, Leaf, Mark, Node, Tree, squares};
 
 const MARGIN: f64 = 28.0;
-const LEAST_WIDTH: f64 = 760.0;
+const SIDE_MARGIN: f64 = 6.0;
+/// The width of a page. A picture with less room than this is drawn more tightly.
+const PAGE_WIDTH: f64 = 760.0;
 const TYPE_SIZE: f64 = 16.0;
 const SMALL_TYPE_SIZE: f64 = 13.0;
 /// About how wide a character is, and how far its middle is above its base, at the usual size.
@@ -25,10 +28,16 @@ const HIGHLIGHT: &str = "#cfe6f7";
 const FAINT: &str = "#8a8a8a";
 
 /// A whole picture: a title, a drawing of some size, and lines of text under it.
-fn picture(title: &str, drawing: Group, (width, height): (f64, f64), sums: &[String]) -> String {
-    let page_width = (width + 2.0 * MARGIN).max(LEAST_WIDTH).ceil();
+fn picture(
+    title: &str,
+    room: f64,
+    drawing: Group,
+    (width, height): (f64, f64),
+    sums: &[String],
+) -> String {
+    let page_width = (width + 2.0 * SIDE_MARGIN).max(room.min(PAGE_WIDTH)).ceil();
     let wrapped = |words: &str, character_width: f64| {
-        let characters = ((page_width - 2.0 * MARGIN) / character_width) as usize;
+        let characters = ((page_width - 2.0 * SIDE_MARGIN) / character_width) as usize;
         let lines = textwrap::wrap(words, characters).into_iter();
         lines.map(String::from).collect::<Vec<_>>()
     };
@@ -94,13 +103,16 @@ fn marked(label: Text, mark: Mark) -> Text {
 /// The height of a leaf's row, and the width of the slanting part of a branch.
 const LEAF_HEIGHT: f64 = 36.0;
 const SLANT: f64 = 56.0;
+const TIGHT_SLANT: f64 = 16.0;
 /// The space around a name, and the room for a leaf's sign.
 const GAP: f64 = 8.0;
 const SIGN_WIDTH: f64 = 34.0;
 /// A wider column of products leaves out their factors.
 const WIDEST_PRODUCT: f64 = 440.0;
 
-pub fn tree(title: &str, tree: &Tree) -> String {
+pub fn tree(title: &str, room: f64, tree: &Tree) -> String {
+    let is_tight = room < PAGE_WIDTH;
+    let slant = if is_tight { TIGHT_SLANT } else { SLANT };
     let mut stages = Vec::new();
     let mut group = Group::new();
     let mut left = 0.0;
@@ -110,10 +122,10 @@ pub fn tree(title: &str, tree: &Tree) -> String {
             .get(place)
             .map(|name| shown(name))
             .unwrap_or_default();
-        let name = left + SLANT + widest(level.iter().map(|it| &it.chance)) + 2.0 * GAP;
+        let name = left + slant + widest(level.iter().map(|it| &it.chance)) + 2.0 * GAP;
         let names = widest(level.iter().map(|it| shown(&it.name)));
-        let end = (name + names + 2.0 * GAP).max(left + SLANT / 2.0 + widest([&heading]));
-        let above = ((left + SLANT).midpoint(end), 0.0);
+        let end = (name + names + 2.0 * GAP).max(left + slant / 2.0 + widest([&heading]));
+        let above = ((left + slant).midpoint(end), 0.0);
         group.append(level_label(&heading, above, Anchor::Middle).set("font-style", "italic"));
         stages.push(TreeStage {
             start: left,
@@ -124,19 +136,22 @@ pub fn tree(title: &str, tree: &Tree) -> String {
     }
 
     let products = widest(tree.leaves().map(Leaf::product));
-    let has_factors = products <= WIDEST_PRODUCT;
+    let ending = widest(tree.leaves().map(|leaf| &leaf.chance)) * 1.15 + SIGN_WIDTH;
+    let has_factors = products <= WIDEST_PRODUCT && !(is_tight && left + products + ending > room);
     let chances = left + 2.0 * GAP + if has_factors { products } else { 0.0 };
     let mut drawing = TreeDrawing {
         group,
         stages,
+        slant,
         has_factors,
         chances,
-        width: chances + widest(tree.leaves().map(|leaf| &leaf.chance)) * 1.15 + SIGN_WIDTH,
+        width: chances + ending,
         height: LINE_HEIGHT,
     };
     drawing.fork(&tree.branches, 0);
     picture(
         title,
+        room,
         drawing.group,
         (drawing.width, drawing.height),
         &tree.sums,
@@ -154,6 +169,7 @@ struct TreeStage {
 struct TreeDrawing {
     group: Group,
     stages: Vec<TreeStage>,
+    slant: f64,
     has_factors: bool,
     /// Where the leaves' chances start.
     chances: f64,
@@ -182,7 +198,7 @@ impl TreeDrawing {
                     .set("stroke-width", weight)
                     .set("stroke-linecap", "round")
             };
-            let bend = (start + SLANT, y);
+            let bend = (start + self.slant, y);
             self.group.append(line((start, middle), bend));
             self.group.append(line(bend, (name, y)));
             let above = (bend.0.midpoint(name), y - 6.0);
@@ -240,11 +256,11 @@ fn leads_to_a_count(branch: &Branch) -> bool {
 }
 
 /// The least width and height of a cell.
-const CELL: f64 = 50.0;
+const CELL: f64 = 44.0;
 /// The headings of wider columns than this are turned upright.
 const WIDEST_HEADING: f64 = 130.0;
 
-pub fn grid(title: &str, grid: &Grid) -> String {
+pub fn grid(title: &str, room: f64, grid: &Grid) -> String {
     let cells = grid.rows.iter().flat_map(|(_, cells)| cells).flatten();
     let contents = widest(cells.flat_map(|cell| cell.quantity.iter().chain(&cell.chance)));
     let headings = widest(grid.columns.iter().map(|name| shown(name)));
@@ -306,7 +322,7 @@ pub fn grid(title: &str, grid: &Grid) -> String {
             );
         }
     }
-    picture(title, group, (right, bottom), &grid.sums)
+    picture(title, room, group, (right, bottom), &grid.sums)
 }
 
 /// A cell that cannot happen is struck through.
@@ -333,17 +349,17 @@ fn draw_cell(group: &mut Group, cell: Option<&Cell>, (x, y): Point, width: f64) 
     group.append(corner.set("font-size", SMALL_TYPE_SIZE));
 }
 
-/// The side of a tetromino's square, the room that a piece takes, and the most pieces in a line.
+/// The side of a tetromino's square, and the room that a piece takes.
 const SQUARE: f64 = 22.0;
 const PIECE_WIDTH: f64 = 5.0 * SQUARE;
 const PIECE_HEIGHT: f64 = 3.5 * SQUARE;
-const PIECES_A_LINE: usize = 8;
 
-pub fn shapes(title: &str, rows: &[Vec<char>]) -> String {
+pub fn shapes(title: &str, room: f64, rows: &[Vec<char>]) -> String {
     let mut group = Group::new();
+    let per_line = (room / PIECE_WIDTH) as usize;
     let mut top = 0.0;
     for row in rows {
-        for letters in row.chunks(PIECES_A_LINE) {
+        for letters in row.chunks(per_line) {
             for (place, &letter) in letters.iter().enumerate() {
                 draw_piece(
                     &mut group,
@@ -356,8 +372,8 @@ pub fn shapes(title: &str, rows: &[Vec<char>]) -> String {
         top += SQUARE;
     }
     let longest = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let width = PIECE_WIDTH * longest.min(PIECES_A_LINE) as f64;
-    picture(title, group, (width, top - SQUARE), &[])
+    let width = PIECE_WIDTH * longest.min(per_line) as f64;
+    picture(title, room, group, (width, top - SQUARE), &[])
 }
 
 /// Draws a piece over its letter. The place is the middle of its top.

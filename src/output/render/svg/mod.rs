@@ -5,5 +5,5 @@ mod diagram;
 mod shapes;
 mod sheet;
 
-pub use chart::chart;
+pub use chart::{SLIDE_WIDTH, chart};
 pub use sheet::{sheet, sheet_summary};
