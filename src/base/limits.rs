@@ -178,6 +178,8 @@ pub const LISTED_SEQUENCES: usize = 1_000_000;
 pub const WORKBOOK_ROWS: u64 = (1 << 20) - 1;
 /// The cells of a workbook that is written. It is built in memory, at about 200 bytes a cell.
 pub const WORKBOOK_CELLS: u64 = 2 * WORKBOOK_ROWS;
+/// The sheets of a workbook that is written.
+pub const WORKBOOK_SHEETS: usize = 100;
 /// The pages of a sheet to print.
 pub const PRINTED_PAGES: usize = 500;
 

@@ -126,6 +126,18 @@ pub fn excerpt(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// A text of at most so many characters. It loses its middle, for the sake of names
+/// that may differ only at their ends.
+pub fn abridged(words: &str, characters: usize) -> String {
+    let all: Vec<&str> = self::characters(words).collect();
+    if all.len() <= characters {
+        return words.to_owned();
+    }
+    let start = all[..characters / 2].concat();
+    let end = all[all.len() - characters / 2..].concat();
+    format!("{start}…{end}")
+}
+
 /// A whole number with its thousands marked: `1,000,000`.
 pub fn grouped(number: impl Display) -> String {
     let written = number.to_string();

@@ -8,9 +8,10 @@ use super::frame::RunOptions;
 use super::runner::Runner;
 use crate::base::error::{Error, Result, error};
 use crate::base::host::{Existing, Host, Screen};
-use crate::base::text;
-use crate::commands::framework::option::{FORCE, JSON, OUT, QUIET};
+use crate::base::{limits, text};
+use crate::commands::framework::option::{FORCE, JSON, OUT, OUT_SHEET, QUIET};
 use crate::commands::{Arg, Call};
+use crate::output::render::workbook::{self, Sheet};
 use crate::output::render::{Format, Page, sheet_summary};
 use crate::output::report::Report;
 
@@ -21,11 +22,14 @@ pub struct Delivery {
     pub out: Option<OutFile>,
 }
 
+#[derive(Clone)]
 pub struct OutFile {
     pub path: Arg,
     /// The form that its ending asks for, if any.
     pub format: Option<Format>,
     pub is_forced: bool,
+    /// The name of the sheet, if that is all that is to be added or replaced.
+    pub sheet: Option<Arg>,
 }
 
 impl OutFile {
@@ -43,6 +47,7 @@ impl OutFile {
             path: path.clone(),
             format,
             is_forced,
+            sheet: None,
         })
     }
 
@@ -57,10 +62,19 @@ impl OutFile {
 
 impl Delivery {
     pub fn of(call: &Call) -> Result<Delivery> {
-        let out = match call.get(OUT) {
+        let mut out = match call.get(OUT) {
             Some(path) if path.text != "-" => Some(OutFile::at(path, call.get(FORCE))?),
             _ => None,
         };
+        match &mut out {
+            Some(file) if file.format == Some(Format::Workbook) => {
+                file.sheet = call.get(OUT_SHEET).cloned()
+            }
+            _ => call.forbid(
+                &[OUT_SHEET.spec],
+                "needs a workbook, as in `--out report.xlsx`",
+            )?,
+        }
         Ok(Delivery {
             json: call.get(JSON),
             quiet: call.get(QUIET),
@@ -100,10 +114,44 @@ impl Runner<'_> {
 
     pub fn write_out(&self, report: &Report, out: &OutFile, options: RunOptions) -> Result<()> {
         let format = out.format.unwrap_or(options.format());
+        if format == Format::Workbook {
+            return self.write_sheet(report, out);
+        }
 
         to_file(out, self.host, &self.state.files, |page| {
             Page::report(page, report, format)
         })
+    }
+
+    fn write_sheet(&self, report: &Report, out: &OutFile) -> Result<()> {
+        let name = out.sheet.as_ref();
+        let sheet = Sheet::of(report, name.map(|name| &*name.text))?;
+        let key = sheet.key();
+        let (files, path) = (&self.state.files, Path::new(&out.path.text));
+
+        let real_path = self.host.real_path(path);
+        let mut sheets = name.map(|_| files.sheets(&real_path)).unwrap_or_default();
+        let loses_nothing = !sheets.is_empty() && !files.has_written_sheet(&real_path, &key);
+        match sheets.iter_mut().find(|earlier| earlier.key() == key) {
+            Some(earlier) => *earlier = sheet,
+            None => sheets.push(sheet),
+        }
+        limits::check(
+            "a workbook",
+            sheets.len(),
+            limits::WORKBOOK_SHEETS,
+            "sheets",
+        )?;
+
+        let file = OutFile {
+            is_forced: out.is_forced || loses_nothing,
+            ..out.clone()
+        };
+        to_file(&file, self.host, files, |page| {
+            workbook::write(page, &sheets)
+        })?;
+        files.note_workbook(self.host.real_path(path), sheets, key);
+        Ok(())
     }
 
     /// Says what has been written of a design, since its pages may not show that at a glance.

@@ -24,6 +24,12 @@ pub const FORCE: Flag = Flag::new(
 pub const FILE: WordOption = WordOption::new("file", "PATH", WordKind::Path, "The same as @PATH");
 pub const ANYWAY: Flag = Flag::new("anyway", "Go ahead, though this looks like a mistake");
 
+pub const OUT_SHEET: WordOption = WordOption::new(
+    "out-sheet",
+    "NAME",
+    WordKind::Free,
+    "With --out FILE.xlsx: add a sheet to that workbook",
+);
 pub const TITLE: WordOption =
     WordOption::new("title", "TEXT", WordKind::Free, "Give the chart this title");
 pub const LABEL: WordOption = WordOption::new(
@@ -34,8 +40,14 @@ pub const LABEL: WordOption = WordOption::new(
 );
 
 /// The options that every command takes.
-pub static COMMON_OPTIONS: [OptionSpec; 6] = [
-    JSON.spec, QUIET.spec, OUT.spec, FORCE.spec, TITLE.spec, HELP.spec,
+pub static COMMON_OPTIONS: [OptionSpec; 7] = [
+    JSON.spec,
+    QUIET.spec,
+    OUT.spec,
+    OUT_SHEET.spec,
+    FORCE.spec,
+    TITLE.spec,
+    HELP.spec,
 ];
 
 /// What binding, help and completion know of an option.

@@ -21,6 +21,8 @@ const TEXT_ROWS: usize = 25;
 const CURVE_POINTS: usize = 120;
 /// The most distributions that get a column and a curve in a terminal.
 const TEXT_SERIES: usize = 6;
+/// The most labels that a title lists.
+const TITLE_LABELS: usize = 4;
 /// The width that the labels may take as headings. Wider ones are replaced by numbers.
 const HEADING_WIDTH: usize = 66;
 
@@ -85,7 +87,11 @@ pub fn of_block(call: &Call) -> Result<Report> {
     check_count(answers.len())?;
 
     let labels = answers.iter().map(|answer| &answer.label);
-    let title = text::listed(labels.unique(), "and");
+    let labels = labels.unique().collect_vec();
+    let title = match labels.len() {
+        ..=TITLE_LABELS => text::listed(labels, "and"),
+        _ => format!("A comparison of {} answers", answers.len()),
+    };
     report(call, title, answers)
 }
 

@@ -370,7 +370,7 @@ impl<'a> QuestionReader<'a> {
         let mut measures = formulas.flat_map(Formula::variables);
         if &*randomizer.name != "cards"
             || !session.is_tabletop(randomizer)
-            || !measures.any(|measure| matches!(measure, Measure::Alike(..)))
+            || !measures.any(|measure| matches!(measure, Measure::Alike(..) | Measure::Same(_)))
         {
             return None;
         }

@@ -132,6 +132,9 @@ pub fn given_on_one_draw(line: &QuestionLine, subject: &Expression, given: &Expr
             format!("second = {}", line.text(subject.span)),
         )
         .and_instead(given.span, format!("first = {}", line.text(given.span)))
+        .instead(given.span, format!("at(1, {})", line.text(given.span)))
+        .in_order_to("ask about that one draw")
+        .literally()
         .at(subject.span.to(given.span))
 }
 
@@ -146,6 +149,9 @@ pub fn property_as_count(
         let meant = format!("{property}({})", line.text(left.span));
         error!("here `{property}` would be how many {property} numbers are rolled")
             .instead(left.span.to(right.span), meant)
+            .instead(right.span, format!("count({property})"))
+            .in_order_to("compare with their number")
+            .literally()
             .at(right.span)
     })
 }

@@ -164,7 +164,7 @@ impl Column {
     }
 
     /// Its name in JSON and after a `.`, if it has one.
-    fn field(&self) -> Option<&'static str> {
+    pub fn field(&self) -> Option<&'static str> {
         match self.key {
             Cow::Borrowed(key) if !key.is_empty() => Some(key),
             _ => None,

@@ -10,6 +10,8 @@ use crate::output::report::{
 
 /// The width of the lines that lead to a branch: `├─ `.
 const CONNECTOR: usize = 3;
+/// The characters of a name that are shown.
+const LONGEST_NAME: usize = 24;
 /// The width that a tetromino takes, with the space after it.
 const SHAPE_WIDTH: usize = 10;
 
@@ -250,7 +252,7 @@ fn style(mark: Mark) -> Style {
 
 /// A user's name, as it is measured and written.
 fn shown(name: &str) -> String {
-    text::visible(&text::excerpt(name)).into_owned()
+    text::abridged(&text::visible(name), LONGEST_NAME)
 }
 
 fn widest(texts: impl IntoIterator<Item = String>) -> usize {

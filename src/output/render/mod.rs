@@ -12,6 +12,7 @@ mod spreadsheet;
 mod svg;
 mod table;
 pub mod view;
+pub mod workbook;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -53,7 +54,7 @@ impl Page<'_> {
             Format::Text => self.parts(report.explanation.iter().chain(&report.text)),
             Format::Json => json::write(self, report),
             Format::Csv => spreadsheet::write_csv(self, rows()?),
-            Format::Workbook => spreadsheet::write_workbook(self, rows()?),
+            Format::Workbook => workbook::write(self, &[workbook::Sheet::of(report, None)?]),
             Format::Svg => match (&report.chart, &report.sheet) {
                 (Some(chart), _) => self.write(svg::chart(chart, svg::SLIDE_WIDTH, self.watch)?),
                 (None, Some(sheet)) => self.write(svg::sheet(&sheet(), self.watch)?),

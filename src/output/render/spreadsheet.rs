@@ -4,13 +4,14 @@ use std::io::Write;
 
 use dashu_ratio::RBig;
 use itertools::Itertools;
-use rust_xlsxwriter::{self as xlsx, DocProperties, ExcelDateTime, Workbook, Worksheet, XlsxError};
+use rust_xlsxwriter::{self as xlsx, Worksheet, XlsxError};
 
 use super::{Format, Page, json, pieces};
 use crate::arithmetic::Datum;
 use crate::base::error::{Error, Result, error};
 use crate::base::number::{Number, format};
 use crate::base::quoting::is_formula;
+use crate::base::watch::Watch;
 use crate::base::{limits, text};
 use crate::language::{ReportValue, Table, Value};
 
@@ -47,7 +48,7 @@ fn short_fraction(number: &Number) -> Option<&RBig> {
 }
 
 /// The content of one cell.
-enum SheetCell {
+pub enum SheetCell {
     Bool(bool),
     /// A number, in all its digits.
     Digits(String),
@@ -57,7 +58,7 @@ enum SheetCell {
 
 impl SheetCell {
     /// Any text of a user's goes through `escape`.
-    fn of(value: &Value, escape: fn(&str) -> String) -> SheetCell {
+    pub fn of(value: &Value, escape: fn(&str) -> String) -> SheetCell {
         match value {
             Value::Datum(Datum::Bool(truth)) => SheetCell::Bool(*truth),
             Value::Datum(Datum::Text(text)) | Value::Word(text) => SheetCell::Text(escape(text)),
@@ -169,25 +170,23 @@ const EXACT_DIGITS: usize = 15;
 /// The most that a cell can hold.
 const CELL_CHARACTERS: usize = 32_767;
 /// The width of the widest column, in pixels.
-const WIDEST_COLUMN: u32 = 300;
+pub const WIDEST_COLUMN: u32 = 300;
 
-/// Text is stored as text, so no cell is a formula.
-pub fn write_workbook(page: &mut Page, rows: &Value) -> Result<()> {
-    let mut workbook = Workbook::new();
-    let sheet = workbook.add_worksheet();
+/// Writes rows as data, which can be read back. Text is stored as text, so no cell is a formula.
+pub fn write_data(sheet: &mut Worksheet, rows: &Value, watch: &dyn Watch) -> Result<()> {
     match rows.as_report() {
         Some(ReportValue::Table(table)) => {
             let (headings, rows) = grid(table, str::to_owned);
             write_headings(sheet, &headings, table.height as u64)?;
             for (row, cells) in (1..).zip(rows) {
-                page.watch.poll()?;
+                watch.poll()?;
                 write_row(sheet, row, &cells)?;
             }
         }
         Some(ReportValue::Sequence(segment)) => {
             write_headings(sheet, &SEQUENCE_HEADINGS.map(String::from), segment.count)?;
             let mut row = 0;
-            segment.items(page.watch, |run| {
+            segment.items(watch, |run| {
                 run.iter().try_for_each(|&piece| {
                     row += 1;
                     let name = SheetCell::Text(segment.names()[piece].to_owned());
@@ -199,21 +198,23 @@ pub fn write_workbook(page: &mut Page, rows: &Value) -> Result<()> {
     }
     sheet.set_autofit_max_width(WIDEST_COLUMN).autofit();
 
-    // With a fixed date, the same result is always the same file.
-    let date = ExcelDateTime::from_ymd(2000, 1, 1).map_err(unwritable)?;
-    workbook.set_properties(&DocProperties::new().set_creation_datetime(&date));
-    page.write(workbook.save_to_buffer().map_err(unwritable)?)
+    Ok(())
+}
+
+/// Fails unless a sheet has room for so many rows of so many columns.
+pub fn check_room(rows: u64, columns: usize) -> Result<()> {
+    let room = limits::WORKBOOK_ROWS.min(limits::WORKBOOK_CELLS / columns.max(1) as u64);
+    if rows > room {
+        let columns = text::counted(columns, "column");
+        let error = limits::exceeded(&format!("a workbook of {columns}"), room, "rows");
+        return Err(error.help("write a .csv file, which has no limit"));
+    }
+    Ok(())
 }
 
 /// Writes the headings, if there is room for so many rows under them.
 fn write_headings(sheet: &mut Worksheet, headings: &[String], rows: u64) -> Result<()> {
-    let room = limits::WORKBOOK_ROWS.min(limits::WORKBOOK_CELLS / headings.len().max(1) as u64);
-    if rows > room {
-        let columns = text::counted(headings.len(), "column");
-        let error = limits::exceeded(&format!("a workbook of {columns}"), room, "rows");
-        return Err(error.help("write a .csv file, which has no limit"));
-    }
-
+    check_room(rows, headings.len())?;
     let bold = xlsx::Format::new().set_bold();
     sheet
         .write_row_with_format(0, 0, headings, &bold)
@@ -245,7 +246,7 @@ fn write_row(sheet: &mut Worksheet, row: u32, cells: &[SheetCell]) -> Result<()>
 }
 
 /// The number, if a spreadsheet can hold it without losing digits.
-fn storable(digits: &str) -> Option<f64> {
+pub fn storable(digits: &str) -> Option<f64> {
     let is_whole = !digits.contains(['.', 'e']);
     if is_whole && digits.len() > EXACT_DIGITS {
         return None;
@@ -253,6 +254,6 @@ fn storable(digits: &str) -> Option<f64> {
     digits.parse().ok()
 }
 
-fn unwritable(cause: XlsxError) -> Error {
+pub fn unwritable(cause: XlsxError) -> Error {
     error!("this cannot go in a workbook: {cause}").help("write a .csv or .json file")
 }

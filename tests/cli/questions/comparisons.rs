@@ -89,3 +89,44 @@ fn a_sweep_goes_by_labels() {
     let swept = json("sweep n in 1..2 { odds I within $n --label line; calc $n }");
     assert_eq!(column(&swept["labels"], ""), ["line", "calc $n"]);
 }
+
+/// The text of one file within a workbook.
+fn part(desk: &Desk, workbook: &str, name: &str) -> String {
+    let file = std::fs::File::open(desk.path(workbook)).unwrap();
+    let mut archive = zip::ZipArchive::new(file).unwrap();
+    std::io::read_to_string(archive.by_name(name).unwrap()).unwrap()
+}
+
+#[test]
+fn out_sheet_adds_a_sheet_or_replaces_it() {
+    let desk = Desk::new();
+    let lines = r#"weights --out r.xlsx
+        for n in 2..3 { distribution sum within $n --as d6 --out r.xlsx --out-sheet "$n dice" }
+        odds I vs T --title "=Sheet1!A1" --out r.xlsx --out-sheet "2 DICE""#;
+    assert_eq!(desk.script(lines).code, 0);
+
+    let contents = part(&desk, "r.xlsx", "xl/workbook.xml");
+    let contents = roxmltree::Document::parse(&contents).unwrap();
+    let names = contents.descendants().filter_map(|it| it.attribute("name"));
+    assert_eq!(names.collect::<Vec<_>>(), ["Sheet1", "2 DICE", "3 dice"]);
+
+    let texts = part(&desk, "r.xlsx", "xl/sharedStrings.xml");
+    assert!(
+        texts.contains("Standard deviation") && texts.contains("At most"),
+        "{texts}"
+    );
+    assert!(part(&desk, "r.xlsx", "xl/worksheets/sheet3.xml").contains("<v>10.5</v>"));
+    let chart = part(&desk, "r.xlsx", "xl/charts/chart1.xml");
+    assert!(
+        chart.contains("<c:f>'2 DICE'!$A$1</c:f>") && !chart.contains("<c:f>Sheet1"),
+        "{chart}"
+    );
+}
+
+#[test]
+fn out_sheet_needs_a_workbook_and_loses_no_turn_of_a_loop() {
+    script("odds I --out r.csv --out-sheet a").fails_with(&["needs a workbook"]);
+    script("odds I --out r.xlsx --out-sheet a/b").fails_with(&["name of a sheet"]);
+    script("repeat 2 { odds I --out r.xlsx --out-sheet a }")
+        .fails_with(&["this statement has written"]);
+}

@@ -193,6 +193,13 @@ fn english_gets_the_line_that_keeps_its_meaning() {
             "1/6",
         ),
         ("second = 1 or even --as d6", "second = [1, even]", "2/3"),
+        ("double six --as d6", "count(6) = 2 within 2", "1/36"),
+        ("a multiple of 3 --as d12", "first mod 3 = 0", "1/3"),
+        (
+            "more heads than tails in 4 tosses --as coin",
+            "heads > tails within 4",
+            "5/16",
+        ),
         ("T before S and Z --as 7-bag", "T before [S, Z]", "1/3"),
         (
             "S and Z before T --as 7-bag",

@@ -20,6 +20,9 @@ const COMPARISONS: [&str; 9] = ["==", "!=", "≠", "<", "<=", "≤", ">", ">=", 
 const KEYWORDS: [&str; 10] = [
     "or", "and", "not", "in", "mod", "within", "until", "given", "true", "false",
 ];
+/// The words that could be patterns of letters, and are now measures.
+const NEW_MEASURES: [&str; 5] = ["mean", "product", "first", "second", "third"];
+
 /// The options with which `odds` took its words for a question, even if they were all items.
 const QUESTION_OPTIONS: [&str; 4] = ["rounds", "list", "set", "simulate"];
 
@@ -476,6 +479,11 @@ impl<'a> Rewriter<'a> {
                     Token::Name(_) if is_field || is_call => false,
                     Token::Name("or" | "and") => wants_operand,
                     Token::Name(name) if is_keyword(name) => false,
+                    Token::Name(name)
+                        if !quotes_variables && NEW_MEASURES.contains(&&*name.to_lowercase()) =>
+                    {
+                        true
+                    }
                     Token::Name(name) => {
                         is_dice(name) || (quotes_variables && self.values.is_variable(name))
                     }

@@ -7,7 +7,7 @@ pub const UNITS: [&str; 16] = [
 ];
 
 /// Phrases, and what they stand for. Of two that start alike, the longer is first.
-const PHRASES: [(&str, &str); 32] = [
+const PHRASES: [(&str, &str); 36] = [
     ("at least", ">="),
     ("at most", "<="),
     ("no more than", "<="),
@@ -40,6 +40,10 @@ const PHRASES: [(&str, &str); 32] = [
     ("total", "sum"),
     ("average", "mean"),
     ("the same", "same"),
+    ("face card", "face"),
+    ("picture card", "face"),
+    ("red card", "red"),
+    ("black card", "black"),
 ];
 
 const COMPARATORS: [&str; 7] = ["=", "==", "!=", "<", "<=", ">", ">="];
@@ -149,14 +153,19 @@ fn replace_phrases<'a>(mut typed: &[&'a str]) -> Vec<&'a str> {
 fn simplified<'a>(mut rest: &[&'a str]) -> Vec<&'a str> {
     let is_unit = |word: &str| UNITS.contains(&word);
     let is_one_unit = |word: &str| word == "die" || word == "toss" || is_unit(&format!("{word}s"));
-    let is_operand =
-        |word: &&str| !CONNECTIVES.contains(word) && word.starts_with(char::is_alphanumeric);
+    // In `a then b` or `a b`, the `a` is an item.
+    let is_noun = |word: &str| {
+        let is_keyword =
+            CONNECTIVES.contains(&word) || ["then", "before", "in", "mod", "where"].contains(&word);
+        let is_word = word.starts_with(char::is_alphabetic) && word.chars().count() > 1;
+        (is_word && !is_keyword) || word.starts_with(|c: char| c.is_ascii_digit())
+    };
 
     let mut words = Vec::new();
     loop {
         let (kept, taken): (&[&str], usize) = match *rest {
             [] => return words,
-            [filler, next, ..] if FILLERS.contains(&filler) && is_operand(&next) => (&[], 1),
+            [filler, next, ..] if FILLERS.contains(&filler) && is_noun(next) => (&[], 1),
             ["=", next, ..] if COMPARATORS.contains(&next) => (&[], 1),
             ["in" | "from" | "with" | "within", count, unit, ..] if is_unit(unit) => {
                 (&["within", count], 3)
@@ -199,9 +208,15 @@ impl Translator {
                 self.implying(2, "distinct = draws".to_owned())
             }
             ["all", "same"] => "alike = draws".to_owned(),
-            ["all", "different"] => "distinct = draws".to_owned(),
+            ["all", "different"] | ["1", "of", "each"] => "distinct = draws".to_owned(),
             ["all", item] => format!("{} = draws", counted(item)),
-            ["both", item] => self.implying(2, format!("{} = 2", counted(item))),
+            ["both" | "double", item] => self.implying(2, format!("{} = 2", counted(item))),
+            ["more", one, "than", other] => format!("{} > {}", counted(one), counted(other)),
+            ["fewer" | "less", one, "than", other] => {
+                format!("{} < {}", counted(one), counted(other))
+            }
+            ["multiple", "of", number] => format!("first mod {number} = 0"),
+            [quantity, "=", "multiple", "of", number] => format!("{quantity} mod {number} = 0"),
             ["neither", one, "nor", other] => format!("no [{one}, {other}]"),
             [count, item]
                 if let Ok(count) = count.parse()

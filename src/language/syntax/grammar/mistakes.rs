@@ -112,7 +112,7 @@ pub fn known_mistake(at: Cursor, span: Span, keywords: &[&str]) -> Option<Error>
             Some(error.help(help).at(from_previous(before.len())))
         }
         _ if before.len() == span.start => unquoted_text(at, span),
-        _ if !stray.chars().all(is_in_name) => None,
+        _ if !stray.chars().all(is_in_name) || stray == "of" => None,
         _ if let Some(keyword) = text::nearest(stray, keywords.iter().copied()) => {
             mend(&format!("`{stray}` cannot follow a value"), span, keyword)
         }

@@ -81,7 +81,7 @@ pub fn question<'a>(aside: impl Reads<'a, ()>) -> impl Reads<'a, Question> {
         Err(nom::Err::Failure(mut fault)) if !input.is_lenient() => {
             let span = input.span_to(input.advanced(english::question_length(input.rest)));
             if let Some(meant) = translation(&input.text()[span.range()]) {
-                let error = error!("a question is not written in this English");
+                let error = error!("this is English, and a question is an expression");
                 fault.error = Some(error.instead(span, meant).at(span));
             }
             Err(nom::Err::Failure(fault))

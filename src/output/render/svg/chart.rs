@@ -7,8 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::diagram;
 use super::shapes::{
-    Anchor, INK, PAPER, Point, abridged, clipped, label, point_list, rectangle, stroke,
-    turned_label,
+    Anchor, INK, PAPER, Point, clipped, label, point_list, rectangle, stroke, turned_label,
 };
 use crate::base::error::Result;
 use crate::base::text;
@@ -441,7 +440,7 @@ impl Canvas {
 
     /// Writes a name in the legend, on a new row if need be, and gives the place of its sample.
     fn legend_entry(&mut self, name: &str) -> Point {
-        let name = abridged(name, self.columns(TYPE_SIZE) - 6);
+        let name = text::abridged(name, self.columns(TYPE_SIZE) - 6);
         let room = SAMPLE_WIDTH + MARGIN + widest([&name].into_iter());
         let x = match self.legend_end {
             Some(end) if end + room <= self.width - MARGIN => end,

@@ -3,11 +3,9 @@
 
 use svg::node::element::{Group, Text, Title};
 use svg::{Document, Node as _};
-use unicode_width::UnicodeWidthStr;
+use unicode_width::UnicodeWidthChar;
 
-use super::shapes::{
-    Anchor, INK, PAPER, Point, abridged, label, rectangle, short, stroke, turned_label,
-};
+use super::shapes::{Anchor, INK, PAPER, Point, label, rectangle, short, stroke, turned_label};
 use crate::base::text;
 use crate::output::report::{Branch, Cell, Grid, Leaf, Mark, Node, Tree, squares};
 
@@ -77,13 +75,21 @@ fn picture(
 }
 
 fn shown(name: &str) -> String {
-    abridged(&text::visible(name), LONGEST_NAME)
+    text::abridged(&text::visible(name), LONGEST_NAME)
 }
 
 /// About how wide the widest of some texts is.
 fn widest(texts: impl IntoIterator<Item = impl AsRef<str>>) -> f64 {
-    let widths = texts.into_iter().map(|text| text.as_ref().width());
-    widths.max().unwrap_or(0) as f64 * CHARACTER_WIDTH
+    let share = |c: char| match c {
+        'M' | 'W' | 'm' | 'w' | '%' | '@' | '…' => 1.65,
+        'f' | 'i' | 'j' | 'l' | 'r' | 't' | ' ' | '/' | '.' | ',' => 0.65,
+        _ if c.is_uppercase() => 1.2,
+        _ => c.width().unwrap_or(0) as f64,
+    };
+    let widths = texts
+        .into_iter()
+        .map(|text| text.as_ref().chars().map(share).sum());
+    widths.fold(0.0, f64::max) * CHARACTER_WIDTH
 }
 
 /// A label whose middle is at the height of its place.
@@ -138,7 +144,7 @@ pub fn tree(title: &str, room: f64, tree: &Tree) -> String {
     let products = widest(tree.leaves().map(Leaf::product));
     let ending = widest(tree.leaves().map(|leaf| &leaf.chance)) * 1.15 + SIGN_WIDTH;
     let has_factors = products <= WIDEST_PRODUCT && !(is_tight && left + products + ending > room);
-    let chances = left + 2.0 * GAP + if has_factors { products } else { 0.0 };
+    let chances = left + 4.0 * GAP + if has_factors { products } else { 0.0 };
     let mut drawing = TreeDrawing {
         group,
         stages,
@@ -207,7 +213,7 @@ impl TreeDrawing {
 
             let words = shown(&branch.name);
             let after = name + widest([&words]) + 2.0 * GAP;
-            let written = level_label(&words, (name.midpoint(after), y), Anchor::Middle);
+            let written = level_label(&words, (name + GAP, y), Anchor::Start);
             match &branch.node {
                 Node::Leaf(leaf) => self.group.append(marked(written, leaf.mark)),
                 Node::Fork(_) => {

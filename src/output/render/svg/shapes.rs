@@ -75,14 +75,3 @@ pub fn clipped(words: &str, characters: usize) -> String {
         kept
     }
 }
-
-/// As [`clipped`], but without its middle, for names that may differ only at their ends.
-pub fn abridged(words: &str, characters: usize) -> String {
-    let all: Vec<&str> = text::characters(words).collect();
-    if all.len() <= characters {
-        return words.to_owned();
-    }
-    let start = all[..characters / 2].concat();
-    let end = all[all.len() - characters / 2..].concat();
-    format!("{start}…{end}")
-}
