@@ -17,6 +17,7 @@ mod sample_space;
 mod start;
 mod summary;
 mod trial;
+mod trial_stages;
 mod working;
 
 use self::histogram::Reading;

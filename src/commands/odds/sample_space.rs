@@ -11,6 +11,7 @@ use super::working::{self, Diagram};
 use crate::arithmetic::{Operation, Term};
 use crate::base::error::Result;
 use crate::base::names::Item;
+use crate::base::number::Precision;
 use crate::base::work::Work;
 use crate::base::{limits, text};
 use crate::commands::framework::Call;
@@ -27,6 +28,8 @@ pub struct SampleSpace<'a> {
     /// The name of each stage.
     pub stages: Vec<String>,
     pub outcomes: Vec<Outcome>,
+    /// That of their chances.
+    pub precision: Precision,
     pub name: Box<ResultNamer<'a>>,
 }
 
@@ -183,6 +186,7 @@ pub fn of_draws<'a>(
     Ok(SampleSpace {
         stages: (1..=draws as u64).map(stage).collect(),
         outcomes,
+        precision: request.start.randomizer.rule.precision(),
         name: Box::new(name),
     })
 }

@@ -7,6 +7,7 @@ use super::distribution::DistributionAnswer;
 use super::phrasing::Phrasing;
 use super::{
     AFTER, AT_LEAST, CHART, FROM_ANYWHERE, HELD, HOLD, LIST, RUNNING, SIMULATE, WITHIN, summary,
+    trial_stages, working,
 };
 use crate::arithmetic::{Datum, Phrase, Verbatim};
 use crate::base::error::{Error, Result, error};
@@ -89,13 +90,16 @@ impl<'q> TrialRequest<'q> {
                 self.listing(call, values.each(), &phrasing)
             }
             (_, Some(value)) => Err(self.not_a_condition(call, value)),
-            (QuestionKind::Chance, None) => ChanceAnswer {
-                phrasing: self.phrasing(call, subject.into_owned()),
-                chance: values.chance(),
-                observed: self.observe(call)?,
-                sequences: None,
+            (QuestionKind::Chance, None) => {
+                let answer = ChanceAnswer {
+                    phrasing: self.phrasing(call, subject.into_owned()),
+                    chance: values.chance(),
+                    observed: self.observe(call)?,
+                    sequences: None,
+                };
+                let space = |diagram| trial_stages::sample_space(call, self.question, diagram);
+                working::with_diagram(call, answer.report(call)?, space)
             }
-            .report(call),
             (QuestionKind::Wait, None) => {
                 let distribution = values.wait(&work).map_err(|it| self.refused(it))?;
                 let ever = distribution.ever.clone();
@@ -244,6 +248,8 @@ fn refuse_draws(call: &Call, question: &Question, kind: QuestionKind) -> Result<
         SET.spec,
         ROUNDS.spec,
         LIST.spec,
+        HOLD.spec,
+        HELD.spec,
         HOLD.spec,
         HELD.spec,
     ];

@@ -68,14 +68,10 @@ pub fn with_diagram<'a>(
         Diagram::Grid => each_name(&space),
     };
     space.outcomes.sort_by(|a, b| a.path.cmp(&b.path));
-    let answer = report.value.as_ref().and_then(Value::to_number);
+    check_sum(&space, report.value.as_ref().and_then(Value::to_number))?;
     let working = Working {
         space,
         names,
-        // The outcomes are worked out even where the answer is simulated.
-        precision: answer
-            .map(|it| it.precision().min(Precision::Numeric))
-            .unwrap_or_default(),
         has_given: call.question().is_some_and(|it| it.given.is_some()),
     };
 
@@ -89,6 +85,26 @@ pub fn with_diagram<'a>(
         .rows_field("leaves", working.leaves())
         .line("")
         .drawn_chart(Chart::of_diagram(title.unwrap_or_default(), plot)))
+}
+
+/// A diagram makes every stage happen. That changes the answer if a `draw` is sometimes skipped,
+/// and later draws depend on it.
+fn check_sum(space: &SampleSpace, answer: Option<Number>) -> Result<()> {
+    let given = space.outcomes.iter().filter(|it| it.meets_given);
+    let counted = total(given.clone().filter(|it| it.holds));
+    let given = total(given);
+    let agrees = !given.is_zero()
+        && match (answer, space.precision) {
+            (Some(Number::Exact(answer)), Precision::Exact) => counted / given == answer,
+            _ => true,
+        };
+    if !agrees {
+        return Err(
+            error!("this question does not go through the same stages in every trial")
+                .help("name its stages with `where`"),
+        );
+    }
+    Ok(())
 }
 
 /// The name of every result of every stage.
@@ -111,7 +127,6 @@ struct Working<'a> {
     /// Its outcomes are in the order of their paths.
     space: SampleSpace<'a>,
     names: BTreeMap<(usize, StageResult), String>,
-    precision: Precision,
     has_given: bool,
 }
 
@@ -260,7 +275,7 @@ impl Working<'_> {
 
     fn written(&self, chance: &RBig) -> String {
         let fraction = format::fraction(chance, FRACTION_DIGITS);
-        let fraction = fraction.filter(|_| self.precision == Precision::Exact);
+        let fraction = fraction.filter(|_| self.space.precision == Precision::Exact);
         fraction.unwrap_or_else(|| format::significant(&Number::Exact(chance.clone()), 4))
     }
 
@@ -276,7 +291,7 @@ impl Working<'_> {
             let chance = Number::Exact(outcome.chance.clone());
             vec![
                 Value::list(steps.map(|step| &*self.names[&step])),
-                chance.no_better_than(self.precision).into(),
+                chance.no_better_than(self.space.precision).into(),
                 outcome.holds.into(),
                 outcome.meets_given.into(),
             ]

@@ -53,6 +53,7 @@ pub static LESSONS: LazyLock<Vec<Lesson>> = LazyLock::new(|| {
         lesson!("birthdays"),
         lesson!("trees"),
         lesson!("given"),
+        lesson!("screening"),
         lesson!("bag"),
         lesson!("shuffle"),
         lesson!("droughts"),

@@ -115,6 +115,9 @@ impl Joined<'_> {
         Err(
             error!("one `{item}` makes this true, however often it is named")
                 .instead(span, meant)
+                .instead(span, item)
+                .in_order_to("ask for at least one")
+                .literally()
                 .at(span),
         )
     }

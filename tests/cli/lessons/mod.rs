@@ -7,7 +7,8 @@ use tetro::internal::{LESSONS, PROMPT};
 use crate::harness::{Desk, column, json, script, text};
 
 /// The lessons that open with a question and end with things to try.
-const CLASSES: [&str; 7] = [
+const CLASSES: [&str; 8] = [
+    "screening",
     "dice",
     "trees",
     "experiment",
@@ -44,7 +45,7 @@ fn demo_lists_every_script_in_the_folder() {
     files.sort();
     listed.sort();
     assert_eq!(listed, files);
-    assert_eq!(listed.len(), 13);
+    assert_eq!(listed.len(), 14);
 }
 
 #[test]
@@ -150,6 +151,7 @@ lesson_tests! {
     birthdays: "birthdays",
     trees: "trees",
     given: "given",
+    screening: "screening",
     bag: "bag",
     shuffle: "shuffle",
     droughts: "droughts",

@@ -41,6 +41,13 @@ fn each_side_of_vs_has_its_own_fields_and_all_the_clauses() {
         &json("distribution highest vs lowest within 2 given first != second --as d3")["series"];
     assert_eq!(column(series, "/label"), ["highest", "lowest"]);
     assert_eq!(column(series, "/mean/exact"), ["8/3", "4/3"]);
+    assert_eq!(
+        column(
+            &json("distribution 3d6 vs d20")["series"],
+            "/variance/exact"
+        ),
+        ["35/4", "133/4"]
+    );
     assert_chances(&json("odds T vs S or Z")["series"], "1/7 2/7");
 }
 

@@ -100,6 +100,68 @@ fn the_leaves_of_random_questions_about_draws_add_up_to_their_answers() {
 }
 
 #[test]
+fn the_leaves_of_random_trials_add_up_to_their_answers() {
+    let term = || {
+        select(
+            &[
+                "d3",
+                "2d2",
+                "2d2kh",
+                "2d2dh",
+                "d3ro1",
+                "pick(1=2, 3=1)",
+                "a",
+                "a * 2",
+                "if(b, d2, 3)",
+                "sum(dice(2, d2))",
+                "2d2cs2",
+            ][..],
+        )
+    };
+    let given = select(&["", "given b", "given a < 3", "given a + d2 > 2"][..]);
+    let trees = (term(), select(&["=", "<", ">="][..]), term(), given).prop_map(
+        |(left, by, right, given)| {
+            format!(
+                "odds {left} + a {by} {right} + 1 {given} where a = d3, b = chance(a / 4) --tree"
+            )
+        },
+    );
+    assert_all_add_up("", trees, 60);
+
+    let one = || select(&["d4", "d6ro1", "pick(1=2, 3=1)", "draw(d3)", "d[2, 2, 5]"][..]);
+    let grids = (one(), select(&["+", "*", "-"][..]), one(), 1..5)
+        .prop_map(|(left, by, right, bound)| format!("odds {left} {by} {right} >= {bound} --grid"));
+    assert_all_add_up("", grids, 30);
+}
+
+#[test]
+fn a_trial_has_a_stage_for_each_name_or_die() {
+    let test = "odds sick given positive where sick = chance(1%), positive = chance(if(sick, 95%, 5%)) --tree";
+    assert_eq!(
+        paths(test),
+        "[sick,positive][sick,not positive][not sick,positive][not sick,not positive]"
+    );
+    assert_chances(&json(test)["leaves"], "19/2000 1/2000 99/2000 1881/2000");
+    for question in [
+        "d3 + d3 = 4",
+        "2d3 = 4",
+        "total = 4 where a = d3, b = d3, total = a + b",
+    ] {
+        let shown = text(&format!("odds {question} --grid"));
+        assert!(shown.contains("2 │  3   4✓  5\n"), "{shown}");
+    }
+}
+
+#[test]
+fn a_trial_whose_stages_depend_on_its_course_has_no_tree() {
+    let rule = "randomizer r { give [1, 2, 3] }";
+    script(&format!(
+        "{rule}; odds (draw(r) = 2 and draw(r) = 3) or draw(r) = 2 --tree"
+    ))
+    .fails_with(&["same stages"]);
+}
+
+#[test]
 fn a_round_that_may_end_or_go_on_has_a_branch_for_each() {
     let question = "randomizer r { give a; if chance(1/3) { give b } }; odds b --rounds --tree";
     assert_adds_up(question, &json(question));

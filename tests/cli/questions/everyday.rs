@@ -31,6 +31,8 @@ fn dice_coins_and_cards_have_groups_with_singulars() {
     for (question, chance) in [
         ("even = 2 within 3 --as d6", "3/8"),
         ("prime --as d100", "1/4"),
+        ("prime(sum) within 2 --as d6", "5/12"),
+        ("odd(product) within 2 --as d6", "1/4"),
         ("heads = 2 within 3 --as coin", "3/8"),
         ("ace >= 1 within 5 --as cards", "18472/54145"),
         ("first = king given first = face --as cards", "1/3"),
@@ -193,6 +195,7 @@ fn english_gets_the_line_that_keeps_its_meaning() {
             "1/6",
         ),
         ("second = 1 or even --as d6", "second = [1, even]", "2/3"),
+        ("sum = even within 2 --as d6", "even(sum) within 2", "1/2"),
         ("double six --as d6", "count(6) = 2 within 2", "1/36"),
         ("a multiple of 3 --as d12", "first mod 3 = 0", "1/3"),
         (

@@ -47,7 +47,7 @@ const PHRASES: [(&str, &str); 36] = [
 ];
 
 const COMPARATORS: [&str; 7] = ["=", "==", "!=", "<", "<=", ">", ">="];
-const CONNECTIVES: [&str; 6] = ["and", "or", "given", "until", "within", "vs"];
+const CONNECTIVES: [&str; 7] = ["and", "or", "given", "until", "within", "vs", "where"];
 const ORDINALS: [&str; 3] = ["first", "second", "third"];
 const PROPERTIES: [&str; 3] = ["even", "odd", "prime"];
 /// Words that say nothing, if another word follows.
@@ -156,7 +156,7 @@ fn simplified<'a>(mut rest: &[&'a str]) -> Vec<&'a str> {
     // In `a then b` or `a b`, the `a` is an item.
     let is_noun = |word: &str| {
         let is_keyword =
-            CONNECTIVES.contains(&word) || ["then", "before", "in", "mod", "where"].contains(&word);
+            CONNECTIVES.contains(&word) || ["then", "before", "in", "mod"].contains(&word);
         let is_word = word.starts_with(char::is_alphabetic) && word.chars().count() > 1;
         (is_word && !is_keyword) || word.starts_with(|c: char| c.is_ascii_digit())
     };

@@ -119,7 +119,10 @@ fn negation(input: Cursor) -> Parsed<Expression> {
 
 /// In a question, a `no` that has an operand after it. Any other is a name.
 fn no(input: Cursor) -> Parsed<Span> {
-    if input.surroundings.dialect != Dialect::Question {
+    if !matches!(
+        input.surroundings.dialect,
+        Dialect::Question | Dialect::Trial
+    ) {
         return input.mismatch();
     }
     let named = verify(name, |name: &str| {

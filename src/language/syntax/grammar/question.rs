@@ -157,10 +157,11 @@ fn bindings(input: Cursor) -> Parsed<Vec<(Identifier, Expression)>> {
     let equals = required(equals_sign, || {
         error!("`=` must follow the name").help(EXAMPLE)
     });
-    let value = surrounded(
-        |inside| inside.dialect = Dialect::Trial,
-        required_expression,
-    );
+    let enter = |inside: &mut Surroundings| {
+        inside.dialect = Dialect::Trial;
+        inside.equals_compares = true;
+    };
+    let value = surrounded(enter, required_expression);
     let binding = separated_pair(identifier(EXAMPLE), equals, value);
     preceded(keyword("where"), separated_list1(symbol(","), binding)).parse(input)
 }

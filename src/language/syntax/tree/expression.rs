@@ -1,5 +1,7 @@
 //! Words, expressions and questions.
 
+use itertools::chain;
+
 use super::statement::Identifier;
 use crate::arithmetic::Real;
 use crate::arithmetic::dice::DiceForm;
@@ -252,6 +254,25 @@ impl Expression {
         self.children()
             .into_iter()
             .for_each(|child| child.add_calls(calls));
+    }
+
+    /// The operands of an operator or a call, or the entries of a list, to be replaced.
+    pub fn operands_mut(&mut self) -> Vec<&mut Expression> {
+        use ExpressionKind as Kind;
+
+        match &mut self.kind {
+            Kind::List(all) | Kind::And(all) | Kind::Or(all) => all.iter_mut().collect(),
+            Kind::Negate(only) | Kind::Not(only) => vec![only],
+            Kind::Power(left, right) | Kind::Range(left, right) => vec![left, right],
+            Kind::Arithmetic(first, rest) => {
+                chain([&mut **first], rest.iter_mut().map(|it| &mut it.1)).collect()
+            }
+            Kind::Compare(first, rest) => {
+                chain([&mut **first], rest.iter_mut().map(|it| &mut it.1)).collect()
+            }
+            Kind::Call(call) => call.arguments.iter_mut().map(|it| &mut it.value).collect(),
+            _ => Vec::new(),
+        }
     }
 
     /// Whether it, or any expression within it, passes a test.
