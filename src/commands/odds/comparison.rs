@@ -1,5 +1,7 @@
 //! Answers side by side: `A vs B`, and `compare { ... }`.
 
+use std::rc::Rc;
+
 use itertools::{Itertools, chain};
 use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
@@ -181,7 +183,7 @@ fn with_chances(report: Report, title: String, answers: &[Answer]) -> Result<Rep
 /// Distributions, on one scale of values.
 struct Comparison<'a> {
     answers: &'a [Answer],
-    distributions: Vec<&'a Distribution>,
+    distributions: Vec<Rc<Distribution>>,
     layout: Layout,
 }
 
@@ -190,7 +192,7 @@ impl<'a> Comparison<'a> {
         let distribution = |answer: &'a Answer| {
             let lacking =
                 || error!("only distributions of numbers can be compared").at(answer.span);
-            answer.distribution.as_deref().ok_or_else(lacking)
+            answer.distribution.clone().ok_or_else(lacking)
         };
         Ok(Comparison {
             answers,
@@ -204,7 +206,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn add_to(&self, report: Report, title: String) -> Report {
-        let bins = Bins::of(&self.distributions);
+        let bins = Bins::of(&self.distributions.iter().map(Rc::as_ref).collect_vec());
         let shown = self.answers.len().min(TEXT_SERIES);
         let labels = self.answers.iter().map(|answer| answer.label.clone());
         let widths = labels.clone().take(shown).map(|label| label.width() + 2);
@@ -230,10 +232,10 @@ impl<'a> Comparison<'a> {
 
         let rows = bins.at_most(self.layout.rows(TEXT_ROWS));
         report
-            .rows(self.table(labels.collect(), &bins.at_most(usize::MAX), Bin::cell))
+            .rows(self.table(labels.collect(), bins.at_most(usize::MAX), Bin::cell))
             .prose(format!("The {} each value is", self.reading().phrase()))
             .part(Part::table(
-                self.table(headings, &rows, |bin| bin.label().into()),
+                self.table(headings, rows, |bin| bin.label().into()),
             ))
             .line("")
             .part(Part::table(self.summary(is_numbered)))
@@ -244,17 +246,20 @@ impl<'a> Comparison<'a> {
     }
 
     /// A row for each bin, which starts with `name`, and a column under each heading.
-    fn table(&self, headings: Vec<String>, bins: &[Bin], name: fn(&Bin) -> Value) -> Table {
-        let distributions = &self.distributions[..headings.len()];
-        let row = |bin: &Bin| {
-            let chance = |it: &&Distribution| bin.chance(it, self.reading()).into();
-            chain([name(bin)], distributions.iter().map(chance)).collect()
-        };
+    fn table(&self, headings: Vec<String>, bins: Vec<Bin>, name: fn(&Bin) -> Value) -> Table {
+        let distributions = self.distributions[..headings.len()].to_vec();
+        let reading = self.reading();
         let columns = headings
             .into_iter()
             .map(|it| Column::new(it, Form::Percent));
         let columns = chain([Column::new("value", Form::Figure)], columns);
-        Table::new(columns.collect_vec(), bins.iter().map(row))
+        Table::lazy(columns.collect_vec(), bins.len(), move |row| {
+            let bin = &bins[row];
+            let chances = distributions
+                .iter()
+                .map(|it| bin.chance(it, reading).into());
+            chain([name(bin)], chances).collect()
+        })
     }
 
     /// A row for each distribution, with its mean, its deviation and its points.
@@ -266,7 +271,7 @@ impl<'a> Comparison<'a> {
             [observed_column(self.answers, Form::Figure)],
         );
         let row = |(place, answer): (usize, &Answer)| {
-            let distribution = self.distributions[place];
+            let distribution = &self.distributions[place];
             let mut label = text::excerpt(&answer.label).into_owned();
             if is_numbered {
                 label = format!("#{} {label}", place + 1);
@@ -290,7 +295,7 @@ impl<'a> Comparison<'a> {
 
     fn curve(&self, place: usize, bins: &[Bin]) -> Series {
         let point = |bin: &Bin| {
-            let chance = bin.chance(self.distributions[place], self.reading());
+            let chance = bin.chance(&self.distributions[place], self.reading());
             Some((bin.position(self.reading())?, chance.value()))
         };
         Series {

@@ -92,7 +92,7 @@ impl<'q> TrialRequest<'q> {
             (_, Some(value)) => Err(self.not_a_condition(call, value)),
             (QuestionKind::Chance, None) => {
                 let answer = ChanceAnswer {
-                    phrasing: self.phrasing(call, subject.into_owned()),
+                    phrasing: self.phrasing(call, clause(call, &self.question.subject)),
                     chance: values.chance(),
                     observed: self.observe(call)?,
                     sequences: None,
@@ -126,7 +126,7 @@ impl<'q> TrialRequest<'q> {
         let named = named.map(|(name, value)| format!("{} = {}", name.text, written(value)));
         Phrasing {
             start: Some(text::listed(named, "and")).filter(|it| !it.is_empty()),
-            given: self.question.given.as_ref().map(written),
+            given: self.question.given.as_ref().map(|it| clause(call, it)),
             subject,
             ..Phrasing::default()
         }
@@ -226,6 +226,25 @@ impl<'q> TrialRequest<'q> {
             }
             _ => error!("what is given is true in no trial").at(given),
         }
+    }
+}
+
+/// A condition as it is written, with a verb if it has none: `sick is true`.
+fn clause(call: &Call, condition: &Expression) -> String {
+    let written = |it: &Expression| text::excerpt(call.source.written(it.span));
+    let lacks_verb = |it: &Expression| {
+        matches!(
+            it.kind,
+            ExpressionKind::Name(_) | ExpressionKind::Reference(_) | ExpressionKind::Call(_)
+        )
+    };
+    match &condition.kind {
+        _ if lacks_verb(condition) => format!("{} is true", written(condition)),
+        ExpressionKind::Not(inner) if lacks_verb(inner) => format!("{} is false", written(inner)),
+        ExpressionKind::And(parts) if parts.iter().all(lacks_verb) => {
+            format!("{} are true", written(condition))
+        }
+        _ => written(condition).into_owned(),
     }
 }
 

@@ -264,6 +264,10 @@ impl Wording {
             _ => {}
         }
 
+        if let Some(clause) = self.of_one_draw(parts, conjunction) {
+            return clause;
+        }
+
         let clause = |part: &Formula| {
             let is_compound = matches!(part, Formula::Connect(..));
             if is_compound && Criterion::of(part).is_none() {
@@ -273,6 +277,25 @@ impl Wording {
             }
         };
         parts.iter().map(clause).join(&format!(", {conjunction} "))
+    }
+
+    /// `the first draw is a king or a heart`, if some conditions are all about one draw.
+    fn of_one_draw(&self, parts: &[Formula], conjunction: &str) -> Option<String> {
+        let draw_and_predicate = |part: &Formula| match part {
+            Formula::Variable(Measure::At(draw, pattern)) if pattern.length() == 1 => {
+                Some((*draw, self.predicate(pattern)))
+            }
+            _ => None,
+        };
+        let (draws, predicates): (Vec<u64>, Vec<String>) = parts
+            .iter()
+            .map(draw_and_predicate)
+            .collect::<Option<_>>()?;
+        let draw = draws.into_iter().all_equal_value().ok()?;
+        let is_plain = predicates
+            .iter()
+            .all(|it| !it.starts_with("not ") && !it.contains(" or "));
+        is_plain.then(|| format!("{} is {}", self.draw(draw), series(predicates, conjunction)))
     }
 
     fn criterion(&self, quantity: &Formula, criterion: Criterion) -> String {

@@ -72,6 +72,22 @@ fn counts_of_groups_are_draws() {
 }
 
 #[test]
+fn built_in_groups_have_nouns() {
+    assert_says(
+        "odds king or heart --as cards",
+        "the first draw is a king or a heart",
+    );
+    assert_says(
+        "odds ace within 5 --as cards",
+        "at least one ace is drawn in 5 draws",
+    );
+    assert_says(
+        "odds even = 2 within 3 --as d6",
+        "exactly 2 even numbers are rolled",
+    );
+}
+
+#[test]
 fn a_bound_on_the_left_is_turned_around() {
     assert_says("odds 9 < sum within 2 --as d6", "the sum is more than 9");
 }
