@@ -113,11 +113,15 @@ impl SampleSpace<'_> {
 
 /// The name of a branch that has some of a stage's results, which are in order, and not the others.
 pub fn branch_name(own: &[&str], others: &[&str]) -> String {
-    let numbers: Option<Vec<i64>> = own.iter().map(|name| name.parse().ok()).collect();
+    let number = |name: &&str| name.replace(',', "").parse::<i64>().ok();
+    let numbers: Option<Vec<i64>> = own.iter().map(number).collect();
     let is_run = |numbers: Vec<i64>| {
-        numbers
-            .windows(2)
-            .all(|pair| pair[0].checked_add(1) == Some(pair[1]))
+        let span = numbers[0]..=numbers[numbers.len() - 1];
+        numbers.is_sorted()
+            && !others
+                .iter()
+                .filter_map(number)
+                .any(|it| span.contains(&it))
     };
     match (own, others) {
         ([only], _) => (*only).to_owned(),
@@ -127,7 +131,7 @@ pub fn branch_name(own: &[&str], others: &[&str]) -> String {
         _ if own.len() <= 4 => text::listed(own, "or"),
         _ if own.len() > others.len() => "other".to_owned(),
         _ => format!(
-            "{} or {} more",
+            "{} or one of {} others",
             own[..3].join(", "),
             text::grouped(own.len() - 3)
         ),

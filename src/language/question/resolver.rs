@@ -603,7 +603,10 @@ impl<'a> Resolver<'a, '_> {
         );
         let values = self
             .item_values(name, span)
-            .map_err(|error| error.help(help))?;
+            .map_err(|error| error.help(help));
+        // Another randomizer, with numbers for items, would answer another question.
+        self.missing.take_if(|_| values.is_err());
+        let values = values?;
         let window = Window {
             first: draw,
             last: draw,

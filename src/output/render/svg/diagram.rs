@@ -83,6 +83,7 @@ fn widest(texts: impl IntoIterator<Item = impl AsRef<str>>) -> f64 {
     let share = |c: char| match c {
         'M' | 'W' | 'm' | 'w' | '%' | '@' | '…' => 1.65,
         'f' | 'i' | 'j' | 'l' | 'r' | 't' | ' ' | '/' | '.' | ',' => 0.65,
+        '<' | '>' | '&' | '=' | '+' | '×' => 1.35,
         _ if c.is_uppercase() => 1.2,
         _ => c.width().unwrap_or(0) as f64,
     };
