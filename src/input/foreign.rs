@@ -59,10 +59,10 @@ pub fn refuse(text: &str) -> Result<()> {
             "a TETR.IO replay, which holds key presses and not pieces",
             "find the `seed` in it, and use `replay tetrio SEED`",
         )
-    } else if has_keys(&["pools", "rolls", "entries"]) {
+    } else if is_minecraft_table(start) {
         (
             "a Minecraft loot table, which rolls several pools at once",
-            "write it as a rule",
+            "make a rule of it, with `randomizer chest loot` and the same @file",
         )
     } else if is_deck_code(start.trim_end()) {
         (
@@ -77,6 +77,11 @@ pub fn refuse(text: &str) -> Result<()> {
         return Ok(());
     };
     Err(error!("this is {what}").help(help))
+}
+
+pub fn is_minecraft_table(start: &str) -> bool {
+    let has_key = |key| start.contains(&format!("\"{key}\""));
+    start.trim_start().starts_with('{') && ["pools", "rolls", "entries"].into_iter().all(has_key)
 }
 
 /// Base 64 that starts with a zero, the version 1 and a format.

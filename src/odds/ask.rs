@@ -37,6 +37,16 @@ pub fn distribution(drawing: &Drawing, quantity: &Formula, work: &Work) -> Reply
     }
 }
 
+/// The mean of a quantity when drawing stops, if it has one.
+pub fn mean(drawing: &Drawing, quantity: &Formula, work: &Work) -> Reply<Option<Number>> {
+    drawing.check_seen()?;
+    match Solver::new(work).mean_of_sum(drawing, quantity) {
+        Ok(Some(mean)) => Ok(Some(mean.no_better_than(drawing.rule.precision()))),
+        Err(refusal) if !refusal.is_too_large() => Err(refusal),
+        _ => Ok(distribution(drawing, quantity, work)?.mean),
+    }
+}
+
 /// How many steps it takes for `until` to hold, which it need not. There is no `within` or `given`.
 pub fn wait(drawing: &Drawing, work: &Work) -> Reply<Distribution> {
     drawing.check_seen()?;

@@ -59,6 +59,16 @@ impl<'a> Solver<'a> {
         Ok(distribution.no_better_than(problem.machine.precision()))
     }
 
+    /// The mean of a quantity that is a sum, which takes no state for each of its values.
+    pub fn mean_of_sum(&self, drawing: &Drawing, quantity: &Formula) -> Reply<Option<Number>> {
+        let Some(accumulator) = Accumulator::of(drawing, quantity, &self.work)? else {
+            return Ok(None);
+        };
+        let precision = accumulator.problem.machine.precision();
+        let found = solve::accumulated(&accumulator)?;
+        Ok(found.map(|found| Number::Exact(found.mean).no_better_than(precision)))
+    }
+
     /// Recomputes the moments and first rows of a sum exactly, if the number of draws is not fixed.
     pub fn refine_sum(
         &self,

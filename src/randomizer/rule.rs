@@ -154,6 +154,8 @@ pub struct Randomizer {
     pub name: Arc<str>,
     /// What it does, in a line.
     pub summary: Arc<str>,
+    /// Its rule, if tetro wrote that from a file.
+    pub text: Option<Arc<str>>,
     pub rule: Arc<dyn Rule>,
 }
 
@@ -162,6 +164,7 @@ impl Randomizer {
         Randomizer {
             name: name.into(),
             summary: summary.into(),
+            text: None,
             rule: Arc::new(rule),
         }
     }

@@ -160,6 +160,15 @@ impl<'a> NamedFile<'a> {
         }))
     }
 
+    /// Another file that this one refers to.
+    pub fn referring_to(&self, path: &str) -> NamedFile<'a> {
+        NamedFile {
+            path: path.to_owned(),
+            options: FileOptions::default(),
+            ..*self
+        }
+    }
+
     /// What messages call it.
     pub fn name(&self) -> &str {
         if self.path == "-" { STDIN } else { &self.path }

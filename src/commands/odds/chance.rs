@@ -7,7 +7,7 @@ use super::request::{self, QuestionRequest};
 use super::start::{self, GameStart};
 use super::{
     AFTER, AT_LEAST, FROM_ANYWHERE, GRID, HELD, HOLD, LIST, RUNNING, SIMULATE, TREE, WITHIN,
-    comparison, refusal, running, sample_space, summary, trial, working,
+    comparison, refusal, rounds, running, sample_space, summary, trial, working,
 };
 use crate::base::error::Result;
 use crate::base::names::Names;
@@ -47,7 +47,8 @@ pub static ODDS: Command = Command {
     details: &[
         "The condition may be followed by `within N`, `until CONDITION` and `given CONDITION`: see \
          `help questions`. With no `within` or `until`, an item or a pattern means that it comes \
-         next. With no condition, it gives the chance of each item.",
+         next. With no condition, it gives the chance of each item; with `--rounds`, of at least one \
+         in a round, and its mean count.",
         "A pattern is terms joined by commas, which one-character names may leave out: T is that \
          item, * any item, [SZ] one of these, [^TI] none of these, [SZ]p2 and *p4 that many \
          different ones in any order, and [SZLJ]! all of them in any order.",
@@ -254,9 +255,7 @@ fn sequence_table(sequences: Vec<SequenceChance>, names: &Arc<Names>) -> Table {
 /// `odds` with no condition.
 fn each_item(call: &Call) -> Result<Report> {
     let for_conditions = [
-        WITHIN.spec,
         AT_LEAST.spec,
-        ROUNDS.spec,
         SIMULATE.spec,
         RUNNING.spec,
         LIST.spec,
@@ -269,6 +268,10 @@ fn each_item(call: &Call) -> Result<Report> {
     call.forbid(&for_conditions, why)?;
 
     let start = GameStart::of(call, setting::defaults(call)?)?;
+    if call.get(ROUNDS) {
+        return rounds::each_item(call, &start);
+    }
+    call.forbid(&[WITHIN.spec], why)?;
     let (randomizer, words) = (&start.randomizer, &start.words);
     let chances = ask::next_item(&*randomizer.rule, &start.moment, &Work::new(call.host))
         .map_err(|refusal| refusal::error_of(refusal, randomizer))?;

@@ -1,12 +1,17 @@
 //! `randomizer`.
 
+use std::sync::Arc;
+
+use super::loot;
 use crate::base::error::{Result, error};
 use crate::base::number::parse;
-use crate::base::{limits, text};
+use crate::base::source::Source;
+use crate::base::{limits, quoting, text};
+use crate::commands::framework::document;
 use crate::commands::framework::option::{Choice, Flag, WholeOption, WordOption};
 use crate::commands::framework::{Arg, Call, Command, Handler, OptionSpec, Param, WordKind};
 use crate::language::rule;
-use crate::language::syntax::Block;
+use crate::language::syntax::{Block, parse_rule};
 use crate::language::{Column, Form, Table};
 use crate::output::report::{Part, Report};
 use crate::randomizer::{Bags, History, Picks, Pity, Randomizer, Rule, catalog};
@@ -82,6 +87,7 @@ pub static RANDOMIZER: Command = Command {
     params: &[
         Param::optional("NAME", WordKind::Free),
         Param::optional("FAMILY", WordKind::OneOf(Family::NAMES)),
+        Param::optional("@FILE", WordKind::Free),
         Param::RULE,
     ],
     options: &[
@@ -92,11 +98,20 @@ pub static RANDOMIZER: Command = Command {
         TRIES.spec,
         PITY.spec,
         ASIDE.spec,
+        loot::TABLE.spec,
+        loot::INDEPENDENT.spec,
+        loot::ASSUME.spec,
+        document::SHEET.spec,
+        document::ENCODING.spec,
+        document::SKIP.spec,
+        document::TAKE.spec,
     ],
     details: &[
         "Give either a family or a rule. `help rules` shows how to write a rule.",
         "FAMILY is `bag`, `history` or `weights`. The new randomizer keeps its own copy of the \
          present pool or weights, and works wherever a built-in one does. A history starts empty.",
+        "`loot @FILE` writes a rule from loot tables, in a spreadsheet or in Minecraft's JSON. A \
+         round is one chest or one kill, and `randomizer NAME` shows the rule.",
         "Without `--as`, a command is about the randomizer that was set last, among those that \
          have its items.",
     ],
@@ -115,20 +130,23 @@ enum Family {
     Bag,
     History,
     Weights,
+    Loot,
 }
 
 impl Choice for Family {
     const WHAT: &'static str = "a family";
-    const NAMES: &'static [&'static str] = &["bag", "history", "weights"];
-    const VALUES: &'static [Family] = &[Family::Bag, Family::History, Family::Weights];
+    const NAMES: &'static [&'static str] = &["bag", "history", "weights", "loot"];
+    const VALUES: &'static [Family] =
+        &[Family::Bag, Family::History, Family::Weights, Family::Loot];
 }
 
 impl Family {
     /// The randomizer whose items it takes.
-    fn basis(self) -> &'static str {
+    fn basis(self) -> Option<&'static str> {
         match self {
-            Family::Bag | Family::History => "bag",
-            Family::Weights => "weights",
+            Family::Bag | Family::History => Some("bag"),
+            Family::Weights => Some("weights"),
+            Family::Loot => None,
         }
     }
 
@@ -137,11 +155,15 @@ impl Family {
             Family::Bag => &[COPIES.spec, EXTRA.spec, NO_REPEAT.spec],
             Family::History => &[LENGTH.spec, TRIES.spec],
             Family::Weights => &[PITY.spec],
+            Family::Loot => &[loot::TABLE.spec, loot::INDEPENDENT.spec, loot::ASSUME.spec],
         }
     }
 }
 
 fn randomizer(call: &mut Call) -> Result<Report> {
+    if call.args.len() < 3 {
+        document::forbid_file_options(call)?;
+    }
     let mut variables = call.variables_read();
     let defined = match (call.args, call.rule()) {
         ([name, ..], Some(_)) if !name.is_quoted() && name.text.contains('(') => {
@@ -149,11 +171,13 @@ fn randomizer(call: &mut Call) -> Result<Report> {
                 .help("start it with `remember NAME = VALUE`, and change that with `--set NAME=VALUE`")
                 .at(name.span));
         }
-        ([name, family], None) => {
+        ([name, family, file @ ..], None) => {
             check_name(name)?;
             let family = Family::named_by(family)?;
-            variables.extend(call.session.captures.variables(family.basis()));
-            of_family(call, &name.text, family)?
+            if let Some(basis) = family.basis() {
+                variables.extend(call.session.captures.variables(basis));
+            }
+            of_family(call, &name.text, family, file.first())?
         }
         ([name], Some(block)) => {
             check_name(name)?;
@@ -193,7 +217,22 @@ fn list(call: &Call) -> Result<Report> {
         Some(name) => vec![call.randomizer(&name.text).map_err(name.blame())?],
         None => [session.all_randomizers(), session.tabletop_randomizers()].concat(),
     };
-    Ok(listing(&listed))
+    let mut report = listing(&listed);
+    if let [
+        Randomizer {
+            name,
+            text: Some(text),
+            ..
+        },
+    ] = &listed[..]
+    {
+        let definition = format!("randomizer {} {text}", quoting::word(name));
+        report = definition
+            .lines()
+            .fold(report, |report, line| report.line(line.to_owned()));
+        report = report.field("rule", definition);
+    }
+    Ok(report)
 }
 
 fn listing(randomizers: &[Randomizer]) -> Report {
@@ -220,24 +259,42 @@ fn of_rule(call: &Call, name: &str, block: &Block) -> Result<Randomizer> {
     for family in Family::VALUES {
         call.forbid(family.options(), "belongs to a family, and not to a rule")?;
     }
-    let rule = call.compile(call.source, |outside| rule::compile(name, block, outside))?;
+    compiled(call, name, call.source, block)
+}
+
+fn compiled(call: &Call, name: &str, source: &Arc<Source>, block: &Block) -> Result<Randomizer> {
+    let rule = call.compile(source, |outside| rule::compile(name, block, outside))?;
 
     let items = rule.names().iter().map(text::excerpt);
     let summary = format!("a rule that gives {}", text::listed(items, "and"));
     Ok(Randomizer::new(name, &summary, rule))
 }
 
-fn of_family(call: &Call, name: &str, family: Family) -> Result<Randomizer> {
+fn of_family(call: &Call, name: &str, family: Family, file: Option<&Arg>) -> Result<Randomizer> {
     for (&other, other_name) in Family::VALUES.iter().zip(Family::NAMES) {
         if other != family {
             let why = format!("belongs to the family `{other_name}`");
             call.forbid(other.options(), &why)?;
         }
     }
-    match family {
-        Family::Bag => bags(call, name),
-        Family::History => history(call, name),
-        Family::Weights => picks(call, name),
+    match (family, file) {
+        (Family::Loot, _) => {
+            let source = Source::new(format!("<{name}>"), &loot::rule_text(call, file)?);
+            let randomizer = compiled(
+                call,
+                name,
+                &source,
+                &parse_rule(&source).map_err(|it| it.in_source(&source))?,
+            )?;
+            Ok(Randomizer {
+                text: Some(source.text.as_str().into()),
+                ..randomizer
+            })
+        }
+        (_, Some(extra)) => Err(error!("only the family `loot` takes a file").at(extra.span)),
+        (Family::Bag, None) => bags(call, name),
+        (Family::History, None) => history(call, name),
+        (Family::Weights, None) => picks(call, name),
     }
 }
 

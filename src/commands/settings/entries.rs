@@ -450,6 +450,7 @@ fn table_options<'a>(call: &Call<'a>) -> Result<TableOptions<'a>> {
         section: text(SECTION),
         path: text(PATH),
         is_one_in: call.get(ONE_IN),
+        is_loot: false,
     })
 }
 

@@ -68,6 +68,10 @@ pub fn heads_amounts(cell: &str) -> bool {
     ends_as(AMOUNTS, cell) || is_headed("w p", cell) || heads_copies(cell)
 }
 
+pub fn heads_chances(cell: &str) -> bool {
+    ends_as("chance probability prob rate", cell)
+}
+
 /// Whether a heading says that 5 below it means 5%.
 pub fn heads_percentages(cell: &str) -> bool {
     let cell = cell.to_lowercase();

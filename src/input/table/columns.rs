@@ -203,6 +203,16 @@ impl<'a> GridColumns<'a> {
                 .copied()
                 .find(|column| heads(column.heading))
         };
+        if self.request.options.is_loot {
+            let is_weights = |heading: &str| {
+                (headings::heads_amounts(heading) && !headings::heads_copies(heading))
+                    || headings::heads_reciprocals(heading)
+            };
+            let items =
+                headed(|heading| is_headed("item", heading)).or(headed(headings::heads_names));
+            return items
+                .zip(headed(is_weights).or(headed(|heading| is_headed("rarity", heading))));
+        }
         let is_copies = |heading: &str| headings::heads_copies(heading) && !heading.contains(' ');
         headed(headings::heads_printings).filter(|_| self.request.purpose == TablePurpose::Pool)?;
         headed(headings::heads_names).zip(headed(is_copies))

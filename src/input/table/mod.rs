@@ -73,6 +73,8 @@ pub struct TableOptions<'a> {
     pub path: Option<&'a str>,
     /// Whether 512 means 1 in 512.
     pub is_one_in: bool,
+    /// Whether the headings Item and Weight say which columns to read, as in a loot table.
+    pub is_loot: bool,
 }
 
 impl<'a> TableOptions<'a> {

@@ -12,6 +12,7 @@ use crate::base::number::format;
 use crate::base::number::parse::DecimalMark;
 use crate::base::text;
 use crate::input::Origin;
+use crate::input::records::header::Headings;
 use crate::input::records::{CellKind, LIST_SEPARATOR, LineSet, headings, skippable};
 
 pub struct TableReading {
@@ -31,6 +32,7 @@ pub struct TableReading {
     pub(super) width: Option<usize>,
     /// The lines whose names are taken as they stand.
     pub(super) kept: LineSet,
+    pub(super) headings: Headings,
     pub(super) purpose: TablePurpose,
 }
 
@@ -107,6 +109,7 @@ impl TableReading {
             numbers: None,
             groups: None,
             width: None,
+            headings: Headings::of(None, &[]),
             purpose: request.purpose,
             kept: request.file.options.take.clone(),
         }
@@ -140,6 +143,32 @@ impl TableReading {
             column.unit == Unit::OneIn
                 || self.grid.rows().any(|row| is_odds(row.cell(column.index)))
         })
+    }
+
+    /// Whether the heading of its numbers calls them chances.
+    pub fn is_headed_as_chances(&self) -> bool {
+        self.numbers
+            .as_ref()
+            .is_some_and(|column| headings::heads_chances(&column.heading))
+    }
+
+    /// For each entry, its cells under these sets of headings, in columns that it does not read.
+    pub fn other_cells<const N: usize>(
+        &self,
+        wanted: [&str; N],
+    ) -> impl Iterator<Item = [&str; N]> + use<'_, N> {
+        let is_read = |column| {
+            column == self.names || self.numbers.as_ref().is_some_and(|it| it.index == column)
+        };
+        let find = |words| {
+            self.headings
+                .iter()
+                .position(|heading| headings::is_headed(words, heading))
+        };
+        let columns = wanted.map(|words| find(words).filter(|&column| !is_read(column)));
+        self.grid
+            .rows()
+            .map(move |row| columns.map(|column| column.map_or("", |it| row.cell(it))))
     }
 
     /// How often the table is rolled at a time, as its rates say.

@@ -127,6 +127,7 @@ impl Cut {
                     numbers,
                     groups,
                     width,
+                    headings: headings.clone(),
                     ..TableReading::of(self.grid, description, request)
                 };
                 totals::leave_out(&mut reading, request)?;

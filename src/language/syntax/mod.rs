@@ -18,9 +18,10 @@ pub use command_line::parse_command_line;
 pub use grammar::mistakes::assignment_without_let;
 pub use grammar::question::{CLAUSES, is_question_operator, translation};
 pub use grammar::statement::KEYWORDS;
-pub use parse::{depth_change, each_statement, parse_expression, parse_in_trial, tokens};
 #[cfg(test)]
-pub use parse::{parse_question, parse_rule};
+pub use parse::parse_question;
+pub use parse::parse_rule;
+pub use parse::{depth_change, each_statement, parse_expression, parse_in_trial, tokens};
 pub use token::{Dialect, Role, Token};
 pub use tree::*;
 pub use vocabulary::{CommandForm, Vocabulary};

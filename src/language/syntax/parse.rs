@@ -96,7 +96,6 @@ pub fn parse_question(source: &Source) -> Result<super::Question> {
 }
 
 /// A rule, with its braces.
-#[cfg(test)]
 pub fn parse_rule(source: &Source) -> Result<super::Block> {
     parse_alone(source, super::grammar::statement::rule)
 }

@@ -131,7 +131,7 @@ const DICE_AND_RATES: &[(&str, Expected)] = &[
     ("weights @repeated-item.csv --add", Field("/items/0/chance/exact", "257/13312")),
     ("weights @one-in-x.json --one-in --relative", Items("Pebble=100/101 Opal=1/101")),
     ("weights @pct-head.csv --rest other", Items("rare=1/100 epic=1/1000 other=989/1000")),
-    ("weights @pools.json", Fails(NO_LINE, &["Minecraft"])),
+    ("weights @pools.json", Fails(NO_LINE, &["Minecraft", "randomizer chest loot"])),
 ];
 
 #[rustfmt::skip]

@@ -3,6 +3,7 @@
 mod answers;
 mod cookbook;
 mod dealing;
+mod loot;
 mod mistakes;
 mod published;
 
