@@ -139,6 +139,8 @@ pub const PARAMETERS: usize = 32;
 
 /// The [work](super::work) of all the attempts to solve one question, which takes about a minute.
 pub const QUESTION_WORK: u64 = 4_000_000_000;
+/// The work of looking at a simpler question first, which may spare the whole one.
+pub const PROBE_WORK: u64 = 10_000_000;
 /// The states of a model that is solved rather than simulated.
 pub const MODEL_STATES: usize = 500_000;
 /// The transitions of a model that is solved rather than simulated.
@@ -155,6 +157,8 @@ pub const ENDLESS_CHAIN_BYTES: usize = 12 * MIB;
 pub const WALK_STEPS: u64 = 1_000_000_000;
 /// The transitions that a walk with no `within` follows.
 pub const OPEN_WALK_STEPS: u64 = 100_000_000;
+/// The transitions that a walk follows before a rule that may have no end of states is explored.
+pub const SHORT_WALK_STEPS: u64 = 80_000_000;
 /// The draws of a simulated game with no `within`, if most games are short.
 pub const SHORT_GAME_DRAWS: u64 = 1_000_000;
 /// The draws of a simulated game with no `within`, if most games are long.

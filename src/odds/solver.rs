@@ -10,6 +10,7 @@ use super::machine::{Accumulator, Problem, Reductions};
 use super::measure::{Formula, Measure, Window};
 use super::pattern::Pattern;
 use super::short_cuts::bag_drought::BagDrought;
+use super::short_cuts::bag_wait::BagWait;
 use super::short_cuts::{counting, power};
 use super::solve::{self, GameEnds, WaitCount};
 use crate::arithmetic::{PureFunction, Real};
@@ -22,6 +23,9 @@ use crate::randomizer::{Rule, Shape, too_large};
 
 /// Past this many kinds of item, a question about each would take longer than a simulation.
 const MOST_KINDS: usize = 500;
+/// A smaller bag, or a sum with a smaller mean, is left to the chain, which gives more exact rows.
+const LARGE_BAG: u64 = 20_000;
+const LARGE_MEAN: u32 = 1_000;
 /// The rows of a sum with no bound that are worked out again exactly.
 const MOST_REFINED_ROWS: usize = 100;
 
@@ -54,6 +58,12 @@ impl<'a> Solver<'a> {
             return self.wait(drawing, WaitCount::Steps);
         }
 
+        match self.long_count(drawing, quantity) {
+            Ok(Some(distribution)) => return Ok(distribution),
+            Err(refusal) if !refusal.is_too_large() => return Err(refusal),
+            _ => {}
+        }
+
         let problem = self.problem(drawing, Goal::Quantity(quantity))?;
         let distribution = self.ends(&problem)?.distribution()?;
         Ok(distribution.no_better_than(problem.machine.precision()))
@@ -67,6 +77,47 @@ impl<'a> Solver<'a> {
         let precision = accumulator.problem.machine.precision();
         let found = solve::accumulated(&accumulator)?;
         Ok(found.map(|found| Number::Exact(found.mean).no_better_than(precision)))
+    }
+
+    /// The distribution of a count or sum that grows large before drawing stops, if it is one.
+    fn long_count(&self, drawing: &Drawing, quantity: &Formula) -> Reply<Option<Distribution>> {
+        if drawing.within.is_some() || drawing.step() == Step::Round || !self.reductions.short_cuts
+        {
+            return Ok(None);
+        }
+        let work = self.work.limited(limits::PROBE_WORK);
+        let Some(probe) =
+            Accumulator::of(drawing, quantity, &work)?.filter(|it| it.problem.machine.is_finite())
+        else {
+            return Ok(None);
+        };
+        if solve::accumulated(&probe)?.is_none_or(|found| found.mean < LARGE_MEAN.into()) {
+            return Ok(None);
+        }
+
+        let sum = Accumulator {
+            problem: Problem {
+                work: &self.work,
+                ..probe.problem
+            },
+            ..probe
+        };
+        let precision = sum.problem.machine.precision();
+        Ok(solve::long_count(&sum)?.map(|found| found.no_better_than(precision)))
+    }
+
+    /// Refuses games that may never stop, where the stop alone makes a finite chain and the whole
+    /// question does not.
+    fn require_stop(&self, problem: &Problem) -> Reply<()> {
+        if problem.drawing.within.is_some() || problem.machine.is_finite() {
+            return Ok(());
+        }
+        let work = self.work.limited(limits::PROBE_WORK);
+        let stop = Problem::new(problem.drawing, Goal::Wait, self.reductions, &work)?;
+        match stop.machine.is_finite().then(|| solve::require_stop(&stop)) {
+            Some(Err(refusal)) if !refusal.is_too_large() => Err(refusal),
+            _ => Ok(()),
+        }
     }
 
     /// Recomputes the moments and first rows of a sum exactly, if the number of draws is not fixed.
@@ -124,7 +175,12 @@ impl<'a> Solver<'a> {
 
     pub fn wait(&self, drawing: &Drawing, count: WaitCount) -> Reply<Distribution> {
         let problem = self.problem(drawing, Goal::Wait)?;
-        let wait = solve::wait(&problem, count)?;
+        let wait = match BagWait::of(&problem) {
+            Some(wait) if wait.size >= LARGE_BAG && self.reductions.short_cuts => {
+                wait.distribution()
+            }
+            _ => solve::wait(&problem, count)?,
+        };
         Ok(wait.no_better_than(problem.machine.precision()))
     }
 
@@ -193,6 +249,7 @@ impl<'a> Solver<'a> {
                 }
             }
         }
+        self.require_stop(problem)?;
         solve::ends(problem)
     }
 }

@@ -18,7 +18,7 @@ use smallvec::SmallVec;
 
 use self::query::{Evaluator, ExtendedReal, Predicate, Query};
 use self::register::{Granularity, Register, RegisterState};
-use self::tracker::{LATER, TrackedDraw, Tracker};
+use self::tracker::{LATER, MISSING, TrackedDraw, Tracker};
 use super::measure::Window;
 use super::occupancy::Occupancy;
 use crate::arithmetic::Real;
@@ -140,8 +140,46 @@ impl QuestionMachine {
         }
         let ranges = self.ranges(memory, u64::MAX);
         let until = self.until.as_ref()?;
-        let stops = self.evaluator(memory).settled_truth(until, &ranges);
-        (stops == Some(false)).then_some(GameEnd::Never)
+        let evaluator = self.evaluator(memory);
+        if evaluator.settled_truth(until, &ranges) != Some(false) {
+            return None;
+        }
+        match evaluator.settled_truth(&self.given, &ranges) {
+            Some(false) => Some(GameEnd::Rejected),
+            // The game is followed on, to see whether it ever counts.
+            None if self.is_finite() => None,
+            _ => Some(GameEnd::Never),
+        }
+    }
+
+    /// Whether `given` holds.
+    pub fn counts(&self, memory: &MachineMemory) -> Result<bool> {
+        self.evaluator(memory).holds(&self.given)
+    }
+
+    /// What each class adds to a sum, and the level at or above which that sum stops the game, if
+    /// nothing else does.
+    pub fn stopping_level(&self) -> Option<(Vec<f64>, f64)> {
+        let Some(Predicate::InRanges { register, bounds }) = &self.until else {
+            return None;
+        };
+        let Tracker::Linear(linear) = &self.registers[*register].tracker else {
+            return None;
+        };
+        let ([(Window::ALL, steps)], true) = (&linear.steps[..], linear.patterns.is_empty()) else {
+            return None;
+        };
+        let (sign, level) = match bounds[..] {
+            [least] if least > MISSING + 1 => (1.0, least),
+            // A count that is not 0 is at least 1.
+[_, ..=0, least] if linear.least_step == 0 => (1.0, least),
+[least, beyond] if least == MISSING + 1 => (-1.0, 1 - beyond),
+            _ => return None,
+        };
+        Some((
+            steps.iter().map(|&step| sign * step as f64).collect(),
+            level as f64,
+        ))
     }
 
     /// How a game ends if it stops now.

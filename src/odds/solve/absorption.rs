@@ -1,5 +1,7 @@
 //! Where games end up, by a linear solve over the whole of the product.
 
+use std::collections::BTreeSet;
+
 use super::product::{EndId, LinkTarget, Product, VertexId};
 use crate::base::error::Result;
 use crate::base::limits;
@@ -23,10 +25,55 @@ impl<S: Scalar> Absorption<S> {
             return Ok(None);
         }
 
+        let absorption = Absorption::of(product, &BTreeSet::new(), budget)?;
+        let rejected = absorption.trapped_uncounted(product)?;
+        if rejected.is_empty() {
+            return Ok(Some(absorption));
+        }
+        Absorption::of(product, &rejected, budget).map(Some)
+    }
+
+    /// The vertices among which a game stays for ever, and at none of which `given` holds.
+    fn trapped_uncounted(&self, product: &Product) -> Result<BTreeSet<VertexId>> {
+        let mut rejected = BTreeSet::new();
+        if product.drawing.given.is_none() {
+            return Ok(rejected);
+        }
+
+        'components: for component in self.flow.components() {
+            for &vertex in &component {
+                let leaves = |(to, _)| component.binary_search(&to).is_err();
+                if self.flow.leak(vertex).is_some()
+                    || self.flow.edges(vertex).any(leaves)
+                    || product.counts(vertex)?
+                {
+                    continue 'components;
+                }
+            }
+            rejected.extend(component);
+        }
+        Ok(rejected)
+    }
+
+    /// That of an explored product, in which games end at once at the `rejected` vertices.
+    fn of(
+        product: &mut Product,
+        rejected: &BTreeSet<VertexId>,
+        budget: &mut Budget,
+    ) -> Result<Absorption<S>> {
         let mut flow = Flow::new();
         let mut exits = Vec::new();
         let mut edges = Vec::new();
         for vertex in 0..product.vertices() {
+            if rejected.contains(&vertex) {
+                exits.push((
+                    vertex,
+                    product.number_end(GameEnd::Rejected) as EndId,
+                    S::one(),
+                ));
+                flow.push([], Some(S::one()));
+                continue;
+            }
             let row = product.row(vertex)?;
             let mut leak = None;
             for (link, edge) in product.links(vertex)?.iter().zip(&row.edges) {
@@ -43,7 +90,7 @@ impl<S: Scalar> Absorption<S> {
             flow.push(edges.drain(..), leak);
         }
         let ends = product.ends.iter().cloned().collect();
-        Ok(Some(Absorption { flow, exits, ends }))
+        Ok(Absorption { flow, exits, ends })
     }
 
     /// An amount for each vertex, from the amounts of some.

@@ -114,6 +114,15 @@ fn walked<M: Mass>(
                 return Ok(ends);
             }
         }
+
+        if let Some(draws) = drawing.most_draws()
+            && budget.is_spent()
+            && step.is_power_of_two()
+            && going > FAINTEST
+            && walk.leap(product, draws - step)?
+        {
+            break;
+        }
     }
     walk.end_games(|vertex| product.judge(vertex).map(Some))?;
     budget.pay_for_reducing(1, 2 * walk.bits())?;

@@ -88,18 +88,22 @@ pub struct Product<'a> {
 
 impl<'a> Product<'a> {
     pub fn new(problem: &'a Problem) -> Result<Product<'a>> {
-        let (drawing, machine, work) = (problem.drawing, &problem.machine, problem.work);
-        let partition = machine.partition.clone();
-        let chain = match &machine.occupancy {
-            Some(occupancy) => Chain::of(Box::new(occupancy), partition, work),
-            None => Chain::new(drawing.rule, partition, work)?,
+        let partition = problem.machine.partition.clone();
+        let chain = match &problem.machine.occupancy {
+            Some(occupancy) => Chain::of(Box::new(occupancy), partition, problem.work),
+            None => Chain::new(problem.drawing.rule, partition, problem.work)?,
         };
-        Ok(Product {
-            drawing,
-            machine,
-            work,
+        Ok(Product::with_chain(problem, chain))
+    }
+
+    /// One in which `chain` stands in for the model of the problem's rule.
+    pub fn with_chain(problem: &'a Problem, chain: Chain<'a>) -> Product<'a> {
+        Product {
+            drawing: problem.drawing,
+            machine: &problem.machine,
+            work: problem.work,
             round_limit: None,
-            step: drawing.step(),
+            step: problem.drawing.step(),
             chain,
             memories: IndexSet::default(),
             facts: Vec::new(),
@@ -110,7 +114,7 @@ impl<'a> Product<'a> {
             ends: IndexSet::default(),
             bytes: 0,
             bytes_forgotten: 0,
-        })
+        }
     }
 
     /// The vertices at which games start, with their chances.
@@ -170,6 +174,20 @@ impl<'a> Product<'a> {
         Ok(true)
     }
 
+    /// How many draws it takes to reach the last vertex that has been met, if they were explored.
+    pub fn depth(&self) -> usize {
+        let mut depths = vec![None; self.vertices()];
+        for (vertex, span) in self.spans.iter().enumerate() {
+            let depth = *depths[vertex].get_or_insert(0);
+            for link in &self.links[span.start as usize..span.end as usize] {
+                if let LinkTarget::Vertex(to) = link.to {
+                    depths[to as usize].get_or_insert(depth + 1);
+                }
+            }
+        }
+        depths.pop().flatten().unwrap_or(0)
+    }
+
     #[cold]
     fn make_links(&mut self, vertex: VertexId) -> Result<()> {
         let from = self.vertices[vertex];
@@ -212,6 +230,12 @@ impl<'a> Product<'a> {
             Some(stops) => Ok(stops),
             None => Ok(*known.insert(self.machine.stops(&self.memories[memory as usize])?)),
         }
+    }
+
+    /// Whether `given` holds at this vertex.
+    pub fn counts(&self, vertex: VertexId) -> Result<bool> {
+        self.machine
+            .counts(&self.memories[self.vertices[vertex].memory as usize])
     }
 
     /// How a game ends that stops at this vertex.
@@ -288,7 +312,7 @@ impl<'a> Product<'a> {
         number as u32
     }
 
-    fn number_end(&mut self, end: GameEnd) -> u32 {
+    pub fn number_end(&mut self, end: GameEnd) -> u32 {
         self.ends.insert_full(end).0 as u32
     }
 

@@ -6,6 +6,7 @@ use dashu_int::UBig;
 
 use super::absorption::Absorption;
 use super::calculation::{Mass, exact_or_numeric, finite, probability};
+use super::escape::Escape;
 use super::moments::Moments;
 use super::product::{Product, VertexId};
 use super::walk::{ForwardWalk, NEGLIGIBLE};
@@ -48,14 +49,39 @@ impl WaitCount {
     }
 }
 
+/// A product whose states go on for this many draws may well have no end of them.
+const DEEP: usize = 10_000;
+
 pub fn wait(problem: &Problem, count: WaitCount) -> Reply<Distribution> {
+    wait_in(Product::new(problem)?, count)
+}
+
+pub(super) fn wait_in(product: Product, count: WaitCount) -> Reply<Distribution> {
+    let work = product.work;
     let mut waiting = Waiting {
-        product: Product::new(problem)?,
+        product,
         count,
         lengths: None,
     };
     let (in_floats, exactly) = (Waiting::run::<f64>, Waiting::run::<UBig>);
-    exact_or_numeric(&mut waiting, in_floats, exactly, problem.work)
+    exact_or_numeric(&mut waiting, in_floats, exactly, work)
+}
+
+/// Refuses games that may never stop. It says nothing if the product seems to be endless.
+pub fn require_stop(problem: &Problem) -> Reply<()> {
+    let budget = &mut Budget::estimate();
+    let product = &mut Product::new(problem)?;
+    let start = product.start::<f64>(budget)?;
+    if !product.explore(Some(limits::ENDLESS_CHAIN_BYTES))? {
+        return Ok(());
+    }
+
+    let absorption = Absorption::explore(product, budget)?.ok_or_else(too_large)?;
+    let mut passes = Passes::new(product, &absorption, &start, budget)?;
+    match passes.may_never_stop {
+        true => Err(passes.never_stopping()?),
+        false => Ok(()),
+    }
 }
 
 /// The mean number of steps until `until` holds, which it must.
@@ -91,9 +117,26 @@ struct WaitSummary<S> {
 impl Waiting<'_> {
     fn run<M: Mass>(&mut self, budget: &mut Budget) -> Reply<Distribution> {
         let start = self.product.start::<M::Scalar>(budget)?;
+        if !M::Scalar::EXACT
+            && self.seems_to_count_for_ever()?
+            && let Some(lengths) = unless_too_large(self.short_walk(&start))?
+        {
+            budget.rule_out_exactness()?;
+            return self.by_walking(lengths);
+        }
         let Some(absorption) = Absorption::explore(&mut self.product, budget)? else {
             budget.rule_out_exactness()?;
-            return self.by_walking(&start);
+            let until = WalkEnd::Negligible {
+                most_links: limits::OPEN_WALK_STEPS,
+                may_forget: true,
+            };
+            let lengths = WaitLengths::walk(
+                &mut self.product,
+                &in_floats(&start),
+                until,
+                Extent::Unknown,
+            )?;
+            return self.by_walking(lengths);
         };
         let summary = self.summary(&absorption, &start, budget)?;
         let extent = match summary.moments {
@@ -110,7 +153,7 @@ impl Waiting<'_> {
             Some(lengths) => lengths,
             None => {
                 let uncounted = (1 - self.count.first()) as f64;
-                let solved = Some(Solved {
+                let solved = WalkEnd::Solved(Solved {
                     valued: summary.valued.float(),
                     mean_steps: summary.moments.as_ref().map(|it| it.0.value() + uncounted),
                 });
@@ -165,10 +208,26 @@ impl Waiting<'_> {
         })
     }
 
+    /// Whether a rule's own states seem to have no end, as where it remembers a gambler's money.
+    fn seems_to_count_for_ever(&mut self) -> Result<bool> {
+        let product = &mut self.product;
+        Ok(product.drawing.rule.keeps_variables()
+            && product.machine.is_finite()
+            && !product.explore(Some(limits::ENDLESS_CHAIN_BYTES))?
+            && product.depth() > DEEP)
+    }
+
+    /// A walk that is given up soon, and leaves the product as it is.
+    fn short_walk<S: Scalar>(&mut self, start: &[(VertexId, S)]) -> Result<WaitLengths> {
+        let until = WalkEnd::Negligible {
+            most_links: limits::SHORT_WALK_STEPS,
+            may_forget: false,
+        };
+        WaitLengths::walk(&mut self.product, &in_floats(start), until, Extent::Unknown)
+    }
+
     /// The whole answer from a walk, for a product that seems to be endless.
-    fn by_walking<S: Scalar>(&mut self, start: &[(VertexId, S)]) -> Reply<Distribution> {
-        let lengths =
-            WaitLengths::walk(&mut self.product, &in_floats(start), None, Extent::Unknown)?;
+    fn by_walking(&self, lengths: WaitLengths) -> Reply<Distribution> {
         let valued = lengths.valued;
         let first = self.count.first();
 
@@ -177,8 +236,11 @@ impl Waiting<'_> {
             if self.count != WaitCount::Wait {
                 return Err(Refusal::MayNeverStop { ever });
             }
-            let rest = lengths.distribution(first, 1.0, Extent::Unbounded)?;
-            return Ok(Distribution { ever, ..rest });
+            let rest = lengths.distribution(first, 1.0, Extent::Unknown)?;
+            let max = Maximum::Unbounded;
+            let mut wait = Distribution { ever, max, ..rest };
+            rows::drop_limit_points(&mut wait.points, 1.0 - lost);
+            return Ok(wait);
         }
         if valued == 0.0 {
             return Err(Refusal::ImpossibleGiven);
@@ -361,6 +423,15 @@ impl Extent {
     }
 }
 
+/// When a walk has gone far enough.
+#[derive(Clone, Copy)]
+enum WalkEnd {
+    /// When its shape is known.
+    Solved(Solved),
+    /// When the games that may yet end cannot matter.
+    Negligible { most_links: u64, may_forget: bool },
+}
+
 /// What a linear solve has shown of the games that end with a value.
 #[derive(Clone, Copy)]
 struct Solved {
@@ -386,18 +457,27 @@ struct WaitLengths {
 }
 
 impl WaitLengths {
-    /// Walks until the shape is known. If nothing was solved, that is when the games that are left
-    /// cannot matter.
     fn walk(
         product: &mut Product,
         start: &[(VertexId, f64)],
-        solved: Option<Solved>,
+        until: WalkEnd,
         extent: Extent,
     ) -> Result<WaitLengths> {
         let budget = &mut Budget::estimate();
         budget.rule_out_exactness()?;
         let mut walk = ForwardWalk::<f64>::new(start.to_vec());
-        walk.may_forget = solved.is_none();
+        let (solved, most_links) = match until {
+            WalkEnd::Solved(solved) => (Some(solved), limits::OPEN_WALK_STEPS),
+            WalkEnd::Negligible { most_links, .. } => (None, most_links),
+        };
+        walk.may_forget = matches!(
+            until,
+            WalkEnd::Negligible {
+                may_forget: true,
+                ..
+            }
+        );
+        let escape = Escape::of(product)?;
         let mut lengths = WaitLengths::default();
 
         let mut ended = RunningSum::default();
@@ -407,10 +487,15 @@ impl WaitLengths {
             lengths.valued = solved.map_or(total, |solved| solved.valued);
             lengths.rest = (lengths.valued - total).max(0.0);
 
-            let is_at_limit =
-                walk.links_followed > limits::OPEN_WALK_STEPS || steps == MOST_STEPS_OF_ALL;
+            let is_at_limit = walk.links_followed > most_links || steps == MOST_STEPS_OF_ALL;
             let is_done = match (solved, extent) {
                 (None, _) if is_at_limit => return Err(too_much_work()),
+                (None, _)
+                    if escape.is_some_and(|it| it.stops_after(steps) <= NEGLIGIBLE * total) =>
+                {
+                    *lengths.never.get_or_insert(0.0) += walk.chance_going();
+                    true
+                }
                 (None, _) => walk.chance_going() <= NEGLIGIBLE * total,
                 (Some(_), Extent::Steps(most)) => steps as u64 == most,
                 (Some(solved), _) if lengths.rest <= TAIL * solved.valued => true,

@@ -4,6 +4,7 @@ use dashu_base::BitTest;
 use dashu_int::UBig;
 
 use super::calculation::{Mass, bits_added_by};
+use super::leap::Leap;
 use super::product::{EndId, LinkTarget, Product, VertexId};
 use crate::base::error::Result;
 use crate::base::limits;
@@ -128,6 +129,28 @@ impl<M: Mass> ForwardWalk<M> {
             self.draw(product, budget, is_in_round)?;
         }
         Ok(())
+    }
+
+    /// Takes so many draws at once, in floats, if that is quicker. Says whether it did.
+    pub fn leap(&mut self, product: &mut Product, draws: u64) -> Result<bool> {
+        let Some(leap) = Leap::of(product, draws)? else {
+            return Ok(false);
+        };
+        let mut spread = vec![None; product.vertices()];
+        for (vertex, mass) in self.going.drain(..) {
+            spread[vertex] = Some(mass.float_over(&self.denominator));
+        }
+
+        let spread = leap.repeated(spread, draws, product.work)?;
+        for (place, chance) in spread.into_iter().enumerate() {
+            let Some(chance) = chance else { continue };
+            let mass = M::either(|| unreachable!("an exact walk never leaps"), chance);
+            match place.checked_sub(product.vertices()) {
+                Some(end) => *self.ended.at(end) += &mass,
+                None => self.going.push((place, mass)),
+            }
+        }
+        Ok(true)
     }
 
     /// Takes a draw in the games that `draws` picks. The others wait.

@@ -10,6 +10,7 @@ mod mistakes;
 mod numbers;
 mod options;
 mod reading;
+mod reductions;
 mod tabletop;
 mod wording;
 
