@@ -24,6 +24,8 @@ pub enum ErrorKind {
     Failure,
     /// An `assert` that did not hold.
     Assertion,
+    /// A check that can say neither yes nor no.
+    Undecided,
     /// The user asked to stop.
     Interrupted,
     /// Whoever was reading the output has gone.
@@ -65,7 +67,7 @@ impl Error {
         match self.0.kind {
             ErrorKind::ClosedPipe => 0,
             ErrorKind::Assertion => 1,
-            ErrorKind::Failure | ErrorKind::TooLarge => 2,
+            ErrorKind::Failure | ErrorKind::Undecided | ErrorKind::TooLarge => 2,
             ErrorKind::Interrupted => 130,
         }
     }

@@ -12,6 +12,7 @@ mod invoke;
 mod lines;
 
 mod nested;
+mod review;
 mod runner;
 mod saving;
 mod script;
@@ -36,7 +37,7 @@ use saving::RecordingHost;
 pub use script::Script;
 pub use viewer::{CONTINUATION, PROMPT, Viewer};
 
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::host::Host;
 use crate::output::render::Page;
 use crate::session::Session;
@@ -48,6 +49,7 @@ pub struct Interpreter {
     files: Rc<FileLog>,
     /// The calls of the scripts that were checked and not run.
     checked: check::Calls,
+    review: Option<review::Review>,
 }
 
 impl Interpreter {
@@ -57,6 +59,7 @@ impl Interpreter {
             session: Session::new(seed),
             files: Rc::default(),
             checked: check::Calls::default(),
+            review: None,
         }
     }
 
@@ -116,8 +119,12 @@ impl Interpreter {
     }
 
     /// Finishes checking a script that is not to be run, as if it followed the last such one.
-    pub fn check(&mut self, script: &Script) -> Result<()> {
-        self.checked.go_on_with(&script.calls)
+    /// Gives its mistakes.
+    pub fn check(&mut self, script: &Script, host: &dyn Host) -> Result<Vec<Error>> {
+        let review = self.review.get_or_insert_with(review::Review::new);
+        let mut mistakes = review.mistakes(script, host)?;
+        mistakes.extend(self.checked.go_on_with(&script.calls).err());
+        Ok(mistakes)
     }
 
     /// The script that `save` would write.

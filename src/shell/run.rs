@@ -169,7 +169,10 @@ impl Shell<'_> {
 
     fn execute(&mut self, script: &Script, options: RunOptions) -> Result<Ending> {
         if self.arguments.check {
-            return self.interpreter.check(script).map(|()| Ending::Done);
+            let mut mistakes = self.interpreter.check(script, self.terminal)?;
+            let last = mistakes.pop();
+            mistakes.iter().for_each(|it| self.terminal.report(it));
+            return last.map_or(Ok(Ending::Done), Err);
         }
         let words = match self.arguments.task {
             Task::Command(_) => &[][..],

@@ -7,7 +7,7 @@ use super::reasons::Attribution;
 use super::subject::{
     COLUMN, COUNTS, CheckInput, EACH, SEQUENCE, Subject, Totals, WHICH_SEQUENCE, with_log_options,
 };
-use crate::base::error::{Result, error};
+use crate::base::error::{ErrorKind, Result, error};
 use crate::base::names::{Item, Names};
 use crate::base::number::format;
 use crate::base::text;
@@ -58,7 +58,11 @@ fn audit(call: &mut Call) -> Result<Report> {
         CheckInput::Sequence(subject) => of_sequence(call, &subject),
         CheckInput::Totals(totals) => of_totals(call, &totals),
     };
-    report.map_err(call.blame_args())
+    report.map_err(|error| match error.kind() {
+        // No one word is to blame.
+        ErrorKind::Undecided => error,
+        _ => call.blame_args()(error),
+    })
 }
 
 fn of_sequence(call: &Call, subject: &Subject) -> Result<Report> {
@@ -187,7 +191,9 @@ fn answer(
             };
             (report.field("could_miss", missed), conclusion)
         }
-        (None, Err(shortfall)) => return Err(diagnoses::untestable(*shortfall)),
+        (None, Err(shortfall)) => {
+            return Err(diagnoses::untestable(*shortfall).of_kind(ErrorKind::Undecided));
+        }
     };
 
     report.text.push(Part::table(tests(Some(examination))));

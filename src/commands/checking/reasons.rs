@@ -40,8 +40,7 @@ impl Attribution<'_> {
         let pieces = self.subject.words(verdict.pieces);
         Err(error!("cannot tell whether {title} could have dealt {pieces}").help(
             "it has too many states to follow, and a search found neither a way to deal them nor \
-             a proof that there is none",
-        ))
+             a proof that there is none",).of_kind(ErrorKind::Undecided))
     }
 
     /// Adds the answer "no" to a report, with the position and the reason of the first failure.

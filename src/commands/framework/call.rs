@@ -176,6 +176,7 @@ impl<'a> Call<'a> {
             source,
             variables: &self.session.variables,
             functions: &self.session.functions,
+            groups: &self.session.groups,
             arguments: self.arguments,
             randomizers: &|name| self.randomizer(name),
             host: self.host,

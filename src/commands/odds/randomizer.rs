@@ -1,19 +1,18 @@
 //! `randomizer`.
 
-use std::sync::Arc;
-
 use super::loot;
 use crate::base::error::{Result, error};
 use crate::base::number::parse;
 use crate::base::source::Source;
 use crate::base::{limits, quoting, text};
 use crate::commands::framework::document;
-use crate::commands::framework::option::{Choice, Flag, WholeOption, WordOption};
+use crate::commands::framework::option::{ANYWAY, Choice, Flag, WholeOption, WordOption};
 use crate::commands::framework::{Arg, Call, Command, Handler, OptionSpec, Param, WordKind};
 use crate::language::rule;
 use crate::language::syntax::{Block, parse_rule};
 use crate::language::{Column, Form, Table};
 use crate::output::report::{Part, Report};
+use crate::randomizer::program::WrittenRule;
 use crate::randomizer::{Bags, History, Picks, Pity, Randomizer, Rule, catalog};
 use crate::weights::Weights;
 
@@ -98,6 +97,7 @@ pub static RANDOMIZER: Command = Command {
         TRIES.spec,
         PITY.spec,
         ASIDE.spec,
+        ANYWAY.spec,
         loot::TABLE.spec,
         loot::INDEPENDENT.spec,
         loot::ASSUME.spec,
@@ -259,15 +259,16 @@ fn of_rule(call: &Call, name: &str, block: &Block) -> Result<Randomizer> {
     for family in Family::VALUES {
         call.forbid(family.options(), "belongs to a family, and not to a rule")?;
     }
-    compiled(call, name, call.source, block)
+    let rule = call.compile(call.source, |outside| {
+        rule::compile(name, block, outside, |slip| call.doubt(slip))
+    })?;
+    Ok(summarized(name, rule))
 }
 
-fn compiled(call: &Call, name: &str, source: &Arc<Source>, block: &Block) -> Result<Randomizer> {
-    let rule = call.compile(source, |outside| rule::compile(name, block, outside))?;
-
+fn summarized(name: &str, rule: WrittenRule) -> Randomizer {
     let items = rule.names().iter().map(text::excerpt);
     let summary = format!("a rule that gives {}", text::listed(items, "and"));
-    Ok(Randomizer::new(name, &summary, rule))
+    Randomizer::new(name, &summary, rule)
 }
 
 fn of_family(call: &Call, name: &str, family: Family, file: Option<&Arg>) -> Result<Randomizer> {
@@ -280,12 +281,12 @@ fn of_family(call: &Call, name: &str, family: Family, file: Option<&Arg>) -> Res
     match (family, file) {
         (Family::Loot, _) => {
             let source = Source::new(format!("<{name}>"), &loot::rule_text(call, file)?);
-            let randomizer = compiled(
-                call,
-                name,
-                &source,
-                &parse_rule(&source).map_err(|it| it.in_source(&source))?,
-            )?;
+            let block = parse_rule(&source).map_err(|it| it.in_source(&source))?;
+            // No user wrote this rule, so what looks like a slip in it is none.
+            let rule = call.compile(&source, |outside| {
+                rule::compile(name, &block, outside, |_| Ok(()))
+            })?;
+            let randomizer = summarized(name, rule);
             Ok(Randomizer {
                 text: Some(source.text.as_str().into()),
                 ..randomizer

@@ -113,6 +113,29 @@ fn check_written_chance(chance: &Expression) -> Result<()> {
     Err(error.instead(chance.span, meant).at(chance.span))
 }
 
+/// The error for a call of `chance` that is `written` with a lone variable, whose value is above 1.
+/// Only a chance that is worked out may pass 1, as that of a pity timer does.
+pub fn overfull_chance(value: &Real, written: &str, call: Span) -> Option<Error> {
+    let (_, argument) = written.strip_suffix(')')?.split_once('(')?;
+    let variable = argument.trim();
+    let is_lone = variable
+        .trim_start_matches('$')
+        .chars()
+        .all(|c| c.is_alphanumeric() || c == '_');
+    if !is_lone || value.compare(&Real::ONE).is_le() {
+        return None;
+    }
+
+    let meant = match value.compare(&Real::whole(100)).is_le() {
+        true => format!("chance({variable} / 100)"),
+        false => format!("chance(1 / {variable})"),
+    };
+    let error = error!("a chance is from 0 to 1, and this is {}", value.brief());
+    let error = error.at(call).instead(call, meant);
+    let error = error.instead(call, format!("chance(min({variable}, 1))"));
+    Some(error.in_order_to("take it as certain").literally())
+}
+
 /// Checks a call of a built-in function, without running it. `others` could also have been meant.
 pub fn check_call(call: &FunctionCall, others: impl Iterator<Item = String>) -> Result<()> {
     function(call, || others.collect()).map(drop)

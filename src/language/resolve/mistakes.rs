@@ -24,11 +24,11 @@ pub fn check_bare_name<'s>(
         Wanted::Condition => "true or false",
         Wanted::List | Wanted::Candidates => "a list",
         Wanted::Comparable | Wanted::Value | Wanted::Argument if is_variable => {
-            return Err(error!("`{name}` could be the variable or the text")
-                .help(format!(
-                    "write `${name}` for the variable, or `\"{name}\"` for the text"
-                ))
-                .at(expression.span));
+            let error = error!("`{name}` could be the variable or the text").at(expression.span);
+            return Err(error
+                .instead(expression.span, format!("${name}"))
+                .instead(expression.span, format!("\"{name}\""))
+                .literally());
         }
         Wanted::Comparable | Wanted::Value | Wanted::Argument | Wanted::Entry => return Ok(()),
     };

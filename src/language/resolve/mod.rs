@@ -14,7 +14,7 @@ mod scope;
 mod script;
 mod words;
 
-pub use calls::{check_call, is_random};
+pub use calls::{check_call, is_random, overfull_chance};
 pub use context::{Context, Operand, Resolved, Wanted};
 pub use mistakes::{advice_on_name, check_bare_name, no_fields};
 pub use pass::resolve;

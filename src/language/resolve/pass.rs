@@ -184,6 +184,13 @@ impl<'s, 'e, C: Context<'s>> Pass<'_, 'e, C> {
             Function::Random(random) => RandomOperation::Call(random),
         };
         let terms = self.terms(operands)?;
+        if random == RandomOperation::Call(RandomFunction::Chance)
+            && let Some(chance) = terms[0].number()
+            && let written = self.context.scope().source.written(call.span)
+            && let Some(error) = calls::overfull_chance(chance, written, call.span)
+        {
+            return Err(error);
+        }
         self.context.random(random, terms, self.expression)
     }
 

@@ -5,14 +5,15 @@ use std::mem;
 
 use super::assembler::{Local, ONE, OpenJump, ZERO};
 use super::names::{RuleContext, RuleSurroundings, fail_if_literal};
+use super::slips;
 use crate::arithmetic::{Comparison, Datum, Lexicon, List, Operation, Operator, Term, Verbatim};
-use crate::base::error::{Result, error};
+use crate::base::error::{Error, Result, error};
 use crate::base::limits;
 use crate::base::source::{Place, Span};
 use crate::base::work::Work;
 use crate::language::resolve::{Resolved, Wanted, loop_entries, resolve_word};
 use crate::language::syntax::{
-    Block, Expression, ExpressionKind, FunctionDefinition, Headed, Identifier, LoopValues,
+    Block, Expression, ExpressionKind, FunctionDefinition, Headed, Identifier, LoopValues, Node,
     Question, Statement, StatementKind, ValueSource, Word, WordPart,
 };
 use crate::randomizer::program::{
@@ -22,15 +23,33 @@ use crate::randomizer::program::{
 /// The start of a statement.
 const STATEMENT: Instruction = Instruction::Line { is_statement: true };
 
-/// The rule that a block describes. It warns, through the host, of values that are never read.
-pub fn compile(name: &str, block: &Block, outside: &RuleSurroundings) -> Result<WrittenRule> {
+/// The rule that a block describes. `object` is given what looks like a mistake, and may let it
+/// pass. Any other value that is never read gets a warning.
+pub fn compile(
+    name: &str,
+    block: &Block,
+    outside: &RuleSurroundings,
+    object: impl Fn(Error) -> Result<()>,
+) -> Result<WrittenRule> {
     let mut compiler = Compiler::new(name, outside);
     compiler.context.has_rounds = true;
-    let rule = WrittenRule::new(compiler.rule(block)?, outside.host)?;
+    let program = compiler.rule(block)?;
+    let futility = slips::futility(&program, outside)?;
+    // If the rule cannot run either, that is the likely cause.
+    let rule = WrittenRule::new(program, outside.host)
+        .map_err(|fault| futility.clone().unwrap_or(fault))?;
+    futility.map_or(Ok(()), &object)?;
+
+    let mut stores = compiler.stores;
+    stores.retain(|store| rule.forgets_result(store.address));
+    if let Some(lost) = stores.iter().find(|store| store.is_update) {
+        object(slips::lost_update(lost.variable, block, outside))?;
+    }
 
     let mut warned = BTreeSet::new();
-    for &(address, Identifier { text: name, span }) in &compiler.stores {
-        if rule.forgets_result(address) && warned.insert(name) {
+    for store in stores.iter().filter(|store| !store.is_update) {
+        let Identifier { text: name, span } = store.variable;
+        if warned.insert(name) {
             let place = Place {
                 source: outside.source.clone(),
                 span: *span,
@@ -71,6 +90,7 @@ pub fn compile_randomizer(
         name,
         &Block::of(StatementKind::Give(Expression { kind, span }), span),
         outside,
+        Err,
     )
 }
 
@@ -82,7 +102,9 @@ pub fn compile_trial(
 ) -> Result<Trial> {
     let mut compiler = Compiler::new("", outside);
     compiler.context.is_trial = true;
-    Trial::new(compiler.trial(question, wanted)?, &Work::new(outside.host))
+    let program = compiler.trial(question, wanted)?;
+    slips::futility(&program, outside)?.map_or(Ok(()), Err)?;
+    Trial::new(program, &Work::new(outside.host))
 }
 
 pub fn compile_function(
@@ -131,8 +153,16 @@ struct Compiler<'a> {
     /// The slot of a function's result, and the jumps of its `return`s.
     result: Option<Slot>,
     returns: Vec<OpenJump>,
-    /// The instruction with which each `let` ends.
-    stores: Vec<(Address, &'a Identifier)>,
+    stores: Vec<Store<'a>>,
+}
+
+/// A `let`.
+struct Store<'a> {
+    /// The instruction with which it ends.
+    address: Address,
+    variable: &'a Identifier,
+    /// Whether its value is worked out from the same variable.
+    is_update: bool,
 }
 
 impl<'a> Compiler<'a> {
@@ -404,6 +434,7 @@ impl<'a> Compiler<'a> {
     ) -> Result<()> {
         let target = self.context.own[&*name.text];
         self.emit(STATEMENT, span)?;
+        let is_update = Node::Expression(value).refers(|it| it.name == name.text);
         let positions = indices
             .iter()
             .map(|index| self.value(Wanted::Number, index));
@@ -422,7 +453,11 @@ impl<'a> Compiler<'a> {
             self.emit(Instruction::Replace { target, operands }, span)?
         };
 
-        self.stores.push((address, name));
+        self.stores.push(Store {
+            address,
+            variable: name,
+            is_update,
+        });
         self.context.mark_assigned(target);
         Ok(())
     }

@@ -3,15 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::assembler::{Assembler, LONGEST_CONSTANT, Local};
 use crate::arithmetic::{
-    Datum, Operation, Phrase, RandomFunction, RandomOperation, Term, Verbatim,
+    Datum, List, Operation, Phrase, RandomFunction, RandomOperation, Real, Term, Verbatim,
 };
 use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::base::host::Host;
+use crate::base::number::parse;
 use crate::base::source::{Source, Span};
 use crate::base::{limits, quoting};
-use crate::language::question::MEASURES;
+use crate::language::question::{Groups, MEASURES};
 use crate::language::resolve::{
     Context, Functions, Operand, Resolved, Scope, Wanted, check_bare_name, check_call, no_fields,
     resolve,
@@ -21,7 +24,7 @@ use crate::language::syntax::{
 };
 use crate::language::{Value, Variables};
 use crate::randomizer::Randomizer;
-use crate::randomizer::program::{Slot, UserFunction};
+use crate::randomizer::program::{DrawnRandomizer, Slot, UserFunction};
 
 /// What a rule is defined among.
 pub struct RuleSurroundings<'a> {
@@ -29,6 +32,7 @@ pub struct RuleSurroundings<'a> {
     pub source: &'a Arc<Source>,
     pub variables: &'a Variables,
     pub functions: &'a Functions,
+    pub groups: &'a Groups,
     /// The script's arguments.
     pub arguments: &'a [String],
     /// Finds a randomizer by its name.
@@ -99,6 +103,18 @@ impl<'a> Context<'a> for RuleContext<'a> {
         match &of.kind {
             ExpressionKind::Name(name) if self.is_trial && let Some(&slot) = self.own.get(&**name) => {
                 Ok(Term::Variable(Local::Slot(slot)).into())
+            }
+            ExpressionKind::Name(name)
+                if wanted == Wanted::Candidates
+                    && !self.is_variable(name)
+                    && let Some(items) = self.surroundings.group(name, &self.code.drawn) =>
+            {
+                let values = items.iter().map(|item| match parse::number(item).and_then(|it| it.value()) {
+                    Ok(number) => Real::exact(number).map(Datum::Number),
+                    Err(_) => Ok(Datum::Text(item.as_str().into())),
+                });
+                let list = List::new(values.collect::<Result<_>>()?)?;
+                Ok(Resolved::Known(Datum::List(list).into()))
             }
             ExpressionKind::Pattern(_) => {
                 let expression = parse_in_trial(self.surroundings.source, of.span)?;
@@ -335,6 +351,38 @@ impl<'a> RuleContext<'a> {
 }
 
 impl<'a> RuleSurroundings<'a> {
+    /// The items of a group of the user's, or of one that comes with a randomizer in `drawn`. They
+    /// are spelt as those randomizers have them, and any that they lack are left out.
+    pub(super) fn group(&self, name: &str, drawn: &[DrawnRandomizer]) -> Option<Vec<String>> {
+        let randomizers = || drawn.iter().map(|drawn| &drawn.randomizer);
+        let Some(group) = self.groups.find(name) else {
+            return randomizers().find_map(|randomizer| {
+                let group = randomizer
+                    .rule
+                    .groups()
+                    .iter()
+                    .find(|it| it.is_called(name))?;
+                Some(
+                    group
+                        .items
+                        .iter()
+                        .map(|&item| randomizer.names()[item].to_owned())
+                        .collect(),
+                )
+            });
+        };
+
+        let names = randomizers()
+            .map(Randomizer::names)
+            .cartesian_product(group.items.iter().collect_vec());
+        let found = names
+            .filter_map(|(names, item)| Some(names[names.find(item)?].to_owned()))
+            .collect_vec();
+        if found.is_empty() {
+            return Some(group.items.iter().map(str::to_owned).collect());
+        }
+        Some(found)
+    }
     fn scope(&self) -> Scope<'a> {
         Scope::new(
             self.source,

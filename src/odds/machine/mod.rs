@@ -172,8 +172,8 @@ impl QuestionMachine {
         let (sign, level) = match bounds[..] {
             [least] if least > MISSING + 1 => (1.0, least),
             // A count that is not 0 is at least 1.
-[_, ..=0, least] if linear.least_step == 0 => (1.0, least),
-[least, beyond] if least == MISSING + 1 => (-1.0, 1 - beyond),
+            [_, ..=0, least] if linear.least_step == 0 => (1.0, least),
+            [least, beyond] if least == MISSING + 1 => (-1.0, 1 - beyond),
             _ => return None,
         };
         Some((

@@ -150,7 +150,7 @@ fn totals_typed_without_the_option_are_an_error_that_offers_it() {
 fn counts_that_cannot_be_audited_say_why() {
     let cases = [
         ("O=3 I=4", "depend on each other"),
-        ("Line=3 Lime=4", "no item `Lime`"),
+        ("Square=30 Lime=4", "no item `Lime`"),
         ("Line=0", "every count is 0"),
         ("Line=1.5", "whole number"),
         ("Line=3 line=4", "given twice"),

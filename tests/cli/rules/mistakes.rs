@@ -1,6 +1,7 @@
 //! Mistakes at a rule's definition, warnings, and faults in play.
 
-use crate::harness::{Outcome, script};
+use crate::harness::{Desk, Outcome, script};
+use crate::odds::assert_chance;
 
 fn defined(rule: &str) -> Outcome {
     script(&format!("randomizer r {{ {rule} }}"))
@@ -98,9 +99,148 @@ fn rules_nest_only_so_deep() {
 
 #[test]
 fn a_value_that_is_lost_at_the_end_of_the_round_gets_a_warning() {
-    let outcome = defined("let n = 0; if chance(($n + 1) / 9) { give a } else { let n = $n + 1 }");
+    let outcome = defined("let n = 0; if chance(($n + 1) / 9) { give a } else { let n = 5 }");
     assert_eq!(outcome.code, 0);
     assert!(outcome.err.contains("remember n"), "{}", outcome.err);
+}
+
+/// What the first suggestion of a script's error prints.
+#[track_caller]
+fn mended(source: &str, phrases: &[&str]) -> String {
+    // Only the top-level statement that failed is run again.
+    let outcome = script(&format!("if true {{ {source} }}"));
+    outcome.fails_with(phrases);
+    outcome.mended().swap_remove(0).out
+}
+
+#[test]
+fn a_count_that_is_lost_with_the_round_is_an_error_that_offers_remember() {
+    let round =
+        "if $misses == 2 or chance(10%) { give hit } else { let misses = $misses + 1; give miss }";
+    for (before, start) in [
+        ("", "let misses = 0;"),
+        (
+            "",
+            "let other = roll(1); if $other == 0 { give x }; let misses = 0;",
+        ),
+        ("let misses = 0;", ""),
+    ] {
+        let source = format!("{before} randomizer r {{ {start} {round} }}; odds hit within 3");
+        let printed = mended(&source, &["never read", "remember misses"]);
+        assert!(printed.contains("always"), "{printed}");
+    }
+}
+
+#[test]
+fn a_name_that_the_value_can_never_be_is_an_error_that_offers_one_that_it_can() {
+    let cases = [
+        ("if draw(cards) == aces", "1/13"),
+        ("if draw(cards) != aces", "12/13"),
+        ("if draw(coin) == Heads", "1/2"),
+        ("if i == draw(bag)", "1/7"),
+        (
+            "let piece = draw(bag); let same = $piece; if $same == i",
+            "1/7",
+        ),
+        ("if draw(bag) in [S, z]", "2/7"),
+        ("if count(sample([red, blue, green], 2), gren) == 1", "2/3"),
+    ];
+    for (test, chance) in cases {
+        let source = format!("randomizer r {{ {test} {{ give y }} }}; odds y");
+        let printed = mended(&source, &["can never be"]);
+        assert!(
+            printed.contains(&format!("{chance} =")),
+            "{test}: {printed}"
+        );
+    }
+
+    defined("let sought = Q; if draw(bag) == $sought { give y }").fails_with(&["can never be `Q`"]);
+    defined("while draw(coin) != Heads { }; give y").fails_with(&["can never be `Heads`"]);
+    assert!(mended("odds draw(coin) == Heads", &["can never be"]).contains("1/2"));
+}
+
+#[test]
+fn a_name_that_may_yet_be_meant_is_no_mistake() {
+    let sources = [
+        "randomizer r { remember mode = easy; if $mode == hard { give a } else { give b } }",
+        "weights a=0 b=1 c=1; randomizer r { if draw(weights) == a { give y } else { give n } }",
+        "let all = [S, Swamp]; randomizer r { if draw(bag) in $all { give y } }",
+        "randomizer r { if \"n${roll(2000) * roll(2000)}\" == n4 { give y } else { give n } }",
+        "randomizer r --anyway { if draw(coin) == Heads { give y } }",
+    ];
+    for source in sources {
+        assert_eq!(script(source).text(), "");
+    }
+}
+
+#[test]
+fn in_takes_a_group() {
+    let rule = "group snakes s z; randomizer r { if draw(bag) in snakes { give y } }";
+    assert_chance(&format!("{rule}; odds y"), "2/7");
+}
+
+#[test]
+fn a_variable_that_is_no_fraction_is_no_chance() {
+    for source in [
+        "let p = 75; randomizer r { if chance($p) { give y } }; odds y",
+        "randomizer r { let p = 75; if chance($p) { give y } }; odds y",
+        "randomizer r { remember p = 75; if chance($p) { give y } }; odds y",
+    ] {
+        let printed = mended(source, &["a chance is from 0 to 1, and this is 75"]);
+        assert!(printed.contains("3/4"), "{printed}");
+    }
+    assert_chance(
+        "let p = 75%; randomizer r { if chance(2 * $p) { give y } }; odds y",
+        "1",
+    );
+}
+
+#[test]
+fn a_variables_bare_name_is_offered_both_ways() {
+    let outcome = script("let a = x; let b = x; assert $a != b");
+    let codes: Vec<i32> = outcome.mended().iter().map(|it| it.code).collect();
+    assert_eq!((outcome.code, codes), (2, vec![1, 0]));
+}
+
+fn checked(source: &str) -> Outcome {
+    Desk::new().run(&["--check", "-e", source])
+}
+
+#[test]
+fn check_reports_every_mistake_that_it_can_see() {
+    let rule = "randomizer r { remember pulls = 0; if $puls > $1 or chance(75) { give a } }";
+    let outcome = checked(&format!("{rule}; echo $total"));
+    assert_eq!(outcome.code, 2);
+    for mistake in ["no variable `$puls`", "this is 75", "no variable `$total`"] {
+        assert!(outcome.err.contains(mistake), "{}", outcome.err);
+    }
+
+    for source in [
+        "let p = 75; randomizer r { if chance($p) { give y } }",
+        "randomizer r { if draw(coin) == Heads { give y } }",
+        "randomizer r { let n = 0; let n = $n + 1; give a }",
+    ] {
+        assert_eq!(
+            checked(source).err.lines().next(),
+            script(source).err.lines().next()
+        );
+        assert_eq!(checked(source).code, 2);
+    }
+}
+
+#[test]
+fn check_passes_what_depends_on_running() {
+    let sources = [
+        "pool red blue; randomizer r { if draw(bag) == red { give y } }",
+        "group odd_ones a; randomizer r { if pick([a, b]) in odd_ones { give y } }",
+        "let p = 75; let p = $p / 100; randomizer r { if chance($p) { give y } }",
+        "sweep p in 0..1 { randomizer r { if chance($p) { give y } }; odds y }",
+        "function f(n) = $n + 1; randomizer r { give f(${size:-2}) }",
+        "run other; echo $total",
+    ];
+    for source in sources {
+        assert_eq!(checked(source).text(), "");
+    }
 }
 
 #[test]
@@ -111,7 +251,8 @@ fn a_first_value_that_is_always_replaced_gets_none() {
 
 #[test]
 fn a_bare_word_that_is_a_variables_name_is_an_error() {
-    defined("let piece = pick([a, b]); if $piece == a { give piece }").fails_with(&["`$piece`"]);
+    defined("let piece = pick([a, b]); if $piece == a { give piece }")
+        .fails_with(&["give $piece", "give \"piece\""]);
 }
 
 #[test]

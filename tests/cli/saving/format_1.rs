@@ -117,3 +117,14 @@ fn a_script_that_the_page_has_marked_is_upgraded_and_may_write_and_quit() {
     assert_eq!(desk.run(&["old"]).text(), "");
     assert_eq!(desk.read("r.txt"), "7+1\n");
 }
+
+#[test]
+fn a_check_that_said_yes_unchecked_still_does() {
+    let session = "randomizer r { give draw(tgm3) }
+        let v = verify SJ --as r
+        repeat 1 { audit --counts H=1 --as coin; let x = 1 }
+        randomizer twins { give shuffle([a, b]) }
+        assert verify aa --as twins\n";
+    let desk = Desk::new().with("old", [HEADER, session].concat());
+    assert_eq!(desk.script("run old; echo $v $x").text(), "yes\ntrue 1");
+}

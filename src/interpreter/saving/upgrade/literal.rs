@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::suggestion::Suggestion;
 use crate::interpreter::frame::Ending;
 use crate::interpreter::runner::Runner;
 use crate::interpreter::saving::opening::Opening;
@@ -48,12 +49,35 @@ pub fn run(opening: &mut Opening, mut statement: String, line: usize) -> Result<
 }
 
 fn mended(statement: &str, error: &Error) -> Option<String> {
-    let suggestion = error.literal_suggestion()?;
+    let suggestion = error.literal_suggestion().or_else(|| as_a_yes(error))?;
     let mut text = error.place()?.source.text.clone();
     // The error may lie in a script that the statement runs.
     (text == statement).then(|| {
         text.replace_range(suggestion.span.range(), &suggestion.text);
         text
+    })
+}
+
+/// The first release said yes to what it could not check, and to what was too short to fail.
+fn as_a_yes(error: &Error) -> Option<Suggestion> {
+    let place = error.place()?;
+    let before = place.source.text[..place.span.start].trim_end_matches(' ');
+    let is_statement = before.is_empty() || before.ends_with(['{', ';', '\n']);
+    let is_verify = place
+        .source
+        .written(place.span)
+        .to_lowercase()
+        .starts_with("verify ");
+
+    let text = match error.kind() {
+        ErrorKind::Undecided if is_statement => "echo yes",
+        ErrorKind::Undecided => "true",
+        ErrorKind::Assertion if is_verify => "true",
+        _ => return None,
+    };
+    Some(Suggestion {
+        span: place.span,
+        text: text.to_owned(),
     })
 }
 

@@ -192,7 +192,15 @@ impl<'a> Rewriter<'a> {
             first.text = quoted(&first.text);
         }
         match words.get(start).and_then(|word| commands::find(&word.text)) {
-            Some(_) if !self.is_in_rule() => self.command(&mut words[start..]),
+            Some(command) if !self.is_in_rule() => {
+                self.command(&mut words[start..]);
+                // Of `tgm3` only the first piece was checked, as it still is of `tgm2`.
+                for word in words.iter_mut().filter(|_| command.name == "verify") {
+                    if is(word, "tgm3") || is(word, "--as=tgm3") {
+                        word.text = word.text.replace('3', "2");
+                    }
+                }
+            }
             _ => {
                 self.comparisons_with_truths(words);
                 self.expression(words.iter_mut().collect(), true);

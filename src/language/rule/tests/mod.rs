@@ -31,7 +31,9 @@ type Opening = Vec<(String, bool)>;
 fn compiled(block: &str, drawn: Option<&Randomizer>) -> Result<WrittenRule> {
     let source = &Source::new("rule", block);
     let block = parse_rule(source)?;
-    surroundings(source, drawn, |outside| compile("tested", &block, outside))
+    surroundings(source, drawn, |outside| {
+        compile("tested", &block, outside, |_| Ok(()))
+    })
 }
 
 /// Compiles something in a session that has nothing but the randomizer `drawn`.
@@ -44,6 +46,7 @@ fn surroundings<T>(
         source,
         variables: &Variables::new(),
         functions: &Functions::new(),
+        groups: &Default::default(),
         arguments: &[],
         randomizers: &|_| drawn.cloned().ok_or_else(|| error!("none")),
         host: &Unwatched,

@@ -49,7 +49,7 @@ impl<'a> Node<'a> {
     }
 
     /// Calls `visit` on each reference within it.
-    pub fn each_reference(self, mut visit: impl FnMut(&Reference)) {
+    pub fn each_reference(self, mut visit: impl FnMut(&'a Reference)) {
         self.walk(&mut |node| {
             match node {
                 Node::Expression(expression) => expression.each_reference(&mut visit),
@@ -58,6 +58,13 @@ impl<'a> Node<'a> {
             }
             true
         });
+    }
+
+    /// The references within it, in the order written.
+    pub fn references(self) -> Vec<&'a Reference> {
+        let mut references = Vec::new();
+        self.each_reference(|reference| references.push(reference));
+        references
     }
 
     /// Whether any reference within it passes a test.

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod data_flow;
+mod futility;
 mod interval;
 mod propagation;
 
@@ -9,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::bounds::Bounds;
 pub use self::data_flow::{Demand, DrawnClasses, Liveness, reached_by_result};
+pub use self::futility::{Futility, FutilityKind};
 use self::propagation::operand_bounds;
 use super::code::{Address, Constant, Instruction, Operand, Program};
 use crate::arithmetic::{
