@@ -38,7 +38,7 @@ pub const JSON_KEYS: usize = 100;
 pub const NESTING: usize = 64;
 /// The bytes of a value as text.
 pub const TEXT_BYTES: usize = 256 * MIB;
-/// The bytes that all the variables of a session hold.
+/// The bytes that all the variables, randomizers and groups of a session hold.
 pub const HELD_BYTES: usize = 1024 * MIB;
 /// The items of a pool, a table or a list.
 pub const ITEMS: usize = 10_000_000;

@@ -1,16 +1,20 @@
-//! The limit on the memory that all of a session's variables take together.
+//! The limit on the memory that all of a session's variables, randomizers and groups take together.
 
 use rustc_hash::FxHashSet;
 
+use super::Session;
 use crate::arithmetic::{Datum, List};
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::language::{Phrase, ReportValue, Value, Variables};
+use crate::base::names::Names;
+use crate::language::{Phrase, ReportValue, Value};
 
 const ENTRY_BYTES: usize = size_of::<Datum<Phrase>>();
+/// About what an item takes, with its name and its weight.
+const ITEM_BYTES: usize = 48;
 /// A shorter text counts each time that it is met, since remembering it would cost more.
 const SHARED_TEXT_BYTES: usize = 256;
-/// How far the bound must have risen before the variables are measured again.
+/// How far the bound must have risen before the session is measured again.
 const SLACK: usize = limits::HELD_BYTES / 32;
 
 /// Measuring takes time, so it is put off for as long as a bound shows that all is well.
@@ -20,21 +24,39 @@ pub struct Holdings {
     added: usize,
 }
 
-impl Holdings {
-    pub fn grow(&mut self, bytes: usize, variables: &Variables) -> Result<()> {
-        self.added += bytes;
-        if self.added < SLACK || self.measured + self.added <= limits::HELD_BYTES {
+impl Session {
+    /// Fails if it holds too much, now that at most so many bytes have been added.
+    pub fn count_stored(&mut self, bytes: usize) -> Result<()> {
+        let Holdings { measured, added } = &mut self.holdings;
+        *added += bytes;
+        if *added < SLACK || *measured + *added <= limits::HELD_BYTES {
             return Ok(());
         }
 
-        let mut meter = Meter::default();
-        self.measured = variables.values().map(|value| meter.value(value)).sum();
-        self.added = 0;
-        if self.measured > limits::HELD_BYTES {
-            let error = limits::exceeded_bytes("what the variables hold", limits::HELD_BYTES);
-            return Err(error.help("let go of one that you no longer need, as in `let old = 0`"));
+        let measured = self.measure();
+        self.holdings = Holdings { measured, added: 0 };
+        if measured > limits::HELD_BYTES {
+            let error = limits::exceeded_bytes("what this session holds", limits::HELD_BYTES);
+            return Err(
+                error.help("let go of a value that you no longer need, as in `let old = 0`")
+            );
         }
         Ok(())
+    }
+
+    /// As [`count_stored`](Self::count_stored), for a randomizer or a group with these items.
+    pub fn count_items(&mut self, items: usize) -> Result<()> {
+        self.count_stored(items * ITEM_BYTES)
+    }
+
+    fn measure(&self) -> usize {
+        let mut meter = Meter::default();
+        let values: usize = self.variables.values().map(|it| meter.value(it)).sum();
+
+        let randomizers = self.user_randomizers().map(|it| &**it.names());
+        let names = randomizers.chain(self.groups.iter().map(|group| &*group.items));
+        let items: usize = names.filter(|&it| meter.is_new(it)).map(Names::count).sum();
+        values + items * ITEM_BYTES
     }
 }
 

@@ -19,7 +19,7 @@ pub use self::holdings::{copied_bytes, fresh_bytes};
 use crate::bag::Pool;
 use crate::base::error::{Result, error};
 use crate::base::random::Generator;
-use crate::base::text;
+use crate::base::text::{self, TextList};
 use crate::blocks::Blocks;
 use crate::language::Variables;
 use crate::language::question::Groups;
@@ -41,6 +41,8 @@ pub struct Session {
     pub simulations: Generator,
     pub pool: Arc<Pool>,
     pub weights: Arc<Weights>,
+    /// The other columns of the file that the weights came from.
+    pub carried_columns: Rc<[CarriedColumn]>,
     pub blocks: Arc<Blocks>,
     /// The user's own, by name in lower case.
     randomizers: RedBlackTreeMap<String, Randomizer>,
@@ -56,6 +58,12 @@ pub struct Session {
     /// The last sequence dealt or checked.
     pub recording: Option<Recording>,
     pub journal: Journal,
+}
+
+/// A column of a file, with a cell for each item in turn.
+pub struct CarriedColumn {
+    pub heading: String,
+    pub cells: TextList,
 }
 
 /// A randomizer that a command may be about without naming it.
@@ -80,6 +88,7 @@ impl Session {
             simulations: simulations(seed),
             pool: Arc::default(),
             weights: Arc::default(),
+            carried_columns: Rc::default(),
             blocks: Arc::default(),
             randomizers: RedBlackTreeMap::new(),
             defaults: Rc::new(vec![DefaultRandomizer::Bag, DefaultRandomizer::Weights]),
@@ -115,6 +124,7 @@ impl Session {
     /// Puts back the default weights, which do not count as having been set.
     pub fn reset_weights(&mut self) {
         self.weights = Arc::default();
+        self.carried_columns = Rc::default();
         self.withdraw(&DefaultRandomizer::Weights);
         Rc::make_mut(&mut self.defaults).push(DefaultRandomizer::Weights);
     }
@@ -129,11 +139,6 @@ impl Session {
     /// Lets commands be about one of the user's randomizers only when they name it.
     pub fn set_aside(&mut self, name: &str) {
         self.withdraw(&DefaultRandomizer::Own(name.to_lowercase()));
-    }
-
-    /// Fails if the variables hold too much, now that at most so many bytes have been added.
-    pub fn count_stored(&mut self, bytes: usize) -> Result<()> {
-        self.holdings.grow(bytes, &self.variables)
     }
 
     fn promote(&mut self, default: DefaultRandomizer) {

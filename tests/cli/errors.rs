@@ -12,6 +12,18 @@ fn assert_error_snapshot(name: &str, script: &str) {
     let code = if name.starts_with("failed") { 1 } else { 2 };
     assert_eq!((outcome.code, &*outcome.out), (code, ""));
 
+    // These have a second mistake, or would never end.
+    let is_mendable = ![
+        "missing_file",
+        "misspelt_keyword",
+        "unknown_clause",
+        "unquoted_name",
+    ]
+    .contains(&name);
+    if code == 2 && is_mendable {
+        outcome.fails_with(&[]);
+    }
+
     let mut settings = insta::Settings::clone_current();
     settings.set_omit_expression(true);
     settings.set_prepend_module_to_snapshot(false);

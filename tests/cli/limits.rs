@@ -158,6 +158,6 @@ fn all_the_variables_together_have_a_limit() {
     let texts = "let s = \"ab\"; repeat 26 { let s = \"$s$s\" }; let a = [0] * 20
                  for i in 1..20 { let a[$i] = \"$s$i\" }";
     for script in [&lists, texts] {
-        capped(Desk::new(), 2048, script).fails_with(&["the variables hold", "1,024 MiB"]);
+        capped(Desk::new(), 2048, script).fails_with(&["this session holds", "1,024 MiB"]);
     }
 }

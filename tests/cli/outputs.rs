@@ -92,6 +92,40 @@ fn a_workbook_has_names_as_text_and_figures_as_numbers() {
 }
 
 #[test]
+fn tuned_weights_are_numbers_and_keep_their_other_columns() {
+    let desk = Desk::new().with(
+        "loot.csv",
+        "Item,Tier,Weight,Value\nSword,8/27,60,-2.5\nCrown,rare,1,900\n",
+    );
+    let tune =
+        "weights @loot.csv --names Item --column Weight; weights --update Crown=2% --out a.xlsx";
+    desk.script(&format!("{tune}; weights @a.xlsx --out book.xlsx"))
+        .text();
+
+    let mut book: Xlsx<_> = calamine::open_workbook(desk.path("book.xlsx")).unwrap();
+    let sheet = book.worksheet_range("Sheet1").unwrap();
+    let column = |heading: &str| {
+        let headings = sheet.headers().unwrap();
+        assert_eq!(headings.iter().filter(|it| *it == heading).count(), 1);
+        let place = headings.iter().position(|it| it == heading).unwrap();
+        [1, 2].map(|row| sheet[(row, place)].clone())
+    };
+    assert_eq!(column("weight"), [60.0, 60.0 / 49.0].map(Data::Float));
+    assert_eq!(column("chance_denominator"), [50.0, 50.0].map(Data::Float));
+    assert_eq!(column("Value"), [-2.5, 900.0].map(Data::Float));
+    assert_eq!(
+        column("Tier"),
+        ["8/27", "rare"].map(|it| Data::String(it.into()))
+    );
+}
+
+#[test]
+fn shares_that_look_like_chances_read_back() {
+    let script = "weights a=0.4 b=0.5 --relative --out w.csv; weights @w.csv; odds a";
+    assert_eq!(json(script)["chance"]["exact"], "4/9");
+}
+
+#[test]
 fn a_workbook_keeps_every_digit_of_a_long_fraction() {
     let rows = workbook("weights a=1 b=1e20");
     assert!(rows[1].contains(&Data::String(format!("1{:020}", 1))));

@@ -94,6 +94,15 @@ impl Precision {
     }
 }
 
+/// The fraction with a denominator of up to a million that a spreadsheet's 15 digits stand for, if
+/// they are no whole number and there is one.
+pub fn simple_fraction(float: f64) -> Option<RBig> {
+    let shown: f64 = format!("{float:.14e}").parse().ok()?;
+    let [low, high] = [1.0 - 1e-14, 1.0 + 1e-14].map(|it| RBig::try_from(shown * it).ok());
+    let simplest = RBig::simplest_in(low?, high?);
+    (shown.fract() != 0.0 && *simplest.denominator() <= 1_000_000_u32.into()).then_some(simplest)
+}
+
 /// Whether chances with this sum are within the one point of 1 that rounding may have cost.
 pub fn is_about_one(sum: f64) -> bool {
     (0.99..=1.01).contains(&sum)

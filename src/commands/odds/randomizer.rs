@@ -196,6 +196,7 @@ fn randomizer(call: &mut Call) -> Result<Report> {
 
     call.session.captures.note(&defined.name, variables);
     call.session.define_randomizer(defined.clone());
+    call.session.count_items(defined.names().count())?;
     if call.get(ASIDE) {
         call.session.set_aside(&defined.name);
     }

@@ -1,6 +1,8 @@
 //! The names and numbers of a pool or a table, from a file or typed as `a=1 b=2`, `a = 1, b = 2` or
 //! `a:1 b:2`.
 
+use std::iter::zip;
+
 use indexmap::IndexMap;
 
 use super::chances::{RELATIVE, REST};
@@ -10,11 +12,13 @@ use crate::base::names::{Names, too_many_items};
 use crate::base::number::Precision;
 use crate::base::number::parse::DecimalMark;
 use crate::base::source::Span;
+use crate::base::text::TextList;
 use crate::base::{limits, text};
 use crate::commands::framework::document::{self, NamedFile, PATH};
 use crate::commands::framework::option::{Choice, ChoiceOption, Flag, WordOption};
 use crate::commands::framework::{Arg, Call, OptionSpec, WordKind};
 use crate::input::Origin;
+use crate::session::CarriedColumn;
 
 use crate::input::table::{
     self, Repeats, TableAmount, TableEntry, TableFormat, TableOptions, TablePurpose, TableReading,
@@ -158,6 +162,32 @@ impl<'a> GivenEntries<'a> {
                 .filter_map(|arg| arg.text.rsplit_once(['=', ':']))
                 .any(|(_, number)| is_odds(number)),
         }
+    }
+
+    /// The columns of their file that have neither the names nor the numbers. An item that is on
+    /// several rows has the cells of its first.
+    pub fn other_columns(&self) -> Result<Vec<CarriedColumn>> {
+        let EntrySource::File { reading, .. } = &self.source else {
+            return Ok(Vec::new());
+        };
+        let empty = |(_, heading): &(usize, String)| CarriedColumn {
+            heading: heading.clone(),
+            cells: TextList::default(),
+        };
+        let mut columns: Vec<_> = reading.other_columns.iter().map(empty).collect();
+        if columns.is_empty() {
+            return Ok(columns);
+        }
+
+        let mut seen = Names::default();
+        for (name, cells) in reading.carried_cells() {
+            self.host.poll()?;
+            if self.repeats_add_up() && !seen.insert(name)?.1 {
+                continue;
+            }
+            zip(&mut columns, cells).for_each(|(column, cell)| column.cells.push(cell));
+        }
+        Ok(columns)
     }
 
     /// Whether one more could be typed as `NAME=NUMBER`.

@@ -48,7 +48,9 @@ fn group(call: &mut Call) -> Result<Report> {
                 members.insert(member)?;
             }
         }
+        let count = members.count();
         call.session.groups.insert(&name.text, members);
+        call.session.count_items(count)?;
     }
 
     let Some(group) = call.session.groups.find(&name.text) else {

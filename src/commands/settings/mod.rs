@@ -3,6 +3,7 @@
 pub mod blocks;
 mod chances;
 pub mod entries;
+mod exported;
 pub mod group;
 pub mod pool;
 pub mod state;

@@ -11,6 +11,7 @@ use indexmap::IndexMap;
 
 use super::chances::{self, Notation, RELATIVE, REST, shown_sum};
 use super::entries::{GivenEntries, OPTIONS, UPDATE};
+use super::exported;
 use super::pool::with_items;
 use crate::base::error::{Result, error};
 
@@ -58,7 +59,14 @@ fn weights(call: &mut Call) -> Result<Report> {
     let report = Report::default()
         .field("total", call.session.weights.given_total())
         .chart(Chart::of_chances(title, &table, "one pick"));
-    Ok(with_items(report, call, table, "chance").notes(note))
+    let rows = exported::rows(
+        table.clone(),
+        &call.session.weights,
+        call.session.carried_columns.clone(),
+    );
+    Ok(with_items(report, call, table, "chance")
+        .rows(rows)
+        .notes(note))
 }
 
 /// Sets the weights, and says what their file was read as.
@@ -70,6 +78,7 @@ fn set(call: &mut Call) -> Result<Option<String>> {
         variables.extend(call.session.captures.variables("weights"));
         updated(&call.session.weights, &entries)?
     } else {
+        call.session.carried_columns = entries.other_columns()?.into();
         from_entries(&entries, call)?
     };
     call.session.captures.note("weights", variables);

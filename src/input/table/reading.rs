@@ -8,8 +8,8 @@ use super::amount::{TableAmount, rolls_and_rate};
 use super::marks::{self, MarkCustom};
 use super::{Grid, GridRow, TablePurpose, TableRequest};
 use crate::base::error::{Error, Result, error};
-use crate::base::number::format;
 use crate::base::number::parse::DecimalMark;
+use crate::base::number::{format, simple_fraction};
 use crate::base::text;
 use crate::input::Origin;
 use crate::input::records::header::Headings;
@@ -20,6 +20,8 @@ pub struct TableReading {
     pub description: String,
     pub warnings: Vec<String>,
     pub repeats: Repeats,
+    /// The place and the heading of each column that has neither the names nor the numbers.
+    pub other_columns: Vec<(usize, String)>,
     /// Whether it is one of several sections that its own form knows of.
     pub(super) has_sections: bool,
     /// A row for each entry.
@@ -103,6 +105,7 @@ impl TableReading {
             description: description.into(),
             warnings: Vec::new(),
             repeats: Repeats::Unexpected,
+            other_columns: Vec::new(),
             has_sections: false,
             grid,
             names: 0,
@@ -128,6 +131,38 @@ impl TableReading {
             groups: Some(2),
             ..TableReading::of(grid, description, request)
         })
+    }
+
+    /// Each entry's name, and its cells in the other columns.
+    pub fn carried_cells(&self) -> impl Iterator<Item = (&str, impl Iterator<Item = &str>)> {
+        self.grid.rows().map(|row| {
+            let cells = self
+                .other_columns
+                .iter()
+                .map(move |&(place, _)| row.cell(place));
+            (row.cell(self.names), cells)
+        })
+    }
+
+    /// In a workbook that tetro wrote, a weight such as 1/3 has been rounded.
+    fn restored(&self, amount: TableAmount, row: GridRow) -> TableAmount {
+        let is_float = self
+            .numbers
+            .as_ref()
+            .is_some_and(|it| row.typed(it.index).kind == CellKind::Number);
+        match &amount {
+            TableAmount::Number(number)
+                if is_float
+                    && self
+                        .other_columns
+                        .iter()
+                        .any(|(_, it)| it == "whole_weight")
+                    && let Some(fraction) = simple_fraction(number.to_f64().value()) =>
+            {
+                TableAmount::Number(fraction.relax())
+            }
+            _ => amount,
+        }
     }
 
     /// The number of its entries.
@@ -213,7 +248,7 @@ impl TableReading {
             .map(|column| column.amount(row, name.text));
         Ok(TableEntry {
             name: name.text,
-            amount: amount.unwrap_or(Ok(TableAmount::Unstated))?,
+            amount: self.restored(amount.unwrap_or(Ok(TableAmount::Unstated))?, row),
             group: self.groups.map_or("", |column| row.cell(column)),
             line: row.line,
         })

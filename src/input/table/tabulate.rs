@@ -122,12 +122,22 @@ impl Cut {
                 let width = header
                     .map(|header| header.written + usize::from(header.cell(0) != headings.get(0)));
                 let (names, groups) = (chosen.names.index, chosen.groups);
+                let is_read =
+                    |place| place == names || numbers.as_ref().is_some_and(|it| it.index == place);
+                let other_columns = columns
+                    .all
+                    .iter()
+                    .filter(|it| !is_read(it.index) && !it.heading.is_empty());
+                let other_columns = other_columns
+                    .map(|it| (it.index, it.heading.to_owned()))
+                    .collect();
                 let mut reading = TableReading {
                     names,
                     numbers,
                     groups,
                     width,
                     headings: headings.clone(),
+                    other_columns,
                     ..TableReading::of(self.grid, description, request)
                 };
                 totals::leave_out(&mut reading, request)?;

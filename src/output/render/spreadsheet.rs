@@ -9,7 +9,7 @@ use rust_xlsxwriter::{self as xlsx, Worksheet, XlsxError};
 use super::{Format, Page, json, pieces};
 use crate::arithmetic::Datum;
 use crate::base::error::{Error, Result, error};
-use crate::base::number::{Number, format};
+use crate::base::number::{Number, format, parse, simple_fraction};
 use crate::base::quoting::is_formula;
 use crate::base::watch::Watch;
 use crate::base::{limits, text};
@@ -52,6 +52,8 @@ pub enum SheetCell {
     Bool(bool),
     /// A number, in all its digits.
     Digits(String),
+    /// A number as it is written, such as `1/3`, and the float that a workbook has for it.
+    Figure(String, f64),
     /// It is empty for a blank cell.
     Text(String),
 }
@@ -61,6 +63,9 @@ impl SheetCell {
     pub fn of(value: &Value, escape: fn(&str) -> String) -> SheetCell {
         match value {
             Value::Datum(Datum::Bool(truth)) => SheetCell::Bool(*truth),
+            Value::Word(word) if let Some(number) = float_of(word) => {
+                SheetCell::Figure(escape(word), number)
+            }
             Value::Datum(Datum::Text(text)) | Value::Word(text) => SheetCell::Text(escape(text)),
             Value::Report(ReportValue::Plain(plain)) => SheetCell::number(json::number(plain)),
             Value::Report(ReportValue::Number(number)) => {
@@ -84,7 +89,7 @@ impl SheetCell {
     fn text(self) -> String {
         match self {
             SheetCell::Bool(truth) => truth.to_string(),
-            SheetCell::Digits(text) | SheetCell::Text(text) => text,
+            SheetCell::Digits(text) | SheetCell::Figure(text, _) | SheetCell::Text(text) => text,
         }
     }
 }
@@ -227,6 +232,7 @@ fn write_row(sheet: &mut Worksheet, row: u32, cells: &[SheetCell]) -> Result<()>
     for (column, cell) in (0..).zip(cells) {
         let written = match cell {
             SheetCell::Bool(truth) => sheet.write_boolean(row, column, *truth),
+            SheetCell::Figure(_, number) => sheet.write_number(row, column, *number),
             SheetCell::Digits(digits) if let Some(number) = storable(digits) => {
                 sheet.write_number(row, column, number)
             }
@@ -243,6 +249,17 @@ fn write_row(sheet: &mut Worksheet, row: u32, cells: &[SheetCell]) -> Result<()>
         written.map_err(unwritable)?;
     }
     Ok(())
+}
+
+/// The float of a word that is a number in its usual form, if reading that back gives the number.
+fn float_of(word: &str) -> Option<f64> {
+    if word.len() > EXACT_DIGITS {
+        return None;
+    }
+    let exact = parse::number(word).and_then(|it| it.value()).ok()?;
+    let float = exact.to_f64().value();
+    let reads_back = simple_fraction(float).map_or(!word.contains('/'), |it| it == exact);
+    (reads_back && format::weight(&exact) == word).then_some(float)
 }
 
 /// The number, if a spreadsheet can hold it without losing digits.

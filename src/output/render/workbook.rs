@@ -266,6 +266,7 @@ impl Layout<'_> {
             SheetCell::Digits(digits) if let Some(number) = spreadsheet::storable(&digits) => {
                 number
             }
+            SheetCell::Figure(_, number) => number,
             SheetCell::Bool(truth) => return written(self.cells.write_boolean(row, column, truth)),
             SheetCell::Digits(text) | SheetCell::Text(text) => {
                 return written(self.cells.write_string(row, column, text));

@@ -46,7 +46,10 @@ fn a_gap_of_one_point_is_rounding_and_counts_need_no_sum() {
 
 #[test]
 fn a_file_of_chances_offers_the_rest_as_an_option() {
-    for (table, expected) in [("Item,Rate\nrare,1/512\nepic,1/5000\n", 1.0 / 512.0)] {
+    for (table, expected) in [
+        ("Item,Chance (%)\nrare,1\nepic,0.1\n", 0.01),
+        ("Item,Rate\nrare,1/512\nepic,1/5000\n", 1.0 / 512.0),
+    ] {
         let desk = Desk::new().with("t.csv", table);
         desk.script("weights @t.csv")
             .fails_with(&["--rest other", "--relative"]);

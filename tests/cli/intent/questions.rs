@@ -83,10 +83,6 @@ fn each_mistaken_question_offers_what_was_meant() {
         ),
         ("odds at(5, I) within 3", 1.0 / 7.0),
         (
-            "weights upgrade=1 dud=1; odds no upgrade within 3",
-            1.0 / 8.0,
-        ),
-        (
             "weights upgrade=1 dud=1; odds \"no upgrade\" within 3",
             1.0 / 8.0,
         ),

@@ -116,15 +116,6 @@ pub fn known_mistake(at: Cursor, span: Span, keywords: &[&str]) -> Option<Error>
         _ if let Some(keyword) = text::nearest(stray, keywords.iter().copied()) => {
             mend(&format!("`{stray}` cannot follow a value"), span, keyword)
         }
-        _ if at.surroundings.dialect == Dialect::Question
-            && ["no", "never", "without"].contains(&previous) =>
-        {
-            mend(
-                "`not` reverses a condition, and a name of several words goes in quotes",
-                from_previous(before.len()),
-                "not",
-            )
-        }
         _ if at.surroundings.dialect == Dialect::Question && previous.chars().count() <= 2 => {
             let items = at
                 .line()
