@@ -135,6 +135,15 @@ pub const TRIAL_WORK: u64 = 1_000_000_000;
 /// The parameters of a function.
 pub const PARAMETERS: usize = 32;
 
+// Strategies
+
+/// The nodes of a game with decisions: its states at decisions, at random calls and after items.
+pub const DECISION_NODES: usize = 24_000_000;
+/// The bytes of those states, and of the edges between them.
+pub const DECISION_BYTES: usize = 900 * MIB;
+/// The situations that a strategy lists in JSON.
+pub const SITUATIONS: usize = 10_000;
+
 // Questions. Past most of these, the answer is numeric or simulated instead of exact.
 
 /// The [work](super::work) of all the attempts to solve one question, which takes about a minute.

@@ -63,8 +63,15 @@ pub fn all() -> impl Iterator<Item = &'static Command> {
 
 /// The command with this name, in any case.
 pub fn find(name: &str) -> Option<&'static Command> {
-    let is_alias = name.eq_ignore_ascii_case("exit");
-    let name = if is_alias { "quit" } else { name };
+    const ALIASES: [(&str, &str); 3] = [
+        ("exit", "quit"),
+        ("maximise", "maximize"),
+        ("minimise", "minimize"),
+    ];
+    let alias = ALIASES
+        .iter()
+        .find(|(alias, _)| alias.eq_ignore_ascii_case(name));
+    let name = alias.map_or(name, |(_, command)| command);
     all().find(|command| command.name.eq_ignore_ascii_case(name))
 }
 

@@ -102,7 +102,7 @@ fn command(invocation: &Invocation, result_use: ResultUse, source: &Source) -> R
 
     let error = match (result_use, command.handler) {
         (ResultUse::Shown, _) | (_, Handler::Answers(_)) => return Ok(()),
-        (ResultUse::Stored, Handler::Reports(_) | Handler::Computes(..)) => return Ok(()),
+        (ResultUse::Stored, Handler::Reports(_) | Handler::Computes(_)) => return Ok(()),
         (ResultUse::Stored, Handler::Acts(_)) => {
             error!("`{}` has no result to hold", command.name)
         }

@@ -127,12 +127,12 @@ impl Runner<'_> {
         call.is_unseen &= delivery.out.is_none();
         let action = match bound.command.handler {
             _ if call.get(HELP) => Ok(help_on(bound.command).into()),
-            Handler::Reports(handler)
-            | Handler::Computes(_, handler)
-            | Handler::Answers(handler) => handler(&mut call)
-                .and_then(|report| refuse_outdated(&call, report))
-                .and_then(|report| call.captioned(report))
-                .map(Action::from),
+            Handler::Reports(handler) | Handler::Computes(handler) | Handler::Answers(handler) => {
+                handler(&mut call)
+                    .and_then(|report| refuse_outdated(&call, report))
+                    .and_then(|report| call.captioned(report))
+                    .map(Action::from)
+            }
             Handler::Acts(handler) => call
                 .forbid(&[TITLE.spec], "needs a chart")
                 .and_then(|()| handler(&mut call)),
@@ -174,7 +174,7 @@ impl Runner<'_> {
             .answered_no
             .set(is_answer && report.answer() == Some(false));
 
-        if let (Some(answers), Handler::Computes(kind, _)) = (self.answers, command.handler) {
+        if let (Some(answers), Handler::Computes(_)) = (self.answers, command.handler) {
             let mut answers = answers.borrow_mut();
             limits::check(
                 "a search's block",
@@ -183,7 +183,7 @@ impl Runner<'_> {
                 "answers",
             )?;
             let written = self.frame.written(invocation.span);
-            let answer = |report| Answer::of(report, kind, written, invocation.span);
+            let answer = |report| Answer::of(report, written, invocation.span);
             match &report.series[..] {
                 [] => answers.push(answer(report)),
                 series => answers.extend(series.iter().map(answer)),

@@ -9,7 +9,13 @@ pub struct CommandTable;
 
 impl Vocabulary for CommandTable {
     fn form(&self, command: &str) -> Option<CommandForm> {
-        let mut params = commands::find(command)?.params.iter();
+        let params = commands::find(command)?.params;
+        if let [_, last] = params
+            && last.kind == WordKind::Question
+        {
+            return Some(CommandForm::NamedQuestion);
+        }
+        let mut params = params.iter();
         let special = params.find_map(|param| match param.kind {
             WordKind::Expression => Some(CommandForm::Expression),
             WordKind::Question => Some(CommandForm::Question),
@@ -27,9 +33,14 @@ impl Vocabulary for CommandTable {
     }
 
     fn takes_value(&self, command: &str, option: &str) -> bool {
-        commands::find(command)
-            .and_then(|command| command.option(option))
-            .is_some_and(|option| option.value.is_some())
+        // An unknown option of a question keeps its word, so that it is what the error is about.
+        commands::find(command).is_some_and(|found| match found.option(option) {
+            Some(option) => option.value.is_some(),
+            None => found
+                .params
+                .iter()
+                .any(|param| matches!(param.kind, WordKind::Question)),
+        })
     }
 
     fn most_words(&self, command: &str) -> usize {

@@ -113,6 +113,34 @@ impl<S: Scalar> Elimination<S> {
         self.substitute_back(amounts, budget)
     }
 
+    /// The expected total of the gains from each state on, if the flow leaks and each visit to a
+    /// state brings its gain.
+    pub fn totals(&self, mut gains: Vec<S>, budget: &mut Budget) -> Result<Vec<S>> {
+        let ends = self
+            .pivots
+            .iter()
+            .skip(1)
+            .map(|next| next.first_inward as usize);
+        for (pivot, end) in self.pivots.iter().zip(ends.chain([self.inward.len()])) {
+            for (from, share) in &self.inward[pivot.first_inward as usize..end] {
+                let brought = gains[pivot.state as usize].times(share);
+                budget.pay_for_fractions(1, &brought)?;
+                gains[*from as usize] += &brought;
+            }
+        }
+
+        for pivot in self.pivots.iter().rev() {
+            let state = pivot.state as usize;
+            let mut total = std::mem::take(&mut gains[state]);
+            for (to, chance) in &self.onward[state] {
+                total += &gains[*to as usize].times(chance);
+            }
+            budget.pay_for_fractions(self.onward[state].len() + 1, &total)?;
+            gains[state] = total / &pivot.departure;
+        }
+        Ok(gains)
+    }
+
     /// The visits to each state for each visit to state 0, if the flow does not leak.
     pub fn proportions(&self, budget: &mut Budget) -> Result<Vec<S>> {
         let mut visits = vec![S::default(); self.pivots.len()];

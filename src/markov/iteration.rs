@@ -32,6 +32,30 @@ pub fn visits<S: Scalar>(flow: &Flow<S>, mut moving: Vec<S>, work: &Work) -> Res
     Err(too_much_work())
 }
 
+/// The expected total of the gains from each state on, by Gauss-Seidel sweeps. They go on until
+/// the chance that is still unaccounted for is negligible from every state.
+pub fn totals<S: Scalar>(flow: &Flow<S>, gains: &[S], work: &Work) -> Result<Vec<S>> {
+    let mut totals = vec![S::default(); flow.states()];
+    let mut unaccounted = vec![1.0; flow.states()];
+
+    for _ in 0..PATIENCE / flow.edge_count().max(1) {
+        work.spend_on_floats(2 * flow.edge_count())?;
+        for (state, gain) in gains.iter().enumerate().rev() {
+            let (mut total, mut left) = (gain.clone(), 0.0);
+            for (to, chance) in flow.edges(state) {
+                total += &totals[to].times(chance);
+                left += unaccounted[to] * chance.float();
+            }
+            (totals[state], unaccounted[state]) = (total, left);
+        }
+
+        if unaccounted.iter().all(|&left| left < 1e-17) {
+            return Ok(totals);
+        }
+    }
+    Err(too_much_work())
+}
+
 /// The stationary distribution of a flow that does not leak.
 pub fn proportions<S: Scalar>(flow: &Flow<S>, work: &Work) -> Result<Vec<S>> {
     settled(flow, even_shares(flow), PATIENCE, work)?.ok_or_else(too_much_work)

@@ -119,6 +119,44 @@ impl<'a, S: Scalar> FlowSolver<'a, S> {
         Ok(amounts)
     }
 
+    /// The expected total of the gains from each state on, where each visit to a state brings its
+    /// gain. No state is [trapped](Self::trapped_state).
+    pub fn totals(&self, gains: Vec<S>, budget: &mut Budget) -> Result<Vec<S>> {
+        let mut totals = gains;
+        for component in self.components.iter().rev() {
+            self.work.spend(STATE_WORK)?;
+            let (states, method) = match component {
+                Component::Single(state) => (std::slice::from_ref(state), None),
+                Component::Transient(states, method) => (&states[..], Some(&**method)),
+                Component::Closed(_) => unreachable!("a trap has no total"),
+            };
+
+            let mut gains = Vec::new();
+            for &state in states {
+                let mut gain = totals[state].clone();
+                for (to, chance) in self.flow.edges(state) {
+                    if states.binary_search(&to).is_err() {
+                        gain += &totals[to].times(chance);
+                        budget.pay_for_fractions(1, &gain)?;
+                    }
+                }
+                gains.push(gain);
+            }
+
+            let found = match method {
+                None => gains,
+                Some(TransientMethod::Eliminated(solved)) => solved.totals(gains, budget)?,
+                Some(TransientMethod::Iterated(flow)) => {
+                    iteration::totals(flow, &gains, self.work)?
+                }
+            };
+            for (&state, total) in states.iter().zip(found) {
+                totals[state] = total;
+            }
+        }
+        Ok(totals)
+    }
+
     /// The share of a long run that is spent in each state, if the flow does not leak.
     pub fn long_run(&self, start: Vec<S>, budget: &mut Budget) -> Result<Vec<S>> {
         let entered = self.visits(start, budget)?;

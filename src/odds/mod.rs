@@ -22,6 +22,7 @@ mod simulate;
 mod solve;
 mod solver;
 mod steady_tail;
+pub mod strategy;
 pub mod trial;
 
 pub use answer::{

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::model::{Model, Partition};
 use super::player::Player;
+use super::program::DecisionGame;
 use super::recipe::{Bags, ItemGroup};
 use super::trace::{RuleTrace, TraceLength};
 use crate::arithmetic::Datum;
@@ -72,6 +73,16 @@ pub trait Rule: Send + Sync {
     /// The same rule, with other remembered values at the start of a game. `None` if it has no
     /// variables.
     fn starting_from(&self, _: &[Override], _: &dyn Watch) -> Result<Option<Arc<dyn Rule>>> {
+        Ok(None)
+    }
+
+    /// Whether a player makes choices in it. It then has no games and no model without a strategy.
+    fn decides(&self) -> bool {
+        false
+    }
+
+    /// Its choices, if it [has any](Self::decides).
+    fn decisions(&self) -> Result<Option<DecisionGame<'_>>> {
         Ok(None)
     }
 
@@ -181,6 +192,18 @@ impl Randomizer {
     /// The items that it deals.
     pub fn names(&self) -> &Arc<Names> {
         self.rule.names()
+    }
+
+    /// Itself, unless it leaves choices to a player.
+    pub fn of_chance_alone(self) -> Result<Randomizer> {
+        if !self.rule.decides() {
+            return Ok(self);
+        }
+        Err(error!(
+            "{} has choices for a player, so it needs a strategy",
+            self.name
+        )
+        .help("put `maximize` or `minimize` before `odds`, `distribution` or `wait`"))
     }
 
     /// The same randomizer, with other remembered values at the start of a game. It may have more

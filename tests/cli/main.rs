@@ -32,4 +32,5 @@ mod seeds;
 #[cfg(unix)]
 mod signals;
 mod spelling;
+mod strategies;
 mod suggestions;

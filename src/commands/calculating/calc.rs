@@ -5,7 +5,7 @@ use crate::base::error::{Result, error};
 use crate::base::number::{Number, format};
 use crate::base::text;
 use crate::commands::framework::option::LABEL;
-use crate::commands::framework::{AnswerKind, Call, Command, Handler, Param, WordKind};
+use crate::commands::framework::{Call, Command, Handler, Param, WordKind};
 use crate::language::resolve::{Wanted, advice_on_name};
 use crate::language::syntax::ExpressionKind;
 use crate::language::{Phrase, Verbatim};
@@ -22,7 +22,7 @@ pub static CALC: Command = Command {
         "calc 4 * choose(13, 5) / choose(52, 5)",
         "let p = odds I --within 3; calc $p^2",
     ],
-    handler: Handler::Computes(AnswerKind::Amount, calc),
+    handler: Handler::Computes(calc),
 };
 
 /// The significant digits of the decimal beside a fraction, and of a float.

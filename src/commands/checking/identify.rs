@@ -146,7 +146,8 @@ fn all_that_suit(call: &Call, subject: &Subject) -> Vec<Randomizer> {
         candidates.extend(session.tabletop_randomizers());
         candidates.retain(suits);
     }
-    candidates.extend(session.user_randomizers().filter(|r| suits(r)).cloned());
+    let own = session.user_randomizers().filter(|it| !it.rule.decides());
+    candidates.extend(own.filter(|it| suits(it)).cloned());
 
     if candidates.is_empty() {
         // Reading the sequence for these will name the piece that is wrong.

@@ -73,12 +73,15 @@ pub struct Answer {
 
 impl Answer {
     /// What a search or a comparison keeps of a report. `written` is the text at `span`.
-    pub fn of(report: &Report, kind: AnswerKind, written: &str, span: Span) -> Answer {
+    pub fn of(report: &Report, written: &str, span: Span) -> Answer {
         let label = report.get("label").and_then(Value::as_text);
         Answer {
             label: label.map_or(written, |label| label).to_owned(),
             value: report.value.clone().unwrap_or(Value::NULL),
-            kind,
+            kind: match report.get("chance") {
+                Some(_) => AnswerKind::Chance,
+                None => AnswerKind::Amount,
+            },
             span,
             fields: report.fields.clone(),
             distribution: report.distribution.clone(),

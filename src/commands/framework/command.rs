@@ -3,7 +3,7 @@
 use itertools::{Itertools, chain};
 
 use super::arg::Arg;
-use super::call::{AnswerKind, Call};
+use super::call::Call;
 use super::document::ENCODING;
 use super::option::{COMMON_OPTIONS, FILE, OptionSpec};
 use crate::base::error::Result;
@@ -33,7 +33,7 @@ pub enum Handler {
     /// Gives a result.
     Reports(fn(&mut Call) -> Result<Report>),
     /// Gives a result whose main value is one of a search's answers.
-    Computes(AnswerKind, fn(&mut Call) -> Result<Report>),
+    Computes(fn(&mut Call) -> Result<Report>),
     /// Gives a result that is a yes or a no, and so can be a condition.
     Answers(fn(&mut Call) -> Result<Report>),
     /// Does something that a saved session leaves out, and has no value.

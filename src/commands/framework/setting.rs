@@ -47,7 +47,7 @@ pub fn randomizer(
     candidates: &[Randomizer],
     fits: impl Fn(&Randomizer) -> bool,
 ) -> Result<Randomizer> {
-    Ok(first_fitting(allowed(call, candidates)?, fits))
+    first_fitting(allowed(call, candidates)?, fits).of_chance_alone()
 }
 
 /// As [`randomizer`], for the first of those that fit best.
@@ -60,14 +60,14 @@ pub fn best_randomizer(
     if allowed.len() > 1 {
         allowed.sort_by_cached_key(|candidate| Reverse(fit(candidate)));
     }
-    Ok(allowed.swap_remove(0))
+    allowed.swap_remove(0).of_chance_alone()
 }
 
 /// The randomizers that a call's options allow, started as `--set` says: the one that `--as` names,
 /// or else those of `candidates` that can be so started. There is at least one.
 fn allowed(call: &Call, candidates: &[Randomizer]) -> Result<Vec<Randomizer>> {
     if let Some(name) = call.get(AS) {
-        return Ok(vec![named(call, name)?]);
+        return Ok(vec![started_by_name(call, name)?]);
     }
 
     let attempts = candidates.iter().map(|it| started(call, it.clone()));
@@ -97,6 +97,12 @@ pub fn first_fitting(
 
 /// The randomizer that a word names, started as `--set` says.
 pub fn named(call: &Call, name: &Arg) -> Result<Randomizer> {
+    started_by_name(call, name)?
+        .of_chance_alone()
+        .map_err(name.blame())
+}
+
+fn started_by_name(call: &Call, name: &Arg) -> Result<Randomizer> {
     let randomizer = call.randomizer(&name.text).map_err(name.blame())?;
     started(call, randomizer)
 }
@@ -171,7 +177,7 @@ pub fn with_item(call: &Call, word: &Arg) -> Result<(Randomizer, Item)> {
         return Err(error.suggest(&word.text, names, known).at(word.span));
     }
 
-    let randomizer = first_fitting(candidates, has_item);
+    let randomizer = first_fitting(candidates, has_item).of_chance_alone()?;
     let item = item(&randomizer, word)?;
     Ok((randomizer, item))
 }

@@ -15,7 +15,7 @@ use crate::base::number::{Number, format};
 use crate::base::text;
 use crate::base::work::Work;
 use crate::commands::framework::option::{ANYWAY, LABEL};
-use crate::commands::framework::setting::{self, AS, ROUNDS, SET};
+use crate::commands::framework::setting::{AS, ROUNDS, SET};
 use crate::commands::framework::{AnswerKind, Call, Command, Handler, Param, WordKind};
 use crate::language::question::{QuestionKind, ResolvedQuestion};
 use crate::language::{Column, Form, Table, Value};
@@ -65,9 +65,7 @@ pub static ODDS: Command = Command {
         "odds '*p5,[SZ]p2,[SZ]p2'",
         "odds Line >= 2 within 50 --simulate 1000",
     ],
-    handler: Handler::Computes(AnswerKind::Chance, |call| {
-        comparison::each_side(call, AnswerKind::Chance, odds)
-    }),
+    handler: Handler::Computes(|call| comparison::each_side(call, odds)),
 };
 
 fn odds(call: &mut Call) -> Result<Report> {
@@ -108,7 +106,7 @@ fn odds(call: &mut Call) -> Result<Report> {
 }
 
 /// The stop is left out if the event says it.
-fn phrasing(request: &QuestionRequest) -> Phrasing {
+pub fn phrasing(request: &QuestionRequest) -> Phrasing {
     let ResolvedQuestion {
         subject,
         within,
@@ -267,7 +265,7 @@ fn each_item(call: &Call) -> Result<Report> {
     let why = "needs something to ask about, as in `odds I --within 3`";
     call.forbid(&for_conditions, why)?;
 
-    let start = GameStart::of(call, setting::defaults(call)?)?;
+    let start = GameStart::of_defaults(call)?;
     if call.get(ROUNDS) {
         return rounds::each_item(call, &start);
     }

@@ -7,8 +7,8 @@ use crate::base::number::format;
 use crate::base::text;
 use crate::base::work::Work;
 use crate::commands::framework::option::LABEL;
-use crate::commands::framework::setting::{self, AS, SET};
-use crate::commands::framework::{AnswerKind, Call, Command, Handler};
+use crate::commands::framework::setting::{AS, SET};
+use crate::commands::framework::{Call, Command, Handler};
 use crate::language::{Column, Form, Table};
 use crate::odds::ask;
 use crate::output::report::Report;
@@ -23,11 +23,11 @@ pub static COLLECT: Command = Command {
          than the mean, or for only some items, ask `wait distinct == N`.",
     ],
     examples: &["collect --as weights", "collect --as memoryless"],
-    handler: Handler::Computes(AnswerKind::Amount, collect),
+    handler: Handler::Computes(collect),
 };
 
 fn collect(call: &mut Call) -> Result<Report> {
-    let start = GameStart::of(call, setting::defaults(call)?)?;
+    let start = GameStart::of_defaults(call)?;
     let randomizer = &start.randomizer;
     let rule = &*randomizer.rule;
     let mean = ask::collect(rule, &Work::new(call.host))

@@ -29,11 +29,7 @@ const TITLE_LABELS: usize = 4;
 const HEADING_WIDTH: usize = 66;
 
 /// Answers a question with `answer`, once for each side of any `vs` in it.
-pub fn each_side(
-    call: &mut Call,
-    kind: AnswerKind,
-    answer: fn(&mut Call) -> Result<Report>,
-) -> Result<Report> {
+pub fn each_side(call: &mut Call, answer: fn(&mut Call) -> Result<Report>) -> Result<Report> {
     let Some(question) = call.question().filter(|it| !it.rivals.is_empty()) else {
         return answer(call);
     };
@@ -56,7 +52,7 @@ pub fn each_side(
         })?;
 
         let written = call.source.written(subject.span);
-        answers.push(Answer::of(&report, kind, written, subject.span));
+        answers.push(Answer::of(&report, written, subject.span));
         series.push(report.field("label", written));
     }
 

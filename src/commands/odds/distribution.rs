@@ -52,9 +52,7 @@ pub static DISTRIBUTION: Command = Command {
         "distribution hearts until aces --as cards",
         "distribution highest vs lowest within 2 --as d20 --chart at-least",
     ],
-    handler: Handler::Computes(AnswerKind::Amount, |call| {
-        comparison::each_side(call, AnswerKind::Amount, distribution)
-    }),
+    handler: Handler::Computes(|call| comparison::each_side(call, distribution)),
 };
 
 pub static WAIT: Command = Command {
@@ -84,9 +82,7 @@ pub static WAIT: Command = Command {
         "wait HTH --as coin",
         "wait distinct == 6 --as d6",
     ],
-    handler: Handler::Computes(AnswerKind::Amount, |call| {
-        comparison::each_side(call, AnswerKind::Amount, wait)
-    }),
+    handler: Handler::Computes(|call| comparison::each_side(call, wait)),
 };
 
 /// A distribution, and the words for it.
@@ -108,7 +104,7 @@ fn distribution(call: &mut Call) -> Result<Report> {
         .map_err(|refusal| request.refused(call, refusal))?;
 
     let answer = DistributionAnswer {
-        phrasing: request.phrasing(request.question.wording.quantity(quantity)),
+        phrasing: quantity_phrasing(&request),
         distribution: distribution.into(),
         observed: request.observe(call, Goal::Quantity(quantity))?,
         heading: "value".to_owned(),
@@ -124,19 +120,26 @@ fn wait(call: &mut Call) -> Result<Report> {
     let distribution = ask::wait(&request.drawing(), &Work::new(call.host))
         .map_err(|refusal| request.refused(call, refusal))?;
 
-    let heading = format!("{}s", request.step());
-    let goal = request.question.wording.goal(&request.question.subject);
     let ever = distribution.ever.clone();
     let answer = DistributionAnswer {
-        phrasing: Phrasing {
-            stop: None,
-            ..request.phrasing(format!("the number of {heading} until {goal}"))
-        },
+        phrasing: wait_phrasing(&request),
         distribution: distribution.into(),
         observed: request.observe(call, Goal::Wait)?,
-        heading,
+        heading: format!("{}s", request.step()),
     };
     Ok(answer.report(call)?.field("ever", ever))
+}
+
+pub fn quantity_phrasing(request: &QuestionRequest) -> Phrasing {
+    request.phrasing(request.question.wording.quantity(&request.question.subject))
+}
+
+pub fn wait_phrasing(request: &QuestionRequest) -> Phrasing {
+    let goal = request.question.wording.goal(&request.question.subject);
+    Phrasing {
+        stop: None,
+        ..request.phrasing(format!("the number of {}s until {goal}", request.step()))
+    }
 }
 
 fn request(call: &Call, kind: QuestionKind) -> Result<QuestionRequest> {

@@ -11,7 +11,7 @@ use crate::base::number::{Number, first_where};
 use crate::base::work::Work;
 use crate::commands::framework::option::LABEL;
 use crate::commands::framework::setting::{self, AS, SET};
-use crate::commands::framework::{AnswerKind, Call, Command, Handler, Param, WordKind};
+use crate::commands::framework::{Call, Command, Handler, Param, WordKind};
 use crate::language::{Column, Form, Table};
 use crate::odds::{Distribution, ask};
 use crate::output::report::Report;
@@ -27,7 +27,7 @@ pub static DROUGHT: Command = Command {
          on the draw after that.",
     ],
     examples: &["drought I", "drought I --as nes", "drought Line"],
-    handler: Handler::Computes(AnswerKind::Amount, drought),
+    handler: Handler::Computes(drought),
 };
 
 /// The most lengths that get a row each.

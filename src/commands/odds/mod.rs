@@ -9,6 +9,7 @@ mod drought;
 mod histogram;
 mod loot;
 mod methods;
+mod optimize;
 mod phrasing;
 pub mod randomizer;
 mod refusal;
@@ -17,6 +18,7 @@ mod rounds;
 mod running;
 mod sample_space;
 mod start;
+mod strategy;
 mod summary;
 mod trial;
 mod trial_stages;
@@ -32,6 +34,8 @@ pub static COMMANDS: &[&Command] = &[
     &chance::ODDS,
     &distribution::WAIT,
     &distribution::DISTRIBUTION,
+    &optimize::MAXIMIZE,
+    &optimize::MINIMIZE,
     &drought::DROUGHT,
     &collect::COLLECT,
     &compare::COMPARE,

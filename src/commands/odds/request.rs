@@ -5,7 +5,7 @@ use itertools::chain;
 use super::phrasing::Phrasing;
 use super::refusal::{self, Spots};
 use super::start::GameStart;
-use super::{AT_LEAST, HELD, HOLD, SIMULATE, WITHIN};
+use super::{AT_LEAST, HELD, HOLD, SIMULATE, WITHIN, optimize};
 use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::base::names::Names;
 use crate::base::work::Work;
@@ -37,6 +37,16 @@ pub struct QuestionRequest {
 impl QuestionRequest {
     /// What a call asks, unless it has no words.
     pub fn of(call: &Call, kind: QuestionKind) -> Result<Option<QuestionRequest>> {
+        match QuestionRequest::deciding(call, kind)? {
+            Some(request) if request.start.randomizer.rule.decides() => Err(
+                optimize::needs_strategy(call, &request.start.randomizer.title()),
+            ),
+            request => Ok(request),
+        }
+    }
+
+    /// The same, of a randomizer that may leave choices to a player.
+    pub fn deciding(call: &Call, kind: QuestionKind) -> Result<Option<QuestionRequest>> {
         let Some(reader) = QuestionReader::of(call, kind)? else {
             return Ok(None);
         };
@@ -57,7 +67,8 @@ impl QuestionRequest {
         let may_mean_rounds = start.randomizer.rule.rounds() == Rounds::Runs
             && reader.asked.unit == Step::Draw
             && reader.asked.hold.is_none()
-            && start.moment.after.is_empty();
+            && start.moment.after.is_empty()
+            && !start.randomizer.rule.decides();
         let in_rounds = may_mean_rounds.then(|| reader.in_rounds(&start.randomizer));
         let mut request = QuestionRequest {
             refilled: None,
@@ -420,7 +431,7 @@ fn line<'a>(call: &Call<'a>, kind: QuestionKind, question: &Question) -> Questio
             QuestionKind::Distribution => "distribution",
             QuestionKind::Wait => "wait",
         },
-        name: call.invocation.name.span,
+        name: optimize::kind_word(call),
         source: &call.source.text,
         question: question.span,
         options,

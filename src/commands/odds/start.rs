@@ -50,6 +50,15 @@ impl GameStart {
         Ok(GameStart::after(pieces, randomizer, call))
     }
 
+    /// The start of one of the default randomizers, which leaves no choice to a player.
+    pub fn of_defaults(call: &Call) -> Result<GameStart> {
+        let start = GameStart::of(call, setting::defaults(call)?)?;
+        Ok(GameStart {
+            randomizer: start.randomizer.of_chance_alone()?,
+            ..start
+        })
+    }
+
     fn after(pieces: Vec<Item>, randomizer: Randomizer, call: &Call) -> GameStart {
         let anywhere = call.get(ANYWHERE);
         let seen = written(&pieces, randomizer.names());

@@ -6,8 +6,8 @@ use super::chance::ChanceAnswer;
 use super::distribution::DistributionAnswer;
 use super::phrasing::Phrasing;
 use super::{
-    AFTER, AT_LEAST, CHART, FROM_ANYWHERE, HELD, HOLD, LIST, RUNNING, SIMULATE, WITHIN, summary,
-    trial_stages, working,
+    AFTER, AT_LEAST, CHART, FROM_ANYWHERE, HELD, HOLD, LIST, RUNNING, SIMULATE, WITHIN, optimize,
+    summary, trial_stages, working,
 };
 use crate::arithmetic::{Datum, Phrase, Verbatim};
 use crate::base::error::{Error, Result, error};
@@ -66,6 +66,9 @@ impl<'q> TrialRequest<'q> {
     }
 
     fn answer(&self, call: &mut Call) -> Result<Report> {
+        if self.trial.program.first_decision().is_some() {
+            return Err(optimize::needs_strategy(call, "this trial"));
+        }
         let work = Work::new(call.host);
         let values = TrialValues::of(&self.trial, &work).map_err(|it| self.refused(it))?;
         self.report(call, &values)
@@ -73,26 +76,26 @@ impl<'q> TrialRequest<'q> {
 
     pub fn report(&self, call: &mut Call, values: &TrialValues) -> Result<Report> {
         let work = Work::new(call.host);
-        let subject = text::excerpt(call.source.written(self.question.subject.span));
+
         let other_than_truth = values.find(|value| !matches!(value, Datum::Bool(_)));
         let is_numeric = values.find(|value| value.as_number().is_none()).is_none();
 
         match (self.kind, other_than_truth) {
             (QuestionKind::Distribution, _) if is_numeric => DistributionAnswer {
-                phrasing: self.phrasing(call, format!("the value of {subject}")),
+                phrasing: self.phrasing(call),
                 distribution: values.distribution().map_err(|it| self.refused(it))?.into(),
                 observed: self.observe(call)?,
                 heading: "value".to_owned(),
             }
             .report(call),
             (QuestionKind::Distribution, _) => {
-                let phrasing = self.phrasing(call, format!("the value of {subject}"));
+                let phrasing = self.phrasing(call);
                 self.listing(call, values.each(), &phrasing)
             }
             (_, Some(value)) => Err(self.not_a_condition(call, value)),
             (QuestionKind::Chance, None) => {
                 let answer = ChanceAnswer {
-                    phrasing: self.phrasing(call, clause(call, &self.question.subject)),
+                    phrasing: self.phrasing(call),
                     chance: values.chance(),
                     observed: self.observe(call)?,
                     sequences: None,
@@ -110,7 +113,7 @@ impl<'q> TrialRequest<'q> {
                 };
                 let observed = count.map(observe).transpose()?;
                 let answer = DistributionAnswer {
-                    phrasing: self.phrasing(call, format!("the number of trials until {subject}")),
+                    phrasing: self.phrasing(call),
                     distribution: distribution.into(),
                     observed,
                     heading: "trials".to_owned(),
@@ -120,8 +123,14 @@ impl<'q> TrialRequest<'q> {
         }
     }
 
-    fn phrasing(&self, call: &Call, subject: String) -> Phrasing {
+    pub fn phrasing(&self, call: &Call) -> Phrasing {
         let written = |it: &Expression| text::excerpt(call.source.written(it.span)).into_owned();
+        let asked = &self.question.subject;
+        let subject = match self.kind {
+            QuestionKind::Chance => clause(call, asked),
+            QuestionKind::Distribution => format!("the value of {}", written(asked)),
+            QuestionKind::Wait => format!("the number of trials until {}", clause(call, asked)),
+        };
         let named = self.question.bindings.iter();
         let named = named.map(|(name, value)| format!("{} = {}", name.text, written(value)));
         Phrasing {

@@ -54,6 +54,7 @@ pub static LESSONS: LazyLock<Vec<Lesson>> = LazyLock::new(|| {
         lesson!("trees"),
         lesson!("given"),
         lesson!("screening"),
+        lesson!("pig"),
         lesson!("bag"),
         lesson!("shuffle"),
         lesson!("droughts"),

@@ -34,7 +34,7 @@ fn only_prints(word: &str) -> bool {
         "compare", "methods", "sweep", "solve", "words", "state", "echo",
     ];
     commands::find(word).is_some_and(|command| {
-        matches!(command.handler, Handler::Computes(..) | Handler::Answers(_))
+        matches!(command.handler, Handler::Computes(_) | Handler::Answers(_))
             || CHECKS.contains(&command.name)
             || REPORTS.contains(&command.name)
     })

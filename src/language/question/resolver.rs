@@ -81,6 +81,20 @@ pub struct ResolvedQuestion {
     pub lacks_members: bool,
 }
 
+impl ResolvedQuestion {
+    /// The running figures that it depends on, each with its name.
+    pub fn figures(&self) -> Vec<(String, Formula)> {
+        let formulas = std::iter::once(&self.subject).chain(&self.until);
+        let measures = formulas.flat_map(Formula::variables);
+        let named = measures.filter_map(|measure| {
+            let name = self.wording.measure(measure)?;
+            let name = name.trim_start_matches("the ").to_owned();
+            Some((name, Formula::Variable(measure.clone())))
+        });
+        named.unique_by(|(name, _)| name.clone()).collect()
+    }
+}
+
 /// Why a question cannot be asked of a randomizer.
 pub struct Mismatch {
     pub error: Error,

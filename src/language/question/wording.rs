@@ -454,7 +454,7 @@ impl Wording {
     }
 
     /// Nothing for a measure that is true or false.
-    fn measure(&self, measure: &Measure) -> Option<String> {
+    pub(super) fn measure(&self, measure: &Measure) -> Option<String> {
         let extreme = |which: &str, window: Window| match window {
             Window::ALL => format!("the {which} {}", self.manner.noun),
             _ if window.first == window.last => self.draws(window),

@@ -298,6 +298,12 @@ impl<'a> RuleContext<'a> {
             error!("a rule cannot draw from itself").help("roll again in a `while` loop")
         })?;
 
+        if randomizer.rule.decides() {
+            return Err(
+                error!("{name} has choices for a player, so it cannot be drawn from")
+                    .help("write its choices as a function, and call that"),
+            );
+        }
         self.code.game(&randomizer)
     }
 

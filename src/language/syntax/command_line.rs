@@ -127,7 +127,7 @@ fn syntax_among(arguments: &[(&str, Handed)], form: CommandForm) -> Vec<bool> {
         _ if handed != Handed::Argument => false,
         CommandForm::Words => false,
         CommandForm::Expression | CommandForm::Function => true,
-        CommandForm::Question => looks_like_question(argument),
+        CommandForm::Question | CommandForm::NamedQuestion => looks_like_question(argument),
     };
     arguments.iter().enumerate().map(is_syntax).collect()
 }

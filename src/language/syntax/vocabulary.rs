@@ -24,6 +24,8 @@ pub enum CommandForm {
     Words,
     Expression,
     Question,
+    /// The name of a command that asks a question, and then the question.
+    NamedQuestion,
 
     /// Words, and perhaps a rule in braces.
     Rule,

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::code::{Address, Constant, Instruction, Operand, Program, Slot};
 use super::texts::Symbol;
-use crate::arithmetic::{Datum, Experiment, Operation, Phrase};
+use crate::arithmetic::{Datum, Experiment, List, Operation, Phrase};
 use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::base::limits;
 use crate::base::random::Generator;
@@ -192,6 +192,18 @@ impl Machine {
         self.values(program, operands)
             .and_then(|operands| operation.experiment(&operands, &*program.texts))
             .map_err(|error| self.fault(program, error))
+    }
+
+    /// The options of the decision at which it is paused. There is at least one.
+    pub fn options(&self, program: &Program) -> Result<List<Symbol>> {
+        let options = &program.instructions[self.address].operands()[0];
+        let checked = self.value(program, options).and_then(|options| {
+            match options.list("decide", &*program.texts)? {
+                list if list.is_empty() => Err(error!("there is nothing to decide between")),
+                list => Ok(list.clone()),
+            }
+        });
+        checked.map_err(|error| self.fault(program, error))
     }
 
     /// The variables that last from round to round, as far as they have values.

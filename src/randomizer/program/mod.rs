@@ -14,10 +14,12 @@
 //! | `play` | Deals games |
 //! | `model` | Builds the Markov chain |
 //! | `rule` | Presents all of this as a [`Rule`](super::Rule) |
+//! | `decisions` | Presents a program with `decide` to the solver of strategies |
 //! | `trial`, `function` | Programs that give one value |
 
 mod analysis;
 mod code;
+mod decisions;
 mod explore;
 mod function;
 mod machine;
@@ -33,6 +35,8 @@ pub use code::{
     Address, Constant, DrawnRandomizer, InlinedCall, Instruction, Loop, Operand, Program, Slot,
     SlotInfo,
 };
+pub use decisions::{DecisionGame, Event, Feature, FeatureKind};
+pub use explore::Position;
 pub use function::{Relocation, UserFunction};
 pub use rule::WrittenRule;
 pub use survey::check_output;

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::analysis::reached_by_result;
 use super::code::{Address, Constant, Instruction, Operand, Program, Slot};
+use super::decisions::DecisionGame;
 use super::model::ProgramModel;
 use super::play::{ProgramPlayer, RuleAutomaton, trace};
 use super::survey::SurveyedProgram;
@@ -79,6 +80,21 @@ impl Rule for WrittenRule {
 
     fn model(&self, partition: Partition) -> Result<Box<dyn Model + '_>> {
         Ok(Box::new(ProgramModel::new(&self.surveyed, partition)?))
+    }
+
+    fn decides(&self) -> bool {
+        self.surveyed.program.first_decision().is_some()
+    }
+
+    fn decisions(&self) -> Result<Option<DecisionGame<'_>>> {
+        let SurveyedProgram {
+            program,
+            analysis,
+            items,
+        } = &*self.surveyed;
+        self.decides()
+            .then(|| DecisionGame::new(program, analysis, Some(items)))
+            .transpose()
     }
 
     fn can_deal(&self, item: Item) -> bool {

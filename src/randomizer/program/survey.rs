@@ -39,7 +39,12 @@ fn possible_outputs(
     let mut survey = Survey::new(program, candidates(program, bounds));
 
     let mut generator = Generator::new(FIXED_SEED);
-    for _ in 0..TRIAL_GAMES {
+    let games = if program.first_decision().is_some() {
+        0
+    } else {
+        TRIAL_GAMES
+    };
+    for _ in 0..games {
         let played = survey.play(generator.fork(), &work.limited(TRIAL_WORK));
         unless_too_large(survey.past_faults(played))?;
     }
@@ -143,7 +148,7 @@ impl<'a> Survey<'a> {
             return Ok(());
         }
         let mut free = Survey::new(self.program, self.candidates.clone());
-        free.visit_all(&Explorer::with_free_draws(self.program, analysis), work)?;
+        free.visit_all(Explorer::with_free_draws(self.program, analysis), work)?;
         self.candidates = Some(free.seen);
         Ok(())
     }
@@ -152,11 +157,12 @@ impl<'a> Survey<'a> {
         if self.is_complete() {
             return Ok(());
         }
-        self.visit_all(&Explorer::new(self.program, analysis)?, work)
+        self.visit_all(Explorer::new(self.program, analysis)?, work)
     }
 
     /// Visits every position, nearest first, or as many as it takes to see every candidate.
-    fn visit_all(&mut self, explorer: &Explorer, work: &Work) -> Result<()> {
+    fn visit_all(&mut self, mut explorer: Explorer, work: &Work) -> Result<()> {
+        explorer.tries_every_option = true;
         let mut positions = Numbering::default();
         let mut words = Vec::new();
         explorer.encode(&Position::start(self.program), &mut words, work)?;
@@ -167,7 +173,7 @@ impl<'a> Survey<'a> {
                 break;
             };
             let position = explorer.decode(encoding)?;
-            let visited = self.visit(explorer, position, work, |next| {
+            let visited = self.visit(&explorer, position, work, |next| {
                 words.clear();
                 explorer.encode(next, &mut words, work)?;
                 positions.number(&words).map(drop)

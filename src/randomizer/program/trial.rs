@@ -4,6 +4,7 @@ use dashu_ratio::RBig;
 
 use super::analysis::Analysis;
 use super::code::{Constant, Program};
+use super::decisions::DecisionGame;
 use super::explore::{Explorer, Outcome, Position};
 use super::machine::Run;
 use super::texts::Symbol;
@@ -52,6 +53,10 @@ impl Trial {
     pub fn new(program: Program, work: &Work) -> Result<Trial> {
         let (analysis, _) = Analysis::of(&program, work)?;
         Ok(Trial { program, analysis })
+    }
+
+    pub fn decisions(&self) -> Result<DecisionGame<'_>> {
+        DecisionGame::new(&self.program, &self.analysis, None)
     }
 
     /// Plays it once. There is no value if its `given` is false.

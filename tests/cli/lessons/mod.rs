@@ -45,7 +45,7 @@ fn demo_lists_every_script_in_the_folder() {
     files.sort();
     listed.sort();
     assert_eq!(listed, files);
-    assert_eq!(listed.len(), 14);
+    assert_eq!(listed.len(), 15);
 }
 
 #[test]

@@ -12,6 +12,7 @@ use super::question::question;
 use super::statement::{block, function, rule};
 use super::values::{are_an_expression, expression_end, loop_head, search_values};
 use super::word::{all_words, word};
+use crate::base::error::error;
 use crate::base::source::Span;
 use crate::language::syntax::{CommandForm, Complement, Invocation, Role, Word};
 
@@ -42,6 +43,7 @@ pub fn invocation(input: Cursor, owner: BlockOwner) -> Parsed<Invocation> {
         }
         Some(CommandForm::Expression) if has_arguments() => calculation(rest, command)?,
         Some(CommandForm::Question) if has_arguments() => asking(rest, command)?,
+        Some(CommandForm::NamedQuestion) if has_arguments() => named_asking(rest, command)?,
         _ => words(command).map(|words| (words, None)).parse(rest)?,
     };
     let span = command.to(input.span_to(rest));
@@ -137,6 +139,31 @@ fn asking(input: Cursor, command: Span) -> Parsed<Tail> {
     let asked = marked(Role::Argument { command }, question(aside));
     let (rest, question) = preceded(gap, asked).parse(input)?;
     Ok((rest, (words, Some(Complement::Question(question)))))
+}
+
+/// `odds T within 3`, as it follows another command.
+fn named_asking(input: Cursor, command: Span) -> Parsed<Tail> {
+    let (rest, (mut words, name)) = (
+        options(command),
+        preceded(gap, word(Role::Argument { command })),
+    )
+        .parse(input)?;
+    let vocabulary = input.reading.vocabulary;
+    if name.bare().and_then(|it| vocabulary.form(it)) != Some(CommandForm::Question) {
+        let error = error!("`odds`, `distribution` or `wait` must come here").at(name.span);
+        return rest
+            .fail(error.help("for a mean, write `distribution`: maximize distribution turn()"));
+    }
+    words.push(name);
+    if only_options(command).parse(rest).is_ok() {
+        return options(command)
+            .map(|more| ([words.clone(), more].concat(), None))
+            .parse(rest);
+    }
+
+    let (rest, (more, question)) = asking(rest, command)?;
+    words.extend(more);
+    Ok((rest, (words, question)))
 }
 
 /// `NAME in VALUES { ... }`, with options before the block.

@@ -21,7 +21,7 @@ use super::code::{Address, Constant, DrawnRandomizer, Instruction, Operand, Prog
 use super::machine::{Machine, Pause, undecided};
 use crate::arithmetic::dice::Dice;
 use crate::arithmetic::{Datum, List};
-use crate::base::error::Result;
+use crate::base::error::{Result, error};
 use crate::base::limits;
 use crate::base::number::ratio;
 use crate::base::work::Work;
@@ -57,6 +57,10 @@ pub struct Explorer<'a> {
     depth: Cell<usize>,
     /// Whether a game may go on when it is only approximate. If not, that is too large.
     pub allows_approximation: bool,
+    /// Whether a decision is a branch like any other, each of whose options may be taken.
+    pub tries_every_option: bool,
+    /// Whether it is an error to draw from a game whose state does not follow from its items.
+    pub refuses_hidden_states: bool,
     /// Whether `dice` is worked out by its short cuts, and not a die at a time.
     pub takes_short_cuts: bool,
     /// The most by which a lower bound has been too low to settle a comparison, at this depth.
@@ -117,6 +121,8 @@ impl<'a> Explorer<'a> {
             kept_totals: RefCell::default(),
             depth: Cell::new(FIRST_DEPTH),
             allows_approximation: false,
+            tries_every_option: false,
+            refuses_hidden_states: false,
             takes_short_cuts: true,
             shortfall: Cell::default(),
             has_rounded: Cell::default(),
@@ -284,7 +290,14 @@ impl<'a> Explorer<'a> {
         };
 
         if let Instruction::Decide { .. } = self.program.instructions[address] {
-            return Err(position.machine.fault(self.program, undecided()));
+            if !self.tries_every_option {
+                return Err(position.machine.fault(self.program, undecided()));
+            }
+            let options = position.machine.options(self.program)?;
+            let chance = ratio(1u8, options.len());
+            return options
+                .iter()
+                .try_for_each(|option| visit(chance.clone(), resumed(option.clone())?));
         }
         if let Instruction::Pool { .. } = self.program.instructions[address] {
             return self.each_pool_result(position, work, |result| {
@@ -367,6 +380,15 @@ impl<'a> Explorer<'a> {
         Ok(totals)
     }
 
+    /// The weight of each class in a drawn game's next draw. For a bag, that is how many are left.
+    pub fn class_weights(&self, game: usize, state: &State, work: &Work) -> Result<Vec<UBig>> {
+        let mut weights = vec![UBig::ZERO; self.analysis.drawn_classes[game].partition.count()];
+        for transition in self.models[game].transitions(state, work)? {
+            weights[transition.class.index()] += transition.weight;
+        }
+        Ok(weights)
+    }
+
     /// What a drawn game in some state can deal next.
     fn draws(&self, game: usize, state: &State, work: &Work) -> Result<Rc<[DrawOutcome]>> {
         let key = (game, state.clone());
@@ -376,6 +398,12 @@ impl<'a> Explorer<'a> {
         }
 
         let transitions = self.models[game].transitions(state, work)?;
+        let shown = transitions.iter().map(|it| (it.class, &it.next)).unique();
+        if self.refuses_hidden_states && !shown.map(|(class, _)| class).all_unique() {
+            let name = &self.program.drawn[game].randomizer.name;
+            return Err(error!("the items of {name} do not reveal its state, and the player would see that")
+                .help("draw from a bag, or write its rule here and roll what is hidden after the decision"));
+        }
         let total: UBig = transitions.iter().map(|found| &found.weight).sum();
         let values = &self.analysis.drawn_classes[game].values;
         let draw = |transition: Transition| DrawOutcome {

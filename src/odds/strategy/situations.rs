@@ -1,0 +1,250 @@
+//! The decisions that best play can come to, and what the player sees at each.
+
+use std::collections::VecDeque;
+
+use indexmap::IndexMap;
+
+use super::graph::{Playing, State, Tick};
+use super::table::{Choice, DecisionTable, Sightings};
+use super::{BestPlay, Objective};
+use crate::arithmetic::{Datum, Phrase, Real};
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::base::number::Number;
+use crate::base::work::Work;
+use crate::markov::decisions::{Edge, Node, NodeId};
+use crate::odds::machine::{GameEnd, MachineMemory, Problem, Reductions};
+use crate::odds::{Formula, Goal};
+use crate::randomizer::program::{Address, Constant, Feature, FeatureKind};
+
+/// What a player should do.
+pub struct Strategy {
+    /// One for each `decide` that best play reaches.
+    pub tables: Vec<DecisionTable>,
+    /// The earliest ones, up to the limit.
+    pub situations: Vec<Situation>,
+    /// Whether the first of those comes before any chance.
+    pub opens_with_decision: bool,
+}
+
+pub struct Situation {
+    /// That of its `decide`.
+    pub line: usize,
+    pub state: Vec<(String, Datum<Phrase>)>,
+    pub best: Vec<Datum<Phrase>>,
+    /// An option has no value if no strategy is sure to end after it.
+    pub options: Vec<(Datum<Phrase>, Option<Number>)>,
+}
+
+/// A decision that has been reached, until it is known which of its features are worth showing.
+struct Reached {
+    node: NodeId,
+    address: Address,
+    seen: Vec<Option<Constant>>,
+    options: Vec<Constant>,
+}
+
+impl BestPlay<'_> {
+    /// `measures` are the figures that the question depends on, each with its name.
+    pub fn strategy(&self, measures: &[(String, Formula)], work: &Work) -> Result<Strategy> {
+        let (game, policy) = (self.graph.game, &*self.policy);
+        let trackers = self.trackers(measures, work)?;
+        let blank: Vec<_> = trackers.iter().map(|it| it.machine.blank()).collect();
+
+        let mut sites = IndexMap::<Address, Sightings>::new();
+        let mut earliest = Vec::new();
+        let mut is_seen = vec![false; policy.process.node_count()];
+        is_seen[policy.start as usize] = true;
+        let mut pending = VecDeque::from([(policy.start, blank)]);
+        while let Some((node, mut memories)) = pending.pop_front() {
+            work.spend(1)?;
+            if policy.is_lost(node) {
+                continue;
+            }
+            let is_choice = matches!(policy.process.node(node), Node::Choice);
+            let is_followed = |edge: &Edge| !is_choice || policy.solution.is_best(node, edge.to);
+            let edges = policy.process.edges(node);
+
+            match (is_choice || !trackers.is_empty())
+                .then(|| self.graph.state(node))
+                .transpose()?
+            {
+                Some(State::Tick(Tick::Item(item), _)) => {
+                    for (Problem { machine, .. }, memory) in trackers.iter().zip(&mut memories) {
+                        machine.read(memory, machine.partition.class(item))?;
+                    }
+                }
+                Some(State::Playing(playing))
+                    if let Some(options) = game.options(&playing.position)? =>
+                {
+                    let address = playing.position.machine.address;
+                    let seen = self.observe_all(&playing, &trackers, &memories, work)?;
+                    let best = options.iter().zip(edges).filter(|it| is_followed(it.1));
+                    let choice = Choice::new(best.map(|it| it.0.clone()).collect(), options.len());
+
+                    let site = sites
+                        .entry(address)
+                        .or_insert_with(|| Sightings::new(self.features(address, measures)));
+                    site.add(&seen, choice);
+                    if earliest.len() < limits::SITUATIONS {
+                        earliest.push(Reached {
+                            node,
+                            address,
+                            seen,
+                            options: options.to_vec(),
+                        });
+                    }
+                }
+                _ => {}
+            }
+
+            for edge in edges.iter().filter(|edge| is_followed(edge)) {
+                if !std::mem::replace(&mut is_seen[edge.to as usize], true) {
+                    pending.push_back((edge.to, memories.clone()));
+                }
+            }
+        }
+
+        let mut tables = IndexMap::new();
+        for (&address, site) in &sites {
+            tables.insert(
+                address,
+                site.table(game.line(address), game.program(), work)?,
+            );
+        }
+        let situations = earliest.into_iter().map(|reached| {
+            let address = reached.address;
+            self.situation(reached, &sites[&address], &tables[&address])
+        });
+        let situations = situations.collect::<Result<_>>()?;
+        tables.sort_keys();
+        Ok(Strategy {
+            situations,
+            tables: tables.into_values().collect(),
+            opens_with_decision: self.opens_with_decision(),
+        })
+    }
+
+    /// A machine for each measure, which keeps its whole value.
+    fn trackers<'w>(
+        &'w self,
+        measures: &[(String, Formula)],
+        work: &'w Work,
+    ) -> Result<Vec<Problem<'w>>> {
+        let Objective::Draws(drawing, _) = self.objective else {
+            return Ok(Vec::new());
+        };
+        let tracker = |(_, measure): &(_, Formula)| {
+            Problem::new(
+                drawing,
+                Goal::Quantity(measure),
+                Reductions::OF_MEMORY,
+                work,
+            )
+        };
+        measures.iter().map(tracker).collect()
+    }
+
+    fn within(&self) -> Option<u64> {
+        self.graph.scoring.problem()?.drawing.within
+    }
+
+    fn features(&self, address: Address, measures: &[(String, Formula)]) -> Vec<Feature> {
+        let mut features = self.graph.game.features(address);
+        features.extend(measures.iter().map(|(name, _)| Feature {
+            name: name.clone(),
+            kind: FeatureKind::Figure,
+        }));
+        features.extend(self.within().map(|steps| Feature {
+            name: "draws".to_owned(),
+            kind: FeatureKind::Steps(steps),
+        }));
+        features
+    }
+
+    /// The value of each of those features.
+    fn observe_all(
+        &self,
+        playing: &Playing,
+        trackers: &[Problem],
+        memories: &[MachineMemory],
+        work: &Work,
+    ) -> Result<Vec<Option<Constant>>> {
+        let mut seen = self.graph.game.observe(&playing.position, work)?;
+        for (tracker, memory) in trackers.iter().zip(memories) {
+            seen.push(match tracker.machine.judge(memory)? {
+                GameEnd::Value(value) => Some(value.into()),
+                _ => None,
+            });
+        }
+        seen.extend(
+            self.within()
+                .map(|_| Some(Real::whole(playing.steps.into()).into())),
+        );
+        Ok(seen)
+    }
+
+    fn situation(
+        &self,
+        reached: Reached,
+        site: &Sightings,
+        table: &DecisionTable,
+    ) -> Result<Situation> {
+        let (program, policy) = (self.graph.game.program(), &*self.policy);
+        let mut state = Vec::new();
+        for (feature, value) in site.features.iter().zip(reached.seen) {
+            let matters = table.features.iter().any(|it| it.name == feature.name);
+            if let Some(value) = value.filter(|_| matters || feature.kind != FeatureKind::Unnamed) {
+                state.push((feature.name.clone(), program.spelt(&value)?));
+            }
+        }
+
+        let mut situation = Situation {
+            line: table.line,
+            state,
+            best: Vec::new(),
+            options: Vec::new(),
+        };
+        for (option, edge) in reached
+            .options
+            .iter()
+            .zip(policy.process.edges(reached.node))
+        {
+            let option = program.spelt(option)?;
+            if policy.solution.is_best(reached.node, edge.to) {
+                situation.best.push(option.clone());
+            }
+            situation.options.push((option, self.value(edge.to)));
+        }
+        Ok(situation)
+    }
+
+    /// The answer to the question, from a node on.
+    fn value(&self, node: NodeId) -> Option<Number> {
+        let value = self
+            .policy
+            .solution
+            .value(node)?
+            .no_better_than(self.precision);
+        match self.objective {
+            Objective::TrialWait => {
+                let chance = Real::from_number(&value).ok()?;
+                Some(Real::ONE.divided_by(&chance).ok()?.to_number())
+            }
+            _ => Some(value),
+        }
+    }
+
+    fn opens_with_decision(&self) -> bool {
+        let process = &self.policy.process;
+        let mut node = self.policy.start;
+        for _ in 0..process.node_count() {
+            match (process.node(node), process.edges(node)) {
+                (Node::Choice, _) => return !self.policy.is_lost(node),
+                (_, [only]) => node = only.to,
+                _ => break,
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,314 @@
+//! Boiling the situations of one `decide` down to a table that a player can read.
+
+use std::cmp::Reverse;
+use std::collections::hash_map::Entry;
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+
+use crate::arithmetic::{Datum, Phrase, Real, Verbatim, sorting_order};
+use crate::base::error::Result;
+use crate::base::work::Work;
+use crate::randomizer::program::{Constant, Feature, FeatureKind, Program};
+
+/// The most cells of a grid, before its neighbours are merged.
+const MOST_GRID_CELLS: usize = 20_000;
+
+/// The best options of a situation.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Choice<T> {
+    Among(Vec<T>),
+    /// There are more than two options, and all are as good.
+    Any,
+}
+
+/// Neighbouring values of a feature, from the first to the last. A variable may have no value.
+#[derive(Clone, PartialEq)]
+pub struct Run<T>(pub T, pub T);
+
+type Cell = Option<Datum<Phrase>>;
+
+pub struct DecisionTable {
+    pub line: usize,
+    /// Those that change the choice.
+    pub features: Vec<Feature>,
+    pub choices: Vec<Choice<Datum<Phrase>>>,
+    /// A run of each feature, and the index of a choice.
+    pub rows: Vec<(Vec<Run<Cell>>, usize)>,
+    /// The same, if there are two features.
+    pub grid: Option<Grid>,
+}
+
+pub struct Grid {
+    pub rows: Vec<Run<Cell>>,
+    pub columns: Vec<Run<Cell>>,
+    /// The index of a choice, unless best play never comes there.
+    pub cells: Vec<Vec<Option<usize>>>,
+}
+
+/// Every situation in which one `decide` has been seen.
+pub struct Sightings {
+    pub features: Vec<Feature>,
+    /// The values that each feature has had.
+    values: Vec<IndexSet<Option<Constant>, FxBuildHasher>>,
+    choices: IndexSet<Choice<Constant>, FxBuildHasher>,
+    /// For each situation, the number of each feature's value, and then that of the choice.
+    cells: Vec<u32>,
+}
+
+/// The numbers, or the ranks, of some features' values.
+type Key = SmallVec<[u32; 6]>;
+/// Runs of ranks, and a choice.
+type MergedRow = (Vec<Run<u32>>, u32);
+
+impl Choice<Constant> {
+    pub fn new(best: Vec<Constant>, options: usize) -> Self {
+        match best.len() {
+            tied if tied == options && tied > 2 => Choice::Any,
+            _ => Choice::Among(best),
+        }
+    }
+}
+
+impl Sightings {
+    pub fn new(features: Vec<Feature>) -> Sightings {
+        Sightings {
+            values: vec![IndexSet::default(); features.len()],
+            features,
+            choices: IndexSet::default(),
+            cells: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, seen: &[Option<Constant>], choice: Choice<Constant>) {
+        for (values, value) in self.values.iter_mut().zip(seen) {
+            self.cells.push(values.insert_full(value.clone()).0 as u32);
+        }
+        self.cells.push(self.choices.insert_full(choice).0 as u32);
+    }
+
+    pub fn table(&self, line: usize, program: &Program, work: &Work) -> Result<DecisionTable> {
+        let kept = self.deciding_features(work)?;
+        let mut ranks = Vec::new();
+        let mut sorted: Vec<Vec<Cell>> = Vec::new();
+        for &feature in &kept {
+            let (of_each, values) = self.ranked(feature, program)?;
+            ranks.push(of_each);
+            sorted.push(values);
+        }
+
+        let ranked = |situation: &[u32]| {
+            let key = kept
+                .iter()
+                .zip(&ranks)
+                .map(|(&feature, ranks)| ranks[situation[feature] as usize]);
+            (key.collect::<Key>(), situation[self.features.len()])
+        };
+        let rows = self
+            .situations()
+            .map(ranked)
+            .sorted_unstable()
+            .dedup_by(|a, b| a.0 == b.0)
+            .collect_vec();
+        let is_number = |cell: &Cell| matches!(cell, Some(Datum::Number(_)));
+        let has_runs = sorted
+            .iter()
+            .map(|values| values.iter().all(is_number))
+            .collect_vec();
+
+        let spelt = |Run(first, last): Run<u32>, values: &[Cell]| {
+            Run(
+                values[first as usize].clone(),
+                values[last as usize].clone(),
+            )
+        };
+        let row = |(runs, choice): MergedRow| {
+            let runs = runs
+                .into_iter()
+                .zip(&sorted)
+                .map(|(run, values)| spelt(run, values));
+            (runs.collect(), choice as usize)
+        };
+        let grid = match &sorted[..] {
+            [down, across] if down.len() * across.len() <= MOST_GRID_CELLS => {
+                let mut cells = vec![vec![None; across.len()]; down.len()];
+                rows.iter().for_each(|(key, choice)| {
+                    cells[key[0] as usize][key[1] as usize] = Some(*choice as usize)
+                });
+                let (row_runs, cells) = merged_lines(cells, has_runs[0]);
+                let (column_runs, cells) = merged_lines(transposed(&cells), has_runs[1]);
+                Some(Grid {
+                    rows: row_runs.into_iter().map(|run| spelt(run, down)).collect(),
+                    columns: column_runs
+                        .into_iter()
+                        .map(|run| spelt(run, across))
+                        .collect(),
+                    cells: transposed(&cells),
+                })
+            }
+            _ => None,
+        };
+
+        let choice = |choice: &Choice<Constant>| match choice {
+            Choice::Among(best) => best
+                .iter()
+                .map(|it| program.spelt(it))
+                .try_collect()
+                .map(Choice::Among),
+            Choice::Any => Ok(Choice::Any),
+        };
+        Ok(DecisionTable {
+            line,
+            features: kept
+                .iter()
+                .map(|&feature| self.features[feature].clone())
+                .collect(),
+            choices: self.choices.iter().map(choice).try_collect()?,
+            rows: merged(&rows, &has_runs).into_iter().map(row).collect(),
+            grid,
+        })
+    }
+
+    fn situations(&self) -> impl Iterator<Item = &[u32]> {
+        self.cells.chunks_exact(self.features.len() + 1)
+    }
+
+    /// Some features that settle the choice, none of which can be spared. The one with the fewest
+    /// values is first. The user's own variables are the last to be tried for sparing.
+    fn deciding_features(&self, work: &Work) -> Result<Vec<usize>> {
+        let mut kept = (0..self.features.len()).collect_vec();
+        let spared_first = |&feature: &usize| Reverse((self.features[feature].kind, feature));
+        for feature in kept.iter().copied().sorted_by_key(spared_first) {
+            work.spend(self.cells.len())?;
+            let others = kept
+                .iter()
+                .copied()
+                .filter(|&other| other != feature)
+                .collect_vec();
+            if self.values[feature].len() == 1 || self.are_enough(&others) {
+                kept = others;
+            }
+        }
+        kept.sort_by_key(|&feature| self.values[feature].len());
+        Ok(kept)
+    }
+
+    /// Whether situations that agree in these features always have the same choice.
+    fn are_enough(&self, features: &[usize]) -> bool {
+        let mut choices = FxHashMap::<Key, u32>::default();
+        self.situations().all(|situation| {
+            let choice = situation[self.features.len()];
+            match choices.entry(features.iter().map(|&feature| situation[feature]).collect()) {
+                Entry::Occupied(known) => *known.get() == choice,
+                Entry::Vacant(place) => *place.insert(choice) == choice,
+            }
+        })
+    }
+
+    /// The rank of each of a feature's values, and those values in order, as the table shows them.
+    fn ranked(&self, feature: usize, program: &Program) -> Result<(Vec<u32>, Vec<Cell>)> {
+        let shown = |value: &Option<Constant>| match (self.features[feature].kind, value) {
+            (FeatureKind::Steps(all), Some(Datum::Number(made))) => {
+                Ok(Some(Real::from(all).minus(made)?.into()))
+            }
+            (_, value) => value.as_ref().map(|it| program.spelt(it)).transpose(),
+        };
+        let values: Vec<Cell> = self.values[feature].iter().map(shown).try_collect()?;
+        let order = |a: &Cell, b: &Cell| match (a, b) {
+            (Some(a), Some(b)) => sorting_order(a, b, &Verbatim),
+            _ => a.is_some().cmp(&b.is_some()),
+        };
+        let sorted = values
+            .into_iter()
+            .enumerate()
+            .sorted_by(|a, b| order(&a.1, &b.1))
+            .collect_vec();
+
+        let mut ranks = vec![0; sorted.len()];
+        (0..)
+            .zip(&sorted)
+            .for_each(|(rank, (number, _))| ranks[*number] = rank);
+        Ok((ranks, sorted.into_iter().map(|(_, value)| value).collect()))
+    }
+}
+
+/// Merges neighbouring values of each feature that `has_runs`, wherever the rows under them
+/// agree. The rows are sorted, and `has_runs` is for the last features of their keys.
+fn merged(rows: &[(Key, u32)], has_runs: &[bool]) -> Vec<MergedRow> {
+    let Some((&merges, later)) = has_runs.split_first() else {
+        return vec![(Vec::new(), rows[0].1)];
+    };
+    let feature = rows[0].0.len() - has_runs.len();
+
+    let mut groups: Vec<(Run<u32>, Vec<MergedRow>)> = Vec::new();
+    for group in rows.chunk_by(|a, b| a.0[feature] == b.0[feature]) {
+        let (rank, under) = (group[0].0[feature], merged(group, later));
+        match groups.last_mut() {
+            Some((run, last)) if merges && let Some(both) = united(last, &under, later) => {
+                (run.1, *last) = (rank, both)
+            }
+            _ => groups.push((Run(rank, rank), under)),
+        }
+    }
+
+    let mut rows = Vec::new();
+    for (run, under) in groups {
+        rows.extend(
+            under
+                .into_iter()
+                .map(|(runs, choice)| ([vec![run.clone()], runs].concat(), choice)),
+        );
+    }
+    rows
+}
+
+/// Rows that say all that both of these do, if widening their runs is enough for that.
+fn united(one: &[MergedRow], other: &[MergedRow], has_runs: &[bool]) -> Option<Vec<MergedRow>> {
+    if one == other {
+        return Some(one.to_vec());
+    }
+    let choices = |rows: &[MergedRow]| rows.iter().map(|row| row.1).collect_vec();
+    if has_runs.contains(&false) || choices(one) != choices(other) {
+        return None;
+    }
+
+    let widened = |(a, b): (&Run<u32>, &Run<u32>)| Run(a.0.min(b.0), a.1.max(b.1));
+    let row = |(a, b): (&MergedRow, &MergedRow)| (a.0.iter().zip(&b.0).map(widened).collect(), a.1);
+    let rows: Vec<MergedRow> = one.iter().zip(other).map(row).collect();
+    let are_apart = rows
+        .iter()
+        .tuple_windows()
+        .all(|(a, b)| a.0[0].1 < b.0[0].0);
+    are_apart.then_some(rows)
+}
+
+type Lines = Vec<Vec<Option<usize>>>;
+
+/// Merges the neighbouring lines of a grid that agree wherever both have a choice.
+fn merged_lines(lines: Lines, merges: bool) -> (Vec<Run<u32>>, Lines) {
+    let mut merged: Vec<(Run<u32>, Vec<Option<usize>>)> = Vec::new();
+    for (rank, line) in (0..).zip(lines) {
+        let agrees = |last: &[Option<usize>]| {
+            last.iter()
+                .zip(&line)
+                .all(|(a, b)| a.is_none() || b.is_none() || a == b)
+        };
+        match merged.last_mut() {
+            Some((run, last)) if merges && agrees(last) => {
+                run.1 = rank;
+                last.iter_mut()
+                    .zip(line)
+                    .for_each(|(cell, other)| *cell = cell.or(other));
+            }
+            _ => merged.push((Run(rank, rank), line)),
+        }
+    }
+    merged.into_iter().unzip()
+}
+
+fn transposed(lines: &Lines) -> Lines {
+    let column = |place: usize| lines.iter().map(|line| line[place]).collect();
+    (0..lines[0].len()).map(column).collect()
+}

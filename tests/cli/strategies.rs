@@ -1,0 +1,241 @@
+//! `maximize` and `minimize`. The figures are from Storm, or from backward induction on paper.
+
+use crate::harness::{Desk, column, json, script, text};
+use crate::odds::{assert_chance, assert_is, assert_mean, value};
+
+const THREE_ROLLS: &str = "function three() {
+    repeat 2 { let x = d6; if decide(keep, again) == keep { return $x } }
+    return d6
+}\n";
+
+const PIG: &str = "function turn() {
+    let total = 0
+    while $total < 100 and decide(roll, hold) == roll {
+        let r = d6
+        if $r == 1 { return 0 }
+        let total = $total + $r
+    }
+    return $total
+}\n";
+
+const GAMBLER: &str = "randomizer gambler {
+    remember money = 1
+    if 0 < $money < 8 {
+        let bet = decide(1..min($money, 8 - $money))
+        let money = $money + if(chance(40%), $bet, -$bet)
+    }
+    give $money
+}\n";
+
+const FORGE: &str = "randomizer forge {
+    remember level = 0
+    let protected = decide(false, true)
+    give attempt
+    if $protected { give scroll }
+    if chance([90%, 70%, 50%, 40%, 30%][min($level, 4) + 1]) {
+        let level = min($level + 1, 5)
+        if $level == 5 { give done }
+    } else if not $protected { let level = max($level - 1, 0) }
+}\n";
+
+const STALLER: &str =
+    "randomizer r { if decide(go, stop) == go { give coin } else { give end } }\n";
+
+/// The lines of a script's output, with single spaces between their words.
+fn lines(script: &str) -> Vec<String> {
+    let words = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
+    text(script).lines().map(words).collect()
+}
+
+#[track_caller]
+fn assert_shows(script: &str, rows: &[&str]) {
+    let lines = lines(script);
+    assert!(lines.windows(rows.len()).any(|it| it == rows), "{lines:#?}");
+}
+
+#[test]
+fn the_best_and_the_worst_means() {
+    assert_mean(
+        &format!("{THREE_ROLLS}maximize distribution three()"),
+        "14/3",
+    );
+    assert_mean(
+        &format!("{THREE_ROLLS}minimise distribution three()"),
+        "7/3",
+    );
+    assert_mean(
+        &format!("{THREE_ROLLS}minimize wait three() == 6"),
+        "216/91",
+    );
+    assert_mean(
+        &format!("{PIG}maximize distribution turn()"),
+        "492303203/60466176",
+    );
+    assert_mean(
+        &format!("{FORGE}minimize distribution attempt + 4 * scroll until done"),
+        "575/18",
+    );
+}
+
+#[test]
+fn a_table_has_only_what_changes_the_choice() {
+    assert_shows(
+        &format!("{PIG}maximize distribution turn()"),
+        &[
+            "total choose",
+            "0 to 19 roll",
+            "20 roll or hold",
+            "21 to 26 hold",
+        ],
+    );
+    assert_shows(
+        &format!("{THREE_ROLLS}maximize odds three() == 6"),
+        &["x choose", "1 to 5 again", "6 keep"],
+    );
+    assert_shows(
+        "minimize wait sum >= 6 --as \"roll(decide(4, 6))\"",
+        &["sum choose", "0 to 4 6", "5 4 or 6"],
+    );
+}
+
+#[test]
+fn two_features_make_a_grid_and_a_sheet() {
+    let question = format!("{THREE_ROLLS}maximize distribution three()");
+    assert_shows(
+        &question,
+        &[
+            "turns left (line 2) 1 to 3 4 5 to 6",
+            "1 again keep keep",
+            "2 again again keep",
+        ],
+    );
+
+    let desk = Desk::new();
+    desk.script(&format!("{question} --out best.csv")).text();
+    let sheet = desk.read("best.csv");
+    assert_eq!(
+        sheet.lines().collect::<Vec<_>>(),
+        [
+            "line,turns left (line 2),x,choose",
+            "2,1,1 to 3,again",
+            "2,1,4 to 6,keep",
+            "2,2,1 to 4,again",
+            "2,2,5 to 6,keep"
+        ]
+    );
+}
+
+#[test]
+fn a_hand_is_shown_in_place_of_its_subsets() {
+    let game = "function f() {
+        let hand = dice(3, d6)
+        let kept = decide(subsets($hand))
+        let last = sort($kept + dice(3 - len($kept), d6))
+        return $last[1] == $last[3]
+    }
+    maximize odds f()";
+    // Three alike, or a pair and one chance in 6, or one die and one chance in 36.
+    assert_chance(game, "73/648");
+    assert_shows(
+        game,
+        &["hand choose", "[1, 1, 1] [1, 1, 1]", "[1, 1, 2] [1, 1]"],
+    );
+}
+
+#[test]
+fn the_player_counts_the_cards() {
+    let game = "pool red=2 black=2
+    function f() {
+        let won = 0
+        repeat 4 {
+            if decide(stop, turn) == stop { return $won }
+            let won = $won + if(draw(bag) == red, 1, -1)
+        }
+        return $won
+    }
+    maximize distribution f()";
+    assert_mean(game, "2/3");
+}
+
+#[test]
+fn set_asks_what_to_do_now() {
+    assert_chance(&format!("{GAMBLER}maximize odds 8 until 8 or 0"), "8/125");
+    let now = json(&format!(
+        "{GAMBLER}maximize odds 8 until 8 or 0 --set money=4"
+    ));
+    let first = &now["strategy"][0];
+    assert_eq!(first["state"]["money"], 4);
+    assert_eq!(first["best"], serde_json::json!([4]));
+    assert_eq!(
+        column(&first["options"], "/value/exact"),
+        ["44/125", "44/125", "44/125", "2/5"]
+    );
+}
+
+#[test]
+fn a_tie_does_not_stall() {
+    let game = "function f() {
+        let n = 0
+        while decide(go, stop) == go { let n = min($n + 1, 5) }
+        return $n
+    }
+    maximize distribution f() --simulate 10";
+    assert_mean(game, "5");
+}
+
+#[test]
+fn a_wait_that_may_not_end_is_made_likely_to() {
+    let wait = json(&format!("{GAMBLER}minimize wait 8"));
+    assert!(wait["mean"].is_null());
+    assert_is(&wait["ever"], "8/125");
+}
+
+#[test]
+fn playing_the_strategy_agrees_with_its_value() {
+    for question in [
+        format!("{PIG}maximize distribution turn()"),
+        format!("{FORGE}minimize distribution attempt + 4 * scroll until done"),
+    ] {
+        let result = json(&format!("seed 1; {question} --simulate 4000"));
+        for row in result["rows"].as_array().unwrap() {
+            let (chance, observed) = (value(&row["chance"]), value(&row["observed"]));
+            assert!(
+                (observed - chance).abs() <= 4.5 * (chance / 4000.0).sqrt() + 1e-3,
+                "{row}"
+            );
+        }
+    }
+}
+
+#[test]
+fn what_decides_needs_a_strategy() {
+    for line in [
+        "odds three() == 6",
+        "calc three()",
+        "deal three() 3",
+        "odds 8 within 3",
+        "collect",
+        "drought 8",
+        "verify 1 2 --as gambler",
+    ] {
+        script(&format!("{THREE_ROLLS}{GAMBLER}{line}"))
+            .fails_with(&["needs a strategy", "maximize"]);
+    }
+    script("maximize odds d6 == 1").fails_with(&["has no `decide`", "`odds d6 == 1`"]);
+}
+
+#[test]
+fn a_game_with_no_fair_answer_is_an_error() {
+    for (game, cause) in [
+        (format!("{THREE_ROLLS}maximize odds three() == 6 given d6 == 1"), "cannot have a `given`"),
+        (format!("{GAMBLER}maximize odds 8 within 3 --after 2"), "no option `--after`"),
+        (format!("{STALLER}maximize distribution coin until end"), "no highest value"),
+        (format!("{STALLER}maximize wait end"), "no highest value"),
+        ("function f() { while true { let k = decide(1, 2) }; return 1 }; maximize distribution f()".to_owned(), "no strategy is sure to end"),
+        ("function f() { let deck = shuffle([1, 2, 3]); let k = decide(1, 2); return $deck[$k] }; maximize distribution f()".to_owned(), "would see its order"),
+        ("randomizer h { remember m = d2; give if(chance($m / 3), a, b) }; maximize odds draw(h) == decide(a, b)".to_owned(), "do not reveal its state"),
+        ("maximize distribution decide(d6!, 4)".to_owned(), "too many states"),
+    ] {
+        script(&game).fails_with(&[cause]);
+    }
+}
