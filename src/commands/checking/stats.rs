@@ -46,7 +46,7 @@ pub static STATS: Command = Command {
 
 fn stats(call: &mut Call) -> Result<Report> {
     match CheckInput::of(call)? {
-        CheckInput::Sequence(subject) => of_sequence(call, subject),
+        CheckInput::Sequence(subject) => of_sequence(call, *subject),
         CheckInput::Totals(totals) => of_totals(call, &totals),
     }
 }

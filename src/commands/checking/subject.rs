@@ -242,7 +242,7 @@ pub const COUNTS: Flag = Flag::new(
 );
 
 pub enum CheckInput {
-    Sequence(Subject),
+    Sequence(Box<Subject>),
     Totals(Totals),
 }
 
@@ -275,7 +275,7 @@ impl CheckInput {
         let mut subject = Subject::of(call)?;
         subject.recording.log.may_be_counts = true;
         if !call.get(COUNTS) && !subject.recording.lists_counts(call.host) {
-            return Ok(CheckInput::Sequence(subject));
+            return Ok(CheckInput::Sequence(Box::new(subject)));
         }
         if !subject.recording.is_external() {
             let help = "type them, as in `--counts pearl=42 other=220`, or give an @file";

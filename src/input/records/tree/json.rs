@@ -108,13 +108,16 @@ impl<'a, R: Read> Json<'a, R> {
 
         let mut scalar = |text: &str, kind| tree.scalar(key, text, kind, line);
         match kind {
-            ValueType::String => self.step(|it| Ok(scalar(it.next_str()?, CellKind::Text))),
-            ValueType::Number => {
-                self.step(|it| Ok(scalar(it.next_number_as_str()?, CellKind::Number)))
+            ValueType::String => {
+                self.step(|it| it.next_str().map(|text| scalar(text, CellKind::Text)))
             }
-            ValueType::Boolean => {
-                self.step(|it| Ok(scalar(&it.next_bool()?.to_string(), CellKind::Text)))
-            }
+            ValueType::Number => self.step(|it| {
+                it.next_number_as_str()
+                    .map(|text| scalar(text, CellKind::Number))
+            }),
+            ValueType::Boolean => self
+                .step(JsonReader::next_bool)
+                .map(|truth| scalar(&truth.to_string(), CellKind::Text)),
             ValueType::Null => self
                 .step(JsonReader::next_null)
                 .map(|()| scalar("", CellKind::Null)),
