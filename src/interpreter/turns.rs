@@ -69,12 +69,21 @@ fn is_file(arg: &Arg) -> bool {
 fn lines_of(arg: &Arg, host: &dyn Host) -> Result<Vec<String>> {
     let mut lines = Vec::new();
     if let Some(file) = NamedFile::at(arg, host)? {
-        file.each_word(|line| {
+        let read = file.each_word(|line| {
             if lines.len() == limits::ITEMS {
                 return Err(too_many_items());
             }
             lines.push(line.to_owned());
             Ok(())
+        });
+        read.map_err(|error| {
+            if error.has_remedy() {
+                error.help(
+                    "a loop takes no options, so put the line in quotes, or start it with `# `",
+                )
+            } else {
+                error
+            }
         })?;
     }
     Ok(lines)

@@ -46,7 +46,9 @@ fn every_byte_of_a_file_is_carried() {
     let awkward = "\u{feff}item,weight \r\n\\x41,1\r\n#: seed 1,2\t\r\né\u{2028}x,3";
     for (name, bytes) in [("w.xlsx", &workbook[..]), ("w.csv", awkward.as_bytes())] {
         let desk = Desk::new().with(name, bytes);
-        let first = desk.script(&format!("weights @{name} --quiet; save s; weights --json"));
+        let first = desk.script(&format!(
+            "weights @{name} --take 3 --quiet; save s; weights --json"
+        ));
         assert_eq!(elsewhere(&desk, "weights --json").json(), first.json());
     }
 }

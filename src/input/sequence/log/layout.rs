@@ -172,6 +172,11 @@ impl<'a> Survey<'a> {
 
         let conditions = context.file.options.only.iter().map(|it| &*it.column);
         let columns = &context.log.columns().chain(conditions).collect_vec();
+        let is_own = grid
+            .rows()
+            .next()
+            .is_some_and(|row| row.cells().eq(OWN_HEADER));
+        let stated = stated.or(is_own.then_some(Headed::Yes));
         let header = Header::find(
             grid,
             HeaderClues {
