@@ -10,8 +10,11 @@ import type { Results } from "./results/results";
 /** The files of one run that download by themselves. Each has a button as well. */
 const MOST_DOWNLOADS = 5;
 
-/** Whether the user asked for a run. One that the page began, as for a link, downloads nothing. */
-export type Cause = "user" | "page";
+/**
+ * What began a run. One that the page began, as for a link, downloads nothing. One that only brings
+ * back a lesson's results leaves the files as they are, too.
+ */
+export type Cause = "user" | "page" | "reload";
 
 export interface Run {
   session: SavedSession;
@@ -87,7 +90,7 @@ export class Runner {
       } else {
         const { output } = message;
         results.add(output);
-        if (output.kind === "file" && output.bytes) {
+        if (output.kind === "file" && output.bytes && cause !== "reload") {
           unsaved.set(output.name, output.bytes);
         }
       }

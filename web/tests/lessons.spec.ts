@@ -169,6 +169,14 @@ test("a lesson keeps its place, and the list shows it", async ({ tetro, page }) 
   await tetro.showView("Lessons");
   await expect(resultsOf(tetro, 5)).toBeInViewport();
 
+  await codeOf(tetro, 6).focus();
+  for (let press = 0; press < 12; press++) {
+    await page.keyboard.press("Shift+Tab");
+  }
+  const bar = await page.locator(".lesson-bar").boundingBox();
+  const focused = await page.locator(":focus").boundingBox();
+  expect(focused?.y).toBeGreaterThanOrEqual((bar?.y ?? 0) + (bar?.height ?? 0));
+
   await codeOf(tetro, 6).fill(ENDLESS);
   await tetro.button("Run step 6").click();
   await expect(resultsOf(tetro, 6).getByRole("progressbar")).toBeVisible();
@@ -199,6 +207,8 @@ test("on a phone, the code has the full width, and the controls suit a finger", 
   await tetro.open("#lesson=shuffle");
 
   expect((await codeOf(tetro, 1).boundingBox())?.width).toBeGreaterThan(300);
+  const indented = codeOf(tetro, 1).locator(".cm-line", { hasText: "let held" });
+  await expect(indented).toHaveAttribute("style", /--indent: 4ch/);
   for (const control of await page.locator("a:visible, button:visible").all()) {
     expect((await control.boundingBox())?.height).toBeGreaterThanOrEqual(44);
   }

@@ -137,7 +137,9 @@ test("printing gives every result, and no controls", async ({ tetro, page }) => 
   await page.emulateMedia({ media: "print" });
 
   await expect(page.getByRole("button")).toHaveCount(0);
-  expect(await page.evaluate(() => document.body.offsetHeight)).toBeGreaterThan(2000);
+  const last = await tetro.last.boundingBox();
+  expect(last?.height).toBeGreaterThan(1000);
+  expect(await page.evaluate(() => document.body.offsetHeight)).toBeGreaterThan(last?.height ?? 0);
 });
 
 /** The labels of some charts that are too small, cut off, or on top of another. */
@@ -184,7 +186,7 @@ test.describe("on a phone, with the largest text", () => {
     const spills = (box: Element) => box.scrollWidth > box.clientWidth;
     expect(await page.locator("html").evaluate(spills)).toBe(false);
     expect(await page.locator(".transcript").evaluate(spills)).toBe(false);
-    const bars = results.locator(".report").nth(2).locator(".bar-cell div");
+    const bars = (await tetro.run("weights gold=1 gem=3")).locator(".bar-cell div");
     const [one = 0, three = 0] = await bars.evaluateAll((all) =>
       all.map((bar) => bar.getBoundingClientRect().width),
     );

@@ -154,13 +154,14 @@ export class LessonView {
     chosen?: number,
     onProgress?: () => void,
   ): Promise<void> {
+    const again: Cause = chosen === undefined ? "reload" : "page";
     for (const later of [...this.#steps.slice(start), this.#turn]) {
       later.after = undefined;
     }
     onProgress?.();
 
     for (let place = start; place < end && place === this.#current; place++) {
-      const cause: Cause = place === chosen ? "user" : "page";
+      const cause = place === chosen ? "user" : again;
       await this.#steps[place]?.run(this.#sessionBefore(place), cause, stop);
       onProgress?.();
     }
@@ -168,7 +169,7 @@ export class LessonView {
     this.#showProgress();
 
     if (this.#current === this.#steps.length) {
-      await this.#turn.replay(this.#sessionBefore(this.#current), stop);
+      await this.#turn.replay(this.#sessionBefore(this.#current), again, stop);
     }
   }
 

@@ -58,12 +58,12 @@ export class TurnView {
   }
 
   /** Runs every entry again, from the session that the steps left. */
-  async replay(start: SavedSession, stop: AbortSignal): Promise<void> {
+  async replay(start: SavedSession, cause: Cause, stop: AbortSignal): Promise<void> {
     this.#entries.replaceChildren();
     this.after = undefined;
     let session = start;
     for (const text of this.setup.entries.all.values()) {
-      ({ session } = await this.#run(session, text, "page", stop));
+      ({ session } = await this.#run(session, text, cause, stop));
     }
     this.after = stop.aborted ? undefined : session;
   }
