@@ -87,11 +87,17 @@ test("a double click removes one file, which can be brought back", async ({ tetr
 });
 
 test("a file that does not fit is refused by name, and the next is kept", async ({
-  page,
+  playwright,
+  launchOptions,
   address,
-}) => {
-  // The browser reads its quota once, before the page's first write.
-  const browser = await page.context().newCDPSession(page);
+}, info) => {
+  // It needs a profile on disk. In private mode, Chromium goes on counting what it has refused.
+  const profile = await playwright.chromium.launchPersistentContext(
+    info.outputPath("profile"),
+    launchOptions,
+  );
+  const page = await profile.newPage();
+  const browser = await profile.newCDPSession(page);
   const { origin } = new URL(address);
   await browser.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 500_000 });
   const tetro = new Tetro(page, address);
@@ -104,6 +110,7 @@ test("a file that does not fit is refused by name, and the next is kept", async 
   await tetro.reload();
   await tetro.button("Files").click();
   await expect(page.locator(".file-list code")).toHaveText(["loot.csv"]);
+  await profile.close();
 });
 
 test("each result's button gives the file that it wrote", async ({ tetro }) => {

@@ -72,7 +72,9 @@ test("a session whose large file is gone keeps its start, and hands over its tex
 }) => {
   const loot = `item,weight,note\ngold,3,${"x".repeat(2 ** 20)}\ngem,1,y\n`;
   await tetro.chooseFile("loot.csv", loot);
-  await tetro.run("let early = 1; weights @loot.csv");
+  await expect(await tetro.run("let early = 1; weights @loot.csv --names item")).toContainText(
+    "1/4",
+  );
   await tetro.removeFile("loot.csv");
   await tetro.reload();
 
