@@ -126,7 +126,8 @@ impl<'a> Rewriter<'a> {
         let is_named = words.iter().filter_map(option).any(|it| it == "as");
         let last = session.recording.as_ref().map(|it| &it.location);
         let may_be_last_game = matches!(last, Some(Location::Game(_))) || !self.is_lone_command;
-        !is_named && !(arguments("verify", words).is_empty() && may_be_last_game)
+        let keeps_its_own = may_be_last_game && arguments("verify", words).is_empty();
+        !is_named && !keeps_its_own
     }
 
     /// In a group, the name of another group stood for nothing.
