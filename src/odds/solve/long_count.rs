@@ -38,6 +38,8 @@ struct Event {
     to: u32,
 }
 
+type EventChances = Vec<(Event, RBig)>;
+
 /// The distribution of a sum whose steps are small whole numbers, if every game stops and counts.
 pub fn long_count(sum: &Accumulator) -> Reply<Option<Distribution>> {
     let whole = |step: &RBig| {
@@ -96,7 +98,7 @@ pub fn long_count(sum: &Accumulator) -> Reply<Option<Distribution>> {
 }
 
 /// The chance of each next event from each vertex, and last from the start.
-fn next_events(problem: &Problem, steps: &[u32]) -> Reply<Option<Vec<Vec<(Event, RBig)>>>> {
+fn next_events(problem: &Problem, steps: &[u32]) -> Reply<Option<Vec<EventChances>>> {
     let budget = &mut Budget::exact();
     let product = &mut Product::new(problem)?;
     let start = product.start::<RBig>(budget)?;
@@ -131,7 +133,7 @@ fn next_events(problem: &Problem, steps: &[u32]) -> Reply<Option<Vec<Vec<(Event,
     }
 
     let solver = FlowSolver::new(&idling, budget, problem.work)?;
-    let from = |start: Vec<(usize, RBig)>| -> Result<Vec<(Event, RBig)>> {
+    let from = |start: Vec<(usize, RBig)>| -> Result<EventChances> {
         let visits = solver.visits(absorption.spread(&start), budget)?;
         let reached = events
             .iter()

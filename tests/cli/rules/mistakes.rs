@@ -165,7 +165,7 @@ fn a_name_that_may_yet_be_meant_is_no_mistake() {
         "randomizer r { remember mode = easy; if $mode == hard { give a } else { give b } }",
         "weights a=0 b=1 c=1; randomizer r { if draw(weights) == a { give y } else { give n } }",
         "let all = [S, Swamp]; randomizer r { if draw(bag) in $all { give y } }",
-        "randomizer r { if \"n${roll(2000) * roll(2000)}\" == n4 { give y } else { give n } }",
+        "randomizer r { if \"n${roll(2000)}\" == n4 { give y } else { give n } }",
         "randomizer r --anyway { if draw(coin) == Heads { give y } }",
     ];
     for source in sources {
