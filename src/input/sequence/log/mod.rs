@@ -74,6 +74,8 @@ pub struct Draws {
     layout: LogLayout,
     /// Present if a cell may hold a run of pieces.
     scanner: Option<Scanner>,
+    /// The names that have spaces at an end, which their cells have lost.
+    padded_names: Vec<String>,
     filter: RowFilter,
     has_had_a_row: bool,
     by: Option<usize>,
@@ -113,11 +115,16 @@ impl Draws {
         };
 
         let (by, order) = (find(&log.by)?, find(&log.order)?);
+        let names = context.names;
+        let padded = names
+            .iter()
+            .filter(|name| name.trim() != *name && names.find(name.trim()).is_none());
         let is_held = by.is_some() || order.is_some() || log.is_reversed;
         let is_order_known = log.order.is_some() || log.is_reversed;
         Ok(Draws {
             scanner: layout.holds_queues.then(|| Scanner::new(context)),
             filter: headings.filter(&context.file.options.only).map_err(blame)?,
+            padded_names: padded.map(str::to_owned).collect(),
             has_had_a_row: false,
             by,
             repeats: Repeats {
@@ -154,7 +161,15 @@ impl Draws {
             trend.check(&self.layout.headings, feed.context.file.origin)?;
         }
 
-        let cell = row.typed(self.layout.column);
+        let mut cell = row.typed(self.layout.column);
+        if let Some(name) = self
+            .padded_names
+            .iter()
+            .find(|name| name.trim() == cell.text)
+            && self.held.is_none()
+        {
+            cell.text = name;
+        }
         if cell.text.is_empty() && cell.kind != CellKind::List {
             let label = self.layout.headings.label(self.layout.column);
             return Err(feed.blame(error!("this row has no piece in column {label}")));
