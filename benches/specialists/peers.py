@@ -114,6 +114,9 @@ QUESTIONS: dict[str, Callable[[], float]] = {
     "triple-birthday": lambda: shared_birthday(people=88, sharing=3),
     "many-dice": many_dice,
     "many-hits": many_hits,
+    "keep-half": lambda: float(icepool.d20.highest(100, 50).mean()),
+    "roll-and-keep": lambda: float(icepool.d10.explode(depth=11).highest(10, 5).mean()),
+    "eighth-best-score": lambda: float(icepool.d6.highest(4, 3).pool(24)[-8].mean()),
     "banner-tally": banner_tally,
 }
 

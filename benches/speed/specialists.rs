@@ -31,7 +31,7 @@ enum Answer {
     Observed(&'static str),
 }
 
-const RACES: [Race; 10] = [
+const RACES: [Race; 13] = [
     Race {
         setting: BANNER,
         question: "wait featured >= 7",
@@ -95,6 +95,30 @@ const RACES: [Race; 10] = [
         peer: "icepool",
         peer_question: "many-dice",
         goal: Goal::TimesFaster(20.0),
+    },
+    Race {
+        setting: "",
+        question: "distribution 100d20kh50",
+        answer: Answer::Exact("/mean"),
+        peer: "icepool",
+        peer_question: "keep-half",
+        goal: Goal::TimesFaster(20.0),
+    },
+    Race {
+        setting: "",
+        question: "distribution 10d10!!kh5",
+        answer: Answer::Numeric("/mean"),
+        peer: "icepool",
+        peer_question: "roll-and-keep",
+        goal: Goal::TimesFaster(10.0),
+    },
+    Race {
+        setting: "",
+        question: "distribution dice(24, 4d6kh3)[17]",
+        answer: Answer::Exact("/mean"),
+        peer: "icepool",
+        peer_question: "eighth-best-score",
+        goal: Goal::TimesFaster(5.0),
     },
     Race {
         setting: "weights hit=1 miss=99",
