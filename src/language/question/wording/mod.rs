@@ -1,11 +1,17 @@
 //! Formulas in plain words: conditions as clauses, and quantities as nouns.
 
+mod criterion;
+mod labels;
+
+pub use self::labels::{Label, Labels, Target};
+
 use itertools::Itertools;
 
+use self::criterion::{Criterion, SURE_WHOLES, relation};
 use super::resolver::StopRule;
 use crate::arithmetic::Comparison::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
 use crate::arithmetic::{
-    Comparison, Connective, Datum, Operation, Operator, Phrase, PureFunction, Real, Verbatim,
+    Comparison, Connective, Operation, Operator, PureFunction, Real, Verbatim,
 };
 use crate::base::names::{Item, Names};
 use crate::base::number::format;
@@ -600,259 +606,11 @@ fn rank(operator: Operator) -> u8 {
     }
 }
 
-/// A whole number that was found in floats is right to its last digit only below this.
-const SURE_WHOLES: i64 = 1_000_000_000_000_000;
-
-/// What a quantity must be.
-#[derive(Clone, Copy)]
-enum Criterion<'a> {
-    Is(Comparison, &'a Real),
-    /// With both ends.
-    Between(&'a Real, &'a Real),
-    OneOf(&'a [Datum<Phrase>]),
-}
-
-impl<'a> Criterion<'a> {
-    const SOME: Criterion<'static> = Criterion::Is(AtLeast, &Real::ONE);
-    const NONE: Criterion<'static> = Criterion::Is(Equal, &Real::ZERO);
-
-    /// What a condition is about, and what that must be, if the condition is so simple.
-    fn of(condition: &'a Formula) -> Option<(&'a Formula, Criterion<'a>)> {
-        match condition {
-            Formula::Apply(Operation::Compare(comparison), sides, _) => match &sides[..] {
-                [quantity, Formula::Constant(Datum::List(numbers))] => {
-                    Some((quantity, Criterion::OneOf(numbers)))
-                }
-                [quantity, Formula::Constant(Datum::Number(bound))] => {
-                    Some((quantity, Criterion::Is(*comparison, bound)))
-                }
-                [Formula::Constant(Datum::Number(bound)), quantity] => {
-                    Some((quantity, Criterion::Is(mirrored(*comparison), bound)))
-                }
-                _ => None,
-            },
-            Formula::Connect(Connective::And, parts, _) => {
-                let [first, second] = &parts[..] else {
-                    return None;
-                };
-                let (quantity, Criterion::Is(AtLeast, low)) = Criterion::of(first)? else {
-                    return None;
-                };
-                let (same, Criterion::Is(AtMost, high)) = Criterion::of(second)? else {
-                    return None;
-                };
-                (quantity == same).then_some((quantity, Criterion::Between(low, high)))
-            }
-            _ => None,
-        }
-    }
-
-    /// As it follows "is": `7`, `less than 3`, `from 2 to 4`.
-    fn as_value(self) -> String {
-        match self {
-            Criterion::Is(comparison, bound) => {
-                format!("{}{}", relation(comparison), figure(bound))
-            }
-            Criterion::Between(low, high) => format!("from {} to {}", figure(low), figure(high)),
-            Criterion::OneOf([]) => "in an empty list".to_owned(),
-            Criterion::OneOf(entries) => {
-                let numbers = entries.iter().filter_map(Datum::as_number);
-                text::listed(numbers.map(|number| figure(&number)), "or")
-            }
-        }
-    }
-
-    /// As it comes before a noun: `exactly 7`, `fewer than 3`, `2 to 4`.
-    fn as_amount(self) -> String {
-        match self {
-            Criterion::Is(Equal, bound) => format!("exactly {}", figure(bound)),
-            Criterion::Is(Unequal, bound) => format!("other than {}", figure(bound)),
-            Criterion::Is(Less, bound) => format!("fewer than {}", figure(bound)),
-            Criterion::Between(low, high) => format!("{} to {}", figure(low), figure(high)),
-            _ => self.as_value(),
-        }
-    }
-
-    /// So many of a thing, and the verb that agrees: `no ace` and `is`, `exactly 2 aces` and `are`.
-    fn counting(self, noun: &str) -> (String, &'static str) {
-        match self {
-            _ if self.is_some() => (format!("at least one {noun}"), "is"),
-            _ if self.is_none() => (format!("no {noun}"), "is"),
-            _ if self.is_of_one() => (format!("{} {noun}", self.as_amount()), "is"),
-            _ => (format!("{} {noun}s", self.as_amount()), "are"),
-        }
-    }
-
-    /// `exactly twice`, `2 to 4 times`.
-    fn as_times(self) -> String {
-        let amount = self.as_amount();
-        match (self.whole(), amount.rsplit_once(' ')) {
-            (Some((_, 1)), Some((words, _))) => format!("{words} once"),
-            (Some((_, 2)), Some((words, _))) => format!("{words} twice"),
-            _ => format!("{amount} times"),
-        }
-    }
-
-    /// Whether what it counts is in the singular.
-    fn is_of_one(self) -> bool {
-        matches!(self.whole(), Some((_, 1)))
-    }
-
-    /// Whether it asks of a count only that it is not 0.
-    fn is_some(self) -> bool {
-        matches!(self.whole(), Some((AtLeast, 1) | (Greater | Unequal, 0)))
-    }
-
-    /// Whether it asks of a count that it is 0.
-    fn is_none(self) -> bool {
-        matches!(self.whole(), Some((Less, 1) | (Equal | AtMost, 0)))
-    }
-
-    /// Its comparison and bound, if it has one bound and that is a whole number.
-    fn whole(self) -> Option<(Comparison, i64)> {
-        match self {
-            Criterion::Is(comparison, bound) => Some((comparison, bound.to_i64()?)),
-            _ => None,
-        }
-    }
-}
-
-/// The words between "is" and what is compared with.
-pub fn relation(comparison: Comparison) -> &'static str {
-    match comparison {
-        Equal | Comparison::In => "",
-        Unequal => "not ",
-        Less => "less than ",
-        AtMost => "at most ",
-        Greater => "more than ",
-        AtLeast => "at least ",
-    }
-}
-
-/// The comparison that holds with its sides swapped.
-pub fn mirrored(comparison: Comparison) -> Comparison {
-    match comparison {
-        Less => Greater,
-        AtMost => AtLeast,
-        Greater => Less,
-        AtLeast => AtMost,
-        symmetric => symmetric,
-    }
-}
-
 /// A number in a sentence.
 pub fn figure(number: &Real) -> String {
     match number.to_i64() {
         Some(whole @ 0..) if number.is_exact() || whole < SURE_WHOLES => text::grouped(whole),
         _ if number.is_exact() => number.brief(),
         _ => format::rounded(number.to_f64(), 6),
-    }
-}
-
-/// What the user called a thing that a question looks for.
-#[derive(Clone, Debug)]
-pub enum Label {
-    /// An item's name.
-    Item(String),
-    /// A pattern as it was written, or the name of an item that is said to occur.
-    Event(String),
-    /// The noun for one item of a built-in group: `ace`.
-    Kind(&'static str),
-    /// The name of a user's group.
-    Group(String),
-    /// A list of items, in words: `S or Z`.
-    Choice(String),
-}
-
-/// An item, group or pattern.
-#[derive(Clone)]
-pub struct Target {
-    pub pattern: Pattern,
-    pub label: Label,
-}
-
-/// The labels of a question. Of two for one thing, the first is kept.
-#[derive(Clone, Default)]
-pub struct Labels {
-    targets: Vec<Target>,
-    /// The measures that are formulas of others, each with its name and the draws that it is of.
-    quantities: Vec<(Formula, &'static str, Window)>,
-}
-
-impl Labels {
-    /// Keeps the label, and gives the pattern back.
-    pub fn note(&mut self, target: Target) -> Pattern {
-        let pattern = target.pattern.clone();
-        self.targets.push(target);
-        pattern
-    }
-
-    /// Keeps the name of a measure such as `mean`, and gives its formula back.
-    pub fn note_quantity(
-        &mut self,
-        formula: Formula,
-        name: &'static str,
-        window: Window,
-    ) -> Formula {
-        self.quantities.push((formula.clone(), name, window));
-        formula
-    }
-
-    fn of_quantity(&self, formula: &Formula) -> Option<(&'static str, Window)> {
-        let (_, name, window) = self
-            .quantities
-            .iter()
-            .find(|(known, ..)| known == formula)?;
-        Some((name, *window))
-    }
-
-    pub fn of_pattern(&self, pattern: &Pattern) -> Option<&Label> {
-        self.find(|known| known == pattern)
-    }
-
-    /// Nothing, if the question did not name this set: a measure that is given none takes all.
-    pub fn of_set(&self, set: &ItemSet) -> Option<&Label> {
-        self.find(|known| known.as_set() == Some(set))
-    }
-
-    fn find(&self, is_wanted: impl Fn(&Pattern) -> bool) -> Option<&Label> {
-        let target = self
-            .targets
-            .iter()
-            .find(|target| is_wanted(&target.pattern))?;
-        Some(&target.label)
-    }
-}
-
-impl Label {
-    pub fn text(&self) -> &str {
-        match self {
-            Label::Item(text) | Label::Event(text) | Label::Group(text) | Label::Choice(text) => {
-                text
-            }
-            Label::Kind(noun) => noun,
-        }
-    }
-
-    /// What a draw that matches is: `T`, `S or Z`, `an ace`, `from land`.
-    pub fn predicate(&self) -> String {
-        match self {
-            Label::Group(name) => format!("from {name}"),
-            Label::Kind(noun) => with_article(noun),
-            _ => self.text().to_owned(),
-        }
-    }
-
-    /// One match: `T`, `S or Z`, `an ace`, `one from land`.
-    pub fn one(&self) -> String {
-        match self {
-            Label::Group(name) => format!("one from {name}"),
-            _ => self.predicate(),
-        }
-    }
-
-    /// Its text, if it is of one item or pattern.
-    fn single(&self) -> Option<&str> {
-        matches!(self, Label::Item(_) | Label::Event(_)).then(|| self.text())
     }
 }
