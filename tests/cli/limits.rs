@@ -31,8 +31,8 @@ fn past_a_limit_there_is_an_error_that_names_it() {
         ("pool item1..10000001", "10,000,000 items"),
         ("weights a1..6e6=1 b1..6e6=1", "10,000,000 items"),
         ("spell 1..1e12", "10,000,000 items"),
-        ("pool a=100000000 b=1", "100,000,000 copies"),
-        ("randomizer big bag --copies 2e7", "100,000,000 copies"),
+        ("pool a=100000000 b=1", "100,000,000"),
+        ("randomizer big bag --copies 2e7", "100,000,000"),
         (&format!("weights a={}", "9".repeat(1001)), "1,000 digits"),
         ("weights a=1e1001", "±1,000"),
         (

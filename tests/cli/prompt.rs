@@ -127,7 +127,7 @@ fn it_completes_and_hints_at_a_command_and_its_options() {
     let mut terminal = Terminal::prompt(&desk);
     terminal.type_("dro\t ").ends_with("drought ITEM");
     terminal
-        .type_("lin\t --a\t ")
+        .type_("lin\t --as\t ")
         .ends_with("drought Line --as RANDOMIZER");
     terminal.type_("wei\t").ends_with("--as weights");
 

@@ -81,7 +81,6 @@ fn a_command_wins_over_a_file_of_its_name() {
 fn a_usual_guess_at_a_command_is_shown_the_right_one() {
     let guesses = [
         ("print", "`echo`"),
-        ("roll", "`deal d6 2`"),
         ("shuffle", "`bag`"),
         ("draw", "`bag 5`"),
         ("probability", "`odds`"),

@@ -62,7 +62,7 @@ fn lists_do_not_nest_without_end() {
 #[test]
 fn long_lists_that_wait_to_be_joined_are_counted_together() {
     let expression = format!("{}[]{}", "(1..3e6) + (".repeat(20), ")".repeat(20));
-    capped(&format!("calc {expression}")).fails_with(&["entries in all"]);
+    capped(&format!("calc {expression}")).fails_with(&["20,000,000 entries"]);
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn a_weighted_pick_follows_its_weights() {
 #[test]
 fn a_computed_chance_is_kept_within_zero_and_one() {
     assert_eq!(
-        text("let p = 3; echo ${chance(p)} ${chance(1 - p)}"),
+        text("let p = 3; echo ${chance(2 * p)} ${chance(1 - p)}"),
         "true false"
     );
 }

@@ -14,7 +14,7 @@ fn a_die_has_any_number_of_sides() {
 
 #[test]
 fn a_die_has_at_least_one_side() {
-    script("odds --as d0").fails_with(&["number of sides"]);
+    script("odds --as d0").fails_with(&["at least one side"]);
 }
 
 #[test]
