@@ -195,7 +195,7 @@ fn a_number_too_large_for_a_float_has_a_root_and_a_logarithm() {
 
 #[test]
 fn every_function_is_found_by_its_name() {
-    assert_eq!(Function::all().count(), 23);
+    assert_eq!(Function::all().count(), 31);
     for function in Function::all() {
         assert_eq!(
             Function::named(&function.name().to_uppercase()),

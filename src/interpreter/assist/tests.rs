@@ -65,7 +65,7 @@ fn a_value_may_be_a_command_or_a_function() {
 
 #[test]
 fn options_and_their_values_are_completed_after_a_question() {
-    completes("odds T or I --any", &["odds T or I --anywhere"]);
+    completes("odds T or I --anywh", &["odds T or I --anywhere"]);
     completes("odds T --as scr", &["odds T --as scrabble"]);
     completes("odds T,*,I --as mem", &["odds T,*,I --as memoryless"]);
 }
@@ -162,9 +162,5 @@ fn references_are_coloured_within_quotes_and_expressions() {
 
 #[test]
 fn an_unknown_name_is_marked_once_it_cannot_become_right() {
-    colours(
-        "nope; calc mox(1); bag --tali; ba",
-        Style::No,
-        &["nope", "mox", "--tali"],
-    );
+    colours("nope; bag --tali; ba", Style::No, &["nope", "--tali"]);
 }

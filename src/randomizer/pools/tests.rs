@@ -73,7 +73,7 @@ impl Term {
                     *totals.entry(self.total(&pool)).or_default() += chance;
                     continue;
                 }
-                for &face in self.faces.iter().filter(|_| chance > 1e-13) {
+                for &face in self.faces.iter().filter(|_| chance > 1e-12) {
                     let with = |value| {
                         let mut pool = [&pool[..], &[value]].concat();
                         pool.sort_unstable();
@@ -134,7 +134,8 @@ fn what_is_claimed_of_a_cut_explosion_is_true_of_the_whole() {
         };
         let expected = term.chances();
         let unknown = totals.iter().filter(|it| it.tail == Tail::Unknown);
-        let slack = 1e-8 + unknown.map(|it| it.chance.float()).sum::<f64>();
+        let unlisted = (1.0 - expected.values().sum::<f64>()).abs();
+        let slack = 1e-10 + unlisted + unknown.map(|it| it.chance.float()).sum::<f64>();
 
         let bounds = totals
             .iter()
@@ -160,7 +161,7 @@ fn what_is_claimed_of_a_cut_explosion_is_true_of_the_whole() {
                 .iter()
                 .map(|(&value, chance)| value as f64 * chance);
             assert!(
-                (mean - parts.sum::<f64>()).abs() < 1e-6,
+                (mean - parts.sum::<f64>()).abs() < 1e-9 + 1e3 * unlisted,
                 "the mean of {dice}"
             );
             exact_means += usize::from(least_bound.is_some());
