@@ -122,7 +122,8 @@ fn is_json(sample: &str, names: &Names) -> bool {
 
 /// Whether a character may stand between pieces, unless it is one itself.
 pub fn is_separator(c: char) -> bool {
-    c.is_whitespace() || ",;|[]()\"'“”‘’→\u{feff}\u{200b}\u{1a}".contains(c)
+    !c.is_ascii_alphanumeric()
+        && (c.is_whitespace() || ",;|[]()\"'“”‘’→\u{feff}\u{200b}\u{1a}".contains(c))
 }
 
 /// Whether a line is a comment as code has them, or a Markdown fence. Comments that start with `#`

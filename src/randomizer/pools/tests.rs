@@ -33,7 +33,13 @@ impl Term {
             generator.index(4),
         );
         let (once, least) = (generator.index(3) as i64, generator.index(7) as i64);
-        let count = generator.index(4);
+        // Listing the rolls of three dice that often explode would take long.
+        let often = faces
+            .iter()
+            .filter(|face| explosion.1.contains(face))
+            .count()
+            > 1;
+        let count = generator.index(4).min(if often { 2 } else { 3 });
 
         let mut sometimes = |one_in| generator.index(one_in) == 0;
         Term {

@@ -67,12 +67,13 @@ fn misspelt_command<'a>(start: Cursor<'a>, first: &str, after: Cursor<'a>) -> Pa
             || next
                 .rest
                 .starts_with(|c: char| c.is_ascii_digit() || "@$\"'".contains(c)));
-    match start.reading.vocabulary.require(first) {
-        Err(error) if has_argument && first.starts_with(char::is_alphabetic) => {
-            next.fail(error.at(start.span_to(after)))
-        }
-        _ => Ok((after, ())),
+    if has_argument
+        && first.starts_with(char::is_alphabetic)
+        && let Err(error) = start.reading.vocabulary.require(first)
+    {
+        return next.fail(error.at(start.span_to(after)));
     }
+    Ok((after, ()))
 }
 
 /// An expression that reaches to the end of its statement, or to its block.
