@@ -278,8 +278,6 @@ fn refuse_draws(call: &Call, question: &Question, kind: QuestionKind) -> Result<
         LIST.spec,
         HOLD.spec,
         HELD.spec,
-        HOLD.spec,
-        HELD.spec,
     ];
     call.forbid(
         &of_draws,
