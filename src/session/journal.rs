@@ -9,7 +9,7 @@ use crate::base::error::{Error, Result, error};
 use crate::base::limits;
 
 /// The bytes that a clone copies, at most. All earlier text is shared.
-const PAGE: usize = 1 << 10;
+const PAGE: usize = 256;
 
 /// The text of a saved session, as it grows. A clone is cheap.
 #[derive(Clone, Default)]

@@ -7,11 +7,11 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::take_till1;
 use nom::character::complete::{char, one_of};
-use nom::combinator::{eof, not, opt, value};
+use nom::combinator::{eof, not, value};
 use nom::multi::{many0_count, many1_count};
 use nom::sequence::{preceded, terminated};
 
-use super::grammar::cursor::{Cursor, Parsed, Reading, outcome, plain, spanned};
+use super::grammar::cursor::{Cursor, Parsed, Reading, error_of, outcome, plain, spanned};
 use super::grammar::expression::{required_expression, substitution};
 use super::grammar::lexical::{ends_word, gap, required, text_end};
 use super::grammar::quotation::quotation;
@@ -34,10 +34,12 @@ pub fn each_statement<B>(
     let reading = Reading::new(source, vocabulary, watch);
     let mut rest = reading.whole();
     loop {
-        let parsed = outcome(source, opt(with_rest(statement)).parse(rest));
-        let parsed = parsed.map_err(|error| in_broken_statement(error, rest))?;
-        let Some((after, next)) = parsed else { break };
-        rest = after;
+        let next;
+        (rest, next) = match statement(rest) {
+            Ok(parsed) => parsed,
+            Err(nom::Err::Error(_)) => break,
+            Err(failure) => return Err(in_broken_statement(error_of(source, failure), rest)),
+        };
         if let ControlFlow::Break(found) = visit(next)? {
             return Ok(ControlFlow::Break(found));
         }
@@ -61,13 +63,6 @@ fn in_broken_statement(error: Error, input: Cursor) -> Error {
         return error;
     };
     error.in_statement(span)
-}
-
-/// Gives what a parser leaves, beside what it makes.
-fn with_rest<'a, T>(
-    parser: fn(Cursor<'a>) -> Parsed<'a, T>,
-) -> impl FnMut(Cursor<'a>) -> Parsed<'a, (Cursor<'a>, T)> {
-    move |input| parser(input).map(|(rest, made)| (rest, (rest, made)))
 }
 
 pub fn parse_expression(source: &Source) -> Result<Expression> {

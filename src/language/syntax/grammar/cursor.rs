@@ -183,14 +183,19 @@ impl<'a> Cursor<'a> {
 
 /// What a parser made, or what to tell the user.
 pub fn outcome<T>(source: &Source, parsed: Parsed<T>) -> Result<T> {
-    let fault = match parsed {
-        Ok((_, made)) => return Ok(made),
-        Err(nom::Err::Error(fault) | nom::Err::Failure(fault)) => fault,
-        Err(nom::Err::Incomplete(_)) => unreachable!("no parser here streams"),
+    parsed
+        .map(|(_, made)| made)
+        .map_err(|failure| error_of(source, failure))
+}
+
+pub fn error_of(source: &Source, failure: nom::Err<Fault>) -> Error {
+    let fault = match failure {
+        nom::Err::Error(fault) | nom::Err::Failure(fault) => fault,
+        nom::Err::Incomplete(_) => unreachable!("no parser here streams"),
     };
     let spot = source.span(fault.reached..fault.reached);
     let error = fault.error.unwrap_or_else(|| error!("this cannot be read"));
-    Err(error.at(spot))
+    error.at(spot)
 }
 
 /// Gives the span that a parser covers, beside what it makes.

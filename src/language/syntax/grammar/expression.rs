@@ -1,41 +1,33 @@
-//! Expressions: a parser for each rank of operator, loosest first, and then the operands.
+//! Expressions, and their operands.
 
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::tag;
-use nom::character::complete::{char, one_of, satisfy};
-use nom::combinator::{cond, cut, not, opt, peek, value, verify};
+use nom::character::complete::{char, satisfy};
+use nom::combinator::{cut, not, opt, peek, value};
 use nom::multi::{many1, separated_list0};
 use nom::sequence::{delimited, preceded, terminated};
 
 use super::cursor::{
-    Cursor, Parsed, Reads, marked, nested, plain, spanned, surrounded, trial, zero_or_more,
+    Cursor, Parsed, Reads, marked, nested, spanned, surrounded, trial, zero_or_more,
 };
 use super::dice::dice;
-use super::lexical::{
-    complaint, end_ahead, equals_sign, gap, is_in_name, is_space, keyword, name, option_ahead,
-    symbol,
-};
+use super::lexical::{complaint, end_ahead, equals_sign, gap, is_in_name, keyword, name, symbol};
 use super::literal::{number, pattern, truth, variable_without_dollar};
 use super::mistakes;
+use super::operators::{OPERATOR_KEYWORDS, Rank, operation};
 use super::question::CLAUSES;
-use super::question::is_question_operator;
 use super::quotation::{braced_reference, plain_reference, quotation};
 use crate::base::error::error;
-use crate::base::source::Span;
 use crate::base::{limits, quoting};
 use crate::language::syntax::{
-    Argument, Comparison, Expression, ExpressionKind as Kind, FunctionCall, Operator, Selector,
-    Word, WordPart,
+    Argument, Expression, ExpressionKind as Kind, FunctionCall, Selector, Word, WordPart,
 };
 use crate::language::syntax::{Dialect, Role};
 
-/// The operators that are words.
-pub const OPERATOR_KEYWORDS: [&str; 4] = ["and", "or", "in", "mod"];
-
 /// An expression, after any gap.
 pub fn expression(input: Cursor) -> Parsed<Expression> {
-    held_whole(disjunction).parse(input)
+    held_whole(operation(Rank::Or)).parse(input)
 }
 
 /// An expression, where nothing else can come.
@@ -53,7 +45,7 @@ pub fn held_whole<'a, T>(mut parser: impl Reads<'a, T>) -> impl Reads<'a, T> {
 }
 
 /// What an operator cannot do without.
-fn operand<'a>(parser: impl Reads<'a, Expression>) -> impl Reads<'a, Expression> {
+pub fn operand<'a>(parser: impl Reads<'a, Expression>) -> impl Reads<'a, Expression> {
     alt((parser, cut(complaint(&[], mistakes::missing_value))))
 }
 
@@ -62,175 +54,8 @@ pub fn node<'a>(kind: impl Reads<'a, Kind>) -> impl Reads<'a, Expression> {
     preceded(gap, spanned(kind)).map(|(kind, span)| Expression { kind, span })
 }
 
-/// Operands of the next rank, with operators between them. One that stands alone needs no node.
-fn chain<'a, T>(
-    input: Cursor<'a>,
-    mut first: impl Reads<'a, Expression>,
-    link: impl Reads<'a, (T, Expression)>,
-    join: fn(Expression, Vec<(T, Expression)>) -> Kind,
-) -> Parsed<'a, Expression> {
-    let (rest, first) = first.parse(input)?;
-    let (rest, links) = zero_or_more(link).parse(rest)?;
-    let Some((_, last)) = links.last() else {
-        return Ok((rest, first));
-    };
-
-    let span = first.span.to(last.span);
-    let kind = join(first, links);
-    Ok((rest, Expression { kind, span }))
-}
-
-fn without_operators(first: Expression, links: Vec<(Span, Expression)>) -> Box<[Expression]> {
-    let others = links.into_iter().map(|(_, operand)| operand);
-    [first].into_iter().chain(others).collect()
-}
-
-/// Two operands under one node, or the first if it stands alone.
-fn pair(
-    (left, right): (Expression, Option<Expression>),
-    join: fn(Box<Expression>, Box<Expression>) -> Kind,
-) -> Expression {
-    let Some(right) = right else { return left };
-    Expression {
-        span: left.span.to(right.span),
-        kind: join(left.into(), right.into()),
-    }
-}
-
-fn disjunction(input: Cursor) -> Parsed<Expression> {
-    let link = (keyword("or"), operand(conjunction));
-    chain(input, conjunction, link, |first, links| {
-        Kind::Or(without_operators(first, links))
-    })
-}
-
-fn conjunction(input: Cursor) -> Parsed<Expression> {
-    let link = (keyword("and"), operand(negation));
-    chain(input, negation, link, |first, links| {
-        Kind::And(without_operators(first, links))
-    })
-}
-
-fn negation(input: Cursor) -> Parsed<Expression> {
-    let negated =
-        preceded(alt((keyword("not"), no)), nested(negation)).map(|inner| Kind::Not(inner.into()));
-    alt((node(negated), comparison)).parse(input)
-}
-
-/// In a question, a `no` that has an operand after it. Any other is a name.
-fn no(input: Cursor) -> Parsed<Span> {
-    if !matches!(
-        input.surroundings.dialect,
-        Dialect::Question | Dialect::Trial
-    ) {
-        return input.mismatch();
-    }
-    let named = verify(name, |name: &str| {
-        !is_question_operator(&name.to_lowercase())
-    });
-    let operand = alt((named.map(drop), one_of("[\"$").map(drop)));
-    let ahead = peek(trial((keyword("no"), satisfy(is_space), gap, operand)));
-    preceded(ahead, keyword("no")).parse(input)
-}
-
-fn comparison(input: Cursor) -> Parsed<Expression> {
-    let is_question = input.surroundings.dialect == Dialect::Question;
-    let not_a_pattern = cond(is_question, node(list)).map_opt(|list| list);
-    let link = alt((
-        (preceded(gap, comparator), operand(race)),
-        (
-            value(Comparison::In, keyword("in")),
-            operand(alt((not_a_pattern, range))),
-        ),
-    ));
-    chain(input, race, link, |first, links| {
-        Kind::Compare(first.into(), links.into())
-    })
-}
-
-/// A comparison that is written with marks.
-pub fn comparator(input: Cursor) -> Parsed<Comparison> {
-    if input.surroundings.equals_compares
-        && let Ok((rest, _)) = equals_sign(input)
-    {
-        return Ok((rest, Comparison::Equal));
-    }
-    plain(alt((
-        value(Comparison::Equal, tag("==")),
-        value(Comparison::Unequal, alt((tag("!="), tag("≠")))),
-        value(Comparison::AtMost, alt((tag("<="), tag("≤")))),
-        value(Comparison::AtLeast, alt((tag(">="), tag("≥")))),
-        value(Comparison::Less, tag("<")),
-        value(Comparison::Greater, tag(">")),
-    )))
-    .parse(input)
-}
-
-/// In a question, `a before b`.
-fn race(input: Cursor) -> Parsed<Expression> {
-    if input.surroundings.dialect != Dialect::Question {
-        return range(input);
-    }
-    let link = (keyword("before"), operand(succession));
-    chain(input, succession, link, |first, links| {
-        Kind::Before(without_operators(first, links))
-    })
-}
-
-fn succession(input: Cursor) -> Parsed<Expression> {
-    let link = (keyword("then"), operand(range));
-    chain(input, range, link, |first, links| {
-        Kind::Then(without_operators(first, links))
-    })
-}
-
-fn range(input: Cursor) -> Parsed<Expression> {
-    (sum, opt(preceded(symbol(".."), operand(sum))))
-        .map(|ends| pair(ends, Kind::Range))
-        .parse(input)
-}
-
-fn sum(input: Cursor) -> Parsed<Expression> {
-    let operator = alt((
-        value(Operator::Add, symbol("+")),
-        value(Operator::Subtract, minus),
-    ));
-    chain(input, product, (operator, operand(product)), arithmetic)
-}
-
-fn product(input: Cursor) -> Parsed<Expression> {
-    let operator = alt((
-        value(Operator::Multiply, symbol("*")),
-        value(Operator::Divide, symbol("/")),
-        value(Operator::Modulo, keyword("mod")),
-    ));
-    chain(input, signed, (operator, operand(signed)), arithmetic)
-}
-
-fn arithmetic(first: Expression, links: Vec<(Operator, Expression)>) -> Kind {
-    Kind::Arithmetic(first.into(), links.into())
-}
-
-/// A minus sign that starts no option.
-fn minus(input: Cursor) -> Parsed<()> {
-    value((), (gap, not(option_ahead), one_of("-−"))).parse(input)
-}
-
-fn signed(input: Cursor) -> Parsed<Expression> {
-    let negative = preceded(minus, nested(operand(signed))).map(|inner| Kind::Negate(inner.into()));
-    alt((node(negative), power)).parse(input)
-}
-
-fn power(input: Cursor) -> Parsed<Expression> {
-    (
-        selection,
-        opt(preceded(symbol("^"), nested(operand(signed)))),
-    )
-        .map(|both| pair(both, Kind::Power))
-        .parse(input)
-}
-
-fn selection(input: Cursor) -> Parsed<Expression> {
+/// An operand, with any fields and indices after it.
+pub fn selection(input: Cursor) -> Parsed<Expression> {
     let (rest, value) = atom(input)?;
     let has_no_entries = match value.kind {
         Kind::Number(_) | Kind::Percentage(_) | Kind::Dice(..) => true,
@@ -309,17 +134,13 @@ fn atom(input: Cursor) -> Parsed<Expression> {
     }
 
     let parenthesized = bracketed("(", required_expression, ")").map(|inner| inner.kind);
-    node(alt((
-        parenthesized,
-        dice,
-        pattern,
-        list,
-        number,
-        call,
-        variable_without_dollar,
-        text,
-    )))
-    .parse(input)
+    let named = alt((call, variable_without_dollar, text));
+    match input.rest.chars().next() {
+        Some('(') => node(parenthesized).parse(input),
+        Some('[') => node(alt((pattern, list))).parse(input),
+        Some('0'..='9' | '.') => node(alt((dice, pattern, number, named))).parse(input),
+        _ => node(alt((dice, pattern, named))).parse(input),
+    }
 }
 
 /// Things with commas between them, and perhaps after the last.

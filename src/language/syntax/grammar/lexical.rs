@@ -16,10 +16,12 @@ use crate::language::syntax::Identifier;
 use crate::language::syntax::Role;
 
 /// Whether a character is a space within a line. Pasted text may have ones of no width.
+#[inline]
 pub fn is_space(c: char) -> bool {
     (c.is_whitespace() && c != '\n') || matches!(c, '\u{feff}' | '\u{200b}')
 }
 
+#[inline]
 pub fn is_in_name(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
@@ -37,12 +39,16 @@ pub fn word_end(input: Cursor) -> Parsed<()> {
 }
 
 /// Any spaces; and in brackets, any line ends and comments.
+#[inline]
 pub fn gap(input: Cursor) -> Parsed<()> {
-    if !input.surroundings.spans_lines {
-        let rest = input.rest.trim_start_matches(is_space);
-        return Ok((Cursor { rest, ..input }, ()));
+    if input.surroundings.spans_lines {
+        return gap_in_brackets(input);
     }
+    let rest = input.rest.trim_start_matches(is_space);
+    Ok((Cursor { rest, ..input }, ()))
+}
 
+fn gap_in_brackets(input: Cursor) -> Parsed<()> {
     let blank = plain(take_while1(|c| is_space(c) || c == '\n')).map(drop);
     many0_count(alt((blank, comment))).map(drop).parse(input)
 }
@@ -68,7 +74,7 @@ pub fn name<'a>(input: Cursor<'a>) -> Parsed<'a, &'a str> {
 
 /// A keyword, in any case, after any gap.
 ///
-/// It and `symbol` are tried at every rank after every operand, so they look at the text directly.
+/// It and `symbol` are tried far more often than they match, so they look at the text directly.
 pub fn keyword<'a>(word: &'static str) -> impl Reads<'a, Span> {
     move |input| {
         let (start, ()) = gap(input)?;
@@ -117,8 +123,12 @@ pub fn option_ahead(input: Cursor) -> Parsed<()> {
 
 /// Sees that the statement ends here, or that its block begins.
 pub fn end_ahead(input: Cursor) -> Parsed<()> {
-    let end = alt((value((), eof), value((), one_of(";\n{}")), comment_sign));
-    peek(preceded(gap, end)).parse(input)
+    let (next, ()) = gap(input)?;
+    match next.rest.chars().next() {
+        None | Some(';' | '\n' | '{' | '}') => Ok((input, ())),
+        Some('#') if comment_sign(next).is_ok() => Ok((input, ())),
+        Some(_) => next.mismatch(),
+    }
 }
 
 /// The name of a new variable. `example` shows the statement that gives it.

@@ -74,15 +74,21 @@ pub fn number(input: Cursor) -> Parsed<Kind> {
         char('%'),
         not(satisfy(|c| is_in_name(c) || "$(".contains(c))),
     );
-    let numeral = recognize((
-        mantissa,
-        opt(exponent),
-        not(satisfy(is_in_name)),
-        opt(percent),
+    let numeral = alt((
+        terminated(digit1, not(satisfy(|c| is_in_name(c) || ".,%".contains(c)))),
+        recognize((
+            mantissa,
+            opt(exponent),
+            not(satisfy(is_in_name)),
+            opt(percent),
+        )),
     ));
     let (rest, (written, span)) = spanned(marked(Role::Number, plain(numeral))).parse(input)?;
     if has_leading_zero(written) {
         return rest.fail(leading_zero(input, span));
+    }
+    if let Ok(whole) = written.parse() {
+        return Ok((rest, Kind::Number(Real::whole(whole))));
     }
     let fraction = parse::number(written).and_then(|number| number.value());
     match fraction.and_then(Real::exact) {

@@ -8,6 +8,7 @@ mod invocation;
 pub mod lexical;
 mod literal;
 pub mod mistakes;
+mod operators;
 pub mod question;
 pub mod quotation;
 pub mod statement;

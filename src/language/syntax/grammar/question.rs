@@ -10,9 +10,10 @@ use super::cursor::{
     Cursor, Parsed, Reading, Reads, Surroundings, surrounded, trial, zero_or_more,
 };
 use super::english::{self, UNITS};
-use super::expression::{OPERATOR_KEYWORDS, expression, required_expression};
+use super::expression::{expression, required_expression};
 use super::lexical::{complaint, end_ahead, equals_sign, identifier, keyword, required, symbol};
 use super::mistakes;
+use super::operators::OPERATOR_KEYWORDS;
 use crate::base::error::{Error, error};
 use crate::base::source::{Source, Span};
 use crate::base::watch::Unwatched;

@@ -3,10 +3,10 @@
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::take_while;
-use nom::character::complete::{anychar, char, one_of};
-use nom::combinator::{cut, eof, not, opt, peek, value};
+use nom::character::complete::{anychar, char};
+use nom::combinator::{cut, not, opt, peek};
 use nom::multi::{many0_count, separated_list0};
-use nom::sequence::{delimited, preceded, terminated};
+use nom::sequence::{delimited, preceded};
 
 use super::cursor::{
     Cursor, Parsed, Reads, Surroundings, plain, spanned, surrounded, zero_or_more,
@@ -44,21 +44,34 @@ pub fn separators(input: Cursor) -> Parsed<()> {
 
 /// The next statement of a block or script. It does not match at their end.
 pub fn statement(input: Cursor) -> Parsed<Statement> {
-    let (start, ()) = terminated(separators, (not(eof), not(char('}')))).parse(input)?;
+    let (start, ()) = separators(input)?;
+    if start.rest.is_empty() || start.rest.starts_with('}') {
+        return start.mismatch();
+    }
     start.count_statement()?;
-    let no_loose_brace = required(not(char('{')), || {
-        error!("this `{{` belongs to nothing")
-            .help("put it on the line of its `if`, `for` or `repeat`")
-    });
-    let remark = opt(preceded(gap, comment));
-    let whole = spanned((spanned(preceded(no_loose_brace, statement_kind)), remark));
-    match terminated(whole, statement_end).parse(start) {
-        Ok((rest, (((kind, span), _), shown))) => Ok((rest, Statement { kind, span, shown })),
+    match whole_statement(start) {
         Err(nom::Err::Failure(fault)) if input.is_lenient() => {
             skip_mistake(start.advanced(fault.reached - start.place()))
         }
-        Err(fault) => Err(fault),
+        parsed => parsed,
     }
+}
+
+/// A statement and any comment after it, which together reach to a line's end, a `;` or a `}`.
+fn whole_statement(start: Cursor) -> Parsed<Statement> {
+    if start.rest.starts_with('{') {
+        let loose_brace = complaint(&[], |_, _| {
+            error!("this `{{` belongs to nothing")
+                .help("put it on the line of its `if`, `for` or `repeat`")
+        });
+        return cut(loose_brace).parse(start);
+    }
+
+    let (end, kind) = statement_kind(start)?;
+    let (after_remark, _) = opt(preceded(gap, comment)).parse(end)?;
+    let (rest, ()) = statement_end(after_remark)?;
+    let (span, shown) = (start.span_to(end), start.span_to(after_remark));
+    Ok((rest, Statement { kind, span, shown }))
 }
 
 /// What is left of a statement that has a mistake, in a text that is still being typed.
@@ -78,9 +91,11 @@ fn skip_mistake(input: Cursor) -> Parsed<Statement> {
 }
 
 fn statement_end(input: Cursor) -> Parsed<()> {
-    let end = peek(alt((value((), eof), value((), one_of(";\n}")))));
-    let stray = complaint(&["else"], mistakes::after_statement);
-    alt((preceded(gap, end), cut(stray))).parse(input)
+    let (next, ()) = gap(input)?;
+    match next.rest.chars().next() {
+        None | Some(';' | '\n' | '}') => Ok((next, ())),
+        Some(_) => cut(complaint(&["else"], mistakes::after_statement)).parse(input),
+    }
 }
 
 /// Statements in braces.

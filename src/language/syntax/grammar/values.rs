@@ -7,10 +7,11 @@ use nom::multi::many0_count;
 use nom::sequence::terminated;
 
 use super::cursor::{Cursor, Parsed, Reads};
-use super::expression::{OPERATOR_KEYWORDS, comparator, required_expression};
+use super::expression::required_expression;
 use super::invocation::{BlockOwner, invocation};
 use super::lexical::{complaint, end_ahead, gap, identifier, keyword, name, word_end};
 use super::mistakes;
+use super::operators::{OPERATOR_KEYWORDS, comparator};
 use super::word::{all_words, trial_word, word};
 use crate::base::error::error;
 use crate::base::limits;
@@ -21,7 +22,9 @@ use crate::language::syntax::{
 /// A command, if the first word after any `not` names one, and else an expression.
 pub fn value_source(input: Cursor, owner: BlockOwner) -> Parsed<ValueSource> {
     let (start, negations) = terminated(many0_count(keyword("not")), gap).parse(input)?;
-    if input.surroundings.dialect == Dialect::Script && command_ahead(start).is_ok() {
+    let may_be_command = input.surroundings.dialect == Dialect::Script
+        && start.rest.starts_with(char::is_alphabetic);
+    if may_be_command && command_ahead(start).is_ok() {
         let (rest, invocation) = invocation(start, owner)?;
         let is_comparator = |word: &&Word| word.bare().is_some_and(|it| COMPARATORS.contains(&it));
         if owner == BlockOwner::Statement
@@ -39,9 +42,7 @@ pub fn value_source(input: Cursor, owner: BlockOwner) -> Parsed<ValueSource> {
         return Ok((rest, command));
     }
 
-    if let Ok((after, first)) = name(start)
-        && input.surroundings.dialect == Dialect::Script
-    {
+    if may_be_command && let Ok((after, first)) = name(start) {
         input.mark(Role::CommandOrName, start.span_to(after));
         misspelt_command(start, first, after)?;
     }
@@ -67,10 +68,7 @@ fn misspelt_command<'a>(start: Cursor<'a>, first: &str, after: Cursor<'a>) -> Pa
             || next
                 .rest
                 .starts_with(|c: char| c.is_ascii_digit() || "@$\"'".contains(c)));
-    if has_argument
-        && first.starts_with(char::is_alphabetic)
-        && let Err(error) = start.reading.vocabulary.require(first)
-    {
+    if has_argument && let Err(error) = start.reading.vocabulary.require(first) {
         return next.fail(error.at(start.span_to(after)));
     }
     Ok((after, ()))
