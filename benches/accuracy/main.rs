@@ -1,7 +1,8 @@
-//! How often `audit` and `identify` are wrong. It prints the tables of `docs/checks.md`. Every run
-//! is seeded.
+//! How often `audit`, `identify` and `fit` are wrong. It prints the tables of `docs/checks.md`.
+//! Every run is seeded.
 
 mod audit;
+mod fit;
 mod identify;
 mod session;
 
@@ -10,4 +11,5 @@ fn main() {
     identify::confusion();
     identify::false_misfits();
     identify::other_randomizers();
+    fit::coverage();
 }

@@ -1,6 +1,7 @@
 //! The texts of expressions: interned items in a rule, and shared strings in a script.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -52,6 +53,12 @@ impl Deref for Phrase {
 
     fn deref(&self) -> &str {
         &self.0
+    }
+}
+
+impl Hash for Phrase {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        text::composed(self).hash(state);
     }
 }
 

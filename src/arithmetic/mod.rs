@@ -11,6 +11,7 @@ mod lexicon;
 mod operation;
 mod operator;
 mod real;
+pub mod root;
 mod signature;
 mod term;
 #[cfg(test)]

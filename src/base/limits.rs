@@ -62,6 +62,8 @@ pub const QUESTION_PARTS: usize = 2_000;
 pub const SEARCH_ANSWERS: usize = 10_000;
 /// The answers that a comparison sets side by side.
 pub const COMPARED_SERIES: usize = 100;
+/// The values of one `--try`.
+pub const TRIED_VALUES: usize = 10_000;
 /// The rows of a sweep.
 pub const SWEEP_ROWS: usize = 100_000;
 /// The answers in all the rows of a sweep.

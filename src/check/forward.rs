@@ -9,13 +9,17 @@ use rustc_hash::FxHashMap;
 use super::automaton::{Automaton, Start, Stepper, Subset};
 use crate::base::error::Result;
 use crate::base::names::Item;
+use crate::markov::Budget;
 use crate::odds::chain::{Chain, StateId};
-use crate::randomizer::Class;
+use crate::odds::long_run;
+use crate::randomizer::{Class, too_large};
 
 /// No state is less likely than this, so that underflow never makes a legal piece impossible.
 const LEAST_CHANCE: f64 = 1e-150;
 /// To sort more states than this would cost more than to miss that two subsets are equal.
 const MOST_SORTED: usize = 64;
+/// A rule with more states than this can be followed only from the start of a game.
+const MOST_LISTED_STATES: usize = 50_000;
 
 /// An automaton whose subsets store the chance of each state, given the pieces so far.
 pub type Filter<'a> = Automaton<'a, Forward>;
@@ -34,12 +38,72 @@ impl<'a> Filter<'a> {
         self.add_start(prior)
     }
 
+    /// Adds the starts that mix the long run, an even spread over all the states, and a new game.
+    pub fn add_inside_priors(&mut self) -> Result<InsidePriors> {
+        let mut states = Vec::new();
+        while let Some(state) = self.chain.state(states.len()) {
+            if self.chain.state(MOST_LISTED_STATES).is_some() {
+                return Err(too_large());
+            }
+            self.chain.row(state)?;
+            states.push(state);
+        }
+
+        let share = 1.0 / states.len() as f64;
+        let deep_inside = long_run(&mut self.chain, &mut Budget::estimate())?.0;
+        let mut inside = deep_inside.clone();
+        inside.extend(states.into_iter().map(|state| (state, share)));
+        let unknown = [&inside[..], &[(StateId::START, 1.0)]].concat();
+
+        Ok(InsidePriors {
+            unknown: self.add_prior(&unknown),
+            inside: self.add_prior(&inside),
+            deep_inside: self.add_prior(&deep_inside),
+        })
+    }
+
     /// Reads a piece, and returns the chance that it had. If that is 0, nothing changes.
     #[inline]
     pub fn observe(&mut self, piece: Item) -> Result<f64> {
         self.allow(1);
         let chance = self.advance(self.chain.partition.class(piece))?;
         Ok(chance.unwrap_or(0.0))
+    }
+}
+
+/// The starts of a recording that may have begun inside its game.
+#[derive(Clone, Copy)]
+pub struct InsidePriors {
+    pub unknown: Start,
+    pub inside: Start,
+    pub deep_inside: Start,
+}
+
+/// A product of many chances. It takes a logarithm only now and then.
+pub struct Likelihood {
+    earlier_log: f64,
+    recent: f64,
+}
+
+impl Likelihood {
+    pub const ONE: Likelihood = Likelihood {
+        earlier_log: 0.0,
+        recent: 1.0,
+    };
+
+    #[inline]
+    pub fn multiply(&mut self, chance: f64) {
+        let product = self.recent * chance;
+        if product > 1e-200 {
+            self.recent = product;
+        } else {
+            self.earlier_log = self.log() + libm::log(chance);
+            self.recent = 1.0;
+        }
+    }
+
+    pub fn log(&self) -> f64 {
+        self.earlier_log + libm::log(self.recent)
     }
 }
 

@@ -1,13 +1,16 @@
-//! What can be said about a recorded sequence: whether it is legal, fair, and whose it is.
+//! What can be said about a recorded sequence: whether it is legal, fair and lucky, whose it is, and
+//! what rates it shows.
 //!
-//! Each check is a [`Sink`] that sees the pieces once, in runs, and keeps a bounded amount of
-//! state.
+//! Each check is a [`Sink`] that sees the pieces once, in runs. All but a fit keep a bounded amount
+//! of state.
 
 pub mod audit;
 mod automaton;
+pub mod fit;
 mod forward;
 pub mod identify;
 pub mod legality;
+pub mod luck;
 pub mod statistics;
 pub mod stats;
 

@@ -1,5 +1,7 @@
 //! How often each item came, how long it stayed away, and how often it came in a row.
 
+use std::collections::BTreeMap;
+
 use super::Sink;
 use crate::base::error::Result;
 use crate::base::names::Item;
@@ -17,10 +19,14 @@ pub struct ItemStats {
     run: u64,
 }
 
+/// How many games there were of each length.
+pub type GameLengths = BTreeMap<u64, u64>;
+
 /// Every item's record. No drought or run spans two games.
 pub struct Stats {
     pub items: Vec<ItemStats>,
     pub pieces: u64,
+    pub games: GameLengths,
     /// The pieces of the games that have ended.
     earlier: u64,
 }
@@ -30,6 +36,7 @@ impl Stats {
         Stats {
             items: vec![ItemStats::default(); items],
             pieces: 0,
+            games: GameLengths::new(),
             earlier: 0,
         }
     }
@@ -53,6 +60,7 @@ impl Sink for Stats {
     }
 
     fn end_game(&mut self, _: usize) -> Result<()> {
+        *self.games.entry(self.pieces - self.earlier).or_default() += 1;
         self.earlier = self.pieces;
         Ok(())
     }

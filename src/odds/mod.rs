@@ -11,7 +11,7 @@ pub mod chain;
 mod drawing;
 mod exponential;
 mod machine;
-mod margin;
+pub mod margin;
 mod measure;
 mod occupancy;
 mod pattern;

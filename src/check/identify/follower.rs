@@ -8,14 +8,10 @@ use crate::base::names::Item;
 use crate::base::watch::Watch;
 use crate::base::work::{Work, unless_too_large};
 use crate::check::automaton::Start;
-use crate::check::forward::Filter;
-use crate::markov::Budget;
+use crate::check::forward::{Filter, InsidePriors};
 use crate::odds::chain::{Chain, StateId};
-use crate::odds::long_run;
-use crate::randomizer::{Rule, too_large};
 
-/// A rule with more states than this is followed only from the start of a game.
-const MOST_LISTED_STATES: usize = 50_000;
+use crate::randomizer::{Rule, too_large};
 
 /// Where in its game a recording begins.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,17 +40,9 @@ enum Predictor<'a> {
     Ranks(RankPredictor),
 }
 
-#[derive(Clone, Copy)]
-struct InsidePriors {
-    unknown: Start,
-    inside: Start,
-    deep_inside: Start,
-}
-
 impl<'a> Follower<'a> {
     pub fn new(
         rule: &'a dyn Rule,
-
         beginning: Beginning,
         watch: &'a dyn Watch,
     ) -> Result<Follower<'a>> {
@@ -127,33 +115,9 @@ fn model<'a>(rule: &'a dyn Rule, beginning: Beginning, work: &Work<'a>) -> Resul
     let mut filter = Box::new(Filter::of(Chain::of_items(rule, work)?));
     filter.chain.row(StateId::START)?;
 
-    let inside = unless_too_large(inside_priors(&mut filter))?;
+    let inside = unless_too_large(filter.add_inside_priors())?;
     if inside.is_none() && beginning == Beginning::Inside {
         return Err(too_large());
     }
     Ok(Predictor::Model { filter, inside })
-}
-
-/// Adds the starts that mix the long run, an even spread over all the states, and a new game.
-fn inside_priors(filter: &mut Filter) -> Result<InsidePriors> {
-    let mut states = Vec::new();
-    while let Some(state) = filter.chain.state(states.len()) {
-        if filter.chain.state(MOST_LISTED_STATES).is_some() {
-            return Err(too_large());
-        }
-        filter.chain.row(state)?;
-        states.push(state);
-    }
-
-    let share = 1.0 / states.len() as f64;
-    let deep_inside = long_run(&mut filter.chain, &mut Budget::estimate())?.0;
-    let mut inside = deep_inside.clone();
-    inside.extend(states.into_iter().map(|state| (state, share)));
-    let unknown = [&inside[..], &[(StateId::START, 1.0)]].concat();
-
-    Ok(InsidePriors {
-        unknown: filter.add_prior(&unknown),
-        inside: filter.add_prior(&inside),
-        deep_inside: filter.add_prior(&deep_inside),
-    })
 }

@@ -7,6 +7,7 @@ mod recency;
 
 use self::follower::Follower;
 use super::Sink;
+use super::forward::Likelihood;
 use crate::base::error::Result;
 use crate::base::names::{Item, Names};
 use crate::base::watch::Watch;
@@ -58,34 +59,6 @@ struct Candidate<'a> {
     follower: Follower<'a>,
     likelihood: Likelihood,
     ruled_out_at: Option<u64>,
-}
-
-/// A product of many chances. It takes a logarithm only now and then.
-struct Likelihood {
-    earlier_log: f64,
-    recent: f64,
-}
-
-impl Likelihood {
-    const ONE: Likelihood = Likelihood {
-        earlier_log: 0.0,
-        recent: 1.0,
-    };
-
-    #[inline]
-    fn multiply(&mut self, chance: f64) {
-        let product = self.recent * chance;
-        if product > 1e-200 {
-            self.recent = product;
-        } else {
-            self.earlier_log = self.log() + libm::log(chance);
-            self.recent = 1.0;
-        }
-    }
-
-    fn log(&self) -> f64 {
-        self.earlier_log + libm::log(self.recent)
-    }
 }
 
 impl Candidate<'_> {

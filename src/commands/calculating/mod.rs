@@ -3,8 +3,7 @@
 mod calc;
 mod function;
 mod roll;
-mod root;
-mod search;
+pub mod search;
 mod solve;
 mod sweep;
 

@@ -1,8 +1,8 @@
 //! `solve`.
 
-use super::root::{Root, RootFinder, RootFinding, Trial};
 use super::search::{self, RangeNotation, SearchRange};
 use crate::arithmetic::Real;
+use crate::arithmetic::root::{Root, RootFinder, RootFinding, Trial};
 use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::base::number::{Number, Precision, format};
 use crate::commands::framework::option::{ANYWAY, Flag, WordOption};

@@ -2,10 +2,12 @@
 
 mod audit;
 mod diagnoses;
+mod fit;
 mod identify;
 pub mod reasons;
 mod stats;
 pub mod subject;
+mod unknowns;
 mod verify;
 
 use super::framework::Command;
@@ -15,4 +17,5 @@ pub static COMMANDS: &[&Command] = &[
     &stats::STATS,
     &audit::AUDIT,
     &identify::IDENTIFY,
+    &fit::FIT,
 ];

@@ -113,7 +113,7 @@ fn started(call: &Call, randomizer: Randomizer) -> Result<Randomizer> {
 }
 
 /// `pulls=40`, `owed=true`, `last=[S,Z]` or `last=T`.
-fn read_override(call: &Call, word: &Arg) -> Result<Override> {
+pub fn read_override(call: &Call, word: &Arg) -> Result<Override> {
     let (name, written) = word.text.split_once('=').unwrap_or_default();
     if written.is_empty() {
         let error = error!("`--set` takes a name and a value");

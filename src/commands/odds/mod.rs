@@ -19,7 +19,7 @@ mod running;
 mod sample_space;
 mod start;
 mod strategy;
-mod summary;
+pub mod summary;
 mod trial;
 mod trial_stages;
 mod working;

@@ -26,7 +26,7 @@ use crate::output::report::Report;
 use crate::session::saved::Note;
 
 /// The commands that make their sequence the session's last.
-const CHECKS: [&str; 4] = ["verify", "stats", "audit", "identify"];
+const CHECKS: [&str; 5] = ["verify", "stats", "audit", "identify", "fit"];
 
 /// Whether a word names a command that deals nothing and changes no setting.
 fn only_prints(word: &str) -> bool {

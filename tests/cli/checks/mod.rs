@@ -1,7 +1,8 @@
-//! `verify`, `stats`, `audit` and `identify`, and the sequences that they read.
+//! `verify`, `stats`, `audit`, `identify` and `fit`, and the sequences that they read.
 
 mod audit;
 mod counts;
+mod fit;
 mod identify;
 mod rules;
 mod sequences;

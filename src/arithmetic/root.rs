@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::arithmetic::Real;
+use super::Real;
 use crate::base::error::Result;
 use crate::base::number::{Number, Precision};
 
