@@ -13,7 +13,7 @@ use crate::base::watch::Unwatched as DefaultHost;
 use crate::base::watch::Unwatched;
 use crate::check::legality::first_failure_by_name;
 use crate::commands::reason;
-use crate::input::{self, Origin};
+use crate::input;
 use crate::interpreter::{Interpreter, RunOptions, Script};
 use crate::randomizer::Bags;
 #[cfg(not(target_family = "wasm"))]
@@ -179,7 +179,7 @@ impl FromStr for Blocks {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Blocks, Error> {
-        let (faces, flips) = input::blocks::read(text, Origin::Typed, &|_| {})?;
+        let (faces, flips) = input::blocks::read(text)?;
         blocks::Blocks::new(faces, flips).map(Blocks)
     }
 }

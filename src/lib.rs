@@ -81,7 +81,7 @@ pub mod internal {
         suggest_command,
     };
     pub use crate::input::Origin;
-    pub use crate::input::decode::{TextStream, UnixLines, read_file, unreadable};
+    pub use crate::input::decode::{TextStream, read_file, unreadable};
     pub use crate::interpreter::{
         Assistant, CONTINUATION, Completion, Ending, Interpreter, Lines, PROMPT, RunOptions,
         Script, Viewer, highlight,

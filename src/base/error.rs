@@ -252,6 +252,11 @@ impl Error {
         self.offering(Edit::Append(words.into()))
     }
 
+    /// As [`adding`](Self::adding), with what it is [for](Self::in_order_to).
+    pub(crate) fn offer(self, words: impl Into<String>, purpose: impl Into<String>) -> Error {
+        self.adding(words).in_order_to(purpose)
+    }
+
     /// Offers the statement with another word for one that stands in the error's spot.
     pub(crate) fn respelling(self, typed: &str, meant: &str) -> Error {
         let (typed, meant) = (typed.to_owned(), meant.to_owned());

@@ -29,6 +29,11 @@ pub fn is_doubtful_comment(line: &str) -> bool {
     !is_colour && !is_formula_error(&line[..=word.len()])
 }
 
+/// The lines that end in some text.
+pub fn count_lines(text: &[u8]) -> usize {
+    memchr::memchr_iter(b'\n', text).count()
+}
+
 pub fn is_fence(line: &str) -> bool {
     line.starts_with("```") || line.starts_with("~~~")
 }

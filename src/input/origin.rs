@@ -1,11 +1,11 @@
-//! Where input comes from, and how a reader tells of its guesses.
+//! Where input comes from, and how a reader tells of what it leaves out.
 
 use crate::base::error::Error;
 
 /// What messages call standard input.
 pub const STDIN: &str = "<stdin>";
 
-/// Told of anything that a reader had to guess or leave out.
+/// Told of anything that a reader has rightly left out.
 pub type Warn<'a> = &'a dyn Fn(String);
 
 /// Where some input comes from, for messages.
@@ -45,10 +45,5 @@ impl<'a> Origin<'a> {
     /// A warning about a line.
     pub fn remark(self, line: usize, remark: impl Into<String>) -> String {
         self.blame(line, Error::new(remark)).to_string()
-    }
-
-    /// A warning about the whole file.
-    pub fn remark_on_whole(self, remark: impl Into<String>) -> String {
-        self.blame_whole(Error::new(remark)).to_string()
     }
 }

@@ -1,6 +1,8 @@
 //! Part of a file that knows which lines it is.
 
-use super::lines::is_content;
+use std::ops::Range;
+
+use super::lines::{count_lines, is_content};
 
 /// Some lines of a text with LF line ends.
 #[derive(Clone, Copy)]
@@ -36,18 +38,19 @@ impl<'a> Passage<'a> {
     /// The rest of it, from where a slice of its text starts.
     pub fn starting_at(self, part: &str) -> Passage<'a> {
         let (before, text) = self.text.split_at(self.place_of(part));
-        let lines_before = memchr::memchr_iter(b'\n', before.as_bytes()).count();
-        Passage {
-            text,
-            first_line: self.first_line + lines_before,
-        }
+        let first_line = self.first_line + count_lines(before.as_bytes());
+        Passage { text, first_line }
     }
 
-    /// From the start of one of its lines, whose number is known, to the end of another.
-    pub fn spanning(self, (first_line, first): (usize, &str), last: &str) -> Passage<'a> {
+    /// Those of its lines that have these numbers.
+    pub fn part(self, lines: &Range<usize>) -> Passage<'a> {
+        let start_of = |line| {
+            let lines = self.text.split_inclusive('\n').take(line - self.first_line);
+            lines.map(str::len).sum::<usize>()
+        };
         Passage {
-            text: &self.text[self.place_of(first)..self.place_of(last) + last.len()],
-            first_line,
+            text: &self.text[start_of(lines.start)..start_of(lines.end)],
+            first_line: lines.start,
         }
     }
 

@@ -1,17 +1,16 @@
 //! Lists of words and phrases: one a line, a column of a table, or an array in JSON or its kin.
 
 use std::borrow::Cow;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use itertools::Itertools;
 
 use super::decode::Capacity;
 use super::lines::{inside_quotes, is_content, is_doubtful_comment, without_list_mark};
 use super::records::delimited::{self, NO_DELIMITER};
-use super::records::header::{Header, HeaderClues, heads_list};
 use super::records::headings::is_headed;
 use super::records::tree::{self, NodeKind, Tree, TreeNode, TreeNotation};
-use super::records::{Content, FileContext, Grid, GridRow, Sample, skippable, take_or_skip};
+use super::records::{CellKind, Content, FileContext, Grid, Header, Row, skippable};
 use super::{Passage, foreign};
 use crate::base::error::{Result, error};
 use crate::base::quoting::unguarded;
@@ -37,7 +36,7 @@ pub fn stream(
         return read_rows(content, file, visit);
     };
     foreign::refuse(text.start()).map_err(|error| origin.blame_whole(error))?;
-    if TreeNotation::of(Passage::whole(&text::unix_lines(text.start())), origin).is_none() {
+    if TreeNotation::of(Passage::whole(text.start()), origin).is_none() {
         return read_rows(Content::Text(text), file, visit);
     }
 
@@ -52,7 +51,21 @@ pub fn stream(
             Err(origin.blame_whole(error.help(r#"write ["batch", "jest"]"#)))
         }
         // Plain lines may happen to parse as YAML or TOML.
-        _ => read_rows(Content::of_text(whole.as_bytes())?, file, visit),
+        _ => read_rows(Content::of_text(&whole)?, file, visit),
+    }
+}
+
+/// Where the words of a file are.
+struct WordLayout {
+    columns: Range<usize>,
+    /// The last line that has none.
+    top: usize,
+}
+
+impl WordLayout {
+    fn column(column: usize, top: usize) -> WordLayout {
+        let columns = column..column + 1;
+        WordLayout { columns, top }
     }
 }
 
@@ -61,32 +74,25 @@ fn read_rows(
     file: FileContext,
     mut visit: impl FnMut(&str) -> Result<()>,
 ) -> Result<()> {
-    let mut samples = content.samples(b"\t;|,", file);
-    let mut layout = (NO_DELIMITER, WordPlace::Column(0), 1);
-    for Sample { delimiter, grid } in &mut samples {
-        grid.retain(|row| !row.is_hashed());
-        if let Some((place, first_line)) = word_place(grid, *delimiter, &content, file)? {
-            layout = (*delimiter, place, first_line);
-            break;
-        }
-    }
+    let layouts = content
+        .samples(b"\t;|,", file)
+        .into_iter()
+        .map(|(delimiter, mut grid)| {
+            grid.retain(|row| !row.has(CellKind::Hashed));
+            Ok(layout(&grid, delimiter, &content, file)?.map(|layout| (delimiter, layout)))
+        });
+    let found: Option<Result<_>> = layouts.filter_map(Result::transpose).next();
+    let plain = (NO_DELIMITER, WordLayout::column(0, 0));
+    let (delimiter, WordLayout { columns, top }) = found.unwrap_or(Ok(plain))?;
 
-    let (delimiter, place, first_line) = layout;
-    let check_comment = |line, text: &str| {
-        if file.options.take.contains(line) {
-            Ok(())
-        } else {
-            Err(file.origin.blame(line, take_or_skip(line, text)))
-        }
-    };
     match content {
         Content::Text(text) if delimiter == NO_DELIMITER => {
-            let first_line = first_line.max(delimited::declared(text.start()).map_or(1, |_| 2));
+            let top = top.max(delimited::declared(text.start()).map_or(0, |_| 1));
             let read = text.each_line(file, |line, text| {
                 if is_doubtful_comment(text.trim_start()) {
-                    check_comment(line, text.trim())?;
+                    file.check_hashed(line, text.trim())?;
                 }
-                if let Some(word) = bare_word(text).filter(|_| line >= first_line) {
+                if let Some(word) = bare_word(text).filter(|_| line > top) {
                     visit(&word)?;
                 }
                 Ok(ControlFlow::Continue(()))
@@ -94,20 +100,13 @@ fn read_rows(
             read.map(drop)
         }
         content => content.each_row(delimiter, file, |row| {
-            if row.is_hashed() {
-                check_comment(row.line, row.cell(0))?;
+            if row.has(CellKind::Hashed) {
+                file.check_hashed(row.line, row.cell(0))?;
             }
-            let columns = match place {
-                WordPlace::Column(column) => column..column + 1,
-                WordPlace::EveryCell => 0..row.written,
-            };
-            for cell in columns
-                .filter(|_| row.line >= first_line)
-                .map(|column| row.typed(column))
-            {
+            let cells = row.typed_cells().take(columns.end).skip(columns.start);
+            for cell in cells.filter(|cell| row.line > top && !cell.text.is_empty()) {
                 match cell.fault() {
-                    Some(fault) => return Err(file.origin.blame(row.line, fault)),
-                    None if cell.text.is_empty() => {}
+                    Some(fault) => return Err(file.blame(row.line, fault)),
                     None => visit(cell.text)?,
                 }
             }
@@ -116,92 +115,71 @@ fn read_rows(
     }
 }
 
-#[derive(Clone, Copy)]
-enum WordPlace {
-    Column(usize),
-    /// The list is all on one line.
-    EveryCell,
-}
-
-/// Where the words are in rows that start so, and the first line that may have one.
-fn word_place(
+/// Where the words are in rows that start so, if this delimiter shows it.
+fn layout(
     grid: &Grid,
     delimiter: u8,
     content: &Content,
     file: FileContext,
-) -> Result<Option<(WordPlace, usize)>> {
+) -> Result<Option<WordLayout>> {
     let Some(first) = grid.rows().next() else {
         return Ok(None);
     };
-    if grid.rows().any(|row| row.filled() > 1) {
-        let is_all = matches!(content, Content::Sheet(_))
-            || matches!(content, Content::Text(text) if text.is_short());
-        if grid.height() == 1 && is_all && !first.cells().any(is_figure) {
-            return Ok(Some((WordPlace::EveryCell, 1)));
+    let is_sheet = matches!(content, Content::Sheet(_));
+    if grid.rows().all(|row| row.filled() == 1) {
+        // In a plain list, `name` is a word like any other.
+        let name = file.origin.file().unwrap_or_default().to_lowercase();
+        let is_table = is_sheet || name.ends_with(".csv") || name.ends_with(".tsv");
+        let mut top = 0;
+        if is_table || file.options.header.is_some() {
+            top = Header::of_list(grid, HEADINGS, file)?.line;
         }
-        let column = word_column(grid, file)?;
-        if column.is_none() && matches!(content, Content::Sheet(_)) {
-            let error =
-                error!("several columns could hold the words").help("head one of them `word`");
-            return Err(file.origin.blame(first.line, error));
-        }
-        return Ok(column.map(|(column, first_line)| (WordPlace::Column(column), first_line)));
+        let is_found = top > 0 || delimiter == NO_DELIMITER;
+        return Ok(is_found.then(|| WordLayout::column(first.width() - 1, top)));
     }
 
-    // In a plain list, `name` is a word like any other.
-    let name = file.origin.file().unwrap_or_default().to_lowercase();
-    let is_table =
-        name.ends_with(".csv") || name.ends_with(".tsv") || matches!(content, Content::Sheet(_));
-    let may_have_heading = (is_table || file.options.header.is_some()) && grid.height() > 1;
-    let is_headed = may_have_heading && heads_list(first, HEADINGS, file)?;
-    let column = first.cells().position(|cell| !cell.is_empty()).unwrap_or(0);
-    Ok((is_headed || delimiter == NO_DELIMITER).then_some((
-        WordPlace::Column(column),
-        if is_headed { first.line + 1 } else { 1 },
-    )))
+    let is_cut_off = matches!(content, Content::Text(text) if !text.is_short());
+    if grid.height() == 1 && !is_cut_off && !first.cells().any(is_figure) {
+        let columns = 0..first.written();
+        return Ok(Some(WordLayout { columns, top: 0 }));
+    }
+    let layout = word_column(grid, file)?;
+    if layout.is_none() && is_sheet {
+        let error = error!("several columns could hold the words").help("head one of them `word`");
+        return Err(file.blame(first.line, error));
+    }
+    Ok(layout)
 }
 
 /// The column that is headed `word`, or else the only one that is not numbers.
-fn word_column(grid: &Grid, file: FileContext) -> Result<Option<(usize, usize)>> {
-    let has_figure = |row: GridRow| row.filled() > 1 && row.cells().any(is_figure);
-    let clues = HeaderClues {
-        stated: file.options.header,
-        columns: &[],
-        is_data: &has_figure,
-    };
-    let header = Header::find(grid, clues);
+fn word_column(grid: &Grid, file: FileContext) -> Result<Option<WordLayout>> {
+    let has_figure = |row: Row| row.filled() > 1 && row.cells().any(is_figure);
+    let header = Header::find(grid, [], file, has_figure);
     let titles = grid.rows().position(has_figure).unwrap_or(0);
-    let (above, body) = (
-        header.map(|it| grid.row(it.row)),
-        grid.rows().skip(header.map_or(titles, |it| it.row + 1)),
-    );
+    let start = if header.exists() { header.body } else { titles };
+    let body = || grid.rows().skip(start);
 
-    let lone_word = |row: GridRow| {
-        let words = row
-            .cells()
-            .positions(|cell| !cell.is_empty() && !is_figure(cell));
+    let lone_word = |row: Row| {
+        let words = row.cells().positions(|it| !it.is_empty() && !is_figure(it));
         words.exactly_one().ok().filter(|_| has_figure(row))
     };
-    let headed = above.filter(|above| body.clone().all(|row| row.written == above.written));
-    let headed = headed.and_then(|above| above.cells().position(|cell| is_headed(HEADINGS, cell)));
-    let beside_numbers = body.clone().map(lone_word).all_equal_value().ok().flatten();
-    let Some(column) = headed.or(beside_numbers.filter(|_| titles <= body.len())) else {
+    let headed = header.headings().position(|it| is_headed(HEADINGS, it));
+    let headed = headed.filter(|_| body().all(|row| Some(row.written()) == header.width));
+    let beside_numbers = body().map(lone_word).all_equal_value().ok().flatten();
+    let Some(column) = headed.or(beside_numbers.filter(|_| titles <= body().len())) else {
         return Ok(None);
     };
 
-    match header {
-        Some(header) => header.check(grid, file.origin)?,
-        None if titles > 0 && !grid.has_gap_above(titles) => {
-            let error = error!(
-                "`{}` may be a title or a word",
-                text::excerpt(grid.row(0).first_filled())
-            );
-            let error = skippable(error, grid.rows().take(titles).map(|row| row.line)).literally();
-            return Err(file.origin.blame(grid.row(0).line, error));
-        }
-        None => {}
+    header.check(file)?;
+    if !header.exists() && titles > Header::titles(grid, has_figure) {
+        let title = text::excerpt(grid.row(0).first_filled());
+        let error = error!("`{title}` may be a title or a word");
+        let error = skippable(error, grid.rows().take(titles).map(|row| row.line));
+        return Err(file.blame(grid.row(0).line, error.literally()));
     }
-    Ok(body.clone().next().map(|row| (column, row.line)))
+    Ok(body()
+        .next()
+        .map(|row| WordLayout::column(column, row.line - 1)))
 }
 
 fn is_figure(cell: &str) -> bool {
@@ -247,10 +225,8 @@ fn words_in(value: TreeNode<'_>) -> Option<Vec<&str>> {
 
 /// A scalar, or a record's `word`.
 fn word_of(value: TreeNode<'_>) -> Option<&str> {
-    let field = || {
-        value
-            .children()
-            .find(|field| is_headed(HEADINGS, field.key()))
-    };
-    value.text().or_else(|| field()?.text())
+    let is_word = |field: &TreeNode| is_headed(HEADINGS, field.key());
+    value
+        .text()
+        .or_else(|| value.children().find(is_word)?.text())
 }

@@ -178,19 +178,20 @@ impl Recording {
             return deal_again(segment, names, host, sink);
         }
 
-        let log = &self.log;
-        self.open(pass, host, |content, file| {
-            sequence::read(
-                content,
-                SequenceContext {
+        let mut next_pass = Some(0);
+        while let Some(games_done) = next_pass {
+            next_pass = self.open(pass, host, |content, file| {
+                let context = SequenceContext {
                     names,
                     games,
-                    log,
+                    log: &self.log,
+                    games_done,
                     file,
-                },
-                sink,
-            )
-        })
+                };
+                sequence::read(content, context, sink)
+            })?;
+        }
+        Ok(())
     }
 
     /// The names in the column that the user has chosen, in the order in which they first come.
@@ -285,10 +286,7 @@ impl Recording {
                 context(Origin::File(&pipe.name), None),
             ),
             Location::Typed(text) => {
-                return reader(
-                    Content::of_text(text.as_bytes())?,
-                    context(Origin::Typed, None),
-                );
+                return reader(Content::of_text(text)?, context(Origin::Typed, None));
             }
             Location::Game(_) | Location::Held(_) => {
                 return Err(error!("these are pieces, not a table"));

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::time::Duration;
 use std::{process, thread};
 
-use tetro::internal::{self, Lines, Origin, Result, SCRIPT_BYTES, Script, TextStream, UnixLines};
+use tetro::internal::{self, Lines, Origin, Result, SCRIPT_BYTES, Script, TextStream};
 
 use crate::terminal::{StdinUse, Terminal};
 
@@ -24,7 +24,7 @@ impl<'a> StdinScripts<'a> {
         terminal.use_stdin_as(StdinUse::Script);
         let bytes = TextStream::new(terminal.raw_stdin(), None, Origin::File(NAME));
         Ok(StdinScripts {
-            stdin: Some(Box::new(BufReader::new(UnixLines::new(bytes)))),
+            stdin: Some(Box::new(BufReader::new(bytes))),
             lines: Lines::of_file(NAME),
             terminal,
         })

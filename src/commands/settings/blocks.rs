@@ -11,7 +11,7 @@ use crate::blocks::{Block, Blocks, Flip, presets};
 use crate::commands::framework::document::{ENCODING, NamedFile, SHEET, SKIP, TAKE};
 use crate::commands::framework::option::RepeatedOption;
 use crate::commands::framework::{Arg, Call, Command, Handler, Param, WordKind, arg};
-use crate::input::{self, Origin};
+use crate::input;
 use crate::language::{Column, Form, Table, Value};
 use crate::output::report::{BlockSheet, Report};
 
@@ -76,12 +76,12 @@ fn read(call: &Call) -> Result<Blocks> {
         (_, Some(file)) => file.read(input::blocks::read_file)?,
         ([], _) => (present.blocks().to_vec(), present.flips().to_vec()),
         ([name], _) if let Some(preset) = presets::find(&name.text) => (preset, Vec::new()),
-        (typed, _) => read_typed(typed, &|warning| call.host.warn(&warning))?,
+        (typed, _) => read_typed(typed)?,
     };
     Blocks::new(blocks, with_flips(call, flips)?)
 }
 
-fn read_typed(args: &[Arg], warn: &dyn Fn(String)) -> Result<(Vec<Block>, Vec<Flip>)> {
+fn read_typed(args: &[Arg]) -> Result<(Vec<Block>, Vec<Flip>)> {
     if let Some(empty) = args.iter().position(|arg| arg.text.trim().is_empty()) {
         return Err(error!("block {} has no face", empty + 1).at(args[empty].span));
     }
@@ -104,7 +104,7 @@ fn read_typed(args: &[Arg], warn: &dyn Fn(String)) -> Result<(Vec<Block>, Vec<Fl
     } else {
         arg::spaced(args)
     };
-    input::blocks::read(&typed, Origin::Typed, warn)
+    input::blocks::read(&typed)
 }
 
 /// `flips`, and then the call's own.

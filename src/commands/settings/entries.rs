@@ -170,11 +170,11 @@ impl<'a> GivenEntries<'a> {
         let EntrySource::File { reading, .. } = &self.source else {
             return Ok(Vec::new());
         };
-        let empty = |(_, heading): &(usize, String)| CarriedColumn {
-            heading: heading.clone(),
+        let empty = |(_, heading): (usize, &str)| CarriedColumn {
+            heading: heading.to_owned(),
             cells: TextList::default(),
         };
-        let mut columns: Vec<_> = reading.other_columns.iter().map(empty).collect();
+        let mut columns: Vec<_> = reading.other_columns().map(empty).collect();
         if columns.is_empty() {
             return Ok(columns);
         }
@@ -243,10 +243,10 @@ impl<'a> GivenEntries<'a> {
         match &self.source {
             EntrySource::File { name, reading } => {
                 let mut note = format!("{name} was read as {}.", reading.description);
-                if reading.rolls() != 1 {
+                if reading.rolls != 1 {
                     note += &format!(
                         " There are {} rolls, and these are the chances of each.",
-                        reading.rolls()
+                        reading.rolls
                     );
                 }
                 Some(note)

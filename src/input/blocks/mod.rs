@@ -9,8 +9,8 @@ use itertools::Itertools;
 use super::decode::Capacity;
 use super::lines::is_doubtful_comment;
 use super::records::tree::{Tree, TreeNotation};
-use super::records::{Content, FileContext, take_or_skip};
-use super::{Origin, Passage, Warn, foreign};
+use super::records::{Content, FileContext};
+use super::{Origin, Passage, foreign};
 use crate::base::error::{Result, error};
 use crate::base::watch::Unwatched;
 use crate::base::{limits, text};
@@ -35,34 +35,40 @@ pub fn read_file(content: Content, file: FileContext) -> Result<(Vec<Block>, Vec
         Content::Text(text) => text.whole(CAPACITY, file)?,
         Content::Sheet(sheet) => sheet.grid.lines(),
     };
-    let is_doubtful = |&(line, text): &(usize, &str)| {
-        is_doubtful_comment(text) && !file.options.take.contains(line)
-    };
-    if let Some((line, text)) = Passage::whole(&text).content().find(is_doubtful) {
-        return Err(file.origin.blame(line, take_or_skip(line, text)));
+    let text = text::composed(&text);
+    let passage = Passage::whole(&text);
+    for (line, text) in passage.content().filter(|it| is_doubtful_comment(it.1)) {
+        file.check_hashed(line, text)?;
     }
-    read(&text, file.origin, file.warn)
+    gather(passage, file.origin, |set| {
+        foreign::refuse(&text).map_err(|error| file.blame_whole(error))?;
+        lines::add(set, passage, file)
+    })
 }
 
-/// The blocks of a text, which holds at least one; and any flips, as tetro's own output has them.
-pub fn read(text: &str, origin: Origin, warn: Warn) -> Result<(Vec<Block>, Vec<Flip>)> {
+/// The blocks that are typed, of which there is at least one; and any flips, as tetro's own output
+/// has them.
+pub fn read(text: &str) -> Result<(Vec<Block>, Vec<Flip>)> {
     let text = text::composed(text);
     let passage = Passage::whole(&text);
-    let blame = |error| origin.blame_whole(error);
+    let add = |set: &mut _| written::add(set, passage, Origin::Typed);
+    gather(passage, Origin::Typed, add)
+}
 
+/// The blocks of a tree, or else those that `add` finds.
+fn gather(
+    passage: Passage,
+    origin: Origin,
+    add: impl FnOnce(&mut BlockSet) -> Result<()>,
+) -> Result<(Vec<Block>, Vec<Flip>)> {
     let mut set = BlockSet::default();
-    if let Some(tree) = tree_of(passage, origin) {
-        add_tree(&mut set, &tree).map_err(blame)?;
-    } else if origin.file().is_some() {
-        foreign::refuse(&text).map_err(blame)?;
-        lines::add(&mut set, passage, origin, warn)?;
-    } else {
-        written::add(&mut set, &text).map_err(|fault| fault.error)?;
+    match tree_of(passage, origin) {
+        Some(tree) => add_tree(&mut set, &tree).map_err(|error| origin.blame_whole(error))?,
+        None => add(&mut set)?,
     }
-
     if set.blocks.is_empty() {
         let error = error!("there are no blocks").help("write them as B:O X:K");
-        return Err(blame(error));
+        return Err(origin.blame_whole(error));
     }
     Ok((set.blocks, set.flips))
 }
@@ -75,9 +81,9 @@ fn tree_of(passage: Passage, origin: Origin) -> Option<Tree> {
     let notation = TreeNotation::of(passage, origin).filter(|_| !first_entry.starts_with('\''))?;
     let tree = notation.parse(passage, origin, &Unwatched).ok()?;
 
-    let is_one_container = tree
-        .roots()
+    tree.roots()
         .exactly_one()
-        .is_ok_and(|it| it.text().is_none());
-    is_one_container.then_some(tree)
+        .ok()
+        .filter(|root| root.text().is_none())?;
+    Some(tree)
 }

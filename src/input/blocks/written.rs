@@ -9,7 +9,7 @@ use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::set::{BlockSet, add_tree, copies, is_one_character};
-use crate::base::error::{Error, Result, error};
+use crate::base::error::{Result, error};
 use crate::base::quoting::opens_quote;
 use crate::base::text;
 use crate::base::watch::Unwatched;
@@ -19,12 +19,6 @@ use crate::input::{Origin, Passage};
 
 /// How deep brackets may nest.
 const DEPTH: usize = 3;
-
-/// An error, with the number from 1 of the line of the text that it is on.
-pub struct LineFault {
-    pub line: usize,
-    pub error: Error,
-}
 
 /// Something written, and how many of it.
 struct Counted<'a> {
@@ -37,13 +31,9 @@ enum WrittenBlock<'a> {
     Bracketed(Vec<Counted<'a>>),
 }
 
-pub fn add(set: &mut BlockSet, text: &str) -> Result<(), LineFault> {
-    let fault = |spot: &str, error| LineFault {
-        line: Passage::whole(text).starting_at(spot).first_line,
-        error,
-    };
-
-    let mut rest = text.trim_start_matches(is_separator);
+pub fn add(set: &mut BlockSet, passage: Passage, origin: Origin) -> Result<()> {
+    let fault = |spot, error| origin.blame(passage.starting_at(spot).first_line, error);
+    let mut rest = passage.text.trim_start_matches(is_separator);
     while !rest.is_empty() {
         let Ok((after, block)) = counted(rest, 0) else {
             let line = text::excerpt(rest.lines().next().unwrap_or(rest));

@@ -6,10 +6,10 @@ use std::io::{self, Read};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use super::line_ends::{LineCounter, after_printable};
 use crate::base::error::{Error, Result, describe, error};
 use crate::base::text;
 use crate::input::Origin;
+use crate::input::lines::count_lines;
 
 /// The bytes that are read at a time: few enough to stay in a processor's cache.
 pub const CHUNK: usize = 1 << 17;
@@ -22,13 +22,14 @@ pub fn encoding_named(name: &str) -> Result<&'static Encoding> {
     })
 }
 
-/// Text that has been checked, with no byte-order mark. Its line ends are the file's own. Pass its
-/// errors to [`unreadable`]: they name the file and line.
+/// Text that has been checked, with no byte-order mark, in which every line ends with LF alone.
+/// Pass its errors to [`unreadable`]: they name the file and line.
 pub struct TextStream<'a, R> {
     text: DecodeReaderBytes<R, Vec<u8>>,
     encoding: &'static Encoding,
     origin: Origin<'a>,
-    lines: LineCounter,
+    line: usize,
+    after_cr: bool,
     /// The start of a character that the last read cut off.
     cut_off: Vec<u8>,
 }
@@ -47,16 +48,48 @@ impl<'a, R: Read> TextStream<'a, R> {
             text,
             encoding,
             origin,
-            lines: LineCounter::default(),
+            line: 1,
+            after_cr: false,
             cut_off: Vec::new(),
         }
     }
 
+    /// The next stretch, unless the text has ended. `skim` may first take some printable ASCII
+    /// from its start, which then needs no checking.
+    pub(in crate::input) fn stretch<'b>(
+        &mut self,
+        buffer: &'b mut [u8],
+        skim: impl FnOnce(&[u8]) -> Result<usize>,
+    ) -> Result<Option<&'b [u8]>> {
+        let failed = |cause| self.origin.blame_whole(unreadable(&cause));
+        let read = self.text.read(buffer).map_err(failed)?;
+        let may_skim = self.cut_off.is_empty() && !self.after_cr;
+        let skimmed = if may_skim { skim(&buffer[..read])? } else { 0 };
+
+        let fresh = self.with_unix_lines(&mut buffer[skimmed..read]);
+        self.check(fresh)?;
+        Ok((read > 0).then_some(fresh))
+    }
+
+    /// Rewrites line ends in place. A line is passed on as soon as its CR has come.
+    fn with_unix_lines<'b>(&mut self, bytes: &'b mut [u8]) -> &'b [u8] {
+        if !self.after_cr && memchr::memchr(b'\r', bytes).is_none() {
+            return bytes;
+        }
+        let mut kept = 0;
+        for place in 0..bytes.len() {
+            let byte = bytes[place];
+            bytes[kept] = if byte == b'\r' { b'\n' } else { byte };
+            kept += usize::from(!(self.after_cr & (byte == b'\n')));
+            self.after_cr = byte == b'\r';
+        }
+        &bytes[..kept]
+    }
+
     /// Checks the next bytes. There are none at the end.
     fn check(&mut self, fresh: &[u8]) -> Result<()> {
-        let unsettled = after_printable(fresh);
-        if self.cut_off.is_empty() && unsettled.is_ascii() {
-            self.lines.pass(unsettled);
+        if self.cut_off.is_empty() && fresh.is_ascii() {
+            self.line += count_lines(fresh);
             return Ok(());
         }
 
@@ -65,7 +98,7 @@ impl<'a, R: Read> TextStream<'a, R> {
         // A decoder writes U+FFFD for the bytes that it cannot read.
         let replaced = (self.encoding != UTF_8).then(|| whole.find('\u{fffd}'));
         let good = replaced.flatten().unwrap_or(whole.len());
-        self.lines.pass(&self.cut_off[..good]);
+        self.line += count_lines(&self.cut_off[..good]);
         self.cut_off.drain(..good);
 
         let may_be_completed = !fresh.is_empty()
@@ -78,16 +111,18 @@ impl<'a, R: Read> TextStream<'a, R> {
              windows-1252 for Excel in western Europe and the Americas, or else windows-1250, \
              windows-1251, shift_jis, gbk or euc-kr",
         );
-        Err(self.origin.blame(self.lines.line(), error))
+        Err(self.origin.blame(self.line, error))
     }
 }
 
 impl<R: Read> Read for TextStream<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let failed = |cause| io::Error::other(self.origin.blame_whole(unreadable(&cause)));
-        let read = self.text.read(buffer).map_err(failed)?;
-        self.check(&buffer[..read]).map_err(io::Error::other)?;
-        Ok(read)
+        loop {
+            match self.stretch(buffer, |_| Ok(0)).map_err(io::Error::other)? {
+                Some([]) => {}
+                stretch => return Ok(stretch.map_or(0, <[u8]>::len)),
+            }
+        }
     }
 }
 

@@ -3,7 +3,6 @@
 use std::io::{Cursor, Read};
 use std::path::Path;
 
-use super::line_ends::UnixLines;
 use super::stream::{CHUNK, TextStream, read_chunk};
 use crate::base::error::{Error, Result, error};
 use crate::base::host::Host;
@@ -34,9 +33,9 @@ impl Capacity {
     };
 }
 
-/// All of a stream of UTF-8, with LF line ends. `size` is its file's length, if that is known.
+/// All of a stream of UTF-8. `size` is its file's length, if that is known.
 pub fn read_all(
-    stream: impl Read,
+    mut stream: impl Read,
     size: Option<u64>,
     capacity: Capacity,
     origin: Origin,
@@ -48,7 +47,6 @@ pub fn read_all(
         return Err(too_large());
     }
 
-    let mut stream = UnixLines::new(stream);
     let mut census = Census::default();
     let mut bytes = Vec::new();
     loop {

@@ -70,7 +70,7 @@ pub fn write(
             .entry(text::folded(name))
             .or_insert_with(|| LootTable {
                 name,
-                rolls: (reading.rolls() != 1).then(|| reading.rolls().to_string()),
+                rolls: (reading.rolls != 1).then(|| reading.rolls.to_string()),
                 rows: Vec::new(),
                 has_percentage: false,
             });

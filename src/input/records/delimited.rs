@@ -1,11 +1,13 @@
 //! Cutting lines into cells: CSV and its kin, and the tables of Markdown.
 
-use std::collections::VecDeque;
+use csv_core::ReadFieldResult;
 
-use super::grid::{Cell, CellKind, Grid};
+use super::grid::{CellKind, CellPlace, Grid, Row};
 use crate::base::error::{Error, Result, error};
 use crate::base::limits;
 use crate::base::quoting::unguarded;
+use crate::base::watch::{Unwatched, Watch};
+use crate::input::decode::whole_characters;
 use crate::input::lines::{is_comment, is_doubtful_comment, is_fence, without_remark};
 use crate::input::{Origin, Passage};
 
@@ -22,11 +24,27 @@ pub fn declared(text: &str) -> Option<u8> {
     is_declared.then_some(delimiter)
 }
 
+/// Adds the rows of a text to a grid.
+pub fn split(
+    passage: Passage,
+    mut splitter: Splitter,
+    grid: &mut Grid,
+    watch: &dyn Watch,
+) -> Result<()> {
+    for (line, text) in passage.lines() {
+        watch.poll()?;
+        if let Some(row) = splitter.row(line, text)? {
+            grid.push(row.line, row.typed_cells());
+        }
+    }
+    splitter.finish()
+}
+
 /// The rows of the start of a file, as far as they can be read.
 pub fn split_sample(sample: Passage, delimiter: u8) -> Grid {
     let mut grid = Grid::default();
-    let mut splitter = Splitter::new(delimiter, Origin::Typed);
-    _ = (sample.lines()).try_for_each(|(line, text)| splitter.push(line, text, &mut grid));
+    let splitter = Splitter::new(delimiter, Origin::Typed);
+    _ = split(sample, splitter, &mut grid, &Unwatched);
     grid
 }
 
@@ -34,75 +52,80 @@ pub fn split_sample(sample: Passage, delimiter: u8) -> Grid {
 pub struct Splitter<'a> {
     delimiter: u8,
     origin: Origin<'a>,
+    parser: csv_core::Reader,
     /// The line on which the present row starts, while a quote in it is open.
     opened_on: Option<usize>,
-    /// Holds the row that has quotes until it is whole.
-    reader: csv::Reader<VecDeque<u8>>,
-    cells: csv::StringRecord,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum QuoteState {
-    CellStart,
-    Unquoted,
-    Open,
-    /// Another quote here is a doubled one.
-    JustClosed,
+    /// The cells of a row that has quotes or markup, without those, with a byte after each.
+    bare: Vec<u8>,
+    ends: Vec<usize>,
+    places: Vec<CellPlace>,
 }
 
 impl<'a> Splitter<'a> {
     pub fn new(delimiter: u8, origin: Origin<'a>) -> Splitter<'a> {
-        let mut builder = csv::ReaderBuilder::new();
-        builder
-            .has_headers(false)
-            .flexible(true)
-            .delimiter(delimiter);
         Splitter {
             delimiter,
             origin,
+            parser: csv_core::ReaderBuilder::new().delimiter(delimiter).build(),
             opened_on: None,
-            reader: builder.from_reader(VecDeque::new()),
-            cells: csv::StringRecord::new(),
+            bare: Vec::new(),
+            ends: Vec::new(),
+            places: Vec::new(),
         }
     }
 
-    /// Adds to a grid the row that this line ends, if it ends one.
-    pub fn push(&mut self, line: usize, text: &str, grid: &mut Grid) -> Result<()> {
-        let start = text.trim_start();
-        if self.opened_on.is_none() && self.is_no_row(line, start) {
-            return Ok(());
+    /// The row that this line ends, unless it ends none or a blank one.
+    #[inline]
+    pub fn row<'r>(&'r mut self, line: usize, text: &'r str) -> Result<Option<Row<'r>>> {
+        let (first_line, start) = (self.opened_on.unwrap_or(line), text.trim_start());
+        let is_new = self.opened_on.is_none();
+        if is_new && self.is_no_row(line, start) {
+            return Ok(None);
         }
 
-        let delimiter = self.delimiter;
-        let is_markdown = delimiter == b'|' && (start.starts_with('|') || !text.contains('"'));
-        let mut kind = CellKind::Text;
-        if self.opened_on.is_none() && is_doubtful_comment(start) {
-            kind = CellKind::Hashed;
-        }
-        let typed = |text| Cell {
-            text: unguarded(text),
-            kind: std::mem::take(&mut kind),
+        let is_markdown = self.delimiter == b'|' && (start.starts_with('|') || !text.contains('"'));
+        let cells = if is_new && is_markdown {
+            self.take_markdown(text);
+            whole_characters(&self.bare)
+        } else if is_new && let Some(plain) = self.take_plain(text) {
+            plain
+        } else if self.take_quoted(line, text)? {
+            whole_characters(&self.bare)
+        } else {
+            return Ok(None);
         };
-        let is_cell = |text: &&str| delimiter != b' ' || !text.is_empty();
 
-        if self.opened_on.is_none() && is_markdown {
-            let cells = markdown_cells(text);
-            grid.push_typed(line, cells.iter().map(String::as_str).map(typed));
-        } else if self.opened_on.is_none() && !text.as_bytes().contains(&b'"') {
-            let cells = without_remark(text).split([char::from(delimiter)]);
-            grid.push_typed(line, cells.filter(is_cell).map(typed));
-        } else if let Some(first_line) = self.take_quoted(line, text)? {
-            grid.push_typed(first_line, self.cells.iter().filter(is_cell).map(typed));
+        self.places.clear();
+        let mut from = 0;
+        for &end in &self.ends {
+            let cell = unguarded(cells[from..end].trim());
+            let offset = (cell.as_ptr().addr() - cells.as_ptr().addr()) as u32;
+            if self.delimiter != b' ' || from < end {
+                let (bytes, kind) = (offset..offset + cell.len() as u32, CellKind::Text);
+                self.places.push(CellPlace { bytes, kind });
+            }
+            from = end + 1;
         }
-        Ok(())
+        if is_new && is_doubtful_comment(start) {
+            self.places[0].kind = CellKind::Hashed;
+        }
+        let is_blank = self.places.iter().all(|place| place.bytes.is_empty());
+        Ok((!is_blank).then_some(Row {
+            text: cells,
+            places: &self.places,
+            line: first_line,
+        }))
     }
 
     /// Fails if a quote is still open.
     pub fn finish(self) -> Result<()> {
-        self.opened_on
-            .map_or(Ok(()), |line| Err(self.never_closed(line)))
+        match self.opened_on {
+            Some(line) => Err(self.never_closed(line)),
+            None => Ok(()),
+        }
     }
 
+    #[inline]
     fn is_no_row(&self, line: usize, text: &str) -> bool {
         if is_comment(text) {
             // `#` alone may head a column of row numbers.
@@ -113,62 +136,91 @@ impl<'a> Splitter<'a> {
         is_rule || is_declaration || is_fence(text) || text.starts_with("// ")
     }
 
-    /// Takes a line of a row that has quotes. If that ends the row, cuts it into cells and gives
-    /// its first line.
-    ///
-    /// The `csv` crate accepts any text. So this finds where the row ends, and drops the spaces
-    /// before an opening quote, which CSV does not allow for.
-    fn take_quoted(&mut self, line: usize, text: &str) -> Result<Option<usize>> {
-        use QuoteState::*;
+    /// Finds the cells of a line where they lie, unless it has quotes and needs the parser.
+    #[inline]
+    fn take_plain<'t>(&mut self, mut text: &'t str) -> Option<&'t str> {
+        self.ends.clear();
+        let mut has_hash = false;
+        for (place, byte) in text.bytes().enumerate() {
+            match byte {
+                _ if byte == self.delimiter => self.ends.push(place),
+                b'"' => return None,
+                _ => has_hash |= byte == b'#',
+            }
+        }
+        if has_hash {
+            text = without_remark(text);
+            self.ends.retain(|&end| end < text.len());
+        }
+        self.ends.push(text.len());
+        Some(text)
+    }
 
-        let first_line = self.opened_on.unwrap_or(line);
-        let mut state = self.opened_on.map_or(CellStart, |_| Open);
-        for byte in text.bytes() {
-            state = match (state, byte) {
-                (Open, b'"') => JustClosed,
-                (Open, _) | (CellStart | JustClosed, b'"') => Open,
-                _ if byte == self.delimiter => CellStart,
-                (CellStart | JustClosed, b' ') if state == CellStart || line > first_line => {
+    /// Parses a line of a row that has quotes, and says whether that ends the row.
+    fn take_quoted(&mut self, line: usize, text: &str) -> Result<bool> {
+        let mut is_cell_start = self.opened_on.is_none();
+        let first_line = *self.opened_on.get_or_insert(line);
+        if is_cell_start {
+            self.bare.clear();
+            self.ends.clear();
+        } else if !self.may_continue_quote(text) {
+            return Err(self.never_closed(first_line));
+        }
+
+        let mut length = self.bare.len();
+        self.bare.resize(length + text.len() + 1, 0);
+        for mut rest in [text.as_bytes(), b"\n"] {
+            while let [first, after @ ..] = rest {
+                // CSV does not allow for spaces before an opening quote.
+                if is_cell_start && *first == b' ' {
+                    rest = after;
                     continue;
                 }
-                // That quote opened a cell of this line, and closed none.
-                (JustClosed, _) if line > first_line => return Err(self.never_closed(first_line)),
-                _ => Unquoted,
-            };
-            self.reader.get_mut().push_back(byte);
+                let (result, read, written) =
+                    self.parser.read_field(rest, &mut self.bare[length..]);
+                (rest, length) = (&rest[read..], length + written);
+                is_cell_start = matches!(result, ReadFieldResult::Field { .. });
+                if let ReadFieldResult::Field { record_end } = result {
+                    self.ends.push(length);
+                    self.opened_on.take_if(|_| record_end);
+                    length += 1;
+                }
+            }
         }
-        self.reader.get_mut().push_back(b'\n');
+        self.bare.truncate(length);
 
-        self.opened_on = (state == Open).then_some(first_line);
-        if state != Open {
-            // A whole row of UTF-8 cannot fail to parse.
-            return Ok(self
-                .reader
-                .read_record(&mut self.cells)
-                .ok()
-                .map(|_| first_line));
-        }
-        if self.reader.get_ref().len() > limits::TOKEN_BYTES {
+        if self.opened_on.is_some() && length > limits::TOKEN_BYTES {
             let error = limits::exceeded_bytes("this row", limits::TOKEN_BYTES);
             let error = error.help("look for a quote that is never closed");
             return Err(self.origin.blame(first_line, error));
         }
-        Ok(None)
+        Ok(self.opened_on.is_none())
+    }
+
+    /// The parser accepts any text. A quote that has more after it opens a cell, and closes none.
+    fn may_continue_quote(&self, text: &str) -> bool {
+        let undoubled = text.replace("\"\"", "");
+        let (_, after) = undoubled.split_once('"').unwrap_or_default();
+        let next = after.bytes().find(|&it| it != b' ' || it == self.delimiter);
+        next.is_none_or(|next| next == self.delimiter)
+    }
+
+    /// Takes the cells of a Markdown row, in which `\|` is a bar, as they are shown.
+    fn take_markdown(&mut self, row: &str) {
+        self.bare.clear();
+        self.ends.clear();
+        // A text holds no NUL, so one can stand in for an escaped bar.
+        for cell in row.replace("\\|", "\0").split('|') {
+            let shown = as_shown(cell.trim()).replace('\0', "|");
+            self.bare.extend(shown.bytes().chain([0]));
+            self.ends.push(self.bare.len() - 1);
+        }
     }
 
     fn never_closed(&self, line: usize) -> Error {
-        self.origin
-            .blame(line, error!("a quote opens here and is never closed"))
+        let error = error!("a quote opens here and is never closed");
+        self.origin.blame(line, error)
     }
-}
-
-/// The cells of a Markdown row, in which `\|` is a bar, as they are shown.
-fn markdown_cells(row: &str) -> Vec<String> {
-    // A text holds no NUL, so one can stand in for an escaped bar.
-    let row = row.replace("\\|", "\0");
-    row.split('|')
-        .map(|cell| as_shown(cell.trim()).replace('\0', "|"))
-        .collect()
 }
 
 /// A cell without the emphasis, the quotes or the link that is round all of it.

@@ -11,30 +11,51 @@ mod workbook;
 use std::io::{Cursor, Read};
 use std::ops::ControlFlow;
 
-use super::decode::{self, CHUNK, Capacity, TextStream, UnixLines, read_chunk, whole_characters};
+use super::decode::{self, CHUNK, Capacity, TextStream, read_chunk, whole_characters};
 use super::{Origin, Passage, Warn, foreign};
-use crate::base::error::{Result, error};
+use crate::base::error::{Error, Result, error};
 use crate::base::watch::Watch;
 use crate::base::{limits, text};
 use delimited::{NO_DELIMITER, Splitter};
 
-pub(super) use grid::{Cell, CellKind, Grid, GridRow, LIST_SEPARATOR};
+pub(super) use grid::{Cell, CellKind, Grid, LIST_SEPARATOR, Row};
+pub(super) use header::Header;
+pub(super) use options::skippable;
 pub use options::{Condition, FileOptions, Headed, LineSet};
-pub(super) use options::{skippable, take_or_skip};
 pub(super) use workbook::Sheet;
 
 /// The rows by which a file's layout is told.
-pub const SAMPLED_ROWS: usize = 60;
+const SAMPLED_ROWS: usize = 60;
 
 /// What is known of a file, and whom to tell about it.
 #[derive(Clone, Copy)]
 pub struct FileContext<'a> {
     pub origin: Origin<'a>,
     pub options: &'a FileOptions,
-    /// Its length, if that is known.
+    /// Its length, if it is no pipe.
     pub size: Option<u64>,
     pub warn: Warn<'a>,
     pub watch: &'a dyn Watch,
+}
+
+impl FileContext<'_> {
+    pub(super) fn blame(self, line: usize, error: Error) -> Error {
+        self.origin.blame(line, error)
+    }
+
+    pub(super) fn blame_whole(self, error: Error) -> Error {
+        self.origin.blame_whole(error)
+    }
+
+    /// Fails for a line that starts with `#` and fits among the data, unless the user takes it.
+    pub(super) fn check_hashed(self, line: usize, text: &str) -> Result<()> {
+        if self.options.take.contains(line) {
+            return Ok(());
+        }
+        let error = error!("`{}` may be data or a comment", text::excerpt(text))
+            .offer(format!("--take {line}"), "read it");
+        Err(self.blame(line, skippable(error, [line]).literally()))
+    }
 }
 
 /// What a file holds. It can be read once.
@@ -45,23 +66,14 @@ pub enum Content<'a> {
 
 /// A stream of UTF-8 whose start has been read.
 pub struct Text<'a> {
-    start: Vec<u8>,
-    rest: Box<dyn Read + 'a>,
-}
-
-/// The first rows of a file, as one delimiter cuts them.
-pub(super) struct Sample {
-    pub delimiter: u8,
-    pub grid: Grid,
+    pub(super) start: Vec<u8>,
+    pub(super) rest: Box<TextStream<'a, Box<dyn Read + 'a>>>,
 }
 
 impl<'a> Content<'a> {
     /// The text of a file, or a sheet of a workbook.
     pub fn open(mut bytes: impl Read + 'a, file: FileContext<'a>) -> Result<Content<'a>> {
-        let FileContext {
-            origin, options, ..
-        } = file;
-        let blame = |error| origin.blame_whole(error);
+        let blame = |error| file.blame_whole(error);
         let mut start = Vec::new();
         read_chunk(&mut bytes, &mut start).map_err(blame)?;
 
@@ -69,73 +81,77 @@ impl<'a> Content<'a> {
             let sheet = workbook::read(Cursor::new(start).chain(bytes), file);
             return sheet.map(Content::Sheet).map_err(blame);
         }
-        if options.sheet.is_some() {
+        if file.options.sheet.is_some() {
             return Err(blame(error!("this is not a workbook, so it has no sheets")));
         }
-        if options.encoding.is_none() {
+        if file.options.encoding.is_none() {
             foreign::refuse_binary(&start).map_err(blame)?;
         }
-        let bytes = Cursor::new(start).chain(bytes);
-        Content::of_text(TextStream::new(bytes, options.encoding, origin))
+        let bytes: Box<dyn Read> = Box::new(Cursor::new(start).chain(bytes));
+        Content::of_stream(TextStream::new(bytes, file.options.encoding, file.origin))
     }
 
-    /// A stream that is UTF-8 already.
-    pub fn of_text(mut stream: impl Read + 'a) -> Result<Content<'a>> {
-        let mut start = Vec::new();
-        read_chunk(&mut stream, &mut start)?;
-        let rest = Box::new(stream);
+    pub fn of_text(text: &'a str) -> Result<Content<'a>> {
+        let bytes: Box<dyn Read> = Box::new(text.as_bytes());
+        Content::of_stream(TextStream::new(bytes, None, Origin::Typed))
+    }
+
+    fn of_stream(stream: TextStream<'a, Box<dyn Read + 'a>>) -> Result<Content<'a>> {
+        let (mut start, mut rest) = (Vec::new(), Box::new(stream));
+        read_chunk(&mut rest, &mut start)?;
         Ok(Content::Text(Text { start, rest }))
     }
 
     /// Its first rows as each of these delimiters cuts them, if it has that one, and then uncut.
-    pub(super) fn samples(&self, delimiters: &[u8], file: FileContext) -> Vec<Sample> {
-        let lines = match self {
-            Content::Text(text) => text::unix_lines(text.first_lines()),
-            Content::Sheet(sheet) => {
-                let (delimiter, grid) = (NO_DELIMITER, sheet.grid.first(SAMPLED_ROWS));
-                return vec![Sample { delimiter, grid }];
-            }
+    pub(super) fn samples(&self, delimiters: &[u8], file: FileContext) -> Vec<(u8, Grid)> {
+        let first_rows = |grid: &Grid| {
+            let rows = grid
+                .rows()
+                .filter(|it| !file.options.skip.contains(it.line));
+            rows.take(SAMPLED_ROWS).collect()
         };
-        let lines = Passage::whole(&lines).sample();
+        let lines = match self {
+            Content::Text(text) => Passage::whole(text.first_lines()).sample(),
+            Content::Sheet(sheet) => return vec![(NO_DELIMITER, first_rows(&sheet.grid))],
+        };
 
         let declared = delimited::declared(lines.text);
         let mut delimiters = declared.map_or(delimiters.to_vec(), |declared| vec![declared]);
         delimiters.retain(|delimiter| lines.text.as_bytes().contains(delimiter));
         delimiters.push(NO_DELIMITER);
-        let sample = |delimiter| {
-            let mut grid = delimited::split_sample(lines, delimiter);
-            grid.retain(|row| !file.options.skip.contains(row.line));
-            let grid = grid.first(SAMPLED_ROWS);
-            Sample { delimiter, grid }
-        };
+        let sample = |it| (it, first_rows(&delimited::split_sample(lines, it)));
         delimiters.into_iter().map(sample).collect()
     }
 
-    /// Gives `visit` each row in turn. Text takes constant memory.
+    /// Gives `visit` each row until it has had enough. Text takes constant memory.
     pub(super) fn each_row(
         self,
         delimiter: u8,
         file: FileContext,
-        mut visit: impl FnMut(GridRow) -> Result<ControlFlow<()>>,
+        mut visit: impl FnMut(Row) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let text = match self {
-            Content::Text(text) => text,
-            Content::Sheet(sheet) => return sheet.grid.each_row(file.watch, visit),
-        };
-
-        let mut splitter = Splitter::new(delimiter, file.origin);
-        let mut grid = Grid::default();
-        let flow = text.each_line(file, |line, text| {
-            grid.clear();
-            splitter.push(line, text, &mut grid)?;
-            grid.rows()
-                .next()
-                .map_or(Ok(ControlFlow::Continue(())), &mut visit)
-        })?;
-        match flow {
-            ControlFlow::Continue(()) => splitter.finish(),
-            ControlFlow::Break(()) => Ok(()),
+        match self {
+            Content::Text(text) => {
+                let mut splitter = Splitter::new(delimiter, file.origin);
+                let flow =
+                    text.each_line(file, |line, text| match splitter.row(line, text)? {
+                        Some(row) => visit(row),
+                        None => Ok(ControlFlow::Continue(())),
+                    })?;
+                if flow.is_continue() {
+                    splitter.finish()?;
+                }
+            }
+            Content::Sheet(sheet) => {
+                for row in sheet.grid.rows() {
+                    file.watch.poll()?;
+                    if visit(row)?.is_break() {
+                        break;
+                    }
+                }
+            }
         }
+        Ok(())
     }
 }
 
@@ -155,14 +171,14 @@ impl<'a> Text<'a> {
         if self.is_short() {
             return start;
         }
-        &start[..start.rfind(['\n', '\r']).unwrap_or(0)]
+        &start[..start.rfind('\n').unwrap_or(0)]
     }
 
     pub(super) fn stream(self) -> impl Read + 'a {
         Cursor::new(self.start).chain(self.rest)
     }
 
-    /// All of it, with LF line ends. A line that the user leaves out is an empty comment.
+    /// All of it. A line that the user leaves out is an empty comment.
     pub(super) fn whole(self, capacity: Capacity, file: FileContext) -> Result<String> {
         let text = decode::read_all(self.stream(), file.size, capacity, file.origin, file.watch)?;
         Ok(file.options.skip.commented_out(text))
@@ -174,7 +190,7 @@ impl<'a> Text<'a> {
         file: FileContext,
         mut visit: impl FnMut(usize, &str) -> Result<ControlFlow<()>>,
     ) -> Result<ControlFlow<()>> {
-        let mut stream = UnixLines::new(self.stream());
+        let mut stream = self.stream();
         let mut buffer = Vec::new();
         let mut line = 1;
         let mut done = 0;
@@ -188,25 +204,24 @@ impl<'a> Text<'a> {
                 buffer.push(b'\n');
             }
 
-            let length = memchr::memrchr(b'\n', &buffer).map_or(0, |end| end + 1);
-            let lines = whole_characters(&buffer[..length]);
+            let lines = whole_characters(&buffer);
             let mut start = 0;
             for end in memchr::memchr_iter(b'\n', lines.as_bytes()) {
-                if !file.options.skip.contains(line) && visit(line, &lines[start..end])?.is_break()
-                {
+                let is_wanted = !file.options.skip.contains(line);
+                if is_wanted && visit(line, &lines[start..end])?.is_break() {
                     return Ok(ControlFlow::Break(()));
                 }
                 start = end + 1;
                 line += 1;
             }
-            buffer.drain(..length);
+            buffer.drain(..start);
 
             if read == 0 {
                 return Ok(ControlFlow::Continue(()));
             }
             if buffer.len() > limits::TOKEN_BYTES {
                 let error = limits::exceeded_bytes("this line", limits::TOKEN_BYTES);
-                return Err(file.origin.blame(line, error));
+                return Err(file.blame(line, error));
             }
         }
     }

@@ -26,6 +26,20 @@ pub struct FileOptions {
     pub only: Vec<Condition>,
 }
 
+impl FileOptions {
+    /// The columns that the conditions name.
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
+        self.only.iter().map(|condition| &*condition.column)
+    }
+
+    /// The error for conditions that no row meets.
+    pub fn none_match(&self) -> Error {
+        let written = |it: &Condition| format!("`{}={}`", it.column, it.value);
+        let conditions = text::listed(self.only.iter().map(written), "and");
+        error!("no row has {conditions}")
+    }
+}
+
 /// Whether a table has a header.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Headed {
@@ -86,37 +100,19 @@ impl LineSet {
 
 /// Offers to leave out the lines that an error is about, which are in order.
 pub fn skippable(error: Error, lines: impl IntoIterator<Item = usize>) -> Error {
-    let runs = lines.into_iter().map(|line| (line, line));
-    let runs = runs.coalesce(|run, next| {
-        if next.0 <= run.1 + 1 {
-            Ok((run.0, next.1))
-        } else {
-            Err((run, next))
+    let mut runs: Vec<[usize; 2]> = Vec::new();
+    for line in lines {
+        match runs.last_mut() {
+            Some([_, last]) if line <= *last + 1 => *last = line,
+            _ => runs.push([line, line]),
         }
-    });
-    let written = |(first, last): (usize, usize)| {
-        if first == last {
-            first.to_string()
-        } else {
-            format!("{first}-{last}")
-        }
-    };
-    let lines = runs.take(MOST_OFFERED).map(written).join(",");
+    }
+    let written = runs.iter().map(|ends| ends.iter().dedup().join("-"));
+    let lines = written.take(MOST_OFFERED).join(",");
     let what = if is_digits(&lines) {
         "it"
     } else {
         "such lines"
     };
-    error
-        .adding(format!("--skip {lines}"))
-        .in_order_to(format!("leave {what} out"))
-}
-
-/// The error for a line that starts with `#` and fits among the data.
-pub fn take_or_skip(line: usize, text: &str) -> Error {
-    let error = error!("`{}` may be data or a comment", text::excerpt(text));
-    let error = error
-        .adding(format!("--take {line}"))
-        .in_order_to("read it");
-    skippable(error, [line]).literally()
+    error.offer(format!("--skip {lines}"), format!("leave {what} out"))
 }

@@ -6,10 +6,9 @@ use super::LogOptions;
 use crate::base::error::{Error, Result, error};
 use crate::base::names::{Item, Names};
 use crate::base::text;
-
 use crate::check::Sink;
-use crate::input::lines::is_digits;
-use crate::input::records::FileContext;
+use crate::input::lines::{inside_quotes, is_digits};
+use crate::input::records::{FileContext, LIST_SEPARATOR};
 
 /// The pieces that a sink is given at a time.
 const RUN: usize = 8192;
@@ -30,12 +29,40 @@ pub struct SequenceContext<'a> {
     pub names: &'a Names,
     pub games: Games,
     pub log: &'a LogOptions,
+    /// The games that earlier passes over a log have given.
+    pub games_done: usize,
     pub file: FileContext<'a>,
+}
+
+impl SequenceContext<'_> {
+    /// Whether a cell is an item, or a list that starts with one.
+    pub(super) fn is_item(self, cell: &str) -> bool {
+        let first = cell.split(LIST_SEPARATOR).next().unwrap_or(cell);
+        self.names.find(self.without_key(first)).is_some()
+    }
+
+    /// A cell without a `piece=` before it, unless that is part of a name.
+    pub(super) fn without_key(self, cell: &str) -> &str {
+        let is_key = |key: &str| !key.is_empty() && key.chars().all(char::is_alphabetic);
+        match cell.split_once('=') {
+            Some((key, value)) if is_key(key) && self.names.find(cell).is_none() => {
+                inside_quotes(value).unwrap_or(value)
+            }
+            _ => cell,
+        }
+    }
+
+    /// Whether the options choose among rows or arrange them, which needs columns.
+    pub(super) fn needs_rows(self) -> bool {
+        self.log.arranges() || !self.file.options.only.is_empty()
+    }
 }
 
 pub struct Feed<'a> {
     pub context: SequenceContext<'a>,
     pub line: usize,
+    /// The games that will have been given, if the rest need another pass.
+    pub games_done: Option<usize>,
     sink: &'a mut dyn Sink,
     /// What the sink last said of its [`demand`](Sink::demand).
     demand: ControlFlow<()>,
@@ -49,6 +76,7 @@ impl<'a> Feed<'a> {
         Feed {
             context,
             line: 1,
+            games_done: None,
             sink,
             demand: ControlFlow::Continue(()),
             waiting: Vec::new(),
@@ -121,18 +149,18 @@ impl<'a> Feed<'a> {
     }
 
     /// Ends the last game. It is an error if there was none.
-    pub fn finish(mut self) -> Result<()> {
+    pub fn finish(mut self) -> Result<Option<usize>> {
         self.end_game()?;
-        if !self.has_had_a_game {
+        if !self.has_had_a_game && self.games_done.is_none() && self.context.games_done == 0 {
             let error = error!("the sequence is empty");
-            return Err(self.context.file.origin.blame_whole(error));
+            return Err(self.context.file.blame_whole(error));
         }
-        Ok(())
+        Ok(self.games_done.filter(|_| self.demand.is_continue()))
     }
 
     /// Puts the file and the present line before an error's message.
     pub fn blame(&self, error: Error) -> Error {
-        self.context.file.origin.blame(self.line, error)
+        self.context.file.blame(self.line, error)
     }
 
     fn flush(&mut self) -> Result<()> {

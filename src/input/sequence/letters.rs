@@ -7,7 +7,7 @@ use super::feed::{Feed, Games};
 use super::is_separator;
 use crate::base::error::Result;
 use crate::base::names::{Item, Names};
-use crate::input::decode::count_line_ends;
+use crate::input::lines::count_lines;
 
 /// The code of a byte that is passed over, and of one that needs a closer look. Any other code is
 /// the letter of an item.
@@ -48,7 +48,7 @@ impl Letters {
         if let Some(letters) = names.letters() {
             for byte in 0..0x80u8 {
                 let c = char::from(byte);
-                let ends_game = games == Games::EachLine && matches!(c, '\n' | '\r');
+                let ends_game = games == Games::EachLine && c == '\n';
 
                 if let Some(item) = names.find(c.encode_utf8(&mut [0; 4])) {
                     codes[usize::from(byte)] = letters[item.index()];
@@ -76,10 +76,7 @@ impl Letters {
         let by_pairs = self.tidy_by_pairs(bytes);
         let tidied = self.tidy_the_rest(bytes, by_pairs);
 
-        // Half of a CRLF is left for the next run, so that it counts as one line end.
-        let used = &bytes[..tidied.bytes];
-        let used = used.strip_suffix(b"\r").unwrap_or(used);
-        feed.line += count_line_ends(used);
+        feed.line += count_lines(&bytes[..tidied.bytes]);
 
         let letters = &self.tidied[..tidied.letters];
         if !letters.is_empty() {
@@ -87,7 +84,7 @@ impl Letters {
             let item = |&letter: &u8| self.items[usize::from(letter)];
             feed.pieces(letters[skimmed..].iter().map(item))?;
         }
-        Ok(used.len())
+        Ok(tidied.bytes)
     }
 
     fn tidy_by_pairs(&mut self, bytes: &[u8]) -> Tidied {

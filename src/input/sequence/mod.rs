@@ -1,16 +1,17 @@
 //! Sequences of pieces, streamed from plain text, a log or JSON in constant memory.
 
 mod feed;
-mod json;
+
 mod letters;
 mod log;
+mod nested;
 mod plain;
 mod tokens;
 
 use super::decode::Capacity;
+use super::records::Content;
 use super::records::delimited::NO_DELIMITER;
 use super::records::tree::TreeNotation;
-use super::records::{Content, Text};
 use super::{Passage, foreign, table};
 use crate::base::error::{Result, error};
 use crate::base::names::Names;
@@ -22,81 +23,68 @@ use plain::Scanner;
 pub use feed::{Games, SequenceContext};
 pub use log::LogOptions;
 
-/// Passes the pieces of a file to `sink`. A file with none is an error.
-pub fn read(content: Content, context: SequenceContext, sink: &mut dyn Sink) -> Result<()> {
-    let mut feed = Feed::new(context, sink);
-    let blame = |error| context.file.origin.blame_whole(error);
+/// Passes the pieces of a file to `sink`. A file with none is an error. If a log has more games
+/// than can be held at once, it gives the `games_done` with which to read the file again.
+pub fn read(
+    content: Content,
+    context: SequenceContext,
+    sink: &mut dyn Sink,
+) -> Result<Option<usize>> {
+    let (file, log) = (context.file, context.log);
     // A table of counts could pass for a log with one piece in each row.
-    if !context.log.arranges()
-        && table::lists_counts(&content, context.log.column.as_deref(), context.file)
-    {
+    if !log.arranges() && table::lists_counts(&content, log.column.as_deref(), file) {
         let help = "`audit` and `stats` take counts; for the rest, write out the pieces in order";
-        return Err(blame(
-            error!("this is a table of counts, not a sequence").help(help),
-        ));
+        let error = error!("this is a table of counts, not a sequence").help(help);
+        return Err(file.blame_whole(error));
     }
 
-    match content {
-        Content::Text(text)
-            if text.is_short()
-                && let Some(item) = context.names.find(text.start().trim()) =>
-        {
-            feed.piece(item)?;
-        }
-        Content::Text(text) if is_json(text.start(), context.names) => {
-            // A log may share a few keys with another program's file, so that only explains.
-            let explanation = foreign::refuse(text.start()).map_err(blame);
-            json::read(text, &mut feed).or_else(|error| explanation.and(Err(error)))?;
-        }
-        Content::Text(text)
-            if let Some(notation) = TreeNotation::by_ending(context.file.origin) =>
-        {
-            read_markup(text, notation, &mut feed)?;
-        }
-        content => read_rows(content, &mut feed)?,
+    let mut feed = Feed::new(context, sink);
+    let Content::Text(text) = content else {
+        read_rows(content, &mut feed)?;
+        return feed.finish();
+    };
+    let explanation = foreign::refuse(text.start()).map_err(|error| file.blame_whole(error));
+    if let Some(item) = context
+        .names
+        .find(text.start().trim())
+        .filter(|_| text.is_short())
+    {
+        feed.piece(item)?;
+    } else if is_json(text.start(), context.names) {
+        // A log may share a few keys with another program's file, so that only explains.
+        nested::read_json(text, &mut feed).or_else(|error| explanation.and(Err(error)))?;
+    } else if let Some(notation) = TreeNotation::by_ending(file.origin) {
+        let text = text.whole(Capacity::ITEMS, file)?;
+        let tree = notation.parse(Passage::whole(&text), file.origin, file.watch)?;
+        nested::read_tree(&tree, &mut feed)?;
+    } else {
+        explanation?;
+        read_rows(Content::Text(text), &mut feed)?;
     }
     feed.finish()
 }
 
-/// YAML and TOML are read whole. Without records in them, they are plain text.
-fn read_markup(text: Text, notation: TreeNotation, feed: &mut Feed) -> Result<()> {
-    let file = feed.context.file;
-    let text = text.whole(Capacity::ITEMS, file)?;
-    let tree = notation.parse(Passage::whole(&text), file.origin, file.watch)?;
-    if json::read_records(&tree, feed)?.is_none() {
-        read_rows(Content::of_text(text.as_bytes())?, feed)?;
-    }
-    Ok(())
-}
-
 /// Reads a log, or else plain text.
 fn read_rows(content: Content, feed: &mut Feed) -> Result<()> {
-    let context = feed.context;
-    let blame = |error| context.file.origin.blame_whole(error);
-    if let Content::Text(text) = &content {
-        foreign::refuse(text.start()).map_err(blame)?;
-    }
+    let (context, file) = (feed.context, feed.context.file);
     if context.log.path.is_some() {
-        return Err(blame(error!(
-            "`--path` is for JSON, YAML and TOML, and this is none of them"
-        )));
+        return Err(file.blame_whole(TreeNotation::needed()));
     }
-
     if let Some((delimiter, layout)) = LogLayout::detect(&content, context)? {
         let mut draws = Draws::new(layout, context)?;
-        content.each_row(delimiter, context.file, |row| draws.take(row, feed))?;
+        content.each_row(delimiter, file, |row| {
+            draws.take(row, feed).map(|()| feed.demand())
+        })?;
         return draws.finish(feed);
     }
 
     let mut scanner = Scanner::new(context);
     match content {
-        Content::Text(text) if context.file.options.skip.is_empty() => {
-            plain::read(text.stream(), feed)
-        }
-        content => content.each_row(NO_DELIMITER, context.file, |row| {
+        Content::Text(text) if file.options.skip.is_empty() => plain::read(text, feed),
+        content => content.each_row(NO_DELIMITER, file, |row| {
             feed.line = row.line;
             for cell in row.typed_cells() {
-                log::feed_cell(cell, Some(&mut scanner), feed)?;
+                plain::read_cell(cell, Some(&mut scanner), feed)?;
             }
             feed.end_line()?;
             Ok(feed.demand())
@@ -109,7 +97,7 @@ fn is_json(sample: &str, names: &Names) -> bool {
         return sample.starts_with("{\"command\":");
     }
 
-    let lines = sample.split(['\n', '\r']).map(str::trim_start);
+    let lines = sample.lines().map(str::trim_start);
     let content = lines.filter(|line| !line.starts_with('#') && !is_aside(line));
     let mut marks = content.flat_map(str::chars).filter(|c| !c.is_whitespace());
     match (marks.next(), marks.next()) {

@@ -1,7 +1,6 @@
 //! Plain text: pieces with or without separators, among bullets, ellipses and comments.
 
 use std::borrow::Cow;
-use std::io::Read;
 
 use super::feed::{Feed, SequenceContext};
 use super::letters::Letters;
@@ -10,7 +9,8 @@ use super::{Beyond, is_aside, is_separator};
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::{limits, text};
-use crate::input::decode::{self, CHUNK, whole_characters};
+use crate::input::decode::{CHUNK, whole_characters};
+use crate::input::records::{Cell, LIST_SEPARATOR, Text};
 
 /// A fumen quiz lists the hold, the current piece and the rest, in the order dealt. What follows
 /// its semicolon is a comment: `#Q=[](T)ZOIJSL;stilt`.
@@ -19,24 +19,23 @@ const BULLETS: &str = "•·◦▪‣●-–—*>";
 /// The bytes that are enough to tell any mark from what it may be the start of.
 const LOOKAHEAD: usize = 16;
 
-pub fn read(mut stream: impl Read, feed: &mut Feed) -> Result<()> {
+pub fn read(Text { start, mut rest }: Text, feed: &mut Feed) -> Result<()> {
+    let file = feed.context.file;
     let mut scanner = Scanner::new(feed.context);
+    scanner.push(&start, feed)?;
+
     let mut buffer = vec![0; CHUNK];
-    let mut done = 0;
-
+    let mut done = start.len() as u64;
     while feed.demand().is_continue() {
-        let read = stream.read(&mut buffer);
-        let read = read.map_err(|cause| decode::unreadable(&cause))?;
-        if read == 0 {
-            return scanner.finish(feed);
+        file.watch.progress(done, file.size)?;
+        let skim = |bytes: &[u8]| {
+            done += bytes.len() as u64;
+            scanner.skim(bytes, feed)
+        };
+        match rest.stretch(&mut buffer, skim)? {
+            Some(stretch) => scanner.push(stretch, feed)?,
+            None => return scanner.finish(feed),
         }
-
-        done += read as u64;
-        feed.context
-            .file
-            .watch
-            .progress(done, feed.context.file.size)?;
-        scanner.push(&buffer[..read], feed)?;
     }
     Ok(())
 }
@@ -46,6 +45,30 @@ pub fn is_plain(text: &str, context: SequenceContext) -> bool {
     let mut pieces = Vec::<Item>::new();
     let mut feed = Feed::new(context, &mut pieces);
     Scanner::new(context).read_whole(text, &mut feed).is_ok()
+}
+
+/// Passes on a cell's piece, its list of them, or its run of them if there is a scanner to read it.
+#[inline]
+pub fn read_cell(cell: Cell, mut scanner: Option<&mut Scanner>, feed: &mut Feed) -> Result<()> {
+    let context = feed.context;
+    if let Some(item) = context.names.find(cell.text) {
+        return feed.piece(item);
+    }
+    if let Some(fault) = cell.fault() {
+        return Err(feed.blame(fault));
+    }
+
+    let entries = cell.text.split(LIST_SEPARATOR);
+    for entry in entries.filter(|entry| !entry.is_empty()) {
+        let entry = context.without_key(entry);
+        match &mut scanner {
+            Some(scanner) if context.names.find(entry).is_none() => {
+                scanner.read_whole(entry, feed)?
+            }
+            _ => feed.symbol(entry)?,
+        }
+    }
+    Ok(())
 }
 
 /// Reads text a stretch at a time.
@@ -124,7 +147,7 @@ impl Scanner {
 
     /// Lets the sink take what it can of the raw bytes.
     fn skim(&mut self, bytes: &[u8], feed: &mut Feed) -> Result<usize> {
-        if self.within == Within::Comment {
+        if self.within == Within::Comment || !self.carried.is_empty() {
             return Ok(0);
         }
 
@@ -157,14 +180,14 @@ impl Scanner {
         let spaces = &passed[visible.len()..];
 
         self.at_line_start &= visible.is_empty();
-        self.at_line_start |= spaces.contains(['\n', '\r']);
+        self.at_line_start |= spaces.contains('\n');
         self.after_space = !spaces.is_empty();
     }
 
     /// Reads what needs no close look, and gives its length.
     fn hurry(&mut self, rest: &str, feed: &mut Feed) -> Result<usize> {
         match (self.within, &mut self.spelling) {
-            (Within::Comment, _) => Ok(rest.find(['\n', '\r']).unwrap_or(rest.len())),
+            (Within::Comment, _) => Ok(rest.find('\n').unwrap_or(rest.len())),
             (Within::Quiz, _) => Ok(0),
             (Within::Pieces, NameSpelling::Letters(letters)) => letters.run(rest, feed),
             (Within::Pieces, NameSpelling::Tokens(tokens)) => tokens.run(rest, feed),
@@ -175,13 +198,10 @@ impl Scanner {
     fn step(&mut self, rest: &str, beyond: Beyond, feed: &mut Feed) -> Result<Option<usize>> {
         let may_go_on = |length: usize| beyond == Beyond::More && length >= rest.len();
 
-        if rest.starts_with(['\n', '\r']) {
-            if rest == "\r" && may_go_on(1) {
-                return Ok(None);
-            }
+        if rest.starts_with('\n') {
             self.within = Within::Pieces;
             feed.end_line()?;
-            return Ok(Some(if rest.starts_with("\r\n") { 2 } else { 1 }));
+            return Ok(Some(1));
         }
 
         let names = feed.context.names;
@@ -246,7 +266,7 @@ fn dots(rest: &str, beyond: Beyond, feed: &mut Feed) -> Result<Option<usize>> {
     let following = after.trim_start_matches([' ', '\t', '\u{a0}', '"', '\'']);
     match following.chars().next() {
         None if beyond == Beyond::More => return Ok(None),
-        None | Some('\n' | '\r' | '#') => {}
+        None | Some('\n' | '#') => {}
         Some(_) => feed.symbol(dots)?,
     }
     Ok(Some(dots.len()))

@@ -60,10 +60,6 @@ impl Tokens {
             while ends != 0 {
                 let end = number * BLOCK + ends.trailing_zeros() as usize;
                 ends &= ends - 1;
-                if bytes[end] == b'\r' && bytes[end + 1] != b'\n' {
-                    return Ok(used);
-                }
-
                 if end > used {
                     let Some(item) = self.find(text, used, end, feed.context.names) else {
                         return Ok(used);
@@ -146,7 +142,7 @@ impl Tokens {
         let reach = 2 * self.longest_phrase + 8;
         let window = &text[..text.floor_char_boundary(reach)];
 
-        match window.find(['\n', '\r', '\t', ',', ';', '|']) {
+        match window.find(['\n', '\t', ',', ';', '|']) {
             Some(end) => Some(window[..end].trim_end()),
             None if text.len() > reach => Some(""),
             None if beyond == Beyond::Nothing => Some(text.trim_end()),
@@ -166,7 +162,7 @@ fn separators(block: &[u8; BLOCK], space: u8) -> u64 {
     /// Multiplying by this gathers the low bits of a word's bytes in its top byte.
     const GATHER: u64 = 0x0102_0408_1020_4080;
 
-    let is_separator = |byte| (byte == space) | (byte == b',') | (byte == b'\n') | (byte == b'\r');
+    let is_separator = |byte| (byte == space) | (byte == b',') | (byte == b'\n');
     let flags = block.map(|byte| u8::from(is_separator(byte)));
 
     let mut bits = 0;

@@ -3,64 +3,53 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::{TableOptions, TablePurpose, TableRequest, recognize};
+use super::columns::counts_rows;
+use super::{Row, TableOptions, TablePurpose, TableReading, TableRequest, recognize};
 use crate::base::error::{Result, error};
 use crate::base::text;
 use crate::input::records::headings::heads_counts;
-use crate::input::records::{Content, FileContext, SAMPLED_ROWS};
+use crate::input::records::{Content, FileContext};
 
 /// Whether a file starts by listing each item once, beside a column that is headed as a count and
 /// is no running index. It does not if the user has named a `column` that holds no counts.
 pub fn lists_counts(content: &Content, column: Option<&str>, file: FileContext) -> bool {
     // Most files that are asked about are long sequences, which need not be cut into cells.
-    let has_heading = match content {
-        Content::Text(text) => {
-            let start = &text.start()[..text.start().floor_char_boundary(1 << 12)];
-            start
-                .split(|c: char| !c.is_alphanumeric())
-                .any(heads_counts)
-        }
-        Content::Sheet(sheet) => sheet
-            .grid
-            .rows()
-            .take(SAMPLED_ROWS)
-            .any(|row| row.cells().any(heads_counts)),
+    let has_heading = |text: &str| {
+        let start = &text[..text.floor_char_boundary(1 << 12)];
+        start
+            .split(|c: char| !c.is_alphanumeric())
+            .any(heads_counts)
     };
     let read = |column| match content {
-        Content::Text(text) => recognize::read_text(
-            &file
-                .options
-                .skip
-                .commented_out(text::unix_lines(text.first_lines()).into()),
-            request(column, file),
-        ),
-        Content::Sheet(sheet) => recognize::read_sheet(sheet.clone(), request(column, file)),
+        Content::Text(text) if has_heading(text.start()) => {
+            let lines = file.options.skip.commented_out(text.first_lines().into());
+            recognize::read_text(&lines, request(column, file)).ok()
+        }
+        Content::Sheet(sheet)
+            if sheet
+                .grid
+                .rows()
+                .take(60)
+                .flat_map(Row::cells)
+                .any(heads_counts) =>
+        {
+            recognize::read_sheet(sheet.clone(), request(column, file)).ok()
+        }
+        _ => None,
     };
-    let Some(Ok(reading)) = has_heading.then(|| read(None)) else {
-        return false;
+    let is_of_counts = |TableReading {
+                            grid,
+                            header,
+                            columns,
+                            ..
+                        }| {
+        let is_index = |counts| grid.height() > 1 && counts_rows(grid.column(counts));
+        let are_counts = |counts| heads_counts(header.heading(counts)) && !is_index(counts);
+        columns.numbers.is_some_and(are_counts) && grid.column(columns.names).all_unique()
     };
-    let Some(counts) = reading
-        .numbers
-        .as_ref()
-        .filter(|it| heads_counts(&it.heading))
-    else {
-        return false;
-    };
-
-    let rows = || reading.grid.rows();
-    let counts_from = |first: usize| {
-        rows()
-            .zip(first..)
-            .all(|(row, number)| row.cell(counts.index).parse() == Ok(number))
-    };
-    let is_running_index = reading.size() > 1 && (counts_from(0) || counts_from(1));
-    let holds_counts = |column| {
-        read(Some(column))
-            .is_ok_and(|reading| reading.entries(file.origin).all(|entry| entry.is_ok()))
-    };
-    !is_running_index
-        && rows().map(|row| row.cell(reading.names)).all_unique()
-        && column.is_none_or(holds_counts)
+    let is_readable = |reading: TableReading| reading.entries(file.origin).all(|it| it.is_ok());
+    read(None).is_some_and(is_of_counts)
+        && (column.is_none() || read(column).is_some_and(is_readable))
 }
 
 /// Each item's name and count, in the order written. `column` is the heading, or the number from

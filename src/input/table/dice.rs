@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::columns::{ChosenColumns, GridColumn};
-use super::{Grid, GridRow, TableReading, TableRequest};
+use super::columns::ChosenColumns;
+use super::{Grid, Row, TableReading, TableRequest};
 use crate::base::error::{Result, error};
 use crate::base::text;
 use crate::input::Origin;
@@ -168,17 +168,18 @@ struct RolledRow {
 /// for its rolls is in another column's table.
 pub fn reading(
     grid: &Grid,
-    rolls: GridColumn,
-    chosen: &ChosenColumns,
+    column: usize,
+    heading: &str,
+    chosen: ChosenColumns,
     request: TableRequest,
 ) -> Result<TableReading> {
     let origin = request.file.origin;
     let is_dash = |cell: &str| cell.strip_prefix(DASHES) == Some("");
-    let rows = grid.rows().filter(|row| !is_dash(row.cell(rolls.index)));
+    let rows = grid.rows().filter(|row| !is_dash(row.cell(column)));
 
     let mut rolled = Vec::new();
     for row in rows.clone() {
-        let cell = row.cell(rolls.index);
+        let cell = row.cell(column);
         let Some(faces) = Faces::parse(cell) else {
             let error = error!("`{}` is not a roll", text::excerpt(cell));
             return Err(origin.blame(row.line, error.help("write rolls as 4, 01-60 or 91-00")));
@@ -191,7 +192,7 @@ pub fn reading(
         });
     }
 
-    let dice = dice_for(&rolled, rolls.heading, origin)?;
+    let dice = dice_for(&rolled, heading, origin)?;
     for row in rolled.iter_mut().filter(|row| row.high == u64::MAX) {
         row.high = dice.highest.max(row.low);
     }
@@ -217,12 +218,10 @@ pub fn with_dice_joined(grid: Grid) -> Grid {
         let (first, second) = heading.split_once(';')?;
         Some((sides(first)?.highest, sides(second)?.highest))
     };
-    let find = |row: GridRow| {
-        row.cells()
-            .enumerate()
-            .find_map(|(column, it)| Some((column, paired(it)?)))
-    };
-    let found = grid.rows().next().and_then(find);
+    let headings = grid.rows().take(1).flat_map(Row::cells);
+    let found = headings
+        .enumerate()
+        .find_map(|(column, it)| Some((column, paired(it)?)));
     let Some((column, (outer, inner))) = found else {
         return grid;
     };
@@ -238,18 +237,16 @@ pub fn with_dice_joined(grid: Grid) -> Grid {
     };
     let mut joined = Grid::default();
     for (index, row) in grid.rows().enumerate() {
+        let cell = row.cell(column);
         let rolls = match index {
             0 => vec![format!("d{}", outer * inner)],
-            _ => {
-                joined_rolls(row.cell(column)).unwrap_or_else(|| vec![row.cell(column).to_owned()])
-            }
+            _ => joined_rolls(cell).unwrap_or_else(|| vec![cell.to_owned()]),
         };
         for rolls in &rolls {
-            let cells = row.cells().enumerate();
-            joined.push(
-                row.line,
-                cells.map(|(place, cell)| if place == column { rolls } else { cell }),
-            );
+            let mut cells = row.cells().collect_vec();
+            cells.resize(cells.len().max(column + 1), "");
+            cells[column] = rolls;
+            joined.push(row.line, cells);
         }
     }
     joined

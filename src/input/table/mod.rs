@@ -18,7 +18,8 @@ mod sections;
 mod tabulate;
 mod totals;
 
-use super::records::{FileContext, Grid, GridRow, Headed};
+use super::records::{FileContext, Grid, Headed, Header, Row};
+use crate::base::error::{Error, Result};
 use crate::base::number::parse::DecimalMark;
 use dice::Faces;
 use marks::MarkCustom;
@@ -34,6 +35,24 @@ pub struct TableRequest<'a> {
     pub purpose: TablePurpose,
     pub options: TableOptions<'a>,
     pub file: FileContext<'a>,
+}
+
+impl TableRequest<'_> {
+    fn is_pool(self) -> bool {
+        self.purpose == TablePurpose::Pool
+    }
+
+    fn poll(self) -> Result<()> {
+        self.file.watch.poll()
+    }
+
+    fn blame(self, line: usize, error: Error) -> Error {
+        self.file.blame(line, error)
+    }
+
+    fn blame_whole(self, error: Error) -> Error {
+        self.file.blame_whole(error)
+    }
 }
 
 /// What a table's numbers are.
@@ -82,6 +101,11 @@ impl<'a> TableOptions<'a> {
     pub fn columns(self) -> impl Iterator<Item = &'a str> {
         let numbers = self.column.filter(|_| !self.ignores_numbers());
         [numbers, self.names, self.groups].into_iter().flatten()
+    }
+
+    /// The one section that the user has asked for.
+    fn lone_section(self) -> Option<&'a str> {
+        self.section.filter(|_| !self.takes_all_sections())
     }
 
     /// Whether each row is one copy, whatever numbers it has.

@@ -5,37 +5,36 @@ use std::fmt;
 use dashu_ratio::Relaxed;
 
 use super::amount::{TableAmount, rolls_and_rate};
+use super::columns::ChosenColumns;
 use super::marks::{self, MarkCustom};
-use super::{Grid, GridRow, TablePurpose, TableRequest};
+use super::{Grid, Header, Row, TablePurpose, TableRequest};
 use crate::base::error::{Error, Result, error};
 use crate::base::number::parse::DecimalMark;
 use crate::base::number::{format, simple_fraction};
 use crate::base::text;
 use crate::input::Origin;
-use crate::input::records::header::Headings;
 use crate::input::records::{CellKind, LIST_SEPARATOR, LineSet, headings, skippable};
 
 pub struct TableReading {
     /// What the file was read as, to follow the words "read as".
     pub description: String,
-    pub warnings: Vec<String>,
     pub repeats: Repeats,
-    /// The place and the heading of each column that has neither the names nor the numbers.
-    pub other_columns: Vec<(usize, String)>,
+    /// How often the table is rolled at a time: the 2 of `2 × 6/101`, which every row must share.
+    pub rolls: u32,
+    pub(super) warnings: Vec<String>,
     /// Whether it is one of several sections that its own form knows of.
     pub(super) has_sections: bool,
     /// A row for each entry.
     pub(super) grid: Grid,
-    pub(super) names: usize,
-    /// Absent only from a pool's list of names.
-    pub(super) numbers: Option<NumberColumn>,
-    pub(super) groups: Option<usize>,
-    /// The number of columns, where a header says.
-    pub(super) width: Option<usize>,
+    pub(super) header: Header,
+    pub(super) columns: ChosenColumns,
+    /// The columns that have something other than the names and the numbers.
+    pub(super) others: Vec<usize>,
+    mark: DecimalMark,
+    unit: Unit,
     /// The lines whose names are taken as they stand.
-    pub(super) kept: LineSet,
-    pub(super) headings: Headings,
-    pub(super) purpose: TablePurpose,
+    kept: LineSet,
+    is_pool: bool,
 }
 
 /// What it means if a name comes twice.
@@ -47,21 +46,14 @@ pub enum Repeats {
     Unexpected,
 }
 
-pub(super) struct NumberColumn {
-    pub index: usize,
-    pub heading: String,
-    mark: DecimalMark,
-    unit: Unit,
-    /// The 2 of `2 × 6/101`, which every row must share.
-    rolls: u32,
-}
-
 /// What a plain number in a column stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Unit {
     Itself,
     Percent,
     OneIn,
+    /// A fraction such as 1/3, which was rounded when tetro wrote a workbook.
+    Rounded,
 }
 
 /// One row of a table.
@@ -96,25 +88,21 @@ impl fmt::Display for TableEntry<'_> {
 
 impl TableReading {
     /// A grid whose first column is its names.
-    pub(super) fn of(
-        grid: Grid,
-        description: impl Into<String>,
-        request: TableRequest,
-    ) -> TableReading {
+    pub(super) fn of(grid: Grid, description: impl Into<String>, request: TableRequest) -> Self {
         TableReading {
             description: description.into(),
-            warnings: Vec::new(),
             repeats: Repeats::Unexpected,
-            other_columns: Vec::new(),
+            rolls: 1,
+            warnings: Vec::new(),
             has_sections: false,
             grid,
-            names: 0,
-            numbers: None,
-            groups: None,
-            width: None,
-            headings: Headings::of(None, &[]),
-            purpose: request.purpose,
+            header: Header::default(),
+            columns: ChosenColumns::default(),
+            others: Vec::new(),
+            mark: DecimalMark::Point,
+            unit: Unit::Itself,
             kept: request.file.options.take.clone(),
+            is_pool: request.is_pool(),
         }
     }
 
@@ -123,46 +111,41 @@ impl TableReading {
         grid: Grid,
         description: String,
         request: TableRequest,
-    ) -> Result<TableReading> {
-        let numbers = NumberColumn::of(&grid, 1, "", MarkCustom::Unknown, request)?;
-        Ok(TableReading {
-            repeats: Repeats::AddUp,
-            numbers: Some(numbers).filter(|_| !request.options.ignores_numbers()),
+    ) -> Result<Self> {
+        let columns = ChosenColumns {
+            numbers: Some(1).filter(|_| !request.options.ignores_numbers()),
             groups: Some(2),
-            ..TableReading::of(grid, description, request)
-        })
+            ..ChosenColumns::default()
+        };
+        let mut reading = TableReading::of(grid, description, request);
+        reading.repeats = Repeats::AddUp;
+        reading.choose(columns, Header::default(), MarkCustom::Unknown, request)?;
+        Ok(reading)
     }
 
-    /// Each entry's name, and its cells in the other columns.
-    pub fn carried_cells(&self) -> impl Iterator<Item = (&str, impl Iterator<Item = &str>)> {
-        self.grid.rows().map(|row| {
-            let cells = self
-                .other_columns
-                .iter()
-                .map(move |&(place, _)| row.cell(place));
-            (row.cell(self.names), cells)
-        })
-    }
-
-    /// In a workbook that tetro wrote, a weight such as 1/3 has been rounded.
-    fn restored(&self, amount: TableAmount, row: GridRow) -> TableAmount {
-        let is_float = self
-            .numbers
-            .as_ref()
-            .is_some_and(|it| row.typed(it.index).kind == CellKind::Number);
-        match &amount {
-            TableAmount::Number(number)
-                if is_float
-                    && self
-                        .other_columns
-                        .iter()
-                        .any(|(_, it)| it == "whole_weight")
-                    && let Some(fraction) = simple_fraction(number.to_f64().value()) =>
-            {
-                TableAmount::Number(fraction.relax())
-            }
-            _ => amount,
+    /// Settles its columns, and how its numbers are written.
+    pub(super) fn choose(
+        &mut self,
+        columns: ChosenColumns,
+        header: Header,
+        custom: MarkCustom,
+        request: TableRequest,
+    ) -> Result<()> {
+        (self.columns, self.header) = (columns, header);
+        let Some(numbers) = columns.numbers else {
+            return Ok(());
+        };
+        let heading = self.header.heading(numbers);
+        if request.options.is_one_in || headings::heads_reciprocals(heading) {
+            self.unit = Unit::OneIn;
+        } else if request.purpose == TablePurpose::Weights && headings::heads_percentages(heading) {
+            self.unit = Unit::Percent;
+        } else if self.header.headings().any(|it| it == "whole_weight") {
+            self.unit = Unit::Rounded;
         }
+        self.mark = marks::of_column(&self.grid, numbers, custom, request)?;
+        self.rolls = rolls_and_rate(self.grid.column(numbers).next().unwrap_or_default()).0;
+        Ok(())
     }
 
     /// The number of its entries.
@@ -170,21 +153,18 @@ impl TableReading {
         self.grid.height()
     }
 
-    /// Whether any of its numbers stands for `1 in N`.
-    pub fn states_odds(&self) -> bool {
-        let is_odds =
-            |cell: &str| cell.contains(' ') && (cell.contains(" in ") || cell.contains(" out of "));
-        self.numbers.as_ref().is_some_and(|column| {
-            column.unit == Unit::OneIn
-                || self.grid.rows().any(|row| is_odds(row.cell(column.index)))
-        })
+    /// The place and the heading of each column that has neither the names nor the numbers.
+    pub fn other_columns(&self) -> impl Iterator<Item = (usize, &str)> {
+        let columns = self.others.iter().map(|&it| (it, self.header.heading(it)));
+        columns.filter(|(_, heading)| !heading.is_empty())
     }
 
-    /// Whether the heading of its numbers calls them chances.
-    pub fn is_headed_as_chances(&self) -> bool {
-        self.numbers
-            .as_ref()
-            .is_some_and(|column| headings::heads_chances(&column.heading))
+    /// Each entry's name, and its cells in the other columns.
+    pub fn carried_cells(&self) -> impl Iterator<Item = (&str, impl Iterator<Item = &str>)> {
+        self.grid.rows().map(|row| {
+            let cells = self.other_columns().map(move |(place, _)| row.cell(place));
+            (row.cell(self.columns.names), cells)
+        })
     }
 
     /// For each entry, its cells under these sets of headings, in columns that it does not read.
@@ -192,23 +172,28 @@ impl TableReading {
         &self,
         wanted: [&str; N],
     ) -> impl Iterator<Item = [&str; N]> + use<'_, N> {
-        let is_read = |column| {
-            column == self.names || self.numbers.as_ref().is_some_and(|it| it.index == column)
-        };
         let find = |words| {
-            self.headings
-                .iter()
-                .position(|heading| headings::is_headed(words, heading))
+            self.header
+                .headings()
+                .position(|it| headings::is_headed(words, it))
         };
-        let columns = wanted.map(|words| find(words).filter(|&column| !is_read(column)));
-        self.grid
-            .rows()
-            .map(move |row| columns.map(|column| column.map_or("", |it| row.cell(it))))
+        let columns = wanted.map(|words| find(words).filter(|&it| !self.columns.reads(it)));
+        let cells = move |row| columns.map(|it| it.map_or("", |it| Row::cell(row, it)));
+        self.grid.rows().map(cells)
     }
 
-    /// How often the table is rolled at a time, as its rates say.
-    pub fn rolls(&self) -> u32 {
-        self.numbers.as_ref().map_or(1, |column| column.rolls)
+    /// Whether any of its numbers stands for `1 in N`.
+    pub fn states_odds(&self) -> bool {
+        let is_odds =
+            |cell: &str| cell.contains(' ') && (cell.contains(" in ") || cell.contains(" out of "));
+        let has_odds = |column| self.grid.column(column).any(is_odds);
+        self.unit == Unit::OneIn || self.columns.numbers.is_some_and(has_odds)
+    }
+
+    /// Whether the heading of its numbers calls them chances.
+    pub fn is_headed_as_chances(&self) -> bool {
+        let heading = self.columns.numbers.map(|it| self.header.heading(it));
+        heading.is_some_and(headings::heads_chances)
     }
 
     /// Its entries, whose numbers are read as they are asked for.
@@ -222,100 +207,44 @@ impl TableReading {
         })
     }
 
-    pub(super) fn approximate_number(&self, row: GridRow) -> Option<f64> {
-        let amount = self.numbers.as_ref()?.amount(row, "").ok()?;
-        Some(amount.number()?.to_f64().value())
+    pub(super) fn approximate_number(&self, row: Row) -> Option<f64> {
+        Some(self.amount(row, "").ok()?.number()?.to_f64().value())
     }
 
-    fn entry<'a>(&self, row: GridRow<'a>) -> Result<TableEntry<'a>> {
-        let is_too_wide = |width| row.written > width && row.width() > width;
-        if self.width.is_some_and(is_too_wide) {
+    fn entry<'a>(&self, row: Row<'a>) -> Result<TableEntry<'a>> {
+        let is_too_wide = |width| row.written() > width && row.width() > width;
+        if self.header.width.is_some_and(is_too_wide) {
             return Err(error!("this row has more cells than the header")
                 .help("put quotes round a name or number that has the delimiter in it"));
         }
-        let name = row.typed(self.names);
+        let name = row.typed(self.columns.names);
         if name.text.is_empty() {
             return Err(error!("this row has no name"));
         }
         if let Some(fault) = name.fault().filter(|_| !self.kept.contains(row.line)) {
-            let fault = skippable(fault, [row.line]).adding(format!("--take {}", row.line));
-            return Err(fault.in_order_to("make it an item").literally());
+            let take = format!("--take {}", row.line);
+            return Err(skippable(fault, [row.line])
+                .offer(take, "make it an item")
+                .literally());
         }
 
-        let amount = self
-            .numbers
-            .as_ref()
-            .map(|column| column.amount(row, name.text));
         Ok(TableEntry {
             name: name.text,
-            amount: self.restored(amount.unwrap_or(Ok(TableAmount::Unstated))?, row),
-            group: self.groups.map_or("", |column| row.cell(column)),
+            amount: self.amount(row, name.text)?,
+            group: self.columns.groups.map_or("", |column| row.cell(column)),
             line: row.line,
         })
     }
 
-    /// A bad row after a blank line is often the title or the header of another table, and a lone
-    /// cell is often a note.
-    fn advise(&self, error: Error, index: usize) -> Error {
-        let is_lone = |row: &GridRow| self.numbers.is_some() && row.filled() == 1;
-        let starts_part = |index| self.grid.has_gap_above(index);
-        let next = self
-            .grid
-            .rows()
-            .nth(index + 1)
-            .filter(|_| !starts_part(index + 1));
-        if starts_part(index) && next.is_some_and(|next| !is_lone(&next)) {
-            error.help("mend it; or if another table starts here, choose one, as in `--section 1`")
-        } else if is_lone(&self.grid.row(index)) && !self.grid.rows().all(|row| is_lone(&row)) {
-            let error = if self.purpose == TablePurpose::Pool && self.grid.row(index).written == 1 {
-                error
-                    .adding("--format list")
-                    .in_order_to("take each line as a name")
-            } else {
-                error
-            };
-            skippable(error, self.grid.rows().filter(is_lone).map(|row| row.line)).literally()
-        } else {
-            error
-        }
-    }
-}
+    fn amount(&self, row: Row, name: &str) -> Result<TableAmount> {
+        use TableAmount::{Number, Percentage, Rest, Unstated};
 
-impl NumberColumn {
-    pub fn of(
-        grid: &Grid,
-        index: usize,
-        heading: &str,
-        custom: MarkCustom,
-        request: TableRequest,
-    ) -> Result<NumberColumn> {
-        let unit = if request.options.is_one_in || headings::heads_reciprocals(heading) {
-            Unit::OneIn
-        } else if request.purpose == TablePurpose::Weights && headings::heads_percentages(heading) {
-            Unit::Percent
-        } else {
-            Unit::Itself
+        let Some(cell) = self.columns.numbers.map(|column| row.typed(column)) else {
+            return Ok(Unstated);
         };
-        Ok(NumberColumn {
-            index,
-            heading: heading.to_owned(),
-            mark: marks::of_column(grid, index, custom, request)?,
-            unit,
-            rolls: grid
-                .rows()
-                .next()
-                .map_or(1, |row| rolls_and_rate(row.cell(index)).0),
-        })
-    }
-
-    fn amount(&self, row: GridRow, name: &str) -> Result<TableAmount> {
-        let cell = row.typed(self.index);
         let has = |what: &str| {
-            error!(
-                "`{}` has `{}`, {what}",
-                text::excerpt(name),
-                text::excerpt(cell.text)
-            )
+            let [name, cell] = [name, cell.text].map(text::excerpt);
+            error!("`{name}` has `{cell}`, {what}")
         };
         let mark = match cell.kind {
             CellKind::Number => DecimalMark::Point,
@@ -327,21 +256,43 @@ impl NumberColumn {
         match (TableAmount::parse(rate, mark, name)?, self.unit) {
             (None, _) if cell.text.is_empty() => Err(no_number(name)),
             (None, _) => Err(cell.fault().unwrap_or_else(|| has("which is not a number"))),
-            (Some(TableAmount::Rest), _) => Ok(TableAmount::Rest),
+            (Some(Rest), _) => Ok(Rest),
             _ if rolls != self.rolls => Err(has("but the first row has another number of rolls")),
-            (Some(TableAmount::Number(number)), Unit::OneIn) if number >= Relaxed::ONE => {
-                Ok(TableAmount::Number(Relaxed::ONE / number))
-            }
-            (Some(TableAmount::Number(number)), Unit::Percent) => {
-                Ok(TableAmount::Percentage(number / Relaxed::from(100u8)))
+            (Some(Number(it)), Unit::OneIn) if it >= Relaxed::ONE => Ok(Number(Relaxed::ONE / it)),
+            (Some(Number(it)), Unit::Percent) => Ok(Percentage(it / Relaxed::from(100u8))),
+            (Some(Number(it)), Unit::Rounded) if cell.kind == CellKind::Number => {
+                let fraction = simple_fraction(it.to_f64().value());
+                Ok(Number(fraction.map_or(it, |fraction| fraction.relax())))
             }
             (Some(amount), _) => Ok(amount),
         }
     }
+
+    /// A bad row after a blank line is often the title or the header of another table, and a lone
+    /// cell is often a note.
+    fn advise(&self, mut error: Error, index: usize) -> Error {
+        let (grid, row) = (&self.grid, self.grid.row(index));
+        let is_lone = |row: &Row| self.columns.numbers.is_some() && row.filled() == 1;
+        let next = grid
+            .rows()
+            .nth(index + 1)
+            .filter(|_| !grid.has_gap_above(index + 1));
+        if grid.has_gap_above(index) && next.is_some_and(|next| !is_lone(&next)) {
+            let help = "mend it; or if another table starts here, choose one, as in `--section 1`";
+            return error.help(help);
+        }
+        if !is_lone(&row) || grid.rows().all(|row| is_lone(&row)) {
+            return error;
+        }
+        if self.is_pool && row.written() == 1 {
+            error = error.offer("--format list", "take each line as a name");
+        }
+        skippable(error, grid.rows().filter(is_lone).map(|row| row.line)).literally()
+    }
 }
 
-pub(super) fn nothing_in(origin: Origin) -> Error {
-    origin.blame_whole(error!("there is nothing in it"))
+pub(super) fn nothing_in(request: TableRequest) -> Error {
+    request.blame_whole(error!("there is nothing in it"))
 }
 
 pub(super) fn no_number(name: &str) -> Error {
@@ -349,10 +300,7 @@ pub(super) fn no_number(name: &str) -> Error {
 }
 
 /// The warning for a line that is no row. `role` is what it is taken as.
-pub(super) fn passed_over(role: &str, origin: Origin, line: usize, text: &str) -> String {
-    let text = text::excerpt(text);
-    origin.remark(
-        line,
-        format!("`{text}` has no number, and is taken as {role}"),
-    )
+pub(super) fn passed_over(role: &str, line: usize, text: &str, request: TableRequest) -> String {
+    let remark = format!("{}, and is taken as {role}", no_number(text));
+    request.file.origin.remark(line, remark)
 }

@@ -1,90 +1,71 @@
 //! Files that hold more than one table: Markdown, `[titled]` parts, and parts between blank lines.
 
-use super::reading::passed_over;
-use super::{Grid, TableRequest};
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::TableRequest;
 use crate::base::error::{Error, Result, error};
 use crate::base::{quoting, text};
 use crate::input::Passage;
 use crate::input::lines::{is_content, is_fence, is_table_rule, named_or_numbered};
 
-pub struct FileSection<'a> {
+pub struct Section<'a> {
     /// Its title, or nothing.
     pub name: &'a str,
-    pub passage: Passage<'a>,
+    pub lines: Range<usize>,
 }
 
 /// Gathers lines into sections.
+#[derive(Default)]
 struct Gatherer<'a> {
-    whole: Passage<'a>,
-    sections: Vec<FileSection<'a>>,
+    sections: Vec<Section<'a>>,
     /// The name for the next section.
     name: &'a str,
-    /// The first line of the last section, while that may still grow.
-    first: Option<(usize, &'a str)>,
+    /// Whether the last section may still grow.
+    is_open: bool,
 }
 
-impl<'a> Gatherer<'a> {
-    fn new(whole: Passage<'a>) -> Gatherer<'a> {
-        Gatherer {
-            whole,
-            sections: Vec::new(),
-            name: "",
-            first: None,
-        }
-    }
-
+impl Gatherer<'_> {
     /// Takes in a line, and all before it back to the last that was taken.
-    fn take(&mut self, line: (usize, &'a str)) {
-        let passage = self.whole.spanning(self.first.unwrap_or(line), line.1);
+    fn take(&mut self, line: usize) {
         match self.sections.last_mut() {
-            Some(last) if self.first.is_some() => last.passage = passage,
-            _ => {
-                let name = std::mem::take(&mut self.name);
-                self.sections.push(FileSection { name, passage });
-                self.first = Some(line);
-            }
+            Some(last) if self.is_open => last.lines.end = line + 1,
+            _ => self.sections.push(Section {
+                name: std::mem::take(&mut self.name),
+                lines: line..line + 1,
+            }),
         }
-    }
-
-    fn end_section(&mut self) {
-        self.first = None;
+        self.is_open = true;
     }
 }
 
 /// The code fences and the tables of a Markdown text, each named by the heading above it.
-pub fn in_markdown(whole: Passage<'_>) -> Vec<FileSection<'_>> {
-    let marks = ["|", "```", "~~~"];
-    if !marks.iter().any(|mark| whole.text.contains(mark)) {
+pub fn in_markdown(whole: Passage<'_>) -> Vec<Section<'_>> {
+    if !["|", "```", "~~~"].iter().any(|it| whole.text.contains(it)) {
         return Vec::new();
     }
 
-    let mut gatherer = Gatherer::new(whole);
+    let mut gatherer = Gatherer::default();
     let mut in_fence = false;
-    let lines = whole.lines().filter(|(_, text)| !text.trim().is_empty());
-    let mut lines = lines.peekable();
-    let mut last_row = 0;
-    while let Some(line) = lines.next() {
-        let text = line.1.trim();
+    let lines = whole.lines().map(|(line, text)| (line, text.trim()));
+    let lines = lines.filter(|(_, text)| !text.is_empty());
+    for ((line, text), (_, next)) in lines.chain([(0, "")]).tuple_windows() {
         let is_row = text.contains('|');
-        // In the middle of a table, a rule only parts two rows.
-        let continues_table = gatherer.first.is_some() && line.0 == last_row + 1;
-        let is_above_rule = lines.peek().is_some_and(|it| is_table_rule(it.1.trim()));
-
         if is_fence(text) {
             in_fence = !in_fence;
-            gatherer.end_section();
-        } else if in_fence {
+            gatherer.is_open = false;
+        } else if is_row && !in_fence && is_table_rule(next) {
+            // In the middle of a table, a rule only parts two rows.
+            gatherer.is_open &= gatherer
+                .sections
+                .last()
+                .is_some_and(|it| it.lines.end == line);
             gatherer.take(line);
-        } else if is_row && is_above_rule && !continues_table {
-            gatherer.end_section();
-            gatherer.take(line);
-        } else if is_row && gatherer.first.is_some() {
+        } else if in_fence || (is_row && gatherer.is_open) {
             gatherer.take(line);
         } else if text.starts_with('#') {
             gatherer.name = text.trim_matches(['#', ' ']);
-        }
-        if is_row {
-            last_row = line.0;
         }
     }
     gatherer.sections
@@ -97,103 +78,56 @@ pub fn bracketed_title(line: &str) -> Option<&str> {
 }
 
 /// The parts under `[titles]`, if the text begins with one or has a `name=number` before one.
-pub fn under_titles(whole: Passage<'_>) -> Vec<FileSection<'_>> {
-    let has_title = whole.text.contains('[') && first_title(whole).is_some();
-    let starts_so =
-        |(_, text): (usize, &str)| bracketed_title(text).is_some() || text.contains(['=', ';']);
-    if !has_title || !whole.content().next().is_some_and(starts_so) {
+pub fn under_titles(whole: Passage<'_>) -> Vec<Section<'_>> {
+    let is_title = |(_, text): (usize, &str)| bracketed_title(text).is_some();
+    let starts_so = whole
+        .content()
+        .take(1)
+        .any(|it| is_title(it) || it.1.contains(['=', ';']));
+    if !starts_so || !whole.text.contains('[') || !whole.content().any(is_title) {
         return Vec::new();
     }
 
-    let mut gatherer = Gatherer::new(whole);
-    for line in whole.lines() {
-        let text = line.1.trim();
-        if let Some(name) = bracketed_title(text) {
-            gatherer.end_section();
-            gatherer.name = name;
-        } else if is_content(text) && !text.starts_with("; ") {
-            gatherer.take(line);
+    let mut gatherer = Gatherer::default();
+    for (line, text) in whole.content().filter(|it| !it.1.starts_with("; ")) {
+        match bracketed_title(text) {
+            Some(name) => (gatherer.name, gatherer.is_open) = (name, false),
+            None => gatherer.take(line),
         }
     }
     gatherer.sections
-}
-
-/// The warning for the title of a file's only section.
-pub fn title_warning(whole: Passage, request: TableRequest) -> Option<String> {
-    let (line, title) = first_title(whole)?;
-    Some(passed_over("a title", request.file.origin, line, title))
-}
-
-fn first_title(whole: Passage<'_>) -> Option<(usize, &str)> {
-    whole.content().find(|it| bracketed_title(it.1).is_some())
 }
 
 /// The parts between blank lines or empty rows, each named by its first line.
-pub fn between_blank_lines(whole: Passage<'_>) -> Vec<FileSection<'_>> {
-    let padding = |c: char| c.is_whitespace() || ",;#:".contains(c);
-    let mut gatherer = Gatherer::new(whole);
-    for line in whole.lines() {
-        let text = line.1.trim_matches(padding);
-        if text.is_empty() {
-            gatherer.end_section();
-            continue;
+pub fn between_blank_lines(whole: Passage<'_>) -> Vec<Section<'_>> {
+    let mut gatherer = Gatherer::default();
+    for (line, text) in whole.lines() {
+        let name = text.trim_matches(|c: char| c.is_whitespace() || ",;#:".contains(c));
+        gatherer.is_open &= !name.is_empty();
+        if gatherer.name.is_empty() && !gatherer.is_open {
+            gatherer.name = name;
         }
-
-        if gatherer.name.is_empty() && gatherer.first.is_none() {
-            gatherer.name = text;
-        }
-        if is_content(line.1.trim()) {
+        if !name.is_empty() && is_content(text.trim()) {
             gatherer.take(line);
         }
     }
     gatherer.sections
 }
 
-/// The section that is wanted, by name or from 1, or else the only one.
-pub fn choose<'a>(
-    mut sections: Vec<FileSection<'a>>,
-    wanted: Option<&str>,
-    request: TableRequest,
-) -> Result<FileSection<'a>> {
-    let starts: Vec<_> = sections
-        .iter()
-        .map(|it| (it.name, it.passage.first_line))
-        .collect();
-    Ok(sections.swap_remove(place(&starts, wanted, request)?))
-}
-
-/// Keeps the part of a sheet, between empty rows, that is wanted. Each is named by its first cell.
-pub fn narrow(grid: &mut Grid, wanted: &str, request: TableRequest) -> Result<()> {
-    let firsts: Vec<usize> = (0..grid.height())
-        .filter(|&row| row == 0 || grid.has_gap_above(row))
-        .collect();
-    let rows = firsts.iter().map(|&first| grid.row(first));
-    let starts: Vec<_> = rows.map(|row| (row.first_filled(), row.line)).collect();
-    let place = place(&starts, Some(wanted), request)?;
-    grid.narrow(firsts[place]..firsts.get(place + 1).copied().unwrap_or(grid.height()));
-    Ok(())
-}
-
-/// As [`choose`], among the names and first lines of some sections.
-pub fn place(
-    starts: &[(&str, usize)],
-    wanted: Option<&str>,
-    request: TableRequest,
-) -> Result<usize> {
-    let names: Vec<&str> = starts.iter().map(|&(name, _)| name).collect();
-    match (wanted, starts) {
+/// The index of the section that is wanted, by name or from 1, or else of the only one.
+pub fn choose(sections: &[Section], request: TableRequest) -> Result<usize> {
+    let names = sections.iter().map(|section| section.name).collect_vec();
+    match (request.options.section, sections) {
         (Some(wanted), _) => named_or_numbered(wanted, &names)
-            .ok_or_else(|| request.file.origin.blame_whole(unknown(wanted, &names))),
-        (None, [_, (_, second), ..]) => {
-            let first = labels(&names).next().unwrap_or_default();
+            .ok_or_else(|| request.blame_whole(unknown(wanted, &names))),
+        (None, [_, second, ..]) => {
+            let labels = labels(&names);
             let error = error!(
                 "there are several sections: {}",
-                text::listed(labels(&names), "and")
-            );
-            let error = error
-                .adding(format!("--section {first}"))
-                .in_order_to("read the first");
-            Err(request.file.origin.blame(*second, error))
+                text::listed(&labels, "and")
+            )
+            .offer(format!("--section {}", labels[0]), "read the first");
+            Err(request.blame(second.lines.start, error))
         }
         (None, _) => Ok(0),
     }
@@ -207,9 +141,10 @@ pub fn unknown(wanted: &str, names: &[&str]) -> Error {
 }
 
 /// What `--section` calls each.
-fn labels<'a>(names: &'a [&str]) -> impl Iterator<Item = String> + 'a {
-    (1usize..).zip(names).map(|(number, name)| match *name {
+fn labels(names: &[&str]) -> Vec<String> {
+    let label = |(number, name): (usize, &&str)| match *name {
         "" => number.to_string(),
         name => quoting::word(&text::excerpt(name)).into_owned(),
-    })
+    };
+    (1..).zip(names).map(label).collect()
 }

@@ -1,6 +1,7 @@
 //! Records as rows: a column for each field, with `drop.weight` for a field inside another.
 
 use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use super::nodes::{NodeKind, TreeNode};
 use crate::base::limits;
@@ -8,7 +9,7 @@ use crate::input::records::{Cell, CellKind, LIST_SEPARATOR};
 
 #[derive(Default)]
 pub struct Fields {
-    keys: IndexSet<String>,
+    keys: IndexSet<String, FxBuildHasher>,
     /// The cells of the last record.
     cells: Vec<(String, CellKind)>,
     path: String,
@@ -19,9 +20,8 @@ impl Fields {
     pub fn of<'a>(records: impl Iterator<Item = TreeNode<'a>>) -> Fields {
         let mut fields = Fields::default();
         for record in records.filter(|record| record.kind() == NodeKind::Object) {
-            each_leaf(record, &mut String::new(), false, &mut |key, _, _| {
-                fields.add(key)
-            });
+            let mut add = |key: &str, _: TreeNode, _| fields.add(key);
+            each_leaf(record, &mut String::new(), false, &mut add);
         }
         fields
     }
@@ -56,15 +56,12 @@ impl Fields {
         each_leaf(record, path, false, &mut |key, leaf, is_in_list| {
             if leaf.kind() == NodeKind::Array {
                 // An empty list is also an empty list of each field that its records would have.
-                let is_inside = |it: &str| {
-                    it.strip_prefix(key)
-                        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-                };
-                let inside = keys
-                    .iter()
-                    .zip(cells.iter_mut())
-                    .filter(|(it, _)| is_inside(it));
-                inside.for_each(|(_, (_, kind))| *kind = CellKind::List);
+                for (inner, (_, kind)) in keys.iter().zip(cells.iter_mut()) {
+                    let rest = inner.strip_prefix(key);
+                    if rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.')) {
+                        *kind = CellKind::List;
+                    }
+                }
             } else if let Some(column) = keys.get_index_of(key) {
                 let (text, kind) = &mut cells[column];
                 match kind {
@@ -79,7 +76,7 @@ impl Fields {
                 };
             }
         });
-        cells.iter().map(|(text, kind)| Cell { text, kind: *kind })
+        cells.iter().map(|(text, kind)| kind.of(text))
     }
 }
 
@@ -94,17 +91,13 @@ fn each_leaf(
         return visit(path, value, is_in_list);
     }
     let length = path.len();
+    let is_in_list = is_in_list || value.kind() == NodeKind::Array;
     for child in value.children() {
         if value.kind() == NodeKind::Object && length > 0 {
             path.push('.');
         }
         path.push_str(child.key());
-        each_leaf(
-            child,
-            path,
-            is_in_list || value.kind() == NodeKind::Array,
-            visit,
-        );
+        each_leaf(child, path, is_in_list, visit);
         path.truncate(length);
     }
 }

@@ -8,13 +8,13 @@ mod strict;
 mod toml;
 mod yaml;
 
-use crate::base::error::{ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::base::limits;
 use crate::base::watch::Watch;
 use crate::input::{Origin, Passage};
 
 pub use fields::Fields;
-pub use nodes::{NodeKind, Tree, TreeNode};
+pub use nodes::{Event, NodeKind, Tree, TreeNode, Visitor};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TreeNotation {
@@ -30,6 +30,11 @@ impl TreeNotation {
             TreeNotation::Yaml => "YAML",
             TreeNotation::Toml => "TOML",
         }
+    }
+
+    /// The error for `--path` with any other file.
+    pub fn needed() -> Error {
+        error!("`--path` is for JSON, YAML and TOML, and this is none of them")
     }
 
     /// The one that a text seems to be in, by its file's ending or by how it starts.
@@ -66,7 +71,10 @@ impl TreeNotation {
             return Err(origin.blame_whole(error.of_kind(ErrorKind::TooLarge)));
         }
         match self {
-            TreeNotation::Json => json::parse(passage, origin, watch),
+            TreeNotation::Json => {
+                let (mut tree, text) = (Tree::default(), passage.text.as_bytes());
+                json::read(text, passage.first_line, origin, watch, &mut tree).map(|()| tree)
+            }
             TreeNotation::Yaml => yaml::parse(passage, origin, watch),
             TreeNotation::Toml => toml::parse(passage, origin),
         }

@@ -1,5 +1,7 @@
 //! A tree laid out flat, each value before those inside it, so that millions of values fit.
 
+use std::ops::ControlFlow;
+
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::input::records::{Cell, CellKind};
@@ -9,6 +11,32 @@ pub enum NodeKind {
     Scalar,
     Array,
     Object,
+}
+
+/// What a reader meets next.
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    /// The start of an array or an object, which holds all that comes until it closes.
+    Open(NodeKind),
+    Close,
+    Scalar(Cell<'a>),
+    /// The start or more of a long text, which ends with the next `Scalar`.
+    Part(&'a str),
+}
+
+/// Takes values as they are read.
+pub trait Visitor {
+    /// `key` is empty unless the value is in an object.
+    fn take(&mut self, key: &str, event: Event, line: usize) -> Result<()>;
+
+    /// Whether the next text may come in parts.
+    fn takes_parts(&self) -> bool {
+        false
+    }
+
+    fn demand(&self) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
 }
 
 #[derive(Default)]
@@ -60,7 +88,7 @@ impl Tree {
     }
 
     /// The kind of the innermost array or object that is being filled.
-    pub(super) fn inside(&self) -> Option<NodeKind> {
+    pub fn inside(&self) -> Option<NodeKind> {
         self.open.last().map(|&index| self.slots[index].kind)
     }
 
@@ -78,58 +106,34 @@ impl Tree {
         self.slots.clear();
     }
 
-    pub(super) fn scalar(&mut self, key: &str, text: &str, kind: CellKind, line: usize) {
-        self.push(NodeKind::Scalar, key, Cell { text, kind }, line);
+    /// Closes the innermost array or object, if one is open.
+    pub(super) fn close(&mut self) -> Option<()> {
+        let index = self.open.pop()?;
+        self.slots[index].size = (self.slots.len() - index) as u32;
+        Some(())
     }
+}
 
-    /// Starts an array or an object, which takes all that is added until it is closed.
-    pub(super) fn open(&mut self, kind: NodeKind, key: &str, line: usize) -> Result<()> {
-        let depth = self.open.len() + 1;
-        limits::check("this value", depth, limits::NESTING, "levels of nesting")?;
-        self.open.push(self.slots.len());
-        self.push(kind, key, Cell::default(), line);
-        Ok(())
-    }
+impl Visitor for Tree {
+    fn take(&mut self, key: &str, event: Event, line: usize) -> Result<()> {
+        let (kind, cell) = match event {
+            Event::Scalar(cell) => (NodeKind::Scalar, cell),
+            Event::Part(_) => unreachable!("a tree takes no parts"),
+            Event::Open(kind) => {
+                let depth = self.open.len() + 1;
+                limits::check("this value", depth, limits::NESTING, "levels of nesting")?;
+                self.open.push(self.slots.len());
+                (kind, Cell::default())
+            }
+            Event::Close => {
+                self.close();
+                return Ok(());
+            }
+        };
 
-    pub(super) fn close(&mut self) {
-        if let Some(index) = self.open.pop() {
-            self.slots[index].size = (self.slots.len() - index) as u32;
-        }
-    }
-
-    /// Closes all that is open, where a text has been cut off.
-    pub(super) fn close_all(&mut self) {
-        while !self.open.is_empty() {
-            self.close();
-        }
-    }
-
-    /// Adds a copy of a value that is closed, under another key.
-    pub(super) fn copy(&mut self, original: usize, key: &str) -> Result<()> {
-        let node = self.node(original);
-        let line = node.line();
-        if let Some(text) = node.text().map(str::to_owned) {
-            self.scalar(key, &text, node.cell().kind, line);
-            return Ok(());
-        }
-
-        let children = node
-            .children()
-            .map(|child| (child.index, child.key().to_owned()));
-        let children: Vec<(usize, String)> = children.collect();
-        self.open(node.kind(), key, line)?;
-        for (child, key) in children {
-            self.copy(child, &key)?;
-        }
-        self.close();
-        Ok(())
-    }
-
-    fn push(&mut self, kind: NodeKind, key: &str, cell: Cell, line: usize) {
         self.text.push_str(key);
         let key_end = self.text.len() as u32;
         self.text.push_str(cell.text);
-
         self.slots.push(TreeSlot {
             kind,
             scalar: cell.kind,
@@ -138,6 +142,7 @@ impl Tree {
             text_end: self.text.len() as u32,
             size: 1,
         });
+        Ok(())
     }
 }
 
@@ -165,10 +170,7 @@ impl<'a> TreeNode<'a> {
     pub fn cell(self) -> Cell<'a> {
         let slot = self.slot();
         let text = &self.tree.text[slot.key_end as usize..slot.text_end as usize];
-        Cell {
-            text,
-            kind: slot.scalar,
-        }
+        slot.scalar.of(text)
     }
 
     /// If it is a scalar: a string's text, or a number or keyword as written. A null is empty.
@@ -200,6 +202,23 @@ impl<'a> TreeNode<'a> {
     pub fn children(self) -> impl Iterator<Item = TreeNode<'a>> + Clone {
         let end = self.index + self.slot().size as usize;
         self.tree.siblings(self.index + 1, end)
+    }
+
+    /// Gives it to a visitor under this key, with the values that `inside` finds in each.
+    pub fn visit<Inside: IntoIterator<Item = TreeNode<'a>>>(
+        self,
+        key: &str,
+        inside: fn(TreeNode<'a>) -> Inside,
+        visitor: &mut impl Visitor,
+    ) -> Result<()> {
+        if self.kind() == NodeKind::Scalar {
+            return visitor.take(key, Event::Scalar(self.cell()), self.line());
+        }
+        visitor.take(key, Event::Open(self.kind()), self.line())?;
+        for child in inside(self) {
+            child.visit(child.key(), inside, visitor)?;
+        }
+        visitor.take("", Event::Close, self.line())
     }
 
     /// The first value inside it that has this key.

@@ -57,15 +57,11 @@ impl<R: Read> Strict<R> {
             (Escape { quote }, _) => (&[b'\\', byte], Text { quote }),
             (Slash, b'*') => (b"*", BlockComment { after_star: false }),
             (Slash, _) => (&[byte], LineComment),
-            (LineComment, b'\n' | b'\r') | (BlockComment { after_star: true }, b'/') => {
+            (LineComment, b'\n') | (BlockComment { after_star: true }, b'/') => {
                 (&[byte], Structure)
             }
-            (BlockComment { .. }, _) => (
-                &[byte],
-                BlockComment {
-                    after_star: byte == b'*',
-                },
-            ),
+            (BlockComment { .. }, b'*') => (b"*", BlockComment { after_star: true }),
+            (BlockComment { .. }, _) => (&[byte], BlockComment { after_star: false }),
             (Text { .. } | LineComment, _) => (&[byte], self.within),
 
             (Structure, _) if is_in_word(byte) && self.word.len() < limits::TOKEN_BYTES => {
@@ -82,7 +78,10 @@ impl<R: Read> Strict<R> {
             (_, b'/') => (b"/", Slash),
             _ => (&[byte], Structure),
         };
-        self.ready.extend(written);
+        match *written {
+            [byte] => self.ready.push_back(byte),
+            _ => self.ready.extend(written),
+        }
         next
     }
 

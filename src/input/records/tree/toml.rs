@@ -3,7 +3,7 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::nodes::{NodeKind, Tree};
+use super::nodes::{Event, NodeKind, Tree, Visitor};
 use crate::base::error::{Result, error};
 use crate::input::records::CellKind;
 use crate::input::{Origin, Passage};
@@ -40,32 +40,27 @@ impl TomlBuilder {
         let line = self.line_at(value.span().start);
         let (text, kind) = match value.get_ref() {
             DeValue::Table(fields) => {
-                self.tree.open(NodeKind::Object, key, line)?;
-                fields
-                    .iter()
-                    .try_for_each(|(key, value)| self.add(key.get_ref(), value))?;
-                self.tree.close();
-                return Ok(());
+                self.tree.take(key, Event::Open(NodeKind::Object), line)?;
+                for (key, value) in fields {
+                    self.add(key.get_ref(), value)?;
+                }
+                return self.tree.take("", Event::Close, line);
             }
             DeValue::Array(values) => {
-                self.tree.open(NodeKind::Array, key, line)?;
+                self.tree.take(key, Event::Open(NodeKind::Array), line)?;
                 values.iter().try_for_each(|value| self.add("", value))?;
-                self.tree.close();
-                return Ok(());
+                return self.tree.take("", Event::Close, line);
             }
             DeValue::String(text) => (text.to_string(), CellKind::Text),
             DeValue::Boolean(truth) => (truth.to_string(), CellKind::Text),
             DeValue::Float(number) => (number.as_str().to_owned(), CellKind::Number),
             DeValue::Integer(number) => {
                 let whole = i128::from_str_radix(number.as_str(), number.radix());
-                (
-                    whole.map_or_else(|_| number.to_string(), |it| it.to_string()),
-                    CellKind::Number,
-                )
+                let text = whole.map_or_else(|_| number.to_string(), |it| it.to_string());
+                (text, CellKind::Number)
             }
             DeValue::Datetime(moment) => (moment.to_string(), CellKind::Time),
         };
-        self.tree.scalar(key, &text, kind, line);
-        Ok(())
+        self.tree.take(key, Event::Scalar(kind.of(&text)), line)
     }
 }

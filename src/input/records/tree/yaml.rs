@@ -1,10 +1,10 @@
 //! YAML, with its aliases and merge keys filled in.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use yaml_rust2::parser::{Event, Parser};
+use yaml_rust2::parser::{Event as Token, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
-use super::nodes::{NodeKind, Tree, TreeNode};
+use super::nodes::{Event, NodeKind, Tree, TreeNode, Visitor};
 use crate::base::error::{ErrorKind, Result, error};
 use crate::base::limits;
 use crate::base::watch::Watch;
@@ -19,27 +19,25 @@ pub fn parse(passage: Passage, origin: Origin, watch: &dyn Watch) -> Result<Tree
     let mut builder = YamlBuilder::default();
     loop {
         watch.poll()?;
-        let (event, place) = parser.next_token().map_err(|cause| {
+        let (token, place) = parser.next_token().map_err(|cause| {
             let error = error!("this is not valid YAML: {}", cause.info());
             origin.blame(line_of(cause.marker().line()), error)
         })?;
-        if event == Event::StreamEnd {
-            let mut merged = Tree::default();
-            // An empty document is a null.
-            let documents = builder
-                .tree
-                .roots()
-                .filter(|root| root.cell().kind != CellKind::Null);
-            for document in documents {
-                add_merged(&mut merged, document).map_err(|error| origin.blame_whole(error))?;
-            }
-            return Ok(merged);
+        if token == Token::StreamEnd {
+            break;
         }
-
         let line = line_of(place.line());
-        let taken = builder.take(event, line);
+        let taken = builder.take(token, line);
         taken.map_err(|error| origin.blame(line, error))?;
     }
+
+    let mut merged = Tree::default();
+    // An empty document is a null.
+    let is_filled = |document: &TreeNode| document.cell().kind != CellKind::Null;
+    for document in builder.tree.roots().filter(is_filled) {
+        document.visit("", merged_fields, &mut merged)?;
+    }
+    Ok(merged)
 }
 
 #[derive(Default)]
@@ -47,88 +45,57 @@ struct YamlBuilder {
     tree: Tree,
     /// The key whose value comes next.
     key: Option<String>,
-    /// Where the value with each anchor is in the tree.
-    anchors: FxHashMap<usize, usize>,
-    /// The text of each key that has an anchor.
-    anchored_keys: FxHashMap<usize, String>,
+    /// The scalar with each anchor, and where the array or object with each is in the tree.
+    scalars: FxHashMap<usize, (String, TScalarStyle)>,
+    collections: FxHashMap<usize, usize>,
     copied_bytes: usize,
 }
 
 impl YamlBuilder {
-    fn take(&mut self, event: Event, line: usize) -> Result<()> {
+    fn take(&mut self, token: Token, line: usize) -> Result<()> {
         let wants_key = self.tree.inside() == Some(NodeKind::Object) && self.key.is_none();
-        match event {
-            Event::SequenceEnd | Event::MappingEnd => self.tree.close(),
-            Event::Scalar(key, _, anchor, _) if wants_key => {
-                if anchor != 0 {
-                    self.anchored_keys.insert(anchor, key.clone());
-                }
-                self.key = Some(key);
+        let key = self.key.take().unwrap_or_default();
+        let (kind, anchor) = match token {
+            Token::SequenceEnd | Token::MappingEnd => {
+                return self.tree.take("", Event::Close, line);
             }
-            Event::Alias(anchor) if wants_key && let Some(key) = self.anchored_text(anchor) => {
-                self.count_copy(key.len())?;
-                self.key = Some(key);
+            Token::Scalar(text, style, anchor, _) => {
+                // 0 is no anchor, and no alias has it.
+                self.scalars.insert(anchor, (text.clone(), style));
+                if wants_key {
+                    self.key = Some(text);
+                    return Ok(());
+                }
+                let (text, kind) = resolved(text, style);
+                return self.tree.take(&key, Event::Scalar(kind.of(&text)), line);
+            }
+            Token::Alias(anchor)
+                if let Some((text, style)) = self.scalars.get(&anchor).cloned() =>
+            {
+                self.count_copy(text.len())?;
+                self.key = (!wants_key).then_some(key);
+                return self.take(Token::Scalar(text, style, 0, None), line);
             }
             _ if wants_key => return Err(error!("a key here is not plain text")),
-            Event::Scalar(text, style, anchor, _) => {
-                let key = self.start_value(anchor);
-                let (text, kind) = match style {
-                    TScalarStyle::Plain => resolved(text),
-                    _ => (text, CellKind::Text),
-                };
-                self.tree.scalar(&key, &text, kind, line);
-            }
-            Event::Alias(anchor) if let Some(text) = self.anchored_keys.get(&anchor) => {
-                let key = self.key.take().unwrap_or_default();
-                self.tree.scalar(&key, text, CellKind::Text, line);
-                self.count_copy(text.len())?;
-            }
-            Event::SequenceStart(anchor, _) => {
-                let key = self.start_value(anchor);
-                self.tree.open(NodeKind::Array, &key, line)?;
-            }
-            Event::MappingStart(anchor, _) => {
-                let key = self.start_value(anchor);
-                self.tree.open(NodeKind::Object, &key, line)?;
-            }
-            Event::Alias(anchor) => self.expand(anchor)?,
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// Notes the anchor of the value that comes next, where 0 is none, and gives its key.
-    fn start_value(&mut self, anchor: usize) -> String {
-        if anchor != 0 {
-            self.anchors.insert(anchor, self.tree.next_index());
-        }
-        self.key.take().unwrap_or_default()
-    }
-
-    fn anchored_text(&self, anchor: usize) -> Option<String> {
-        let of_value = || {
-            Some(
-                self.tree
-                    .node(*self.anchors.get(&anchor)?)
-                    .text()?
-                    .to_owned(),
-            )
+            Token::Alias(anchor) => return self.expand(&key, anchor),
+            Token::SequenceStart(anchor, _) => (NodeKind::Array, anchor),
+            Token::MappingStart(anchor, _) => (NodeKind::Object, anchor),
+            _ => return Ok(()),
         };
-        self.anchored_keys.get(&anchor).cloned().or_else(of_value)
+        self.collections.insert(anchor, self.tree.next_index());
+        self.tree.take(&key, Event::Open(kind), line)
     }
 
-    fn expand(&mut self, anchor: usize) -> Result<()> {
-        let original = self.anchors.get(&anchor).copied();
-        let Some(original) = original.filter(|&index| !self.tree.is_open(index)) else {
-            return Err(error!(
-                "this alias is not of a value that has ended above it"
-            ));
-        };
+    fn expand(&mut self, key: &str, anchor: usize) -> Result<()> {
+        let original = self.collections.get(&anchor).copied();
+        let original = original.filter(|&index| !self.tree.is_open(index));
+        let original = original.ok_or_else(|| error!("this alias is inside its own value"))?;
 
-        let bytes_before = self.tree.bytes();
-        self.tree
-            .copy(original, &self.key.take().unwrap_or_default())?;
-        self.count_copy(self.tree.bytes() - bytes_before)
+        let mut copy = Tree::default();
+        let original = self.tree.node(original);
+        original.visit("", TreeNode::children, &mut copy)?;
+        self.count_copy(copy.bytes())?;
+        copy.node(0).visit(key, TreeNode::children, &mut self.tree)
     }
 
     fn count_copy(&mut self, bytes: usize) -> Result<()> {
@@ -141,10 +108,12 @@ impl YamlBuilder {
     }
 }
 
-/// A scalar with no quotes, as YAML's core schema reads it.
-fn resolved(text: String) -> (String, CellKind) {
+/// A scalar, as YAML's core schema reads it.
+fn resolved(text: String, style: TScalarStyle) -> (String, CellKind) {
     let in_radix = |prefix, radix| u128::from_str_radix(text.strip_prefix(prefix)?, radix).ok();
-    if matches!(&*text, "" | "~" | "null" | "Null" | "NULL") {
+    if style != TScalarStyle::Plain {
+        (text, CellKind::Text)
+    } else if matches!(&*text, "" | "~" | "null" | "Null" | "NULL") {
         (String::new(), CellKind::Null)
     } else if let Some(whole) = in_radix("0x", 16).or_else(|| in_radix("0o", 8)) {
         (whole.to_string(), CellKind::Number)
@@ -155,22 +124,8 @@ fn resolved(text: String) -> (String, CellKind) {
     }
 }
 
-/// Adds a copy of a value in which each merge key has given way to the fields that it brings.
-fn add_merged(tree: &mut Tree, value: TreeNode) -> Result<()> {
-    let (key, cell) = (value.key(), value.cell());
-    if value.kind() == NodeKind::Scalar {
-        tree.scalar(key, cell.text, cell.kind, value.line());
-        return Ok(());
-    }
-    tree.open(value.kind(), key, value.line())?;
-    merged_fields(value)
-        .into_iter()
-        .try_for_each(|field| add_merged(tree, field))?;
-    tree.close();
-    Ok(())
-}
-
-/// A mapping's own keys win over those that it merges, and then the earlier of a list.
+/// The values inside one, where each merge key has given way to the fields that it brings. A
+/// mapping's own keys win over those, and then the earlier of a list.
 fn merged_fields(value: TreeNode<'_>) -> Vec<TreeNode<'_>> {
     let mut taken: FxHashSet<&str> = value.children().map(TreeNode::key).collect();
     let mut fields = Vec::new();

@@ -1,6 +1,7 @@
 //! A sheet of an `.xlsx`, `.xlsb`, `.xls` or `.ods` file.
 
 mod archive;
+mod ods;
 mod shown;
 
 use std::collections::BTreeMap;
@@ -12,7 +13,7 @@ use calamine::{
 };
 use itertools::Itertools;
 
-use super::{Cell, CellKind, FileContext, Grid};
+use super::{Cell, CellKind, FileContext, FileOptions, Grid};
 use crate::base::error::{Error, Result, error};
 use crate::base::text::TextList;
 use crate::base::watch::Watch;
@@ -40,7 +41,7 @@ pub fn read(mut reader: impl Read, file: FileContext) -> Result<Sheet> {
         }
     }
 
-    let workbook = Workbook::open(&bytes, file.watch);
+    let workbook = Workbook::open(&bytes, file);
     let sheet = workbook.and_then(|mut workbook| match &file.options.sheet {
         Some(wanted) => workbook.named_sheet(wanted),
         None => workbook.only_sheet(),
@@ -48,53 +49,44 @@ pub fn read(mut reader: impl Read, file: FileContext) -> Result<Sheet> {
     // The workbook's reader reports Ctrl-C as a read that failed.
     file.watch.poll()?;
 
-    let mut sheet = sheet?;
     sheet
-        .grid
-        .retain(|row| !file.options.skip.contains(row.line));
-    Ok(sheet)
 }
 
 struct Workbook<'a> {
     sheets: Sheets<Watched<'a>>,
-    asks_for_calculation: bool,
-    watch: &'a dyn Watch,
+    /// Absent from an `.xls` file.
+    packed: Option<Packed>,
+    file: FileContext<'a>,
 }
 
 /// A cell's row and column, from 0.
 type Position = (u32, u32);
 
 impl<'a> Workbook<'a> {
-    fn open(bytes: &'a [u8], watch: &'a dyn Watch) -> Result<Workbook<'a>> {
+    fn open(bytes: &'a [u8], file: FileContext<'a>) -> Result<Workbook<'a>> {
         let reader = || Watched {
             bytes: Cursor::new(bytes),
-            watch,
+            watch: file.watch,
         };
-        let mut asks_for_calculation = false;
-        let sheets = if bytes.starts_with(OFFICE_SIGNATURE) {
-            let is_locked = || matches!(Xlsx::new(reader()), Err(XlsxError::Password));
-            match Xls::new(reader()) {
-                Ok(workbook) => Sheets::Xls(workbook),
-                Err(cause) if matches!(cause, XlsError::Password) || is_locked() => {
-                    let error = error!("this workbook has a password");
-                    return Err(error.help("save a copy that has none"));
+        let is_packed = !bytes.starts_with(OFFICE_SIGNATURE);
+        let packed = is_packed.then(|| archive::inspect(reader())).transpose()?;
+        let is_locked = || matches!(Xlsx::new(reader()), Err(XlsxError::Password));
+        let sheets = match packed {
+            Some(Packed::Xlsx { .. }) => Sheets::Xlsx(Xlsx::new(reader()).map_err(damaged)?),
+            Some(Packed::Xlsb) => Sheets::Xlsb(Xlsb::new(reader()).map_err(damaged)?),
+            Some(Packed::Ods(_)) => Sheets::Ods(Ods::new(reader()).map_err(damaged)?),
+            None => Sheets::Xls(Xls::new(reader()).map_err(|cause| {
+                if matches!(cause, XlsError::Password) || is_locked() {
+                    return error!("this workbook has a password")
+                        .help("save a copy that has none");
                 }
-                Err(cause) => return Err(damaged(cause)),
-            }
-        } else {
-            match archive::inspect(reader())? {
-                Packed::Xlsx => {
-                    asks_for_calculation = archive::asks_for_calculation(reader())?;
-                    Sheets::Xlsx(Xlsx::new(reader()).map_err(damaged)?)
-                }
-                Packed::Xlsb => Sheets::Xlsb(Xlsb::new(reader()).map_err(damaged)?),
-                Packed::Ods => Sheets::Ods(Ods::new(reader()).map_err(damaged)?),
-            }
+                damaged(cause)
+            })?),
         };
         Ok(Workbook {
             sheets,
-            asks_for_calculation,
-            watch,
+            packed,
+            file,
         })
     }
 
@@ -108,9 +100,8 @@ impl<'a> Workbook<'a> {
     /// A hidden sheet has a name, but no number.
     fn named_sheet(&mut self, wanted: &str) -> Result<Sheet> {
         let (all, visible) = (self.sheets.sheet_names(), self.visible_names());
-        let by_name = all
-            .iter()
-            .find(|name| text::folded(name) == text::folded(wanted));
+        let folded = text::folded(wanted);
+        let by_name = all.iter().find(|name| text::folded(name) == folded);
         let by_number = numbered(wanted, visible.len()).map(|index| &visible[index]);
         let Some(name) = by_name.or(by_number) else {
             let known = format!("the sheets are {}", listed(&visible));
@@ -128,7 +119,7 @@ impl<'a> Workbook<'a> {
         if let [first, _] = &filled[..] {
             let error = error!("there are several sheets: {}", listed(&names));
             let option = format!("--sheet {}", quoting::word(&first.name));
-            return Err(error.adding(option).in_order_to("read the first"));
+            return Err(error.offer(option, "read the first"));
         }
         filled.pop().ok_or_else(|| error!("there is nothing in it"))
     }
@@ -140,7 +131,7 @@ impl<'a> Workbook<'a> {
             let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
             let styles = reader.styles().iter().map(NumberStyle::of).collect_vec();
             while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(damaged)? {
-                self.watch.poll()?;
+                self.file.watch.poll()?;
                 let style = styles.get(style).copied().unwrap_or_default();
                 cells.add(cell.get_position(), &cell.get_value().clone().into(), style)?;
             }
@@ -148,31 +139,38 @@ impl<'a> Workbook<'a> {
             let range = self.sheets.worksheet_range(name).map_err(damaged)?;
             let (top, left) = range.start().unwrap_or_default();
             for (row, column, value) in range.used_cells() {
-                self.watch.poll()?;
+                self.file.watch.poll()?;
                 let position = (top + row as u32, left + column as u32);
                 cells.add(position, value, NumberStyle::Plain)?;
             }
         }
 
-        for position in self.unsaved_formulas(name)? {
-            cells.put(position, "=", CellKind::Unsaved)?;
+        let FileOptions { skip, take, .. } = self.file.options;
+        for position @ (row, _) in self.unsaved_formulas(name)? {
+            if !take.contains(row as usize + 1) {
+                cells.put(position, "=", CellKind::Unsaved)?;
+            }
         }
-        let merged = self.merged_regions(name)?;
-        let grid = cells.into_grid(&merged, self.watch)?;
-        Ok(Sheet {
-            name: name.to_owned(),
-            grid,
-        })
+        let mut grid = cells.into_grid(&self.merged_regions(name)?, self.file.watch)?;
+        grid.retain(|row| !skip.contains(row.line));
+        let name = name.to_owned();
+        Ok(Sheet { name, grid })
     }
 
     /// The formulas that have no value, or all of them if their values only stand in for some.
     fn unsaved_formulas(&mut self, name: &str) -> Result<Vec<Position>> {
-        let Sheets::Xlsx(workbook) = &mut self.sheets else {
+        let (
+            Sheets::Xlsx(workbook),
+            Some(Packed::Xlsx {
+                asks_for_calculation,
+            }),
+        ) = (&mut self.sheets, &self.packed)
+        else {
             return Ok(Vec::new());
         };
         let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
         let (mut unsaved, mut zeros) = (Vec::new(), Vec::new());
-        let mut is_worked_out = !self.asks_for_calculation;
+        let mut is_worked_out = !asks_for_calculation;
         while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
             match cell.value {
                 _ if cell.formula.is_none() => {}
@@ -190,6 +188,11 @@ impl<'a> Workbook<'a> {
             Sheets::Xlsx(workbook) => workbook.merge_cells_by_sheet_name(name).map_err(damaged),
             Sheets::Xlsb(workbook) => workbook.merge_cells_by_sheet_name(name).map_err(damaged),
             Sheets::Xls(workbook) => workbook.merge_cells_by_sheet_name(name).map_err(damaged),
+            Sheets::Ods(workbook) if let Some(Packed::Ods(merges)) = &self.packed => {
+                let index = workbook.sheet_names().iter().position(|it| it == name);
+                let own = merges.iter().filter(|&&(sheet, _)| Some(sheet) == index);
+                Ok(own.map(|&(_, region)| region).collect())
+            }
             Sheets::Ods(_) => Ok(Vec::new()),
         }
     }
@@ -249,13 +252,10 @@ impl SheetCells {
         for row in self.cells.keys().map(|&(row, _)| row).dedup() {
             watch.poll()?;
             let cell = |column| match self.cells.get(&(row, column)) {
-                Some(&(kind, text)) => Cell {
-                    text: &self.texts[text as usize],
-                    kind,
-                },
+                Some(&(kind, text)) => kind.of(&self.texts[text as usize]),
                 None => Cell::default(),
             };
-            grid.push_typed(row as usize + 1, (left..=right).map(cell));
+            grid.push(row as usize + 1, (left..=right).map(cell));
             if grid.bytes() > limits::WORKBOOK_BYTES {
                 return Err(too_large());
             }

@@ -2,14 +2,12 @@
 
 use itertools::Itertools;
 
-use super::tidy;
 use crate::base::error::{Error, Result, error};
 use crate::base::{limits, text};
 use crate::input::lines::is_digits;
 use crate::input::records::delimited::NO_DELIMITER;
-use crate::input::records::header::{Header, HeaderClues, Headings};
 use crate::input::records::headings::{heads_index, heads_times, is_heading};
-use crate::input::records::{Content, Grid, GridRow, Headed, LIST_SEPARATOR, Sample};
+use crate::input::records::{CellKind, Content, Grid, Headed, Header, Row};
 use crate::input::sequence::feed::SequenceContext;
 use crate::input::sequence::plain::is_plain;
 
@@ -19,10 +17,8 @@ const LONGEST_PREAMBLE: usize = 10;
 const OWN_HEADER: [&str; 2] = ["position", "piece"];
 
 pub struct LogLayout {
-    pub headings: Headings,
+    pub header: Header,
     pub column: usize,
-    /// No line above this one has a piece.
-    pub first_line: usize,
     /// Whether a cell may hold a run of pieces.
     pub holds_queues: bool,
 }
@@ -30,75 +26,58 @@ pub struct LogLayout {
 impl LogLayout {
     /// The delimiter and the layout of a file, if it is a log.
     pub fn detect(content: &Content, context: SequenceContext) -> Result<Option<(u8, LogLayout)>> {
-        let (log, options) = (context.log, context.file.options);
-        let is_log = log.column.is_some()
-            || log.arranges()
-            || !options.only.is_empty()
-            || options.header == Some(Headed::Yes);
-        if let Content::Text(text) = content
-            && !is_log
-        {
+        let (file, wanted) = (context.file, &context.log.column);
+        let is_log =
+            wanted.is_some() || context.needs_rows() || file.options.header == Some(Headed::Yes);
+        if let (Content::Text(text), false) = (content, is_log) {
             let lines = text.first_lines();
-            if !lines.trim().contains(['\n', '\r']) || is_plain(lines, context) {
+            if !lines.trim().contains('\n') || is_plain(lines, context) {
                 return Ok(None);
             }
         }
 
-        let mut samples = content.samples(b"\t;,| ", context.file);
-        for Sample { grid, .. } in &mut samples {
-            grid.retain(|row| {
-                !row.is_hashed() || row.cells().any(|cell| context.names.find(cell).is_some())
-            });
-        }
-        let mut widest = Headings::of(None, &[]);
-        for Sample { delimiter, grid } in &samples {
-            let survey = Survey::of(grid, options.header, context);
-            if let Some(layout) = survey.layout(*delimiter, is_log)? {
-                return Ok(Some((*delimiter, layout)));
+        let mut fault = None;
+        for (delimiter, mut grid) in content.samples(b"\t;,| ", file) {
+            let has_name = |row: Row| row.cells().any(|cell| context.names.find(cell).is_some());
+            grid.retain(|row| !row.has(CellKind::Hashed) || has_name(row));
+            let survey = Survey::of(grid, context);
+            if let Some((column, holds_queues)) = survey.column(delimiter, is_log)? {
+                let header = survey.header;
+                header.check(file)?;
+                return Ok(Some((
+                    delimiter,
+                    LogLayout {
+                        header,
+                        column,
+                        holds_queues,
+                    },
+                )));
             }
-            if widest.iter().len() < 2 && survey.headings.iter().len() > widest.iter().len() {
-                widest = survey.headings;
+            if survey.header.headings().len() > 1 || delimiter == NO_DELIMITER {
+                fault = fault.or_else(|| survey.header.column(wanted.as_ref()?).err());
             }
         }
-
-        let missing = log
-            .column
-            .as_ref()
-            .and_then(|wanted| widest.find(wanted).err());
-        let error = missing.unwrap_or_else(no_column);
         if is_log {
-            Err(context.file.origin.blame_whole(error))
-        } else {
-            Ok(None)
+            return Err(file.blame_whole(fault.unwrap_or_else(no_column)));
         }
+        Ok(None)
     }
 
-    /// The layout of a header and some records.
+    /// The layout of a grid of some keys and the first record.
     pub fn of_records(grid: &Grid, context: SequenceContext) -> Result<LogLayout> {
-        let header = grid.rows().next();
-        let body = grid.rows().skip(1).collect_vec();
-        let headings = Headings::of(header, &body);
-        let blame = |error| {
-            context
-                .file
-                .origin
-                .blame(header.map_or(1, |row| row.line), error)
+        let mut header = Header::at(grid, (grid.height() > 0).then_some(0));
+        let cells = grid.rows().skip(1).flat_map(Row::cells);
+        let columns = cells.positions(|cell| context.is_item(cell)).collect_vec();
+        let column = match &context.log.column {
+            Some(wanted) => header.column(wanted),
+            None => only_one(&columns, &header),
         };
-
-        let has_item = |&column: &usize| body.iter().any(|row| is_item(row.cell(column), context));
-        let columns = (0..headings.iter().len()).filter(has_item).collect_vec();
-        let column = match (&context.log.column, &columns[..]) {
-            (Some(wanted), _) => headings.find(wanted).map_err(blame)?,
-            (None, &[only]) => only,
-            (None, []) => return Err(blame(no_column())),
-            (None, _) => return Err(blame(headings.several(&columns, "hold pieces", "--column"))),
-        };
-        let holds_queues = context.names.count() > 0 && context.names.are_single_characters();
+        // The keys are no row of the file, and share a line with one.
+        let line = std::mem::take(&mut header.line);
         Ok(LogLayout {
-            headings,
-            column,
-            first_line: 1,
-            holds_queues,
+            header,
+            column: column.map_err(|error| context.file.blame(line.max(1), error))?,
+            holds_queues: context.names.count() > 0 && context.names.are_single_characters(),
         })
     }
 }
@@ -107,225 +86,145 @@ pub fn no_column() -> Error {
     error!("no column holds a piece in each row").help("name it with `--column`")
 }
 
-/// Whether a cell is an item, or a list that starts with one.
-pub fn is_item(cell: &str, context: SequenceContext) -> bool {
-    let first = cell.split(LIST_SEPARATOR).next().unwrap_or(cell);
-    context.names.find(tidy(first, context.names)).is_some()
+fn only_one(columns: &[usize], header: &Header) -> Result<usize> {
+    match *columns {
+        [] => Err(no_column()),
+        [only] => Ok(only),
+        _ => Err(header.several(columns, "hold pieces", "--column")),
+    }
 }
 
 /// What the first rows of a file show, as one delimiter cuts them.
 struct Survey<'a> {
-    grid: &'a Grid,
-    header: Option<Header>,
-    headings: Headings,
-    body: Vec<GridRow<'a>>,
+    header: Header,
+    body: Grid,
     /// The columns in which, from the first item on, at least two cells in three are items.
     item_columns: Vec<usize>,
     context: SequenceContext<'a>,
 }
 
 impl<'a> Survey<'a> {
-    fn of(grid: &'a Grid, stated: Option<Headed>, context: SequenceContext<'a>) -> Survey<'a> {
-        let is_item = |cell: &str| is_item(cell, context);
+    fn of(mut grid: Grid, context: SequenceContext<'a>) -> Survey<'a> {
+        let is_item = |cell: &str| context.is_item(cell);
         let holds_items = |&column: &usize| {
-            let cells = grid.rows().map(|row| row.cell(column));
-            let first = cells.clone().take(LONGEST_PREAMBLE).position(is_item);
-            let filled = cells
-                .skip(first.unwrap_or(0))
-                .filter(|cell| !cell.is_empty());
-            first.is_some()
-                && 3 * filled.clone().filter(|cell| is_item(cell)).count() >= 2 * filled.count()
+            let first = grid.column(column).take(LONGEST_PREAMBLE).position(is_item);
+            first.is_some_and(|first| {
+                let filled = grid.column(column).skip(first).filter(|it| !it.is_empty());
+                3 * filled.clone().filter(|cell| is_item(cell)).count() >= 2 * filled.count()
+            })
         };
-        let width = grid.rows().map(|row| row.written).max().unwrap_or(0);
-        let item_columns = (0..width.min(limits::COLUMNS))
-            .filter(holds_items)
-            .collect_vec();
+        let width = grid.rows().map(Row::written).max().unwrap_or(0);
+        let item_columns = (0..width.min(limits::COLUMNS)).filter(holds_items);
+        let item_columns = item_columns.collect_vec();
 
         // A row with a wrong piece is no header if it has the last row's shape, or is mostly pieces.
-        let shape = |row: GridRow| {
-            row.cells()
-                .map(|cell| cell.starts_with(char::is_numeric))
-                .collect_vec()
-        };
-        let usual_shape = grid
-            .rows()
-            .next_back()
-            .map(shape)
-            .filter(|shape| shape.contains(&true));
-        let is_mostly_pieces = |row: GridRow| {
-            let text = row.cells().join("");
-            let letters = text::characters(&text).count();
-            let pieces = text::characters(&text)
-                .filter(|letter| is_item(letter))
-                .count();
-            // R heads a column `x`.
-            (letters == 1 && text != "x")
-                || (!row.cells().any(is_heading)
-                    && (3 * pieces > 2 * letters
-                        || row.cells().any(|cell| has_queue(cell, context))))
-        };
-        let is_data = |row: GridRow| {
+        let is_figure = |cell: &str| cell.starts_with(char::is_numeric);
+        let shape = |row: Row| row.cells().map(is_figure).collect_vec();
+        let last_shape = grid.rows().next_back().map(shape);
+        let is_data = |row: Row| {
             item_columns.iter().any(|&column| is_item(row.cell(column)))
-                || Some(shape(row)) == usual_shape
-                || is_mostly_pieces(row)
+                || (row.cells().any(is_figure) && Some(shape(row)) == last_shape)
+                || is_mostly_pieces(row, context)
         };
-
-        let conditions = context.file.options.only.iter().map(|it| &*it.column);
-        let columns = &context.log.columns().chain(conditions).collect_vec();
-        let is_own = grid
-            .rows()
-            .next()
-            .is_some_and(|row| row.cells().eq(OWN_HEADER));
-        let stated = stated.or(is_own.then_some(Headed::Yes));
-        let header = Header::find(
-            grid,
-            HeaderClues {
-                stated,
-                columns,
-                is_data: &is_data,
-            },
-        );
-        let body = grid
-            .rows()
-            .skip(header.map_or(0, |header| header.row + 1))
-            .collect_vec();
-        let headings = Headings::of(header.map(|header| grid.row(header.row)), &body);
+        let is_own = |row: Row| row.cells().eq(OWN_HEADER);
+        let header = if context.file.options.header.is_none() && grid.rows().take(1).any(is_own) {
+            Header::at(&grid, Some(0))
+        } else {
+            Header::find(&grid, context.log.columns(), context.file, is_data)
+        };
+        grid.narrow(header.body..grid.height());
         Survey {
-            grid,
             header,
-            headings,
-            body,
+            body: grid,
             item_columns,
             context,
         }
     }
 
-    /// `is_log` is whether the options show the file to be one, even if it is a bare list.
-    fn layout(&self, delimiter: u8, is_log: bool) -> Result<Option<LogLayout>> {
-        let (context, origin) = (self.context, self.context.file.origin);
-        let top = self
-            .header
-            .map(|header| self.grid.row(header.row))
-            .or(self.body.first().copied());
-        let Some(top) = top.filter(|top| top.written > 1 || delimiter == NO_DELIMITER) else {
-            return Ok(None);
+    /// The column of pieces, and whether a cell may hold a run of them. `is_log` is whether the
+    /// options show the file to be one, even if it is a bare list.
+    fn column(&self, delimiter: u8, is_log: bool) -> Result<Option<(usize, bool)>> {
+        let (header, context) = (&self.header, self.context);
+        let (line, width) = match (header.width, self.body.rows().next()) {
+            (Some(width), _) => (header.line, width),
+            (None, Some(first)) => (first.line, first.written()),
+            (None, None) => return Ok(None),
         };
+        if width == 1 && delimiter != NO_DELIMITER {
+            return Ok(None);
+        }
 
-        let (column, holds_queues) = if let Some(wanted) = &context.log.column {
+        if let Some(wanted) = &context.log.column {
             // Spaces may be inside the names, so they part numbered columns only if that gives pieces.
-            let is_sure = |&column: &usize| {
-                delimiter != b' '
-                    || !is_digits(wanted)
-                    || self
-                        .body
-                        .iter()
-                        .any(|row| has_queue(row.cell(column), context))
-            };
-            (
-                self.headings.find(wanted).ok().filter(is_sure),
-                context.names.count() > 0,
-            )
-        } else if self.headings.iter().eq(OWN_HEADER) {
-            (Some(1), false)
-        } else if self.item_columns.is_empty()
-            || !self.has_labels(is_log && delimiter == NO_DELIMITER)
-        {
-            (self.column_of_queues(), true)
-        } else if let [only] = self.item_columns[..] {
-            self.refuse_counts(only)
-                .map_err(|error| origin.blame(top.line, error))?;
-            (Some(only), false)
-        } else {
-            let error = self
-                .headings
-                .several(&self.item_columns, "hold pieces", "--column");
-            return Err(origin.blame(top.line, error));
-        };
+            let has_pieces = |column| self.body.column(column).any(|it| has_queue(it, context));
+            let is_sure = |&it: &usize| delimiter != b' ' || !is_digits(wanted) || has_pieces(it);
+            let column = header.column(wanted).ok().filter(is_sure);
+            return Ok(column.map(|column| (column, context.names.count() > 0)));
+        }
+        if header.headings().eq(OWN_HEADER) {
+            return Ok(Some((1, false)));
+        }
 
-        let Some(column) = column else {
-            return Ok(None);
-        };
-        self.header
-            .map_or(Ok(()), |header| header.check(self.grid, origin))?;
-        Ok(Some(LogLayout {
-            headings: self.headings.clone(),
-            column,
-            first_line: self.header.map_or(1, |_| top.line + 1),
-            holds_queues,
-        }))
-    }
-
-    /// Whether it has more than pieces in it: a header, or other cells in most of its rows.
-    fn has_labels(&self, needs_none: bool) -> bool {
-        let is_label = |cell: &str| !cell.is_empty() && !is_item(cell, self.context);
-        let labelled = self
-            .body
-            .iter()
-            .filter(|row| row.written > 1 && row.cells().any(is_label));
-        needs_none || self.header.is_some() || 2 * labelled.count() > self.body.len()
+        // A log has more than pieces in it: a header, or other cells in most of its rows.
+        let has_label =
+            |row: &Row| row.written() > 1 && !row.filled_cells().all(|it| context.is_item(it));
+        let has_labels = 2 * self.body.rows().filter(has_label).count() > self.body.height();
+        let is_log = has_labels || header.exists() || (is_log && delimiter == NO_DELIMITER);
+        if self.item_columns.is_empty() || !is_log {
+            return Ok(self.column_of_queues().map(|column| (column, true)));
+        }
+        let column = only_one(&self.item_columns, header).and_then(|it| self.unless_counts(it));
+        let column = column.map_err(|error| context.file.blame(line, error))?;
+        Ok(Some((column, false)))
     }
 
     /// The one column that has a run of pieces in every row, under a header or beside numbers.
     fn column_of_queues(&self) -> Option<usize> {
-        let width = self.body.first()?.written;
-        let has_digit = |row: &GridRow| row.cells().any(|cell| cell.contains(char::is_numeric));
-        let is_labelled = |row: &GridRow| {
-            row.written == width && (self.header.is_some() || (width > 1 && has_digit(row)))
-        };
-        let has_queues = |&column: &usize| {
-            self.body
-                .iter()
-                .all(|row| has_queue(row.cell(column), self.context))
-        };
+        let width = self.body.rows().map(Row::written).all_equal_value().ok()?;
+        let has_digit = |row: Row| row.cells().any(|cell| cell.contains(char::is_numeric));
+        let is_labelled = self.header.exists() || (width > 1 && self.body.rows().all(has_digit));
+        let is_queue = |cell| has_queue(cell, self.context);
+        let has_queues = |&column: &usize| is_labelled && self.body.column(column).all(is_queue);
         let columns = (0..width.min(limits::COLUMNS)).filter(has_queues);
-        self.body
-            .iter()
-            .all(is_labelled)
-            .then_some(columns)?
-            .exactly_one()
-            .ok()
+        columns.exactly_one().ok()
     }
 
-    /// Fails if the rows name each item once, beside numbers that are not a log's times.
-    fn refuse_counts(&self, items: usize) -> Result<()> {
-        let cells = |column| self.body.iter().map(move |row| row.cell(column));
-        let numbers = |column| {
-            cells(column)
-                .map(|cell| cell.parse().ok())
-                .collect::<Option<Vec<u64>>>()
+    /// This column, unless it names each item once, beside numbers that are not a log's times.
+    fn unless_counts(&self, items: usize) -> Result<usize> {
+        let are_times = |(column, heading): (usize, &str)| {
+            let numbers = self.body.column(column).map(|cell| cell.parse().ok());
+            let numbers: Vec<u64> = numbers.collect::<Option<_>>().filter(|_| column != items)?;
+            let counts_up = numbers.is_sorted_by(|one, next| next.checked_sub(*one) == Some(1));
+            Some(
+                counts_up || (heads_index(heading) && (!heading.is_empty() || numbers.is_sorted())),
+            )
         };
-        let is_times = |(column, numbers): &(usize, Vec<u64>)| match self.headings.get(*column) {
-            "" => numbers.is_sorted(),
-            heading => {
-                heads_times(heading)
-                    || heads_index(heading)
-                    || numbers
-                        .windows(2)
-                        .all(|pair| pair[1].checked_sub(pair[0]) == Some(1))
-            }
-        };
-
-        let others = (0..self.headings.iter().len()).filter(|&column| column != items);
-        let numeric = others
-            .filter_map(|column| Some((column, numbers(column)?)))
-            .collect_vec();
-        let is_log = numeric.is_empty()
-            || numeric.iter().any(is_times)
-            || self.headings.iter().any(heads_times);
-        if is_log || !self.context.log.may_be_counts || !cells(items).all_unique() {
-            return Ok(());
+        let headings = || self.header.headings();
+        let may_be_counts = self.context.log.may_be_counts
+            && headings().enumerate().filter_map(are_times).max() == Some(false)
+            && !headings().any(heads_times)
+            && self.body.column(items).all_unique();
+        if !may_be_counts {
+            return Ok(items);
         }
-        Err(
-            error!("each item has one row, so the numbers may be totals")
-                .adding("--counts")
-                .in_order_to("read them so")
-                .adding(format!("--column {}", self.headings.label(items)))
-                .in_order_to("take each row as one piece")
-                .literally(),
-        )
+        let as_log = format!("--column {}", self.header.label(items));
+        let error = error!("each item has one row, so the numbers may be totals")
+            .offer("--counts", "read them so")
+            .offer(as_log, "take each row as one piece");
+        Err(error.literally())
     }
 }
 
+fn is_mostly_pieces(row: Row, context: SequenceContext) -> bool {
+    let text = row.cells().join("");
+    let letters = text::characters(&text).count();
+    let pieces = text::characters(&text).filter(|letter| context.is_item(letter));
+    let has_pieces =
+        3 * pieces.count() > 2 * letters || row.cells().any(|it| has_queue(it, context));
+    // R heads a column `x`.
+    (letters == 1 && text != "x") || (has_pieces && !row.cells().any(is_heading))
+}
+
 fn has_queue(cell: &str, context: SequenceContext) -> bool {
-    cell.contains(char::is_alphanumeric) && is_plain(tidy(cell, context.names), context)
+    cell.contains(char::is_alphanumeric) && is_plain(context.without_key(cell), context)
 }

@@ -14,11 +14,7 @@ use crate::input::table::{TableReading, TableRequest};
 /// Whether a text has its cards in comments, above a code.
 pub fn is_hearthstone(passage: Passage) -> bool {
     let sample = passage.sample();
-    sample.content().count() <= 1
-        && sample
-            .text
-            .lines()
-            .any(|line| hearthstone_card(line).is_some())
+    sample.content().count() <= 1 && sample.lines().any(|it| hearthstone_card(it.1).is_some())
 }
 
 /// The name and the copies in `# 2x (1) Reed Scout`, where 1 is the cost.
@@ -32,11 +28,8 @@ pub fn read_hearthstone(passage: Passage, request: TableRequest) -> Result<Table
     let mut deck = Deck::default();
     for (line, text) in passage.lines() {
         // The cards that another card brings are indented below it.
-        let board = if text.starts_with("#  ") {
-            Board::Side
-        } else {
-            Board::Main
-        };
+        let is_aside = text.starts_with("#  ");
+        let board = if is_aside { Board::Side } else { Board::Main };
         deck.add(board, line, hearthstone_card(text).into_iter().flatten());
     }
     deck.reading("a deck from Hearthstone".to_owned(), request)
@@ -59,15 +52,15 @@ fn card_number(line: &str) -> Option<&str> {
 pub fn read_ydk(passage: Passage, request: TableRequest) -> Result<TableReading> {
     let mut deck = Deck::default();
     for (line, text) in passage.lines() {
-        request.file.watch.poll()?;
+        request.poll()?;
         let text = text.trim();
         if let Some(heading) = text.strip_prefix(['#', '!']) {
-            deck.enter(Board::named(heading).unwrap_or(deck.board()));
+            deck.enter(Board::named(heading).unwrap_or(deck.board));
         } else if let Some(number) = card_number(text) {
-            deck.add(deck.board(), line, [number, "1"]);
+            deck.add(deck.board, line, [number, "1"]);
         } else if !text.is_empty() {
             let error = error!("`{}` is not the number of a card", text::excerpt(text));
-            return Err(request.file.origin.blame(line, error));
+            return Err(request.blame(line, error));
         }
     }
     deck.reading("a .ydk deck".to_owned(), request)
@@ -84,7 +77,7 @@ pub fn read_xml(passage: Passage, request: TableRequest) -> Result<TableReading>
     let mut deck = Deck::default();
     let mut rest = passage;
     loop {
-        request.file.watch.poll()?;
+        request.poll()?;
         let place = reader.buffer_position() as usize;
         let place = passage.text.floor_char_boundary(place);
         rest = rest.starting_at(&passage.text[place..]);
@@ -99,14 +92,14 @@ pub fn read_xml(passage: Passage, request: TableRequest) -> Result<TableReading>
         };
         taken.map_err(|cause| {
             let error = error!("this is not valid XML: {cause}");
-            request.file.origin.blame(rest.first_line, error)
+            request.blame(rest.first_line, error)
         })?;
     }
 
     if deck.is_empty() {
         let error = error!("this XML is not a deck from MTGO or Cockatrice");
         let error = error.help("save the table as CSV");
-        return Err(request.file.origin.blame_whole(error));
+        return Err(request.blame_whole(error));
     }
     deck.reading("a deck in XML".to_owned(), request)
 }
@@ -128,7 +121,7 @@ fn take(element: &BytesStart, line: usize, deck: &mut Deck) -> quick_xml::Result
         "zone" => deck.enter(Board::named(&attribute("name")?).unwrap_or_default()),
         "card" => {
             let card = [&*attribute("name")?, &attribute("number")?];
-            deck.add(deck.board(), line, card);
+            deck.add(deck.board, line, card);
         }
         _ => {}
     }

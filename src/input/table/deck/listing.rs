@@ -5,14 +5,17 @@ use itertools::Itertools;
 
 use super::Deck;
 use super::boards::{Board, is_card_type};
-use crate::base::error::Result;
+use crate::base::error::{Result, error};
+use crate::base::text;
 use crate::input::Passage;
 use crate::input::lines::{is_digits, unquoted, without_list_mark};
 use crate::input::records::skippable;
 use crate::input::table::amount::{TIMES, is_number, without_times};
-use crate::input::table::columns::running_index;
+use crate::input::table::columns::{as_amounts, counts_rows, running_index};
 use crate::input::table::reading::{no_number, passed_over};
-use crate::input::table::{TablePurpose, TableReading, TableRequest};
+use crate::input::table::{TableReading, TableRequest};
+
+const XMAGE_LABELS: [&str; 3] = ["NAME:", "AUTHOR:", "LAYOUT "];
 
 /// What the start of a list shows of how it is written.
 #[derive(Default)]
@@ -54,14 +57,10 @@ impl DeckStyle {
         let headings = headings.filter(|it| is_known_heading(it)).collect_vec();
 
         let has_boards = headings.iter().any(|it| Board::named(it).is_some());
-        let has_prefixes = cards
-            .iter()
-            .any(|card| card.board.is_some() || card.text.ends_with("*CMDR*"));
+        let has_prefix = |card: &CardLine| card.board.is_some() || card.text.ends_with("*CMDR*");
         let about_deck = lines.iter().filter(|line| matches!(line, DeckLine::About));
-        let with_printing = cards
-            .iter()
-            .filter(|card| card.has_printing() || card.has_tags())
-            .count();
+        let with_printing = cards.iter().filter(|it| it.has_printing() || it.has_tags());
+        let with_printing = with_printing.count();
         let has_printings = with_printing > 0 && 2 * with_printing >= cards.len();
         let with_bare_set = cards.iter().filter_map(|card| card.name_before_bare_set());
         let mut style = DeckStyle {
@@ -70,7 +69,7 @@ impl DeckStyle {
                 + about_deck.count().min(cards.len()),
             has_printings,
             has_boards,
-            is_export: has_boards || has_prefixes || has_printings,
+            is_export: has_boards || has_printings || cards.iter().any(has_prefix),
             has_bare_sets: 2 * with_bare_set.count() > cards.len() && !is_padded,
             has_times: cards.iter().any(|card| card.has_times),
             is_padded,
@@ -115,7 +114,7 @@ pub fn read(passage: Passage, request: TableRequest) -> Result<TableReading> {
     let parse = |(line, text)| (line, DeckLine::parse(text, counts));
     let mut lines = passage.lines().map(parse);
     while let Some((line, parsed)) = lines.next() {
-        request.file.watch.poll()?;
+        request.poll()?;
         match parsed {
             DeckLine::Blank => reader.deck.end_part(),
             DeckLine::Remark | DeckLine::About => {}
@@ -123,10 +122,7 @@ pub fn read(passage: Passage, request: TableRequest) -> Result<TableReading> {
             DeckLine::Card(card) if totals_next(card, lines.clone()) => reader.heading(card.text),
             DeckLine::Card(card) => reader.card(line, card),
             DeckLine::Bare(text) => {
-                let is_above_card = lines
-                    .clone()
-                    .next()
-                    .is_some_and(|(_, next)| next.card().is_some());
+                let is_above_card = matches!(lines.clone().next(), Some((_, DeckLine::Card(_))));
                 reader.bare(line, text, is_above_card)?;
             }
         }
@@ -134,18 +130,12 @@ pub fn read(passage: Passage, request: TableRequest) -> Result<TableReading> {
 
     let deck = reader.deck;
     let is_settled = request.options.format.is_some() || request.options.ignores_numbers();
-    if let Some(line) = deck
-        .running_index_line()
-        .filter(|_| !reader.style.is_marked() && !is_settled)
-    {
-        let error = running_index(request.purpose).adding("--format deck");
-        let purpose = format!("read them as {}", request.purpose.noun());
-        return Err(request
-            .file
-            .origin
-            .blame(line, error.in_order_to(purpose).literally()));
+    let is_doubtful = deck.cards.height() > 2 && !reader.style.is_marked() && !is_settled;
+    if is_doubtful && deck.cards.row(0).cell(1) == "1" && counts_rows(deck.cards.column(1)) {
+        let error = as_amounts(running_index(request), "--format deck", request);
+        return Err(request.blame(deck.cards.row(0).line, error));
     }
-    let description = if reader.style.is_export || request.purpose == TablePurpose::Pool {
+    let description = if reader.style.is_export || request.is_pool() {
         "a deck list, with a count for each name"
     } else {
         "a number and then a name on each line"
@@ -176,7 +166,7 @@ impl<'a> DeckReader<'a> {
     fn heading(&mut self, heading: &'a str) {
         match Board::named(heading) {
             Some(board) => self.deck.enter(board),
-            None if self.deck.board().comes_first() || self.deck.has_flat_headings() => {
+            None if self.deck.board.comes_first() || self.deck.has_flat_headings() => {
                 self.deck.enter(Board::Main)
             }
             None => {}
@@ -191,24 +181,17 @@ impl<'a> DeckReader<'a> {
             _ => (without_number(card.text), ""),
         };
 
-        let board = card
-            .board
-            .or_else(|| tagged_board(tags))
-            .unwrap_or(self.deck.board());
-        let groups =
-            categories(tags).map(|category| category.split('{').next().unwrap_or_default());
-        self.deck.add(
-            board,
-            line,
-            [name, card.copies, &groups.format(",").to_string()],
-        );
+        let board = card.board.or(tagged_board(tags)).unwrap_or(self.deck.board);
+        let mut groups = categories(tags).filter_map(|category| category.split('{').next());
+        let card = [name, card.copies, &groups.join(",")];
+        self.deck.add(board, line, card);
     }
 
     /// Takes a line with no count: one copy, a title, or a mistake.
     fn bare(&mut self, line: usize, text: &'a str, is_above_card: bool) -> Result<()> {
-        let origin = self.request.file.origin;
-        let warning = |role| passed_over(role, origin, line, text);
-        let may_omit_ones = self.style.has_times && !self.style.writes_ones;
+        let request = self.request;
+        let warning = |role| passed_over(role, line, text, request);
+        let may_omit_ones = self.style.has_times && !self.style.writes_ones && request.is_pool();
         let starts_part = self.deck.is_between_parts();
         // Forge starts with fields such as `Name=Foxes`, and Arena with `Name Foxes`.
         let is_field = text.starts_with("Name ") || text.contains('=');
@@ -216,15 +199,19 @@ impl<'a> DeckReader<'a> {
         if is_field && self.style.is_export && starts_part {
             return Ok(());
         }
-        if may_omit_ones && self.request.purpose == TablePurpose::Pool {
+        if may_omit_ones && starts_part && !request.file.options.take.contains(line) {
+            let error = error!("`{}` may be a heading or one copy", text::excerpt(text));
+            let error = skippable(error, [line]).offer(format!("--take {line}"), "count it");
+            return Err(request.blame(line, error.literally()));
+        } else if may_omit_ones {
             self.deck.warnings.push(warning("one copy"));
-            self.deck.add(self.deck.board(), line, [text, "1"]);
+            self.deck.add(self.deck.board, line, [text, "1"]);
         } else if starts_part && self.style.has_printings && is_above_card {
             self.heading(text);
         } else if self.deck.is_empty() && !is_above_card {
             self.deck.warnings.push(warning("a title"));
         } else {
-            return Err(origin.blame(line, skippable(no_number(text), [line]).literally()));
+            return Err(request.blame(line, skippable(no_number(text), [line]).literally()));
         }
         Ok(())
     }
@@ -232,9 +219,7 @@ impl<'a> DeckReader<'a> {
 
 /// The categories in the square brackets that Archidekt writes after a card, each with its flags.
 fn categories(tags: &str) -> impl Iterator<Item = &str> {
-    let inside = tags
-        .split_once('[')
-        .and_then(|(_, rest)| rest.split_once(']'));
+    let inside = tags.split_once('[').and_then(|it| it.1.split_once(']'));
     let listed = inside.into_iter().flat_map(|(inside, _)| inside.split(','));
     listed.filter(|category| !is_digits(category))
 }
@@ -252,9 +237,7 @@ fn tagged_board(tags: &str) -> Option<Board> {
 
 /// A name without a collector's number in brackets: `Meadow (301)`.
 fn without_number(name: &str) -> &str {
-    let numbered = name
-        .strip_suffix(')')
-        .and_then(|name| name.rsplit_once(" ("));
+    let numbered = name.strip_suffix(')').and_then(|it| it.rsplit_once(" ("));
     let numbered = numbered.filter(|(_, number)| number.len() == 3 && is_digits(number));
     numbered.map_or(name, |(name, _)| name)
 }
@@ -322,9 +305,7 @@ impl<'a> DeckLine<'a> {
         }
 
         let heading = heading_in(line);
-        let is_from_xmage = ["NAME:", "AUTHOR:", "LAYOUT "]
-            .iter()
-            .any(|label| line.starts_with(label));
+        let is_from_xmage = XMAGE_LABELS.iter().any(|label| line.starts_with(label));
         if is_known_heading(heading) {
             DeckLine::Heading(heading)
         } else if is_from_xmage || ["About", "metadata", "Total Cards"].contains(&heading) {
@@ -358,9 +339,7 @@ impl<'a> CardLine<'a> {
         if line.starts_with('#') {
             return None;
         }
-        let prefixed = line
-            .split_once(':')
-            .filter(|(label, _)| label.len() <= "CMDR".len());
+        let prefixed = line.split_once(':').filter(|it| it.0.len() <= "CMDR".len());
         let board = prefixed.and_then(|(label, _)| Board::named(label));
         let line = match prefixed {
             Some((_, rest)) if board.is_some() => rest.trim_start(),
@@ -371,10 +350,8 @@ impl<'a> CardLine<'a> {
             CountPlace::First => times_first(line),
             CountPlace::Either => times_first(line).or_else(|| times_last(line)),
         };
-        let plain = || {
-            line.split_once(char::is_whitespace)
-                .filter(|(first, _)| is_number(first))
-        };
+        let words = line.split_once(char::is_whitespace);
+        let plain = || words.filter(|(first, _)| is_number(first));
         let (copies, text) = with_times.or_else(plain)?;
         Some(CardLine {
             copies,
@@ -395,12 +372,11 @@ impl<'a> CardLine<'a> {
     /// Whether it has categories in square brackets, as Archidekt writes, or starts with its
     /// printing in them, as XMage does.
     fn has_tags(self) -> bool {
-        let is_from_xmage = self.text.starts_with('[')
-            && self
-                .text
-                .split(']')
-                .next()
-                .is_some_and(|it| it.contains(':'));
+        let printing = self
+            .text
+            .strip_prefix('[')
+            .and_then(|it| it.split_once(']'));
+        let is_from_xmage = printing.is_some_and(|(inside, _)| inside.contains(':'));
         is_from_xmage || (self.has_times && self.text.contains(" [") && self.text.contains(']'))
     }
 
@@ -443,11 +419,8 @@ impl<'a> CardLine<'a> {
         let name = after_set.map_or(name, |(_, name)| name);
 
         // Forge marks a foil as `Fox+|ABC`.
-        let name = name
-            .strip_suffix('+')
-            .filter(|_| tags.starts_with('|'))
-            .unwrap_or(name);
-        (name, tags)
+        let unmarked = name.strip_suffix('+').filter(|_| tags.starts_with('|'));
+        (unmarked.unwrap_or(name), tags)
     }
 }
 

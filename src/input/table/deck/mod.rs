@@ -8,14 +8,15 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::{Grid, GridRow, TablePurpose, TableReading, TableRequest, sections};
+use super::columns::ChosenColumns;
+use super::{Grid, Header, Row, TableReading, TableRequest, sections};
 use crate::base::error::{Result, error};
 use crate::base::text;
 use crate::input::lines::numbered;
 use crate::input::records::skippable;
-use boards::Board;
+use boards::{Board, board_in_cell};
 
-pub use boards::{board_in_cell, heads_boards};
+pub use boards::heads_boards;
 
 /// The most cards that a sideboard has.
 const SIDEBOARD_CARDS: u64 = 15;
@@ -42,12 +43,24 @@ struct DeckPart<'a> {
 }
 
 impl<'a> Deck<'a> {
-    pub fn is_empty(&self) -> bool {
-        self.parts.is_empty()
+    /// The rows of a table, if a column says which of them are in the sideboard.
+    pub fn in_table(grid: &Grid, header: &Header, chosen: ChosenColumns) -> Option<Deck<'a>> {
+        let board = |column, row: Row| board_in_cell(header.heading(column), row.cell(column));
+        let has_aside = |column| grid.rows().any(|row| board(column, row).is_aside());
+        let mut headed = header.headings().positions(heads_boards);
+        let copies = chosen.numbers?;
+        let boards = headed.find(|&column| column != chosen.names && has_aside(column))?;
+
+        let mut deck = Deck::default();
+        for row in grid.rows() {
+            let card = chosen.cells(row, row.cell(copies));
+            deck.add(board(boards, row), row.line, card);
+        }
+        Some(deck)
     }
 
-    pub fn board(&self) -> Board {
-        self.board
+    pub fn is_empty(&self) -> bool {
+        self.parts.is_empty()
     }
 
     /// Puts the cards to come in this board.
@@ -78,11 +91,8 @@ impl<'a> Deck<'a> {
     /// them. Then any heading ends a board.
     pub fn has_flat_headings(&self) -> bool {
         let is_board = |part: &DeckPart| Board::named(part.heading).is_some();
-        self.parts.last().is_some_and(is_board)
-            && self
-                .parts
-                .iter()
-                .any(|part| !part.heading.is_empty() && !is_board(part))
+        let is_other = |part: &DeckPart| !part.heading.is_empty() && !is_board(part);
+        self.parts.last().is_some_and(is_board) && self.parts.iter().any(is_other)
     }
 
     pub fn is_between_parts(&self) -> bool {
@@ -109,32 +119,25 @@ impl<'a> Deck<'a> {
 
     /// The section that is asked for, or else the main deck.
     pub fn reading(mut self, description: String, request: TableRequest) -> Result<TableReading> {
-        let origin = request.file.origin;
         if self.is_empty() {
-            return Err(origin.blame_whole(error!("there are no cards in it")));
+            return Err(request.blame_whole(error!("there are no cards in it")));
         }
         let taken = match request.options.section {
             _ if request.options.takes_all_sections() => (0..self.parts.len()).collect(),
-            Some(wanted) => self.section(wanted).map_err(|it| origin.blame_whole(it))?,
+            Some(wanted) => self.section(wanted).map_err(|it| request.blame_whole(it))?,
             None => self.main_deck(request)?,
         };
 
-        let mut grid = Grid::default();
-        for card in taken.into_iter().flat_map(|part| self.cards_of(part)) {
-            grid.push(card.line, card.cells());
-        }
-        Ok(TableReading {
-            warnings: self.warnings,
-            has_sections: true,
-            ..TableReading::adding_up(grid, description, request)?
-        })
+        let cards = taken.into_iter().flat_map(|part| self.cards_of(part));
+        let mut reading = TableReading::adding_up(cards.collect(), description, request)?;
+        reading.warnings = self.warnings;
+        reading.has_sections = true;
+        Ok(reading)
     }
 
-    fn cards_of(&self, part: usize) -> impl Iterator<Item = GridRow<'_>> {
-        self.parts[part]
-            .cards
-            .clone()
-            .map(|card| self.cards.row(card))
+    fn cards_of(&self, part: usize) -> impl Iterator<Item = Row<'_>> {
+        let cards = self.parts[part].cards.clone();
+        cards.map(|card| self.cards.row(card))
     }
 
     fn parts_where(&self, is_wanted: impl Fn(&DeckPart) -> bool) -> Vec<usize> {
@@ -167,21 +170,15 @@ impl<'a> Deck<'a> {
             return Ok(self.parts_where(|part| part.board == self.parts[0].board));
         }
 
-        let mut left_out = Vec::new();
-        for part in self.parts.iter().filter(|part| part.board.is_aside()) {
-            if !left_out.contains(&part.board) {
-                left_out.push(part.board);
-                let name = part.board.name();
-                let remark = format!(
-                    "the {} section is left out; `--section {name}` reads it alone",
-                    name.to_lowercase()
-                );
-                self.warnings
-                    .push(request.file.origin.remark(self.line_of(part), remark));
-            }
+        let asides = self.parts.iter().filter(|part| part.board.is_aside());
+        for part in asides.unique_by(|part| part.board.name()) {
+            let (name, words) = (part.board.name(), part.board.name().to_lowercase());
+            let remark =
+                format!("the {words} section is left out; `--section {name}` reads it alone");
+            let warning = request.file.origin.remark(self.line_of(part), remark);
+            self.warnings.push(warning);
         }
-
-        if request.purpose == TablePurpose::Pool && !left_out.contains(&Board::Side) {
+        if request.is_pool() && self.parts.iter().all(|part| part.board != Board::Side) {
             self.refuse_unnamed_sideboard(&main, request)?;
         }
         Ok(main)
@@ -192,9 +189,8 @@ impl<'a> Deck<'a> {
         let [first, .., last] = *main else {
             return Ok(());
         };
-        let copies = self
-            .cards_of(last)
-            .map(|card| card.cell(1).parse().unwrap_or(u64::MAX));
+        let copies = self.cards_of(last).map(|card| card.cell(1).parse());
+        let copies = copies.map(|copies| copies.unwrap_or(u64::MAX));
         let is_small = copies.fold(0, u64::saturating_add) <= SIDEBOARD_CARDS;
         let is_double_spaced = main.len() > 2 && main.len() == self.cards.height();
         let follows_main = !self.parts[last - 1].board.is_aside();
@@ -204,34 +200,16 @@ impl<'a> Deck<'a> {
 
         let error = error!("the last part may be a sideboard");
         let error = match main.len() {
-            2 => error
-                .adding(format!("--section {}", first + 1))
-                .in_order_to("leave it out"),
+            2 => error.offer(format!("--section {}", first + 1), "leave it out"),
             _ => skippable(error, self.cards_of(last).map(|card| card.line)),
         };
-        let whole = if main.len() == self.parts.len() {
-            "all"
-        } else {
-            Board::Main.name()
-        };
-        let error = error
-            .adding(format!("--section {whole}"))
-            .in_order_to("count it in")
-            .literally();
-        Err(request
-            .file
-            .origin
-            .blame(self.line_of(&self.parts[last]), error))
+        let has_asides = main.len() < self.parts.len();
+        let whole = if has_asides { "Deck" } else { "all" };
+        let error = error.offer(format!("--section {whole}"), "count it in");
+        Err(request.blame(self.line_of(&self.parts[last]), error.literally()))
     }
 
     fn line_of(&self, part: &DeckPart) -> usize {
         self.cards.row(part.cards.start).line
-    }
-
-    /// The line of the first card, if the copies go 1, 2, 3 and so on.
-    pub fn running_index_line(&self) -> Option<usize> {
-        let mut numbered = self.cards.rows().zip(1usize..);
-        let counts_rows = numbered.all(|(card, number)| card.cell(1).parse() == Ok(number));
-        (counts_rows && self.cards.height() > 2).then(|| self.cards.row(0).line)
     }
 }

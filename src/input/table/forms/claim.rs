@@ -1,8 +1,10 @@
 //! How well a form accounts for the start of a file.
 
+use itertools::Itertools;
+
 use crate::input::Passage;
 use crate::input::table::amount::{is_number, is_rest};
-use crate::input::table::{Faces, Grid, GridRow};
+use crate::input::table::{Faces, Grid, Row};
 
 /// Of two claims, the greater is the better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,9 +36,8 @@ pub enum Evidence {
 impl FormClaim {
     /// The claim of a form that cuts a sample into this grid, if any row has a name and a number.
     pub fn of(grid: &Grid, evidence: Evidence) -> Option<FormClaim> {
-        let mut lines: Vec<usize> = grid.rows().filter(is_entry).map(|row| row.line).collect();
-        lines.dedup();
-        FormClaim::of_lines(lines.len(), evidence)
+        let lines = grid.rows().filter(is_entry).map(|row| row.line);
+        FormClaim::of_lines(lines.dedup().count(), evidence)
     }
 
     pub fn of_lines(lines: usize, evidence: Evidence) -> Option<FormClaim> {
@@ -46,12 +47,12 @@ impl FormClaim {
     /// As [`of`](Self::of), but a form that cuts every row has a claim even with no numbers, so
     /// that a table whose every number is wrong gets its error.
     pub fn of_marked(grid: &Grid, evidence: Evidence) -> Option<FormClaim> {
-        let cuts_all = grid.height() > 0 && grid.rows().all(|row| row.written > 1);
+        let cuts_all = grid.height() > 0 && grid.rows().all(|row| row.written() > 1);
         FormClaim::of(grid, evidence).or(cuts_all.then_some(FormClaim { lines: 0, evidence }))
     }
 }
 
-fn is_entry(row: &GridRow) -> bool {
+fn is_entry(row: &Row) -> bool {
     // Cutting `1,000` at its comma leaves `000`, which nobody writes.
     let is_thousands =
         |cell: &str| cell.len() == 3 && cell.starts_with('0') && cell.parse::<u8>().is_ok();

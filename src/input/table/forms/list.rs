@@ -2,59 +2,42 @@
 
 use crate::base::error::{Result, error};
 use crate::base::names::too_many_items;
-
 use crate::base::{limits, text};
 use crate::input::Passage;
-use crate::input::records::CellKind;
-use crate::input::records::header::heads_list;
 use crate::input::table::reading::nothing_in;
-use crate::input::table::{Grid, GridRow, TablePurpose, TableReading, TableRequest};
+use crate::input::table::{Grid, Header, TableReading, TableRequest};
 use crate::input::words::bare_word;
 
-/// The lines that are nothing but a name: those with no number after an `=` or a tab.
-pub fn plain_lines(sample: Passage) -> usize {
-    let has_number = |text: &str| {
-        let mut after_marks = text.split(['=', '\t']).skip(1);
-        after_marks.any(|rest| rest.trim_start().starts_with(|c: char| c.is_ascii_digit()))
-    };
-    sample.content().filter(|it| !has_number(it.1)).count()
+/// Whether a line is nothing but a name, with no number after an `=` or a tab.
+pub fn is_plain(line: &str) -> bool {
+    let mut after_marks = line.split(['=', '\t']).skip(1);
+    !after_marks.any(|rest| rest.trim_start().starts_with(|c: char| c.is_ascii_digit()))
 }
 
 pub fn read(passage: Passage, request: TableRequest) -> Result<TableReading> {
     let mut grid = Grid::default();
     for (line, text) in passage.content() {
-        request.file.watch.poll()?;
+        request.poll()?;
         grid.push(line, bare_word(text).as_deref());
     }
     match grid.height() {
-        1 if request.purpose == TablePurpose::Pool => {
-            one_line(grid.row(0).line, grid.row(0).cell(0), request)
-        }
+        1 if request.is_pool() => one_line(grid.row(0).line, grid.row(0).cell(0), request),
         _ => one_a_row(grid, "a list of names, one a line", request),
     }
 }
 
 /// The reading of a grid of one column.
 pub fn one_a_row(mut grid: Grid, description: &str, request: TableRequest) -> Result<TableReading> {
-    let origin = request.file.origin;
-    if request.purpose != TablePurpose::Pool {
+    if !request.is_pool() {
         let error = error!("a list of names has no {}", request.purpose.noun());
-        return Err(origin.blame_whole(error.help("use `pool`, which gives each name one copy")));
+        return Err(request.blame_whole(error.help("use `pool`, which gives each name one copy")));
     }
 
-    let is_headed = match grid.rows().take(2).collect::<Vec<_>>()[..] {
-        [] => return Err(nothing_in(origin)),
-        [first, second] => {
-            let is_guessed = request.file.options.header.is_none();
-            let is_time = |row: GridRow| row.typed(0).kind == CellKind::Time;
-            let are_letters = first.cell(0).len() == 1 && second.cell(0).len() == 1;
-            (is_guessed && is_time(second) && !is_time(first))
-                || (!(is_guessed && are_letters)
-                    && heads_list(first, "name student x", request.file)?)
-        }
-        _ => false,
-    };
-    grid.narrow(usize::from(is_headed)..grid.height());
+    if grid.height() == 0 {
+        return Err(nothing_in(request));
+    }
+    let header = Header::of_list(&grid, "name student x", request.file)?;
+    grid.narrow(header.body..grid.height());
     Ok(TableReading::of(grid, description, request))
 }
 
@@ -73,10 +56,10 @@ fn one_line(line: usize, text: &str, request: TableRequest) -> Result<TableReadi
 
     let mut grid = Grid::default();
     for name in names {
-        request.file.watch.poll()?;
+        request.poll()?;
         grid.push(line, [name.trim().trim_matches('"')]);
         if grid.height() > limits::ITEMS {
-            return Err(request.file.origin.blame(line, too_many_items()));
+            return Err(request.blame(line, too_many_items()));
         }
     }
     Ok(TableReading::of(grid, description, request))

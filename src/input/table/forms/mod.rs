@@ -1,22 +1,30 @@
 //! The forms that a table may be in, and which of them have the best claim to a text.
 
 mod claim;
-mod delimited;
+
 pub mod list;
 pub mod nested;
 mod pairs;
+mod rivals;
 mod rolls;
+mod shapes;
 mod spaced;
 
 use std::cmp::Ordering;
 
+use itertools::Itertools;
+
 use super::amount::is_number;
 use super::deck::listing::DeckStyle;
-use super::{TableFormat, TablePurpose, TableReading, TableRequest, deck};
+use super::tabulate::is_data;
+use super::{Cut, Grid, Headed, MarkCustom, TableFormat, TableReading, TableRequest, deck, dice};
 use crate::base::error::Result;
 use crate::input::Passage;
-use crate::input::records::delimited::declared;
+use crate::input::lines::is_table_rule;
+use crate::input::records::delimited::{self, Splitter, declared};
 use claim::{Evidence, FormClaim, has_delimited_header, has_stray_delimiter};
+
+pub use rivals::read;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum LineForm {
@@ -49,12 +57,10 @@ impl LineForm {
     pub fn leaders(passage: Passage, request: TableRequest) -> Vec<LineForm> {
         let sample = passage.sample();
         let format = request.options.format;
-        let declared = declared(passage.text).map(LineForm::Delimited);
         if format == Some(TableFormat::List) {
             return vec![LineForm::List];
-        }
-        if declared.is_some() {
-            return declared.into_iter().collect();
+        } else if let Some(delimiter) = declared(passage.text) {
+            return vec![LineForm::Delimited(delimiter)];
         }
 
         // Rolls may stand in a table of any form.
@@ -64,21 +70,15 @@ impl LineForm {
             None => true,
         };
         let allowed = TABLES.into_iter().filter(is_allowed);
-        let claims: Vec<_> = allowed
-            .clone()
-            .filter_map(|form| Some((form, form.claim(sample, request)?)))
-            .collect();
-        let best = claims.iter().map(|&(_, claim)| claim).max();
-        let leading = claims.iter().filter(|&&(_, claim)| Some(claim) == best);
-        let mut leaders: Vec<LineForm> = leading.map(|&(form, _)| form).collect();
+        let claim = |form: LineForm| Some((form, form.claim(sample, request)?));
+        let claims = allowed.clone().filter_map(claim).max_set_by_key(|it| it.1);
+        let mut leaders = claims.iter().map(|&(form, _)| form).collect_vec();
 
         // Where the user names a form or a column, its reader says best what is wrong.
         let names_columns =
             request.options.columns().next().is_some() || !request.file.options.only.is_empty();
-        let may_be_list =
-            request.purpose == TablePurpose::Pool && format.is_none() && !names_columns;
-        if may_be_list {
-            match list_against(leaders.first().copied().zip(best), sample) {
+        if request.is_pool() && format.is_none() && !names_columns {
+            match list_against(claims.first().copied(), sample) {
                 Ordering::Greater => leaders = vec![LineForm::List],
                 Ordering::Equal => leaders.push(LineForm::List),
                 Ordering::Less => {}
@@ -106,13 +106,16 @@ impl LineForm {
         }
     }
 
-    pub fn has_no_columns(self) -> bool {
-        matches!(self, LineForm::Pairs(_) | LineForm::Deck | LineForm::List)
-    }
-
     fn claim(self, sample: Passage, request: TableRequest) -> Option<FormClaim> {
         match self {
-            LineForm::Delimited(delimiter) => delimited::claim(sample, delimiter),
+            LineForm::Delimited(delimiter) => {
+                let grid = dice::with_dice_joined(delimited::split_sample(sample, delimiter));
+                let evidence = match delimiter {
+                    b',' => Evidence::Ordinary,
+                    _ => Evidence::Delimiter,
+                };
+                FormClaim::of_marked(&grid, evidence)
+            }
             LineForm::Pairs(mark) => pairs::claim(sample, mark, request),
             LineForm::Columns => spaced::claim_columns(sample, request),
             LineForm::NamesFirst => spaced::claim_names_first(sample, request),
@@ -122,17 +125,42 @@ impl LineForm {
         }
     }
 
-    pub fn read(self, passage: Passage, request: TableRequest) -> Result<TableReading> {
-        match self {
-            LineForm::Delimited(delimiter) => delimited::read(passage, delimiter, request),
-            LineForm::Pairs(mark) => pairs::read(passage, mark, request),
-            LineForm::Columns => spaced::read_columns(passage, request),
-            LineForm::NamesFirst => spaced::read_names_first(passage, request),
-            LineForm::Deck => deck::listing::read(passage, request),
-            LineForm::Rolls => rolls::read(passage, request),
-            LineForm::List => list::read(passage, request),
-        }
+    fn read(self, passage: Passage, mut request: TableRequest) -> Result<TableReading> {
+        let cut = match self {
+            LineForm::Deck => return deck::listing::read(passage, request),
+            LineForm::List => return list::read(passage, request),
+            LineForm::Delimited(delimiter) => cut_delimited(passage, delimiter, request),
+            LineForm::Pairs(mark) => pairs::cut(passage, mark, request),
+            LineForm::Columns => spaced::cut_columns(passage, request),
+            LineForm::NamesFirst => spaced::cut_names_first(passage, request),
+            LineForm::Rolls => {
+                request.options.format = Some(TableFormat::Rolls);
+                rolls::cut(passage, request)
+            }
+        };
+        cut?.tabulate(request)
     }
+}
+
+fn cut_delimited(passage: Passage, delimiter: u8, request: TableRequest) -> Result<Cut> {
+    let mut grid = Grid::default();
+    let splitter = Splitter::new(delimiter, request.file.origin);
+    delimited::split(passage, splitter, &mut grid, request.file.watch)?;
+
+    let (form, custom) = match delimiter {
+        b',' => ("CSV", MarkCustom::Point),
+        b';' => ("CSV with semicolons", MarkCustom::Either),
+        b'\t' => ("TSV", MarkCustom::Unknown),
+        b'|' => ("a Markdown table", MarkCustom::Unknown),
+        _ => ("delimited text", MarkCustom::Unknown),
+    };
+    let second = passage.content().nth(1).unwrap_or_default().1;
+    let has_header = is_table_rule(second) && !grid.rows().take(1).any(is_data);
+    Ok(Cut {
+        custom,
+        header: has_header.then_some(Headed::Yes),
+        ..Cut::new(dice::with_dice_joined(grid), form)
+    })
 }
 
 fn deck_claim(sample: Passage) -> Option<FormClaim> {
@@ -166,50 +194,41 @@ fn deck_claim(sample: Passage) -> Option<FormClaim> {
 
 /// How a plain list of names, some of which have numbers in them, fares against the best table.
 fn list_against(best: Option<(LineForm, FormClaim)>, sample: Passage) -> Ordering {
-    let texts: Vec<&str> = sample.content().map(|(_, text)| text).collect();
-    let wins_if = |condition| {
-        if condition {
-            Ordering::Greater
-        } else {
-            Ordering::Less
-        }
-    };
-    let is_mostly_plain = 2 * list::plain_lines(sample) > texts.len();
-    let Some((form, claim)) = best else {
-        return wins_if(is_mostly_plain);
-    };
+    let texts = sample.content().map(|(_, text)| text).collect_vec();
+    let is_mostly_plain = 2 * texts.iter().filter(|it| list::is_plain(it)).count() > texts.len();
+    let against_half = |claim: FormClaim| texts.len().cmp(&(2 * claim.lines));
 
-    match (form, &texts[..]) {
-        (LineForm::Delimited(delimiter), _) => {
-            let cells = |text: &&str| {
-                let cells = text.split(char::from(delimiter));
-                cells.filter(|cell| !cell.trim().is_empty()).count()
-            };
-            match texts.iter().map(cells).max() {
-                Some(widest) if texts.len() == 1 => wins_if(claim.lines == 0 || widest > 2),
-                widest => wins_if(widest == Some(1)),
+    let wins = match (best, &texts[..]) {
+        (None, _) => is_mostly_plain,
+        (Some((LineForm::Pairs(_), claim)), _) => claim.lines == 0 && is_mostly_plain,
+        (Some((LineForm::Delimited(delimiter), claim)), _) => {
+            let cells =
+                |text| str::split(text, char::from(delimiter)).filter(|it| !it.trim().is_empty());
+            match texts.iter().map(|text| cells(text).count()).max() {
+                Some(widest) if texts.len() == 1 => claim.lines == 0 || widest > 2,
+                widest => widest == Some(1),
             }
         }
-        (LineForm::Pairs(_), _) => wins_if(claim.lines == 0 && is_mostly_plain),
-        _ if claim.evidence == Evidence::Marks => Ordering::Less,
-        (_, [only]) => list_against_one_entry(only),
-        (LineForm::NamesFirst, _) if spaced::lines_sharing_a_name(sample) > 0 => {
-            texts.len().cmp(&(2 * claim.lines)).max(Ordering::Equal)
+        (Some((_, claim)), _) if claim.evidence == Evidence::Marks => false,
+        // `Sword 5` is one entry, and `J Q K 10` a list, but `4 Ember Fox` could be either.
+        (_, [only]) => {
+            let words = only.split_whitespace();
+            let short_words = words.clone().filter(|it| it.len() == 1 || is_number(it));
+            match words.count() {
+                ..=2 => false,
+                _ if short_words.count() > 1 || only.contains(',') => true,
+                _ => return Ordering::Equal,
+            }
         }
-        (LineForm::Columns | LineForm::Rolls, _) => wins_if(texts.len() > 2 * claim.lines),
-        _ => texts.len().cmp(&(2 * claim.lines)),
-    }
-}
-
-/// `Sword 5` is one entry, and `J Q K 10` a list, but `4 Ember Fox` could be either.
-fn list_against_one_entry(line: &str) -> Ordering {
-    let words = line.split_whitespace();
-    let short_words = words.clone().filter(|it| it.len() == 1 || is_number(it));
-    if words.count() <= 2 {
-        Ordering::Less
-    } else if short_words.count() > 1 || line.contains(',') {
+        (Some((LineForm::Columns | LineForm::Rolls, claim)), _) => against_half(claim).is_gt(),
+        (Some((LineForm::NamesFirst, claim)), _) if spaced::lines_sharing_a_name(sample) > 0 => {
+            return against_half(claim).max(Ordering::Equal);
+        }
+        (Some((_, claim)), _) => return against_half(claim),
+    };
+    if wins {
         Ordering::Greater
     } else {
-        Ordering::Equal
+        Ordering::Less
     }
 }

@@ -7,44 +7,35 @@ use crate::input::lines::{unquoted, without_list_mark, without_remark};
 use crate::input::records::headings::is_usual;
 use crate::input::table::amount::is_number;
 use crate::input::table::dice::heads_rolls;
-use crate::input::table::{
-    Cut, Grid, GridRow, Headed, MarkCustom, TableFormat, TablePurpose, TableReading, TableRequest,
-};
+use crate::input::table::{Cut, Grid, Headed, Row, TableFormat, TableRequest};
 
 pub fn claim(sample: Passage, mark: &str, request: TableRequest) -> Option<FormClaim> {
     let evidence = match mark {
         ":" => Evidence::Colon,
         _ => Evidence::Pairing,
     };
-    FormClaim::of_marked(&cut(sample, mark, None, request).ok()?, evidence)
+    FormClaim::of_marked(&rows(sample, mark, None, request).ok()?, evidence)
 }
 
-pub fn read(passage: Passage, mark: &str, request: TableRequest) -> Result<TableReading> {
-    let unstated = (request.purpose == TablePurpose::Pool).then_some("1");
-    let grid = cut(passage, mark, unstated, request)?;
-    let is_header = |row: GridRow| {
+pub fn cut(passage: Passage, mark: &str, request: TableRequest) -> Result<Cut> {
+    let unstated = request.is_pool().then_some("1");
+    let grid = rows(passage, mark, unstated, request)?;
+    let is_header = |row: Row| {
         let has_headings = is_usual(row.cell(0)) && is_usual(row.cell(1));
         has_headings || (heads_rolls(row.cell(0)) && !is_number(row.cell(1)))
     };
     let is_headed = grid.height() > 1 && is_header(grid.row(0));
-    let has_numbers_last = grid.rows().take(200).any(|row| is_number(row.cell(1)));
-
-    let cut = Cut::new(
-        grid,
-        format!("name{mark}number pairs"),
-        MarkCustom::Unknown,
-        request,
-    );
-    let cut = cut.headed(if is_headed { Headed::Yes } else { Headed::No });
-    if has_numbers_last && request.options.format != Some(TableFormat::Rolls) {
-        return cut.pairs(request);
-    }
-    // These are `1-3: Rope`, or pairs whose every number is wrong.
-    cut.tabulate(request)
+    // Otherwise they are `1-3: Rope`, or pairs whose every number is wrong.
+    let has_numbers_last = grid.column(1).take(200).any(is_number);
+    Ok(Cut {
+        header: Some(if is_headed { Headed::Yes } else { Headed::No }),
+        has_pairs: has_numbers_last && request.options.format != Some(TableFormat::Rolls),
+        ..Cut::new(grid, format!("name{mark}number pairs"))
+    })
 }
 
 /// `unstated` is the number of a name that stands alone, if it may.
-fn cut(
+fn rows(
     passage: Passage,
     mark: &str,
     unstated: Option<&str>,
@@ -52,7 +43,7 @@ fn cut(
 ) -> Result<Grid> {
     let mut grid = Grid::default();
     for (line, text) in passage.content() {
-        request.file.watch.poll()?;
+        request.poll()?;
         if text.starts_with("; ") || text.starts_with("// ") || text == "---" {
             continue;
         }
@@ -69,12 +60,8 @@ fn cut(
             grid.push(line, [unquoted(name), bare_number(number)]);
         } else {
             let is_title = grid.height() == 0 && text.ends_with(':');
-            grid.push(
-                line,
-                [unquoted(text)]
-                    .into_iter()
-                    .chain(unstated.filter(|_| !is_title)),
-            );
+            let number = unstated.filter(|_| !is_title);
+            grid.push(line, std::iter::once(unquoted(text)).chain(number));
         }
     }
     Ok(grid)

@@ -7,9 +7,7 @@ use crate::input::Passage;
 use crate::input::lines::unquoted;
 use crate::input::table::amount::is_number;
 use crate::input::table::dice::{DiceRoll, heads_rolls};
-use crate::input::table::{
-    Cut, Faces, Grid, Headed, MarkCustom, TableFormat, TablePurpose, TableReading, TableRequest,
-};
+use crate::input::table::{Cut, Faces, Grid, Headed, Row, TablePurpose, TableRequest};
 
 /// A line's rolls, and as much as it has of what they give.
 fn rolls_and_name(line: &str) -> Option<[&str; 2]> {
@@ -33,14 +31,15 @@ fn header(passage: Passage<'_>) -> Option<(usize, &str)> {
         let first_word = line.split_whitespace().next().unwrap_or_default();
         DiceRoll::in_heading(line).is_some() || heads_rolls(first_word)
     };
-    let mut preamble = passage
+    let is_above = |&(_, text): &(usize, &str)| rolls_and_name(text).is_none();
+    passage
         .content()
-        .take_while(|it| rolls_and_name(it.1).is_none());
-    preamble.find(|it| is_header(it.1))
+        .take_while(is_above)
+        .find(|it| is_header(it.1))
 }
 
 /// The header, if there is one, and the rows.
-fn cut(passage: Passage, request: TableRequest) -> Result<Grid> {
+pub fn cut(passage: Passage, request: TableRequest) -> Result<Cut> {
     let header = header(passage);
     let dice = header.and_then(|(_, text)| DiceRoll::in_heading(text));
     // The `30` of `30 feet long` is no roll of a d4.
@@ -57,7 +56,7 @@ fn cut(passage: Passage, request: TableRequest) -> Result<Grid> {
     }
     let mut lines = passage.content().peekable();
     while let Some((line, text)) = lines.next() {
-        request.file.watch.poll()?;
+        request.poll()?;
         let Some([rolls, name]) = row_in(text) else {
             if header.is_none() || grid.height() > 1 {
                 grid.push(line, [text]);
@@ -74,28 +73,28 @@ fn cut(passage: Passage, request: TableRequest) -> Result<Grid> {
         }
         grid.push(line, [rolls, &name]);
     }
-    Ok(grid)
+    let header = Some(header.map_or(Headed::No, |_| Headed::Yes));
+    Ok(Cut {
+        header,
+        ..Cut::new(grid, "")
+    })
 }
 
 pub fn claim(sample: Passage, request: TableRequest) -> Option<FormClaim> {
-    let grid = cut(sample, request).ok()?;
-    let named = grid
-        .rows()
-        .filter(|row| row.filled() > 1 && !is_number(row.cell(1)));
+    let Cut { grid, header, .. } = cut(sample, request).ok()?;
+    let is_named = |row: &Row| row.filled() > 1 && !is_number(row.cell(1));
+    let named = grid.rows().filter(is_named);
     let rolls = named.filter_map(|row| Faces::parse(row.cell(0)));
     let count = Some(rolls.clone().count()).filter(|&count| count > 0)?;
 
-    let is_numbered = |text: &str| {
-        text.trim_start_matches(char::is_numeric)
-            .starts_with(['.', ')'])
-    };
-    let numbered = sample.content().filter(|it| is_numbered(it.1));
-    let wrapped = sample.content().count().saturating_sub(grid.height());
-    if header(sample).is_some() {
-        FormClaim::of_lines(
-            1 + count + if count > 1 { wrapped } else { 0 },
-            Evidence::Ordinary,
-        )
+    let after_numbers = sample
+        .content()
+        .map(|it| it.1.trim_start_matches(char::is_numeric));
+    let numbered = after_numbers.filter(|rest| rest.starts_with(['.', ')']));
+    if header == Some(Headed::Yes) {
+        let wrapped = sample.content().count().saturating_sub(grid.height());
+        let wrapped = if count > 1 { wrapped } else { 0 };
+        FormClaim::of_lines(1 + count + wrapped, Evidence::Ordinary)
     } else if rolls.clone().any(Faces::is_range) {
         FormClaim::of_lines(count, Evidence::Ordinary)
     } else if request.purpose == TablePurpose::Weights && numbered.count() == count {
@@ -103,11 +102,4 @@ pub fn claim(sample: Passage, request: TableRequest) -> Option<FormClaim> {
     } else {
         None
     }
-}
-
-pub fn read(passage: Passage, mut request: TableRequest) -> Result<TableReading> {
-    request.options.format = Some(TableFormat::Rolls);
-    let mut cut = Cut::new(cut(passage, request)?, "", MarkCustom::Unknown, request);
-    cut.header = Some(header(passage).map_or(Headed::No, |_| Headed::Yes));
-    cut.tabulate(request)
 }

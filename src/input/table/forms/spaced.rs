@@ -1,14 +1,13 @@
 //! Tables with nothing but spaces in them: a name and then a number, or columns that line up.
 
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
 
 use super::claim::{Evidence, FormClaim, has_delimited_header, has_stray_delimiter};
-
 use crate::base::error::Result;
 use crate::input::Passage;
 use crate::input::lines::{is_digits, unquoted, without_list_mark, without_remark};
 use crate::input::table::amount::{is_number, rolls_and_rate};
-use crate::input::table::{Cut, Faces, Grid, MarkCustom, TablePurpose, TableReading, TableRequest};
+use crate::input::table::{Cut, Faces, Grid, Row, TableRequest};
 
 /// The lines of a table, without remarks, and without the rules that some programs draw.
 fn table_lines(passage: Passage<'_>) -> impl Iterator<Item = (usize, &str)> + Clone {
@@ -32,10 +31,8 @@ fn name_and_number(line: &str) -> Option<[&str; 2]> {
         joints.iter().any(|joint| number.contains(joint)) && is_number(number)
     };
     let phrase = splits.clone().take(4).find(|[_, number]| is_phrase(number));
-    let rolled = splits
-        .clone()
-        .take(3)
-        .find(|[_, rate]| rolls_and_rate(rate).0 > 1 && is_number(rate));
+    let is_rolled = |[_, rate]: &[&str; 2]| rolls_and_rate(rate).0 > 1 && is_number(rate);
+    let rolled = splits.clone().take(3).find(is_rolled);
     let [name, number] = rolled.or(phrase).or_else(|| splits.clone().next())?;
 
     let undashed = name.strip_suffix(['-', '–', '—']);
@@ -43,47 +40,49 @@ fn name_and_number(line: &str) -> Option<[&str; 2]> {
     Some([unquoted(undashed.unwrap_or(name)), number])
 }
 
-fn cut_names_first(passage: Passage, request: TableRequest) -> Result<Grid> {
+/// A row for each line.
+fn cut<'a>(
+    passage: Passage<'a>,
+    request: TableRequest,
+    cells: impl Fn(&'a str) -> Vec<&'a str>,
+) -> Result<Grid> {
     let mut grid = Grid::default();
     for (line, text) in table_lines(passage) {
-        request.file.watch.poll()?;
-        match name_and_number(text) {
-            Some(cells) => grid.push(line, cells),
-            None => grid.push(line, [text]),
-        }
+        request.poll()?;
+        grid.push(line, cells(text));
     }
     Ok(grid)
+}
+
+/// Whether most rows still have delimiters in their cells.
+fn is_miscut(grid: &Grid) -> bool {
+    let is_stray = |cell| !is_number(cell) && has_stray_delimiter(cell);
+    2 * grid.rows().filter(|row| row.cells().any(is_stray)).count() > grid.height()
+}
+
+pub fn cut_names_first(passage: Passage, request: TableRequest) -> Result<Cut> {
+    let cells = |text| name_and_number(text).map_or_else(|| vec![text], Vec::from);
+    let form = "a name and then a number on each line";
+    Ok(Cut {
+        has_pairs: true,
+        ..Cut::new(cut(passage, request, cells)?, form)
+    })
 }
 
 /// How many lines have the same name before their number as some other does, as `Room 1` and
 /// `Room 2` do.
 pub fn lines_sharing_a_name(sample: Passage) -> usize {
-    let mut lines_with: FxHashMap<&str, usize> = FxHashMap::default();
-    for (_, text) in table_lines(sample) {
-        if let Some([name, _]) = name_and_number(text).filter(|[_, number]| is_number(number)) {
-            *lines_with.entry(name).or_default() += 1;
-        }
-    }
+    let rows = table_lines(sample).filter_map(|(_, text)| name_and_number(text));
+    let lines_with = rows.filter(|row| is_number(row[1])).counts_by(|row| row[0]);
     lines_with.into_values().filter(|&lines| lines > 1).sum()
 }
 
 pub fn claim_names_first(sample: Passage, request: TableRequest) -> Option<FormClaim> {
-    let grid = cut_names_first(sample, request).ok()?;
-    let numbered = grid.rows().filter(|row| is_number(row.cell(1))).count();
-    let stray = grid.rows().filter(|row| has_stray_delimiter(row.cell(0)));
-
-    let are_labels =
-        request.purpose == TablePurpose::Pool && 2 * lines_sharing_a_name(sample) >= numbered;
-    if 2 * stray.count() > grid.height() || has_delimited_header(sample) || are_labels {
-        return None;
-    }
-    FormClaim::of_lines(numbered, Evidence::Ordinary)
-}
-
-pub fn read_names_first(passage: Passage, request: TableRequest) -> Result<TableReading> {
-    let grid = cut_names_first(passage, request)?;
-    let form = "a name and then a number on each line";
-    Cut::new(grid, form, MarkCustom::Unknown, request).pairs(request)
+    let grid = cut_names_first(sample, request).ok()?.grid;
+    let numbered = grid.column(1).filter(|cell| is_number(cell)).count();
+    let are_labels = request.is_pool() && 2 * lines_sharing_a_name(sample) >= numbered;
+    let fits = !is_miscut(&grid) && !has_delimited_header(sample) && !are_labels;
+    FormClaim::of_lines(numbered, Evidence::Ordinary).filter(|_| fits)
 }
 
 /// How a line is cut into columns.
@@ -203,36 +202,18 @@ fn numbers_from_the_end(line: &str) -> Vec<&str> {
     words.rev().take_while(|word| is_number(word)).collect()
 }
 
-fn cut_columns(passage: Passage, layout: ColumnLayout, request: TableRequest) -> Result<Grid> {
-    let mut grid = Grid::default();
-    for (line, text) in table_lines(passage) {
-        request.file.watch.poll()?;
-        grid.push(line, layout.cells(text));
-    }
-    Ok(grid)
-}
-
 pub fn claim_columns(sample: Passage, request: TableRequest) -> Option<FormClaim> {
-    let grid = cut_columns(sample, ColumnLayout::of(sample)?, request).ok()?;
-    let is_stray = |cell| !is_number(cell) && has_stray_delimiter(cell);
-    let stray = grid.rows().filter(|row| row.cells().any(is_stray));
-    let first = grid.rows().next()?;
-    let is_headed = !first.cells().any(is_number) && first.written > 1;
+    let layout = ColumnLayout::of(sample)?;
+    let grid = cut(sample, request, |line| layout.cells(line)).ok()?;
+    let is_header = |row: Row| !row.cells().any(is_number) && row.written() > 1;
 
     // Two columns with no header are a name and a number, in one order or the other.
-    let has_columns = is_headed || grid.rows().any(|row| row.written > 2);
-    let claim = FormClaim::of(&grid, Evidence::Layout);
-    claim.filter(|_| has_columns && 2 * stray.count() <= grid.height())
+    let has_columns = is_header(grid.rows().next()?) || grid.rows().any(|row| row.written() > 2);
+    FormClaim::of(&grid, Evidence::Layout).filter(|_| has_columns && !is_miscut(&grid))
 }
 
-pub fn read_columns(passage: Passage, request: TableRequest) -> Result<TableReading> {
+pub fn cut_columns(passage: Passage, request: TableRequest) -> Result<Cut> {
     let layout = ColumnLayout::of(passage.sample()).unwrap_or(ColumnLayout::Words);
-    let grid = cut_columns(passage, layout, request)?;
-    Cut::new(
-        grid,
-        "columns parted by spaces",
-        MarkCustom::Unknown,
-        request,
-    )
-    .tabulate(request)
+    let grid = cut(passage, request, |line| layout.cells(line))?;
+    Ok(Cut::new(grid, "columns parted by spaces"))
 }

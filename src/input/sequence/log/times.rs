@@ -1,28 +1,24 @@
-//! The order of a log's rows: whether it runs backwards, and putting it right.
+//! The times of a log's rows, and whether they run backwards.
 
 use std::cmp::Ordering;
 use std::ops::ControlFlow;
 
-use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::LogOptions;
 use crate::base::error::{Result, error};
-use crate::base::{limits, text};
-use crate::input::Origin;
 use crate::input::lines::is_digits;
-use crate::input::records::header::Headings;
-use crate::input::records::{Grid, GridRow, SAMPLED_ROWS};
+use crate::input::records::{FileContext, Header, Row};
 
 /// A number or a time, in billionths of one or of a second.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Moment(i128);
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment(i128);
 
 impl Moment {
     const ONE: i128 = 1_000_000_000;
 
     /// Reads `12.5`, `10:00:13`, or a date with its year first and perhaps a time and its zone.
-    fn parse(cell: &str) -> Option<Moment> {
+    pub fn parse(cell: &str) -> Option<Moment> {
         let cell = cell.trim_matches(['[', ']']);
         if let Some(size) = cell.strip_prefix('-') {
             return Some(Moment(-decimal(size)?));
@@ -84,9 +80,9 @@ fn days(date: &str) -> Option<i128> {
 }
 
 /// Follows the first times of a log's first game, for as long as they do not rise.
+#[derive(Default)]
 pub struct Trend {
     times: usize,
-    by: Option<usize>,
     /// The line of the first row, and its game.
     first: Option<(usize, String)>,
     last: Option<Moment>,
@@ -95,24 +91,20 @@ pub struct Trend {
 }
 
 impl Trend {
-    pub fn new(times: usize, by: Option<usize>) -> Trend {
+    const ENOUGH_FALLS: usize = 6;
+    const MOST_TIES: usize = 10_000;
+
+    pub fn in_column(times: usize) -> Trend {
         Trend {
             times,
-            by,
-            first: None,
-            last: None,
-            falls: 0,
-            ties: 0,
+            ..Trend::default()
         }
     }
 
-    /// Takes a row, and says whether more are needed to tell.
-    pub fn take(&mut self, row: GridRow) -> ControlFlow<()> {
-        let game = self.by.map_or("", |by| row.cell(by));
-        let (_, first_game) = self
-            .first
-            .get_or_insert_with(|| (row.line, game.to_owned()));
-        if game != first_game {
+    /// Takes a row of a game, and says whether more are needed to tell.
+    pub fn take(&mut self, row: Row, game: &str) -> ControlFlow<()> {
+        let first = self.first.get_or_insert_with(|| (row.line, game.into()));
+        if game != first.1 {
             return ControlFlow::Continue(());
         }
 
@@ -126,104 +118,27 @@ impl Trend {
                 return ControlFlow::Break(());
             }
         }
-        if self.falls < SAMPLED_ROWS / 10 {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
+        if self.falls < Trend::ENOUGH_FALLS && self.ties < Trend::MOST_TIES {
+            return ControlFlow::Continue(());
         }
+        ControlFlow::Break(())
     }
 
     /// Fails if the times have only fallen.
-    pub fn check(self, headings: &Headings, origin: Origin) -> Result<()> {
+    pub fn check(self, header: &Header, file: FileContext) -> Result<()> {
         let Some((line, _)) = self.first.filter(|_| self.falls > 0) else {
             return Ok(());
         };
         // Sorting would leave the draws that share a time backwards.
         let option = match self.ties {
-            0 => format!("--order {}", headings.label(self.times)),
+            0 => format!("--order {}", header.label(self.times)),
             _ => "--reverse".to_owned(),
         };
+        let as_they_stand = format!("--order {}", LogOptions::NONE);
         let error = error!("the times run backwards")
-            .adding(option)
-            .in_order_to("start from the earliest")
-            .adding(format!("--order {}", LogOptions::NONE))
-            .in_order_to("take the rows as they stand")
-            .literally();
-        Err(origin.blame(line, error))
-    }
-}
-
-/// The pieces of a log, until all are known and can be put in order.
-pub struct HeldRows {
-    column: usize,
-    by: Option<usize>,
-    order: Option<usize>,
-    games: IndexSet<String>,
-    /// A row of one cell for each.
-    pieces: Grid,
-    places: Vec<Place>,
-}
-
-struct Place {
-    game: u32,
-    time: Moment,
-    row: u32,
-}
-
-impl HeldRows {
-    pub fn new(column: usize, by: Option<usize>, order: Option<usize>) -> HeldRows {
-        HeldRows {
-            column,
-            by,
-            order,
-            games: IndexSet::new(),
-            pieces: Grid::default(),
-            places: Vec::new(),
-        }
-    }
-
-    pub fn push(&mut self, row: GridRow) -> Result<()> {
-        let subject = "a log that is sorted or divided";
-        limits::check(subject, self.places.len() + 1, limits::ITEMS, "rows")?;
-        if self.pieces.bytes() > limits::TEXT_BYTES {
-            return Err(limits::exceeded_bytes(subject, limits::TEXT_BYTES));
-        }
-
-        let time = self.order.map_or(Ok(Moment::default()), |column| {
-            Moment::parse(row.cell(column)).ok_or_else(|| {
-                error!(
-                    "`{}` is not a number or a time",
-                    text::excerpt(row.cell(column))
-                )
-                .help("write a time as 2024-01-31 18:05:00; `--reverse` needs no times")
-            })
-        })?;
-        let name = self.by.map_or("", |column| row.cell(column));
-        let game = self
-            .games
-            .get_index_of(name)
-            .unwrap_or_else(|| self.games.insert_full(name.to_owned()).0);
-
-        self.places.push(Place {
-            game: game as u32,
-            time,
-            row: self.pieces.height() as u32,
-        });
-        self.pieces.push_typed(row.line, [row.typed(self.column)]);
-        Ok(())
-    }
-
-    /// Puts each game's rows together, in order of time. Ties keep their order, or its reverse.
-    pub fn sort(&mut self, is_reversed: bool) {
-        if is_reversed {
-            self.places.reverse();
-        }
-        self.places.sort_by_key(|place| (place.game, place.time));
-    }
-
-    pub fn games(&self) -> impl Iterator<Item = impl Iterator<Item = GridRow<'_>>> {
-        let games = self.places.chunk_by(|one, next| one.game == next.game);
-        games.map(|game| game.iter().map(|place| self.pieces.row(place.row as usize)))
+            .offer(option, "start from the earliest")
+            .offer(as_they_stand, "take the rows as they stand");
+        Err(file.blame(line, error.literally()))
     }
 }
 

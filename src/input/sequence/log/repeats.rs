@@ -1,0 +1,91 @@
+//! The rows that a log has twice.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::{FxHashSet, FxHasher};
+
+use super::{LogOptions, hash};
+use crate::base::error::{Result, error};
+use crate::base::limits;
+use crate::input::records::{FileContext, Header, Row};
+
+/// The first rows of a log, which any later row is compared with.
+const REMEMBERED_ROWS: usize = 900_000;
+
+#[derive(Default)]
+pub struct Repeats {
+    /// The column that the user says tells the rows apart.
+    once: Option<usize>,
+    /// The column of ids, if a whole row that comes again is an error.
+    id: Option<usize>,
+    /// The hashes of what has been met.
+    seen: FxHashSet<u64>,
+    /// A row with a later id than this is surely new.
+    latest_id: String,
+    /// The line and the id of the first row that came again, and the id of the last so far.
+    run: Option<(usize, String, String)>,
+}
+
+impl Repeats {
+    pub fn new(once: Option<usize>, id: Option<usize>) -> Repeats {
+        Repeats {
+            once,
+            id,
+            ..Repeats::default()
+        }
+    }
+
+    /// Whether a row of this game has come before.
+    #[inline]
+    pub fn includes(&mut self, row: Row, game: &str) -> Result<bool> {
+        if let Some(column) = self.once {
+            let subject = "with `--once`, this log";
+            limits::check(subject, self.seen.len(), limits::ITEMS, "rows")?;
+            let value = row.cell(column);
+            return Ok(!value.is_empty() && !self.seen.insert(hash((value, game))));
+        }
+        let id = self.id.map_or("", |column| row.cell(column));
+        Ok(!id.is_empty() && self.includes_whole(row, id))
+    }
+
+    fn includes_whole(&mut self, row: Row, id: &str) -> bool {
+        let has_room = self.seen.len() < REMEMBERED_ROWS;
+        if (id.len(), id) > (self.latest_id.len(), &self.latest_id) {
+            id.clone_into(&mut self.latest_id);
+            if !has_room {
+                return false;
+            }
+        }
+
+        let mut hasher = FxHasher::default();
+        row.cells().for_each(|cell| cell.hash(&mut hasher));
+        let is_repeat = self.seen.contains(&hasher.finish());
+        if is_repeat {
+            let first = || (row.line, id.to_owned(), String::new());
+            self.run.get_or_insert_with(first).2 = id.to_owned();
+        } else if has_room {
+            self.seen.insert(hasher.finish());
+        }
+        is_repeat
+    }
+
+    /// Fails if whole rows have come again.
+    #[inline]
+    pub fn check(&self, header: &Header, file: FileContext) -> Result<()> {
+        let (Some(column), Some((line, first, last))) = (self.id, &self.run) else {
+            return Ok(());
+        };
+        let error = if first == last {
+            error!("the row with the id {first} repeats")
+        } else {
+            error!("the rows with the ids {first} to {last} repeat")
+        };
+        let error = error
+            .offer(
+                format!("--once {}", header.label(column)),
+                "count each once",
+            )
+            .offer(format!("--once {}", LogOptions::NONE), "count every row");
+        Err(file.blame(*line, error.literally()))
+    }
+}
