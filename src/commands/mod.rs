@@ -22,5 +22,7 @@ pub mod framework;
 pub use bind::{Bound, bind};
 pub use checking::reasons::reason;
 pub use framework::{Action, Arg, Call, Command, Handler, OptionSpec, WordKind};
+pub use odds::SIMULATE;
 pub use shell::lessons::LESSONS;
+pub use spelling::USE;
 pub use table::{GROUPS, all, find, require, suggest_command};

@@ -22,6 +22,8 @@ pub struct RunOptions {
     pub echo: bool,
     /// A wait for Enter before each statement that is echoed.
     pub step: bool,
+    /// In a saved session, notes around the statements that each `run` brought in.
+    pub marks_runs: bool,
 }
 
 impl RunOptions {

@@ -3,6 +3,7 @@
 use super::delivery::Delivery;
 use super::frame::StatementFlow;
 use super::runner::Runner;
+use super::saving::skipping;
 use super::script::Script;
 use super::search::PendingBlock;
 use crate::base::error::{Error, Result, error};
@@ -31,7 +32,7 @@ impl Runner<'_> {
     }
 
     fn act(&mut self, invocation: &Invocation) -> Result<StatementFlow> {
-        let is_unseen = self.frame.is_replayed && self.options.quiet;
+        let is_unseen = self.frame.is_replayed && self.options.quiet && self.answers.is_none();
         let (command, action, delivery) = self.invoke(invocation, is_unseen)?;
         let options = delivery.added_to(self.options);
         if let Handler::Acts(_) = command.handler {
@@ -57,7 +58,9 @@ impl Runner<'_> {
                     .map(StatementFlow::Continue)
             }
             Action::Run { path, arguments } => self
-                .run(&path, &arguments, options, &delivery)
+                .marked_run(&path, invocation.span, |runner| {
+                    runner.run(&path, &arguments, options, &delivery)
+                })
                 .map_err(|error| self.called_from(error, invocation)),
             Action::Demo {
                 name,
@@ -123,10 +126,16 @@ impl Runner<'_> {
             is_unseen,
         };
 
-        let delivery = Delivery::of(&call)?;
+        let mut delivery = Delivery::of(&call)?;
+        let may_skip = is_unseen && self.state.recorder.allows_skipping();
+        delivery.out.take_if(|_| may_skip);
         call.is_unseen &= delivery.out.is_none();
         let action = match bound.command.handler {
             _ if call.get(HELP) => Ok(help_on(bound.command).into()),
+            _ if may_skip && skipping::only_asks(bound.command, &call) => {
+                skipping::skip(&mut call);
+                Ok(Report::default().into())
+            }
             Handler::Reports(handler) | Handler::Computes(handler) | Handler::Answers(handler) => {
                 handler(&mut call)
                     .and_then(|report| refuse_outdated(&call, report))

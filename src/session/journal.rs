@@ -58,6 +58,7 @@ impl Journal {
             _ if self.failure.is_some() => return,
             Note::From(caller) if *caller == self.caller => return,
             Note::From(caller) => self.caller = caller.clone(),
+            Note::Run { .. } => self.has_statements = true,
             Note::Input { path, input, .. } if self.inputs.get(path) == Some(input) => return,
             Note::Input { path, input, .. } => self.inputs.insert_mut(path.clone(), input.clone()),
             _ => {}

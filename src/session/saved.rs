@@ -85,6 +85,12 @@ impl Fingerprint {
 /// Something that the statements after it need in order to give the same results again.
 pub enum Note {
     From(Rc<Caller>),
+    /// What comes before the matching `End` stands for this `run` of a file.
+    Run {
+        path: String,
+        statement: String,
+    },
+    End,
     /// The seed that the next `seed random` drew.
     Seed(u64),
     /// What a path gave from its `opening`th opening on. Openings count from 1 at the note.
@@ -117,6 +123,8 @@ impl fmt::Display for Note {
                 });
                 ("from", details)
             }
+            Note::Run { path, statement } => ("run", json!({"path": path, "statement": statement})),
+            Note::End => ("end", json!({})),
             Note::Seed(seed) => ("seed", json!(seed)),
             Note::Input {
                 path,
@@ -175,6 +183,11 @@ impl Note {
                     json: details["json"] == true,
                 }))
             }
+            "run" => Note::Run {
+                path: string(&details["path"])?,
+                statement: string(&details["statement"])?,
+            },
+            "end" => Note::End,
             "seed" => Note::Seed(details.as_u64()?),
             "file" | "pipe" => Note::Input {
                 path: string(&details["path"])?,

@@ -33,7 +33,7 @@ const KEEP: Flag = Flag::new(
     "keep",
     "Start from the session's blocks, and add the fewest",
 );
-const USE: Flag = Flag::new("use", "Make the result the session's blocks");
+pub const USE: Flag = Flag::new("use", "Make the result the session's blocks");
 
 pub static DESIGN: Command = Command {
     name: "design",

@@ -8,4 +8,6 @@ mod words;
 
 use super::framework::Command;
 
+pub use design::USE;
+
 pub static COMMANDS: &[&Command] = &[&spell::SPELL, &words::WORDS, &design::DESIGN];

@@ -33,6 +33,11 @@ impl Recorder {
     pub fn is_replaying(&self) -> bool {
         self.replay.borrow().is_some()
     }
+
+    /// Whether one is, and nothing rests on what its next statement reads or writes.
+    pub fn allows_skipping(&self) -> bool {
+        (self.replay.borrow().as_ref()).is_some_and(Replay::allows_skipping)
+    }
 }
 
 type Fingerprints = Rc<RefCell<BTreeSet<Fingerprint>>>;

@@ -7,6 +7,7 @@
 mod host;
 mod opening;
 mod replay;
+pub mod skipping;
 mod upgrade;
 
 use std::io::Write;
@@ -107,6 +108,25 @@ impl Runner<'_> {
     pub fn is_left_out_of_journal(&self) -> bool {
         let draft = self.state.recorder.draft.borrow();
         (draft.as_ref()).is_some_and(|draft| draft.is_left_out && draft.depth == self.depth)
+    }
+
+    /// Runs the `run` at `span`, and notes around what it ran where that came from, if asked to.
+    pub fn marked_run(
+        &mut self,
+        path: &str,
+        span: Span,
+        run: impl FnOnce(&mut Self) -> Result<StatementFlow>,
+    ) -> Result<StatementFlow> {
+        if !(self.options.marks_runs && self.is_left_out_of_journal()) {
+            return run(self);
+        }
+        self.session.journal.note(Note::Run {
+            path: path.to_owned(),
+            statement: self.frame.written(span).to_owned(),
+        });
+        let flow = run(self)?;
+        self.session.journal.note(Note::End);
+        Ok(flow)
     }
 
     pub fn save(&self, path: &str, existing: Existing) -> Result<Report> {

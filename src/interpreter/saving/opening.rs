@@ -87,6 +87,7 @@ impl Opening<'_, '_> {
             Note::Fingerprint(fingerprint) => self.replay().fingerprints.push(fingerprint),
             Note::Stop(save) => self.replay().saves_to_go = Some(save),
             Note::Detach => self.detach_last_sequence(),
+            Note::Run { .. } | Note::End => self.runner.session.journal.note(note),
             Note::Discard => {
                 self.runner.session.recording = None;
                 self.runner.session.journal.note(note);

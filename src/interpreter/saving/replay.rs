@@ -32,6 +32,13 @@ struct History {
     inputs: BTreeMap<u64, Input>,
 }
 
+impl History {
+    /// Whether each input has been given.
+    fn is_used_up(&self) -> bool {
+        self.inputs.range(self.openings + 1..).next().is_none()
+    }
+}
+
 impl Replay {
     /// Makes a path give this input from its `opening`th opening after now.
     pub fn supply(&mut self, path: &str, opening: u64, input: Input) {
@@ -78,6 +85,16 @@ impl Replay {
             }
         }
         open()
+    }
+
+    /// Whether a statement may go unrun. It may not if it has a note to use, which the journal gets
+    /// only from its use, or if a later one may read back what it writes.
+    pub fn allows_skipping(&self) -> bool {
+        self.kept_bytes == 0
+            && self.seeds.is_empty()
+            && self.fingerprints.is_empty()
+            && self.saves_to_go.is_none_or(|saves| saves == 0)
+            && self.paths.values().all(History::is_used_up)
     }
 
     /// Counts a `save`, and says whether the statement was saved by it.

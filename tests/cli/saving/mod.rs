@@ -140,3 +140,38 @@ fn a_search_keeps_the_seeds_that_its_block_took() {
     let saved = assert_replays(desk, script, &[]);
     assert_eq!(saved.matches("#: seed ").count(), 4, "{saved}");
 }
+
+#[test]
+fn opening_in_silence_skips_what_nothing_holds() {
+    let endless = "
+        odds 6 --as d6 --simulate 1e12 --out odds.json
+        repeat 2 { sweep n in 1..2 { repeat 1e14 { let x = 1 }; calc $n } }
+        deal tgm3 1e15 --tally --out tally.csv; stats
+        let held = odds 6 --as d6";
+    let saved = format!("# A saved tetro session, format 2.\n{endless}");
+    let outcome = Desk::new()
+        .with("s", saved)
+        .script("run s --quiet; echo $held");
+    assert_eq!(outcome.text().trim(), "1/6");
+}
+
+#[test]
+fn opening_in_silence_leaves_the_same_session() {
+    let script = "
+        odds 6 --as d6 --simulate 9; distribution d6 vs 2d4 vs d8 --simulate 9
+        wait d6 == 6 --simulate 9; distribution pick([a, b]) --simulate 9
+        function f() { if decide(x, y) == x { return d6 }; return d4 }
+        maximize distribution f() --simulate 9
+        sweep n in 1..2 { seed random; weights @w.csv; odds a within $n --simulate 9 }
+        weights @w.csv; calc d100; design AB --use; design CD
+        bag 7 --anyway; verify; verify IOT --as bag; stats";
+    let after = "odds 6 --as d6 --simulate 9999; calc d1000; blocks; stats";
+    let desk = Desk::new().with("w.csv", "item,weight\na,1\nb,2\n");
+    let first = desk.script(&format!("{script}; save first; {after}"));
+    let again = desk.script(&format!("run first --quiet; save again; {after}"));
+
+    assert!(first.text().ends_with(again.text()), "{}", again.text());
+    let notes = |name| desk.read(name).matches("\n#: seed ").count();
+    assert_eq!([notes("first"), notes("again")], [2, 2]);
+    assert!(desk.read("again").contains("#| b,2"));
+}

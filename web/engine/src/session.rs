@@ -72,6 +72,7 @@ impl Session {
             quiet: showing == Showing::Nothing,
             confirm: true,
             echo: showing == Showing::Everything,
+            marks_runs: true,
             ..RunOptions::default()
         };
         let mut transcript = Transcript::new(browser);

@@ -5,10 +5,10 @@ use svg::node::element::{Polyline, Title};
 use svg::{Document, Node};
 use unicode_width::UnicodeWidthStr;
 
-use super::diagram;
 use super::shapes::{
     Anchor, INK, PAPER, Point, clipped, label, point_list, rectangle, stroke, turned_label,
 };
+use super::{diagram, tree};
 use crate::base::error::Result;
 use crate::base::text;
 use crate::base::watch::Watch;
@@ -30,7 +30,7 @@ pub fn chart(chart: &Chart, width: f64, watch: &dyn Watch) -> Result<String> {
             running,
         } => draw_bar_chart(canvas, chart, table, series, running.as_ref(), watch)?,
         Plot::Curves(series) | Plot::CurvesOverChance(series) => draw_curves(canvas, chart, series),
-        Plot::Tree(tree) => return Ok(diagram::tree(&chart.title, width, tree)),
+        Plot::Tree(tree) => return Ok(tree::tree(&chart.title, width, tree)),
         Plot::Grid(grid) => return Ok(diagram::grid(&chart.title, width, grid)),
         Plot::Shapes(rows) => return Ok(diagram::shapes(&chart.title, width, rows)),
     };
@@ -383,7 +383,7 @@ impl Canvas {
             ));
         }
 
-        let beside = (MARGIN + 10.0, self.top.midpoint(self.bottom));
+        let beside = (MARGIN + 6.0, self.top.midpoint(self.bottom));
         self.add(turned_label(y_label, beside, Anchor::Middle, -90));
         for (from_end, line) in x_title.iter().rev().enumerate() {
             let y = self.height - LINE_HEIGHT * (from_end as f64 + 0.6);

@@ -1,5 +1,5 @@
-//! Trees, grids and tetrominoes as SVG, each as large as it needs to be. `room` is the width that a
-//! picture has, and it is wider only if it must be.
+//! Grids and tetrominoes as SVG, and what they share with trees. `room` is the width that a picture
+//! has, and it is wider only if it must be.
 
 use svg::node::element::{Group, Text, Title};
 use svg::{Document, Node as _};
@@ -7,26 +7,28 @@ use unicode_width::UnicodeWidthChar;
 
 use super::shapes::{Anchor, INK, PAPER, Point, label, rectangle, short, stroke, turned_label};
 use crate::base::text;
-use crate::output::report::{Branch, Cell, Grid, Leaf, Mark, Node, Tree, squares};
+use crate::output::report::{Cell, Grid, Mark, squares};
 
 const MARGIN: f64 = 28.0;
-const SIDE_MARGIN: f64 = 6.0;
+pub const SIDE_MARGIN: f64 = 6.0;
 /// The width of a page. A picture with less room than this is drawn more tightly.
-const PAGE_WIDTH: f64 = 760.0;
+pub const PAGE_WIDTH: f64 = 760.0;
 const TYPE_SIZE: f64 = 16.0;
 const SMALL_TYPE_SIZE: f64 = 13.0;
 /// About how wide a character is, and how far its middle is above its base, at the usual size.
-const CHARACTER_WIDTH: f64 = 9.8;
+pub const CHARACTER_WIDTH: f64 = 9.8;
 const HALF_HEIGHT: f64 = 5.5;
-const LINE_HEIGHT: f64 = 25.0;
+pub const LINE_HEIGHT: f64 = 25.0;
+/// The space around a name.
+pub const GAP: f64 = 8.0;
 /// The characters of a name that are shown.
 const LONGEST_NAME: usize = 32;
 /// What lies behind an outcome that counts. It is light enough to print in grey.
-const HIGHLIGHT: &str = "#cfe6f7";
+pub const HIGHLIGHT: &str = "#cfe6f7";
 const FAINT: &str = "#8a8a8a";
 
 /// A whole picture: a title, a drawing of some size, and lines of text under it.
-fn picture(
+pub fn picture(
     title: &str,
     room: f64,
     drawing: Group,
@@ -74,12 +76,12 @@ fn picture(
     format!("{document}\n")
 }
 
-fn shown(name: &str) -> String {
+pub fn shown(name: &str) -> String {
     text::abridged(&text::visible(name), LONGEST_NAME)
 }
 
 /// About how wide the widest of some texts is.
-fn widest(texts: impl IntoIterator<Item = impl AsRef<str>>) -> f64 {
+pub fn widest(texts: impl IntoIterator<Item = impl AsRef<str>>) -> f64 {
     let share = |c: char| match c {
         'M' | 'W' | 'm' | 'w' | '%' | '@' | '…' => 1.65,
         'f' | 'i' | 'j' | 'l' | 'r' | 't' | ' ' | '/' | '.' | ',' => 0.65,
@@ -94,171 +96,16 @@ fn widest(texts: impl IntoIterator<Item = impl AsRef<str>>) -> f64 {
 }
 
 /// A label whose middle is at the height of its place.
-fn level_label(words: &str, (x, y): Point, anchor: Anchor) -> Text {
+pub fn level_label(words: &str, (x, y): Point, anchor: Anchor) -> Text {
     label(words, (x, y + HALF_HEIGHT), anchor)
 }
 
 /// A label in the weight and the shade of an outcome.
-fn marked(label: Text, mark: Mark) -> Text {
+pub fn marked(label: Text, mark: Mark) -> Text {
     match mark {
         Mark::Counts => label.set("font-weight", "bold"),
         Mark::Plain | Mark::Given => label,
         Mark::RuledOut => label.set("fill", FAINT),
-    }
-}
-
-/// The height of a leaf's row, and the width of the slanting part of a branch.
-const LEAF_HEIGHT: f64 = 36.0;
-const SLANT: f64 = 56.0;
-const TIGHT_SLANT: f64 = 16.0;
-/// The space around a name, and the room for a leaf's sign.
-const GAP: f64 = 8.0;
-const SIGN_WIDTH: f64 = 34.0;
-/// A wider column of products leaves out their factors.
-const WIDEST_PRODUCT: f64 = 440.0;
-
-pub fn tree(title: &str, room: f64, tree: &Tree) -> String {
-    let is_tight = room < PAGE_WIDTH;
-    let slant = if is_tight { TIGHT_SLANT } else { SLANT };
-    let mut stages = Vec::new();
-    let mut group = Group::new();
-    let mut left = 0.0;
-    for (place, level) in tree.levels().iter().enumerate() {
-        let heading = tree
-            .stages
-            .get(place)
-            .map(|name| shown(name))
-            .unwrap_or_default();
-        let name = left + slant + widest(level.iter().map(|it| &it.chance)) + 2.0 * GAP;
-        let names = widest(level.iter().map(|it| shown(&it.name)));
-        let end = (name + names + 2.0 * GAP).max(left + slant / 2.0 + widest([&heading]));
-        let above = ((left + slant).midpoint(end), 0.0);
-        group.append(level_label(&heading, above, Anchor::Middle).set("font-style", "italic"));
-        stages.push(TreeStage {
-            start: left,
-            name,
-            end,
-        });
-        left = end;
-    }
-
-    let products = widest(tree.leaves().map(Leaf::product));
-    let ending = widest(tree.leaves().map(|leaf| &leaf.chance)) * 1.15 + SIGN_WIDTH;
-    let has_factors = products <= WIDEST_PRODUCT && !(is_tight && left + products + ending > room);
-    let chances = left + 4.0 * GAP + if has_factors { products } else { 0.0 };
-    let mut drawing = TreeDrawing {
-        group,
-        stages,
-        slant,
-        has_factors,
-        chances,
-        width: chances + ending,
-        height: LINE_HEIGHT,
-    };
-    drawing.fork(&tree.branches, 0);
-    picture(
-        title,
-        room,
-        drawing.group,
-        (drawing.width, drawing.height),
-        &tree.sums,
-    )
-}
-
-/// Where across the picture a stage's branches start, have their names, and fork again.
-#[derive(Clone, Copy)]
-struct TreeStage {
-    start: f64,
-    name: f64,
-    end: f64,
-}
-
-struct TreeDrawing {
-    group: Group,
-    stages: Vec<TreeStage>,
-    slant: f64,
-    has_factors: bool,
-    /// Where the leaves' chances start.
-    chances: f64,
-    width: f64,
-    /// That of the leaves drawn so far.
-    height: f64,
-}
-
-impl TreeDrawing {
-    /// Draws some branches and all that follows them, and gives the height at which they meet.
-    ///
-    /// A branch slants and then runs level under its chance, so that no two chances can collide.
-    fn fork(&mut self, branches: &[Branch], stage: usize) -> f64 {
-        let TreeStage { start, name, end } = self.stages[stage];
-        let place = |branch: &Branch| match &branch.node {
-            Node::Fork(onward) => self.fork(onward, stage + 1),
-            Node::Leaf(leaf) => self.leaf(leaf, name),
-        };
-        let heights: Vec<f64> = branches.iter().map(place).collect();
-        let middle = heights[0].midpoint(heights[heights.len() - 1]);
-
-        for (branch, y) in branches.iter().zip(heights) {
-            let weight = if leads_to_a_count(branch) { 2.4 } else { 1.0 };
-            let line = |from, to| {
-                stroke(from, to, INK)
-                    .set("stroke-width", weight)
-                    .set("stroke-linecap", "round")
-            };
-            let bend = (start + self.slant, y);
-            self.group.append(line((start, middle), bend));
-            self.group.append(line(bend, (name, y)));
-            let above = (bend.0.midpoint(name), y - 6.0);
-            self.group
-                .append(label(&branch.chance, above, Anchor::Middle).set("font-size", 15));
-
-            let words = shown(&branch.name);
-            let after = name + widest([&words]) + 2.0 * GAP;
-            let written = level_label(&words, (name + GAP, y), Anchor::Start);
-            match &branch.node {
-                Node::Leaf(leaf) => self.group.append(marked(written, leaf.mark)),
-                Node::Fork(_) => {
-                    self.group.append(written);
-                    self.group.append(line((after, y), (end, y)));
-                }
-            }
-        }
-        middle
-    }
-
-    /// Draws the next leaf's row, which starts at `left`, and gives its height.
-    fn leaf(&mut self, leaf: &Leaf, left: f64) -> f64 {
-        let y = self.height + LEAF_HEIGHT / 2.0;
-        self.height += LEAF_HEIGHT;
-        if leaf.mark == Mark::Counts {
-            let band = rectangle((left + 2.0, y - 14.0), self.width - left, 28.0, HIGHLIGHT);
-            self.group.append(band.set("rx", 5));
-        }
-
-        if self.has_factors {
-            let product = level_label(&leaf.product(), (self.chances - 6.0, y), Anchor::End);
-            let mark = if leaf.mark == Mark::Counts {
-                Mark::Plain
-            } else {
-                leaf.mark
-            };
-            self.group.append(marked(product, mark));
-        }
-        let chance = level_label(&leaf.chance, (self.chances, y), Anchor::Start);
-        self.group.append(marked(chance, leaf.mark));
-        self.group.append(level_label(
-            leaf.mark.sign(),
-            (self.width - GAP, y),
-            Anchor::End,
-        ));
-        y
-    }
-}
-
-fn leads_to_a_count(branch: &Branch) -> bool {
-    match &branch.node {
-        Node::Fork(onward) => onward.iter().any(leads_to_a_count),
-        Node::Leaf(leaf) => leaf.mark == Mark::Counts,
     }
 }
 

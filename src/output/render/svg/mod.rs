@@ -4,6 +4,7 @@ mod chart;
 mod diagram;
 mod shapes;
 mod sheet;
+mod tree;
 
 pub use chart::{SLIDE_WIDTH, chart};
 pub use sheet::{sheet, sheet_summary};
