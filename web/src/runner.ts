@@ -2,7 +2,15 @@
 
 import { announce, download, element, icon, onSingleClick } from "./dom";
 import type { Engine, Listener } from "./engine/engine";
-import type { Assistance, Bytes, Outcome, SavedSession, Script } from "./engine/types";
+import type {
+  Assistance,
+  Bytes,
+  Origin,
+  Outcome,
+  RowsJob,
+  SavedSession,
+  Script,
+} from "./engine/types";
 import type { Files } from "./files";
 import { notify } from "./notices";
 import type { Results } from "./results/results";
@@ -81,17 +89,35 @@ export class Runner {
       }
       unsaved.clear();
     };
+    const filesBefore = new Map(this.files.shelf.all);
+    const origin: Origin = { session, script, files: new Map(), seeds: [] };
+    results.origin = origin;
+
     const listener: Listener = (message) => {
-      if (message.kind === "progress") {
-        results.showProgress(message.progress);
-      } else if (message.kind === "checkpoint") {
-        saveFiles();
-        onCheckpoint?.(message.session);
-      } else {
-        const { output } = message;
-        results.add(output);
-        if (output.kind === "file" && output.bytes && cause !== "reload") {
-          unsaved.set(output.name, output.bytes);
+      switch (message.kind) {
+        case "progress":
+          results.showProgress(message.progress);
+          break;
+        case "checkpoint":
+          saveFiles();
+          onCheckpoint?.(message.session);
+          break;
+        case "seed":
+          origin.seeds.push(message.seed);
+          break;
+        case "read": {
+          const file = filesBefore.get(message.name);
+          if (file) {
+            origin.files.set(message.name, file.bytes);
+          }
+          break;
+        }
+        case "output": {
+          const { output } = message;
+          results.add(output);
+          if (output.kind === "file" && output.bytes && cause !== "reload") {
+            unsaved.set(output.name, output.bytes);
+          }
         }
       }
     };
@@ -114,16 +140,14 @@ export class Runner {
   }
 
   /** Makes a file of a result's rows, in the form that its name asks for, and downloads it. */
-  async downloadRows(rows: string, name: string): Promise<void> {
+  async downloadRows(job: RowsJob): Promise<void> {
     const listener: Listener = (message) => {
       if (message.kind === "output" && message.output.kind === "file") {
-        download(name, message.output.bytes ?? "");
+        download(job.name, message.output.bytes ?? "");
       }
     };
-    const context = { session: "", files: new Map() };
-    const { ending } = await this.inTurn((stop) =>
-      this.engine.run(context, { kind: "rows", rows, name }, listener, stop),
-    );
+    const context = { session: "", files: this.files.forWorker };
+    const { ending } = await this.inTurn((stop) => this.engine.run(context, job, listener, stop));
     if (ending.kind === "failed") {
       const { message, help } = ending.mistake;
       notify(help === null ? `Error: ${message}.` : `Error: ${message}; ${help}.`);

@@ -38,9 +38,8 @@ export function withSeed(script: string, seed: string): string {
 interface Note {
   kind: string;
   path?: string;
-  /** The file in which the statements after a `from` stood. */
-  script?: string;
-  arguments?: string[];
+  /** For a `run`, the statement as it was written. */
+  statement?: string;
 }
 
 function noteOn(line: string): Note | undefined {
@@ -51,27 +50,23 @@ function noteOn(line: string): Note | undefined {
 /** The paths of the files that a session has read or run. */
 export function pathsRead(session: SavedSession): string[] {
   const notes = session.split("\n").map(noteOn);
-  return [...new Set(notes.flatMap((note) => note?.path ?? note?.script ?? []))];
-}
-
-function quoted(word: string): string {
-  return `"${word.replace(/["\\$]/g, "\\$&")}"`;
+  return [...new Set(notes.flatMap((note) => note?.path ?? []))];
 }
 
 /** A session with nothing of its files' contents. It reads and runs them by name. */
 export function withoutFiles(session: SavedSession): string {
   const kept: string[] = [];
-  let isInFile = false;
+  let openRuns = 0;
 
   for (const line of session.split("\n")) {
     const note = noteOn(line);
-    if (note?.kind === "from") {
-      if (note.script !== undefined && !isInFile) {
-        kept.push(["run", ...[note.script, ...(note.arguments ?? [])].map(quoted)].join(" "));
+    if (note?.kind === "end") {
+      openRuns--;
+    } else if (note?.statement !== undefined) {
+      if (openRuns++ === 0) {
+        kept.push(note.statement);
       }
-      isInFile = note.script !== undefined;
-    }
-    if (!isInFile && note?.path === undefined && !line.startsWith("#|")) {
+    } else if (openRuns === 0 && note?.path === undefined && !line.startsWith("#|")) {
       kept.push(line);
     }
   }

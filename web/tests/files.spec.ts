@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { expect, LOOT, test, Tetro } from "./fixtures";
+import { expect, LOOT, test } from "./fixtures";
 import { native } from "./native";
 
 test("a chosen file is read by its name", async ({ tetro }) => {
@@ -87,30 +87,23 @@ test("a double click removes one file, which can be brought back", async ({ tetr
 });
 
 test("a file that does not fit is refused by name, and the next is kept", async ({
-  playwright,
-  launchOptions,
-  address,
-}, info) => {
-  // It needs a profile on disk. In private mode, Chromium goes on counting what it has refused.
-  const profile = await playwright.chromium.launchPersistentContext(
-    info.outputPath("profile"),
-    launchOptions,
-  );
-  const page = await profile.newPage();
-  const browser = await profile.newCDPSession(page);
-  const { origin } = new URL(address);
+  tetro,
+  page,
+  context,
+}) => {
+  const browser = await context.newCDPSession(page);
+  const { origin } = new URL(tetro.address);
   await browser.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 500_000 });
-  const tetro = new Tetro(page, address);
-  await tetro.open();
 
   expect(await tetro.chooseFile("big.bin", randomBytes(2_000_000))).toContain(
     "big.bin was not added",
   );
   await tetro.chooseFile("loot.csv", LOOT);
+  await tetro.run("let kept = 1");
   await tetro.reload();
+  await expect(await tetro.run("echo $kept")).toHaveText("1");
   await tetro.button("Files").click();
   await expect(page.locator(".file-list code")).toHaveText(["loot.csv"]);
-  await profile.close();
 });
 
 test("each result's button gives the file that it wrote", async ({ tetro }) => {

@@ -84,9 +84,15 @@ test("a session whose large file is gone keeps its start, and hands over its tex
   await expect(await tetro.run("run earlier-work.tetro; odds gem")).toContainText("1/4");
 });
 
-test("restoring does not repeat a tally, and completion knows the names", async ({ tetro }) => {
-  const saved =
-    "# A saved tetro session, format 2.\nseed 1\ndeal tgm3 1e15 --tally\nlet misses = 3\n";
+test("restoring repeats no tally or question, and completion knows the names", async ({
+  tetro,
+}) => {
+  const saved = [
+    "# A saved tetro session, format 2.",
+    "deal tgm3 1e15 --tally; audit",
+    "odds 6 --as d6 --simulate 1e12 --out odds.csv",
+    "let misses = 3",
+  ].join("\n");
   await tetro.chooseFile("long.tetro", saved);
   await tetro.run("run long.tetro --quiet");
   await tetro.reload();
@@ -95,6 +101,35 @@ test("restoring does not repeat a tally, and completion knows the names", async 
   await tetro.prompt.press("Tab");
   await expect(tetro.prompt).toHaveText("echo $misses");
   await expect(await tetro.run("echo $misses")).toHaveText("3");
+});
+
+test("a restored session simulates as if it had not been left", async ({ tetro }) => {
+  const simulation = "odds 6 --as d6 --simulate 9999";
+  await tetro.run(`seed 1; ${simulation}`);
+  await tetro.reload();
+
+  const expected = native(`seed 1; ${simulation} --quiet; ${simulation} --json`);
+  await expect(await tetro.run(`${simulation} --json`)).toHaveText(expected);
+});
+
+test("after a reload, a table downloads as it was, whatever became of its file", async ({
+  tetro,
+}) => {
+  const download = (name: string) => tetro.downloaded(() => tetro.button(name).click());
+  const files = async () => [
+    await download("CSV: download pick.csv"),
+    await download("Workbook: download weights.xlsx"),
+  ];
+  await tetro.chooseFile("loot.csv", LOOT);
+  await tetro.start(`seed random; weights @loot.csv; pick 20000; ${ENDLESS}`);
+  await expect(tetro.last.locator(".sequence")).toBeVisible();
+  await tetro.prompt.press("Escape");
+  const before = await files();
+  await tetro.removeFile("loot.csv");
+  await tetro.reload();
+
+  expect(await files()).toEqual(before);
+  expect(before[0]?.bytes.length).toBeGreaterThan(2 ** 16);
 });
 
 test("a reload during a run keeps the finished statements and their files", async ({ tetro }) => {
@@ -153,7 +188,7 @@ const FIRST_RELEASE = JSON.parse(
   readFileSync(join(import.meta.dirname, "data/first-release.json"), "utf8"),
 ) as { link: string; records: { key: string[]; value?: unknown; files?: [string, string][] }[] };
 
-async function storeAsFirstRelease(tetro: Tetro): Promise<void> {
+async function storeAsFirstRelease(tetro: Tetro, stored = FIRST_RELEASE.records): Promise<void> {
   await tetro.page.evaluate(
     (records) =>
       new Promise((resolve) => {
@@ -168,7 +203,7 @@ async function storeAsFirstRelease(tetro: Tetro): Promise<void> {
           store.transaction.oncomplete = () => resolve(undefined);
         };
       }),
-    FIRST_RELEASE.records,
+    stored,
   );
   await tetro.reload();
   await tetro.settle();
@@ -204,4 +239,11 @@ test("so do its lessons, and its links with the work on them", async ({ tetro, p
 
   await tetro.follow(tetro.address + FIRST_RELEASE.link);
   await expect(await tetro.run("echo $s $kept")).toHaveText("2+3 3+4");
+});
+
+test("a word of the first release that starts with a long dash stays a word", async ({ tetro }) => {
+  const session = { seed: "1", statements: "pool —yes no\n" };
+  await storeAsFirstRelease(tetro, [{ key: ["own", "transcript"], value: { session, runs: [] } }]);
+
+  await expect((await tetro.run("pool")).getByRole("rowheader")).toHaveText(["—yes", "no"]);
 });

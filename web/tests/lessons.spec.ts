@@ -39,6 +39,7 @@ async function enter(tetro: Tetro, line: string): Promise<Locator> {
   await code.fill(line);
   await code.press("Enter");
   await expect(tetro.entries.last().getByRole("heading")).toHaveText(line);
+  await expect(code).not.toContainText(line);
   await tetro.settle();
   return tetro.last;
 }
@@ -50,9 +51,29 @@ test("the list has every lesson", async ({ tetro, page }) => {
   await expect(page.locator(".contents").getByRole("link")).toHaveCount(LESSONS.length);
 });
 
+/** What the prose of some lessons speaks of, and so what their steps must show. */
+const CLAIMS: Record<string, [prose: string, shown: RegExp][]> = {
+  blocks: [["a set of your own", /Sheet to print/]],
+  "check-my-game": [["add the log under Files", /Every bag is whole/]],
+  droughts: [
+    ["NES Tetris only rolls again", /mean 6\.2/],
+    ["The Grand Master rolls", /mean 6/],
+    ["makes a promise", /mean 6/],
+  ],
+  experiment: [["Fifty is the likeliest", /507\.959%/]],
+  shuffle: [
+    ["favours B", /^chance 37\.04%/],
+    ["itself or an earlier one", /^chance 33\.33%/],
+    ["An audit of many", /^no.*one from 0 to i/],
+  ],
+};
+
 for (const name of LESSONS) {
-  test(`${name} plays to its end, and its things to try work`, async ({ tetro, page }) => {
+  test(`${name} shows what it claims, and its things to try work`, async ({ tetro, page }) => {
     await playThrough(tetro, name);
+    for (const [prose, shown] of CLAIMS[name] ?? []) {
+      await expect(page.locator(".step", { hasText: prose }).locator(".results")).toHaveText(shown);
+    }
 
     await expect(tetro.button("Run your own lines")).toBeVisible();
     for (const sample of await page.locator("button.sample").all()) {
@@ -97,6 +118,7 @@ test("a changed step runs again with those after it, and survives a reload", asy
   await expect(dealt).toHaveText(native("seed 7; bag 14"));
 
   await tetro.button("Undo your changes to step 1").click();
+  await expect(tetro.page.locator(".out-of-date:visible")).toHaveCount(2);
   await runStep(tetro, 1);
   await expect(dealt).toHaveText(native("seed 42; bag 14"));
 });
@@ -157,6 +179,21 @@ test("the learner's own lines are kept, and are shared", async ({ tetro, page })
   await tetro.button("Begin again").click();
   await runStep(tetro, 1);
   await expect(resultsOf(tetro, 1).locator(".report")).toBeInViewport();
+});
+
+test("a lesson that is reloaded writes no file", async ({ tetro, page }) => {
+  const downloads: string[] = [];
+  page.on("download", (download) => downloads.push(download.suggestedFilename()));
+  await tetro.open("#lesson=tour");
+  await codeOf(tetro, 1).fill("echo mine --out mine.txt");
+  await tetro.downloaded(() => runStep(tetro, 1));
+  await tetro.removeFile("mine.txt");
+  await tetro.reload();
+  await expect(tetro.button("Run step 2")).toBeVisible();
+  await tetro.button("Files").click();
+
+  await expect(page.getByRole("dialog").getByRole("listitem")).toHaveCount(0);
+  expect(downloads).toEqual(["mine.txt"]);
 });
 
 test("a lesson keeps its place, and the list shows it", async ({ tetro, page }) => {

@@ -19,7 +19,10 @@ test("a script runs in a new session, and its link deals what its author saw", a
   await expect(pieces).toHaveText(/^[IOTSZJL]{21}$/);
   const dealt = await pieces.innerText();
   await expect((await tetro.run("bag 2")).locator(".sequence")).toHaveText(/^(CD|DC)$/);
+  await tetro.showView("Prompt");
+  expect((await tetro.sharedLink()).match(/bag%2021/g)).toHaveLength(1);
 
+  await tetro.showView("Script");
   await tetro.follow(await tetro.sharedLink());
   await expect(pieces).toHaveText(dealt);
 });
@@ -41,11 +44,38 @@ test("a session's link has its files' contents only if the author agrees", async
   await tetro.run("weights @marks.csv; run mine.tetro; echo done");
   await tetro.button("Share").click();
 
-  await expect(link).toHaveValue(/marks\.csv.*run%20%22mine\.tetro.*done/);
+  await expect(link).toHaveValue(/marks\.csv.*run%20mine\.tetro.*done/);
   await expect(link).not.toHaveValue(/secret|hidden/);
   await page.getByRole("checkbox", { name: "marks.csv, mine.tetro" }).check();
   await tetro.follow(await link.inputValue());
   await expect(await tetro.run("let p = odds secret; echo $p $hidden")).toHaveText("1 7");
+});
+
+test("Share names the files that other files ran, and leaves them all out", async ({
+  tetro,
+  page,
+}) => {
+  await tetro.chooseFile("outer.tetro", "seed 5; run saved.tetro");
+  await tetro.chooseFile("saved.tetro", "# A saved tetro session, format 2.\nlet hidden = 7\n");
+  await tetro.run("run outer.tetro; run outer.tetro");
+  await tetro.reload();
+  await tetro.run("echo done");
+  await tetro.button("Share").click();
+
+  await expect(page.locator(".preview")).toHaveText(
+    /format 2\.\s+seed \d+\s+run outer\.tetro\s+run outer\.tetro\s+(#: from \{\}\s+)?echo done\s*$/,
+  );
+  await page.getByRole("checkbox", { name: "outer.tetro, saved.tetro" }).check();
+  await expect(page.locator(".preview")).toContainText("let hidden = 7");
+});
+
+test("a loop over a file's lines is shared without them", async ({ tetro, page }) => {
+  await tetro.chooseFile("names.txt", "Ada\nBo\n");
+  await expect(await tetro.run("for name in @names.txt { echo $name }")).toContainText("Ada");
+  await tetro.button("Share").click();
+
+  await expect(page.getByRole("checkbox", { name: "names.txt" })).not.toBeChecked();
+  await expect(page.getByRole("textbox", { name: "Link" })).not.toHaveValue(/Ada/);
 });
 
 test("a link keeps its own work, says that it was changed, and offers the original", async ({

@@ -3,6 +3,7 @@ import { ENDLESS, expect, test } from "./fixtures";
 test("every example runs at a click", async ({ tetro, page }) => {
   const examples = await page.getByRole("list", { name: "Examples" }).getByRole("button").all();
   expect(examples).toHaveLength(8);
+  await expect(page.locator(".welcome .code")).toContainText([/^weights /, /^design /]);
 
   for (const example of examples) {
     await example.click();
@@ -123,8 +124,8 @@ test("a double click on Run is one run, and the prompt keeps the focus", async (
   await expect(tetro.prompt).toBeFocused();
 });
 
-test("help shows code as code", async ({ tetro }) => {
-  const results = await tetro.run("help bag");
+test("help and notes show code as code", async ({ tetro }) => {
+  const results = await tetro.run("help bag; randomizer");
 
   await expect(results.locator("code").first()).toBeVisible();
   await expect(results).not.toContainText("`");
@@ -133,4 +134,16 @@ test("help shows code as code", async ({ tetro }) => {
 test("a phone's dash is two hyphens, and plain English gets an example", async ({ tetro }) => {
   await expect(await tetro.run("odds 6 —as d6")).toContainText("1/6");
   await expect(await tetro.run("what are the odds of a six?")).toContainText("odds 6 --as d6");
+});
+
+test("a slip gets a button with the line that was meant", async ({ tetro }) => {
+  for (const [typed, meant] of [
+    ["wait 6 -as d6", "wait 6 --as d6"],
+    ["bag50", "bag 50"],
+    ["odds (I within 3", "odds (I) within 3"],
+    ["tetro> bag 7", "bag 7"],
+  ] as const) {
+    await (await tetro.run(typed)).locator(".mend").first().click();
+    await expect(tetro.prompt).toHaveText(meant);
+  }
 });

@@ -102,6 +102,9 @@ test("the answer comes first, and one chance has no chart", async ({ tetro }) =>
     "10.5",
   ]);
   await expect(results.locator(".report").first().locator(".chart")).toHaveCount(0);
+  await expect((await tetro.run("odds 2d6 == 12")).getByRole("button")).not.toContainText([
+    "Chart",
+  ]);
 });
 
 test("a table has its chart's bins, and none starts below the least value", async ({ tetro }) => {
@@ -130,6 +133,15 @@ test("a large table downloads as CSV and as a workbook, made at the click", asyn
   await expect(await tetro.run("reset; weights @weights.xlsx; odds café")).toContainText(
     "1/4 = 25%",
   );
+});
+
+test("a chart stands beside its own table, and not a strategy's", async ({ tetro }) => {
+  const results = await tetro.run(
+    "maximize distribution if(decide(keep, again) == keep, x, d6) where x = d6",
+  );
+
+  await expect(results.getByRole("table")).toHaveCount(2);
+  await expect(results.locator(".figure:has(.chart) table")).toContainText("at most");
 });
 
 test("printing gives every result, and no controls", async ({ tetro, page }) => {
@@ -191,6 +203,44 @@ test.describe("on a phone, with the largest text", () => {
       all.map((bar) => bar.getBoundingClientRect().width),
     );
     expect(three / one).toBeCloseTo(3, 1);
+  });
+
+  test("a deep tree is drawn to fit, with all of its leaves", async ({ tetro }) => {
+    const results = await tetro.run(
+      "odds 6 within 3 --as d6 --tree; weights Sword_of_a_thousand_truths=1 gold=3 --quiet; " +
+        "odds first != second --tree --title 'A title that is far too long for one line of a phone'",
+    );
+    const charts = results.locator(".chart");
+
+    await expect(charts.first().locator("text", { hasText: /^\d+\/216$/ })).toHaveCount(8);
+    await expect(charts.locator("svg")).toHaveCount(2);
+    expect(await badLabels(charts)).toEqual([]);
+  });
+
+  test("a table that must scroll has a shadow where there is more", async ({ tetro }) => {
+    const box = (await tetro.run("compare 7-bag nes")).locator(".table");
+    const edgeWith = async (background: string) => {
+      await box.evaluate((it, value) => (it.style.background = value), background);
+      await box.scrollIntoViewIfNeeded();
+      const { x = 0, y = 0, width = 0, height = 0 } = (await box.boundingBox()) ?? {};
+      const clip = { x: x + width - 4, y: y + height / 2, width: 3, height: 10 };
+      return tetro.page.screenshot({ clip });
+    };
+    const hasShadow = async () => !(await edgeWith("")).equals(await edgeWith("none"));
+
+    expect(await hasShadow()).toBe(true);
+    await box.evaluate((it) => (it.scrollLeft = it.scrollWidth));
+    expect(await hasShadow()).toBe(false);
+  });
+
+  test("an option is never broken across lines", async ({ tetro, page }) => {
+    const lines = Array.from({ length: 8 }, (_, more) => `odds ${"1".repeat(8 + more)} --as d6`);
+    await tetro.run(lines.join("; "));
+    await tetro.prompt.fill(lines.join("; "));
+
+    const options = page.locator(":is(.typed, .prompt) .option");
+    const pieces = await options.evaluateAll((all) => all.map((it) => it.getClientRects().length));
+    expect(pieces).toEqual(Array<number>(16).fill(1));
   });
 
   test("a script's last answer is in view", async ({ tetro }) => {

@@ -33,6 +33,18 @@ test("Escape stops too, and a line entered meanwhile waits its turn", async ({ t
   await expect(tetro.last).toHaveText("12");
 });
 
+test("Escape stops a loop that shows a great deal, and earlier results stay", async ({ tetro }) => {
+  await tetro.run("let i = 0; echo early");
+  await tetro.start("for i in 1..1000000 { bag 50 }");
+  await expect(tetro.last.locator(".sequence").first()).toBeAttached();
+  await tetro.prompt.press("Escape");
+
+  // A worker that had to be ended would give an error in place of this.
+  await expect(tetro.last.locator(".callout").last()).toContainText("Stopped.");
+  await expect(tetro.entries.first().locator(".results")).toHaveText("early");
+  await expect(await tetro.run("echo $i")).toHaveText("0");
+});
+
 test("a worker that cannot hear Stop is ended, and the session is replayed", async ({ tetro }) => {
   await tetro.run("seed 42; bag 3");
   await tetro.page.evaluate(() => {

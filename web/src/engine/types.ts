@@ -52,8 +52,13 @@ export interface Report {
   sheet: string | null;
   /** Its rows, if they are few enough to keep. */
   csv: string | null;
-  /** The name under which the worker has its rows, for as long as that lasts. */
-  rows: string | null;
+  /** Which of its run's tables it has, if any. */
+  rows: RowsId | null;
+}
+
+export interface RowsId {
+  run: string;
+  place: number;
 }
 
 /** One thing that a run shows. */
@@ -143,8 +148,28 @@ export interface Script {
   echo: boolean;
 }
 
-/** Work that can be stopped: running a script, or writing a result's rows to a file. */
-export type Job = { kind: "script"; script: Script } | { kind: "rows"; rows: string; name: string };
+/** All that a run rested on, from which its results can be made again. */
+export interface Origin {
+  session: SavedSession;
+  script: Script;
+  /** The files that it read, as they were then. */
+  files: Map<string, Bytes>;
+  /** The random seeds that it drew. */
+  seeds: bigint[];
+}
+
+/** A file to make of a report's rows. */
+export interface RowsJob {
+  kind: "rows";
+  id: RowsId;
+  /** What the report showed. */
+  parts: Part[];
+  name: string;
+  origin: Origin | undefined;
+}
+
+/** Work that can be stopped. */
+export type Job = { kind: "script"; script: Script } | RowsJob;
 
 export interface Outcome {
   ending: Ending;
@@ -172,4 +197,6 @@ export type Message =
   | { kind: "answer"; answer: Outcome | Assistance }
   | { kind: "output"; output: Output }
   | { kind: "progress"; progress: Progress }
-  | { kind: "checkpoint"; session: SavedSession };
+  | { kind: "checkpoint"; session: SavedSession }
+  | { kind: "read"; name: string }
+  | { kind: "seed"; seed: bigint };

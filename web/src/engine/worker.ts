@@ -9,8 +9,9 @@ import { Cache } from "./cache";
 import { Folder } from "./folder";
 import { isRevoked } from "./lease";
 import { failure, randomSeed } from "./types";
-import type { Assistance, Browser, Completions, Context, Ending, Hint, Job } from "./types";
-import type { Message, Mistake, Outcome, Output, Request, SavedSession, Script } from "./types";
+import type { Assistance, Browser, Completions, Context, Ending, Hint, Message } from "./types";
+import type { Mistake, Origin, Outcome, Output, Report, Request, RowsId } from "./types";
+import type { Job, RowsJob, SavedSession, Script } from "./types";
 
 /** Milliseconds between reports of progress, each with a look at the lease. */
 const PULSE = 100;
@@ -22,6 +23,14 @@ const sessions = new Cache<Session>(24);
 const beginnings = new Cache<Session>(4);
 /** The rows of the latest results, from which a file is made when it is asked for. */
 const tables = new Cache<Rows>(2000);
+
+function keyOf({ run, place }: RowsId): string {
+  return `${run} ${place}`;
+}
+
+function showingOf(script: Script): Showing {
+  return script.echo ? Showing.Everything : Showing.Results;
+}
 
 function send(message: Message): void {
   postMessage(message);
@@ -50,14 +59,29 @@ function silentBrowser(context: Context, mayGoOn: Browser["mayGoOn"]): Browser {
 /** A browser that passes everything on to the page. */
 function shownBrowser(context: Context, mayGoOn: Browser["mayGoOn"]): Browser {
   const silent = silentBrowser(context, mayGoOn);
+  const run = String(randomSeed());
+  let place = 0;
   return {
     ...silent,
     show(json, rows) {
       const output = JSON.parse(json) as Output;
       if (output.kind === "report") {
-        output.rows = rows ? tables.add(String(randomSeed()), rows) : null;
+        output.rows = null;
+        if (rows) {
+          output.rows = { run, place: place++ };
+          tables.add(keyOf(output.rows), rows);
+        }
       }
       show(output);
+    },
+    randomSeed() {
+      const seed = randomSeed();
+      send({ kind: "seed", seed });
+      return seed;
+    },
+    read(name) {
+      send({ kind: "read", name: name.normalize() });
+      return silent.read(name);
     },
     write(name, borrowed) {
       // The engine lends a view of its own memory.
@@ -144,8 +168,7 @@ function runIn(session: Session, context: Context, script: Script, lease: string
 
   const mayGoOn = watch(lease, "running", sendCheckpoint);
   const browser = { ...shownBrowser(context, mayGoOn), completed: setUnsent };
-  const showing = script.echo ? Showing.Everything : Showing.Results;
-  const ending = session.run(script.name, script.text, showing, browser);
+  const ending = session.run(script.name, script.text, showingOf(script), browser);
   setUnsent();
   return JSON.parse(ending) as Ending;
 }
@@ -175,21 +198,61 @@ function run(context: Context, script: Script, lease: string): Outcome {
   return { ending, session: sessions.add(saved, session) };
 }
 
-function work(context: Context, job: Job, lease: string): Outcome {
-  if (job.kind === "script") {
-    return run(context, job.script, lease);
+/** Runs a script again, unseen, as far as one of its reports, and keeps that report's rows. */
+function remakeRows(context: Context, { id, parts }: RowsJob, origin: Origin, lease: string): void {
+  const [session, restoring] = revive(origin.session, () =>
+    silentBrowser(context, watch(lease, "restoring")),
+  );
+  if (restoring.kind !== "done") {
+    session.free();
+    return;
   }
 
-  const ending = tables
-    .get(job.rows)
-    ?.write(job.name, shownBrowser(context, watch(lease, "running")));
-  return {
-    session: context.session,
-    ending:
-      ending === undefined
-        ? failure("this result is from an earlier visit", `run it again to get \`${job.name}\``)
-        : (JSON.parse(ending) as Ending),
+  const { script, files, seeds } = origin;
+  const asThen = [...files].map(
+    ([name, bytes]) => [name, { blob: new Blob([bytes]), isAdded: false }] as const,
+  );
+  const mayGoOn = watch(lease, "running");
+  let place = 0;
+  const browser: Browser = {
+    ...silentBrowser({ session: origin.session, files: new Map(asThen) }, mayGoOn),
+    mayGoOn: (done, total) => place <= id.place && mayGoOn(done, total),
+    randomSeed: () => seeds.shift() ?? randomSeed(),
+    show(json, rows) {
+      // A later release of the page may give other results.
+      const isSame = () =>
+        JSON.stringify((JSON.parse(json) as Report).parts) === JSON.stringify(parts);
+      if (rows && place++ === id.place && isSame()) {
+        tables.add(keyOf(id), rows);
+      } else {
+        rows?.free();
+      }
+    },
   };
+  session.run(script.name, script.text, showingOf(script), browser);
+  session.free();
+}
+
+function writeRows(context: Context, job: RowsJob, lease: string): Ending {
+  const { id, name, origin } = job;
+  if (origin && !tables.get(keyOf(id))) {
+    remakeRows(context, job, origin, lease);
+  }
+  if (isRevoked(lease)) {
+    return { kind: "stopped" };
+  }
+
+  const browser = shownBrowser({ ...context, files: new Map() }, watch(lease, "running"));
+  const ending = tables.get(keyOf(id))?.write(name, browser);
+  return ending === undefined
+    ? failure("this result's table is no longer kept", `run it again to get \`${name}\``)
+    : (JSON.parse(ending) as Ending);
+}
+
+function work(context: Context, job: Job, lease: string): Outcome {
+  return job.kind === "script"
+    ? run(context, job.script, lease)
+    : { ending: writeRows(context, job, lease), session: context.session };
 }
 
 /** The session for the caller to free, or as much of it as can be had quickly. */

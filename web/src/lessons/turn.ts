@@ -44,7 +44,7 @@ export class TurnView {
       runsOnEnter: true,
       onRun: submit,
       onChange: () => undefined,
-      extensions: placeholder("Your turn: type a command"),
+      extensions: placeholder("Your turn to type"),
     });
 
     const run = setup.runner.button("your own lines", submit, () => this.#editor.focus());

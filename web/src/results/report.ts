@@ -1,11 +1,13 @@
 // A command's result: its answer, its text and tables, its chart, and their downloads.
 
 import { button, download, element, reveal } from "../dom";
-import type { AnswerPart, Part, Report, SequencePart, Styled } from "../engine/types";
-import type { Runner } from "../runner";
+import type { AnswerPart, Part, Report, RowsId, SequencePart, Styled } from "../engine/types";
 import { chart, sheetPreview } from "./chart";
 import { table } from "./table";
 import { allStyled, plainText, remainder, styled, withQuotedCode } from "./text";
+
+/** Makes a file of this name from a report's rows, and downloads it. */
+type RowsDownloader = (id: RowsId, name: string) => void;
 
 /** The commands whose every line is the library's own, and none a user's. */
 const GUIDES = ["help", "demo"];
@@ -39,7 +41,7 @@ function answer({ label, readings }: AnswerPart): HTMLElement {
   const others = readings
     .slice(1)
     .filter((reading) => !/\d{10}/.test(reading))
-    .map((reading) => ` = ${reading}`);
+    .flatMap((reading) => [" ", element("span", { class: "reading" }, `= ${reading}`)]);
   return element(
     "p",
     { class: "answer" },
@@ -119,7 +121,7 @@ function downloadButton(text: string, name: string, onClick: (name: string) => v
   return button({ icon: "download", text, label, class: "small" }, () => onClick(name));
 }
 
-function actions(shown: Report, figure: HTMLElement, runner: Runner): HTMLElement[] {
+function actions(shown: Report, figure: HTMLElement, downloadRows: RowsDownloader): HTMLElement[] {
   const { command, charts, sheet, csv, rows } = shown;
   const ready = (content: string) => (name: string) => download(name, content);
   const buttons: HTMLElement[] = [];
@@ -134,7 +136,7 @@ function actions(shown: Report, figure: HTMLElement, runner: Runner): HTMLElemen
     buttons.push(downloadButton("Sheet to print", `${command}.svg`, ready(sheet)));
   }
 
-  const made = rows === null ? undefined : (name: string) => void runner.downloadRows(rows, name);
+  const made = rows === null ? undefined : (name: string) => downloadRows(rows, name);
   const onCsv = csv === null ? made : ready(csv);
   if (onCsv) {
     buttons.push(downloadButton("CSV", `${command}.csv`, onCsv));
@@ -145,7 +147,7 @@ function actions(shown: Report, figure: HTMLElement, runner: Runner): HTMLElemen
   return buttons;
 }
 
-export function report(shown: Report, runner: Runner): HTMLElement {
+export function report(shown: Report, downloadRows: RowsDownloader): HTMLElement {
   const { command, parts } = shown;
   const body = element(
     "div",
@@ -153,11 +155,13 @@ export function report(shown: Report, runner: Runner): HTMLElement {
     ...parts.map((each) => part(each, command)),
   );
 
-  // The chart stands beside the last table, or else at the end.
-  const tables = body.querySelectorAll<HTMLElement>(".figure");
-  const figure = [...tables].at(-1) ?? body.appendChild(element("div", { class: "figure" }));
+  // The chart stands beside the table with bars, or else beside the first, or else at the end.
+  const figure =
+    body.querySelector<HTMLElement>(".figure:has(.bar-cell)") ??
+    body.querySelector<HTMLElement>(".figure") ??
+    body.appendChild(element("div", { class: "figure" }));
 
-  const buttons = actions(shown, figure, runner);
+  const buttons = actions(shown, figure, downloadRows);
   return element(
     "div",
     { class: "report" },

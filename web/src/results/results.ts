@@ -1,7 +1,7 @@
 // All that one run shows.
 
 import { button, download, element, reveal, scroller } from "../dom";
-import type { Bytes, Ending, Output, Progress } from "../engine/types";
+import type { Bytes, Ending, Origin, Output, Progress } from "../engine/types";
 import type { Runner } from "../runner";
 import { mistake, type Mender } from "./mistake";
 import { report, summary } from "./report";
@@ -13,6 +13,8 @@ const SPOKEN_LENGTH = 500;
 export class Results {
   readonly element = element("div", { class: "results" });
   readonly outputs: Output[] = [];
+  /** What the results can be made again from, if that has been kept. */
+  origin: Origin | undefined;
 
   readonly #meter = element("progress", { "aria-label": "Progress" });
   readonly #phase = element("span");
@@ -88,7 +90,10 @@ export class Results {
   #render(output: Output): HTMLElement {
     switch (output.kind) {
       case "report":
-        return report(output, this.runner);
+        return report(output, (id, name) => {
+          const { origin } = this;
+          void this.runner.downloadRows({ kind: "rows", id, parts: output.parts, name, origin });
+        });
       case "echo":
         return output.code === "" || output.code.startsWith("#")
           ? element("p", { class: "comment" }, output.code.replace(/^# ?/, ""))

@@ -1,7 +1,7 @@
 // Tables.
 
 import { element, scroller } from "../dom";
-import type { TablePart } from "../engine/types";
+import type { Styled, TablePart } from "../engine/types";
 import { remainder, styled } from "./text";
 
 type Column = TablePart["columns"][number];
@@ -26,12 +26,19 @@ function bar(share: number): HTMLTableCellElement {
   return element("td", { class: "bar-cell", "aria-hidden": "true" }, filled);
 }
 
+/** A fraction wraps only after its stroke, and a row of little bars does not wrap. */
+function content({ text, style }: Styled): HTMLElement {
+  const halves = text.split(/(?<=\d\/)(?=\d)/).map((half) => styled({ text: half, style }));
+  const spaced = halves.flatMap((half, place) => [place > 0 && element("wbr"), half]);
+  return element("span", { class: /^[▁-█ ]+$/.test(text) ? "cell shape" : "cell" }, ...spaced);
+}
+
 function row({ columns, bars }: TablePart, index: number): HTMLTableRowElement {
   const cells = columns.map((column, place) => {
     const cell = column.cells[index];
     const made = place === 0 ? element("th", { scope: "row" }) : element("td");
     made.className = classOf(column, place);
-    made.append(element("span", { class: "cell" }, cell && styled(cell)));
+    made.append(cell ? content(cell) : "");
     return made;
   });
   const share = bars[index];

@@ -3,13 +3,15 @@
 // Only the tab that has claimed a desk writes to it. A tab that finds the desk taken works on a
 // copy, which is stored at its first change.
 
-import type { Ending, Output, SavedSession, Script } from "../engine/types";
+import type { Ending, Origin, Output, SavedSession, Script } from "../engine/types";
 import { claim, isClaimed, lastDesk, setLastDesk } from "./claims";
 import { keep, newId, readUnder, type Change, type Key } from "./database";
 
 /** The runs whose results are kept, and the characters and bytes that all but the last may take. */
 const MOST_RUNS = 100;
 const MOST_SIZE = 8_000_000;
+/** What the origins of runs may take, apart from that. */
+const MOST_ORIGINS_SIZE = 16_000_000;
 
 export interface ScriptText {
   /** The name that it is saved by. */
@@ -33,6 +35,7 @@ export interface PastRun {
   script: Script;
   outputs: Output[];
   ending: Ending;
+  origin?: Origin;
 }
 
 /** What the list of desks says of one. */
@@ -66,6 +69,10 @@ function sizeOf(run: PastRun): number {
     sizes.get(run) ?? run.outputs.reduce((sum, it) => sum + outputSize(it), run.script.text.length);
   sizes.set(run, size);
   return size;
+}
+
+function sizeOfOrigin({ session, files }: Origin): number {
+  return [...files.values()].reduce((sum, bytes) => sum + bytes.length, session.length);
 }
 
 export class Desk {
@@ -140,7 +147,7 @@ export class Desk {
 
     // The session is written apart, so that it is kept even if a large result is not.
     this.update({ session });
-    this.#writeRuns([id, ...dropped.map(([old]) => old)]);
+    this.#writeRuns([...new Set([id, ...dropped.map(([old]) => old), ...this.#dropOrigins()])]);
   }
 
   startOver(session: SavedSession): void {
@@ -168,6 +175,22 @@ export class Desk {
       changes.push(...records.map(([rest]): Change => [[...path, ...rest]]));
     }
     keep(changes);
+  }
+
+  /** Keeps the latest origins that there is room for, and gives the runs that lost theirs. */
+  #dropOrigins(): string[] {
+    const changed: string[] = [];
+    let room = MOST_ORIGINS_SIZE;
+    for (const [id, run] of [...this.pastRuns].reverse()) {
+      const size = run.origin ? sizeOfOrigin(run.origin) : 0;
+      if (size <= room) {
+        room -= size;
+      } else {
+        delete run.origin;
+        changed.push(id);
+      }
+    }
+    return changed;
   }
 
   #writeRuns(ids: string[]): void {

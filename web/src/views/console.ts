@@ -45,7 +45,7 @@ export class Console {
       runsOnEnter: true,
       onRun: () => this.#submit(),
       onChange: (draft) => work.desk.update({ draft }),
-      extensions: [this.#history.keys, placeholder("Type a command, or help")],
+      extensions: [this.#history.keys, placeholder("A command, or help")],
     });
 
     const tryExample = (code: string) => {
@@ -62,8 +62,9 @@ export class Console {
     const transcript = scroller("transcript", "Results", content);
     this.element = element("div", { class: "console" }, transcript, this.#promptBar());
 
-    for (const [id, { script, outputs, ending }] of work.desk.runs) {
+    for (const [id, { script, outputs, ending, origin }] of work.desk.runs) {
       const [made, results] = this.#addEntry(script);
+      results.origin = origin;
       for (const output of outputs) {
         results.add(output);
       }
@@ -98,7 +99,8 @@ export class Console {
     const id = newId();
     const record = (session: SavedSession, ending: Ending) => {
       this.#recorded.set(id, made);
-      this.#desk.record(id, { script, outputs: results.outputs, ending }, session);
+      const { outputs, origin } = results;
+      this.#desk.record(id, { script, outputs, ending, origin }, session);
       this.#removeForgotten();
     };
 
