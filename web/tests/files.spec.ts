@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { expect, LOOT, test } from "./fixtures";
+import { expect, LOOT, test, Tetro } from "./fixtures";
 import { native } from "./native";
 
 test("a chosen file is read by its name", async ({ tetro }) => {
@@ -87,13 +87,16 @@ test("a double click removes one file, which can be brought back", async ({ tetr
 });
 
 test("a file that does not fit is refused by name, and the next is kept", async ({
-  tetro,
   page,
   context,
+  address,
 }) => {
+  // The context is a private one. Chromium reads the quota once, so it is set before the page opens.
   const browser = await context.newCDPSession(page);
-  const { origin } = new URL(tetro.address);
+  const { origin } = new URL(address);
   await browser.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 500_000 });
+  const tetro = new Tetro(page, address);
+  await tetro.open();
 
   expect(await tetro.chooseFile("big.bin", randomBytes(2_000_000))).toContain(
     "big.bin was not added",

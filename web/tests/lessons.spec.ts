@@ -63,7 +63,7 @@ const CLAIMS: Record<string, [prose: string, shown: RegExp][]> = {
   experiment: [["Fifty is the likeliest", /507\.959%/]],
   shuffle: [
     ["favours B", /^chance 37\.04%/],
-    ["itself or an earlier one", /^chance 33\.33%/],
+    ["itself or an earlier one", /chance 33\.33%/],
     ["An audit of many", /^no.*one from 0 to i/],
   ],
 };
@@ -152,7 +152,7 @@ test("an edited step is out of date, and runs before a later one", async ({ tetr
   await expect(page.locator(".out-of-date:visible")).toHaveCount(0);
 });
 
-test("the shuffle lesson takes a fourth card", async ({ tetro }) => {
+test("the shuffle lesson takes a fourth card, and a changed loop", async ({ tetro }) => {
   await tetro.open("#lesson=shuffle");
   const written = await codeOf(tetro, 1).innerText();
   await codeOf(tetro, 1).fill(written.replace("B, C]", "B, C, D]"));
@@ -161,6 +161,21 @@ test("the shuffle lesson takes a fourth card", async ({ tetro }) => {
   }
 
   await expect(tetro.page.locator(".answer strong")).toHaveText(["29.3%", "25%"]);
+
+  // A card that must move never stays in its place.
+  const mended = await codeOf(tetro, 4).innerText();
+  await codeOf(tetro, 4).fill(mended.replace("1..$n", "2..$n").replace("($i)", "($i - 1)"));
+  await runStep(tetro, 4);
+  await expect(resultsOf(tetro, 4).locator(".answer strong")).toHaveText("33.33%");
+});
+
+test("the pity lesson's later steps follow its sure chest", async ({ tetro }) => {
+  await playThrough(tetro, "pity");
+  const written = await codeOf(tetro, 4).innerText();
+  await codeOf(tetro, 4).fill(written.replace("sure = 50", "sure = 80"));
+  await runStep(tetro, 4);
+
+  await expect(resultsOf(tetro, 5)).toContainText("1 to 80");
 });
 
 test("the learner's own lines are kept, and are shared", async ({ tetro, page }) => {

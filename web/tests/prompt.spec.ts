@@ -133,6 +133,7 @@ test("help and notes show code as code", async ({ tetro }) => {
 
 test("a phone's dash is two hyphens, and plain English gets an example", async ({ tetro }) => {
   await expect(await tetro.run("odds 6 —as d6")).toContainText("1/6");
+  await expect(await tetro.run("echo “a;b”")).toHaveText("a;b");
   await expect(await tetro.run("what are the odds of a six?")).toContainText("odds 6 --as d6");
 });
 

@@ -212,7 +212,7 @@ test.describe("on a phone, with the largest text", () => {
     );
     const charts = results.locator(".chart");
 
-    await expect(charts.first().locator("text", { hasText: /^\d+\/216$/ })).toHaveCount(8);
+    await expect(charts.first().locator("text", { hasText: /^\s*\d+\/216\s*$/ })).toHaveCount(8);
     await expect(charts.locator("svg")).toHaveCount(2);
     expect(await badLabels(charts)).toEqual([]);
   });

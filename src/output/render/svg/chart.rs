@@ -256,7 +256,7 @@ const CHARACTER_WIDTH: f64 = 8.8;
 const LINE_HEIGHT: f64 = 22.0;
 const MARGIN: f64 = 8.0;
 /// The room for the title of the upright axis, and for the last label of the level one.
-const AXIS_TITLE_WIDTH: f64 = 30.0;
+const AXIS_TITLE_WIDTH: f64 = 34.0;
 const OVERHANG: f64 = 28.0;
 const LEAST_PLOT_HEIGHT: f64 = 190.0;
 /// The width of the sample of a series in the legend.
@@ -383,7 +383,7 @@ impl Canvas {
             ));
         }
 
-        let beside = (MARGIN + 6.0, self.top.midpoint(self.bottom));
+        let beside = (MARGIN + 10.0, self.top.midpoint(self.bottom));
         self.add(turned_label(y_label, beside, Anchor::Middle, -90));
         for (from_end, line) in x_title.iter().rev().enumerate() {
             let y = self.height - LINE_HEIGHT * (from_end as f64 + 0.6);

@@ -25,7 +25,7 @@ pub const GAP: f64 = 8.0;
 const LONGEST_NAME: usize = 32;
 /// What lies behind an outcome that counts. It is light enough to print in grey.
 pub const HIGHLIGHT: &str = "#cfe6f7";
-const FAINT: &str = "#8a8a8a";
+pub const FAINT: &str = "#8a8a8a";
 
 /// A whole picture: a title, a drawing of some size, and lines of text under it.
 pub fn picture(

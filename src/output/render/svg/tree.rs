@@ -5,8 +5,8 @@ use svg::Node as _;
 use svg::node::element::{Group, Line, Rectangle};
 
 use super::diagram::{
-    CHARACTER_WIDTH, GAP, HIGHLIGHT, LINE_HEIGHT, PAGE_WIDTH, SIDE_MARGIN, level_label, marked,
-    picture, shown, widest,
+    CHARACTER_WIDTH, FAINT, GAP, HIGHLIGHT, LINE_HEIGHT, PAGE_WIDTH, SIDE_MARGIN, level_label,
+    marked, picture, shown, widest,
 };
 use super::shapes::{Anchor, INK, Point, label, rectangle, stroke};
 use crate::output::report::{Branch, Leaf, Mark, Node, Tree};
@@ -226,8 +226,8 @@ impl IndentedTree {
             let bend = (root.0, y);
             self.group.append(limb(branch, root, bend));
             self.group.append(limb(branch, bend, (left - GAP / 2.0, y)));
-            self.group
-                .append(level_label(&branch.chance, (left, y), Anchor::Start));
+            let chance = level_label(&branch.chance, (left, y), Anchor::Start);
+            self.group.append(chance.set("fill", FAINT));
             self.row(branch, (name, y));
             self.fork(branch.onward(), left + INDENT);
         }
