@@ -154,8 +154,11 @@ fn layout(
 /// The column that is headed `word`, or else the only one that is not numbers.
 fn word_column(grid: &Grid, file: FileContext) -> Result<Option<WordLayout>> {
     let has_figure = |row: Row| row.filled() > 1 && row.cells().any(is_figure);
-    let header = Header::find(grid, [], file, has_figure);
     let titles = grid.rows().position(has_figure).unwrap_or(0);
+    let wide = grid.rows().take(titles).filter(|row| row.filled() > 1);
+    let above = wide.flat_map(Row::cells);
+    let heading = above.filter(|cell| is_headed("word phrase", cell));
+    let header = Header::find(grid, heading, file, has_figure);
     let start = if header.exists() { header.body } else { titles };
     let body = || grid.rows().skip(start);
 

@@ -9,7 +9,7 @@ use crate::base::quoting::unguarded;
 use crate::base::text;
 use crate::input::Passage;
 use crate::input::lines::{is_among, is_digits, is_table_rule, unquoted, without_bullet};
-use crate::input::records::headings::{heads_copies, heads_index, is_heading};
+use crate::input::records::headings::{heads_copies, heads_index, is_heading, is_usual};
 use crate::input::records::{FileContext, Grid, Header, Row, delimited, skippable};
 
 /// The rows among which headings are looked for.
@@ -86,7 +86,9 @@ fn take_header(grid: &mut Grid, file: FileContext) -> Result<Header> {
     if let Some(above) = start.checked_sub(1).map(|index| grid.row(index)) {
         let lengths = |row: Row| row.cells().map(str::len).collect_vec();
         let is_alike = lengths(above) == lengths(grid.row(start)) && !is_grid;
-        if (labels.is_none() || is_alike) && !grid.has_gap_above(start) {
+        let is_known = |it| is_label(it) || is_usual(it) || heads_index(it) || is_digits(it);
+        let is_sure = labels.is_some() && (is_grid || above.cells().all(is_known)) && !is_alike;
+        if !is_sure && !grid.has_gap_above(start) {
             let words = above.cells().join(" ");
             let error = error!("`{}` may be a heading or blocks", text::excerpt(&words))
                 .offer(format!("--take {}", above.line), "read it");
@@ -103,12 +105,14 @@ fn has_single_faces(row: Row) -> bool {
     row.filled_cells().filter(|it| is_one_character(it)).count() > 1
 }
 
-/// Whether a row has a usual heading, perhaps numbered as `face1` is, or those of pandas or R.
+/// Whether a cell is a usual heading, perhaps numbered as `face1` is.
+fn is_label(cell: &str) -> bool {
+    let stem = cell.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
+    cell.len() > 1 && is_heading(stem)
+}
+
+/// Whether a row has a usual heading, or those that pandas or R makes up.
 fn has_labels(row: Row) -> bool {
-    let is_label = |cell: &str| {
-        let stem = cell.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
-        cell.len() > 1 && is_heading(stem)
-    };
     let is_default = |cell: &str| is_digits(cell.trim_start_matches(['V', 'X']));
     row.cells().any(is_label) || (row.cell(0).is_empty() && row.filled_cells().all(is_default))
 }

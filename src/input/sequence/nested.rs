@@ -107,8 +107,8 @@ struct Level {
     values: usize,
     /// How many scalars it inherits.
     inherited: usize,
-    /// Whether it should hold a whole sequence, and has not shown that it does.
-    is_unknown: bool,
+    /// Its line, while it should hold a whole sequence and has not shown that it does.
+    doubt: Option<usize>,
 }
 
 impl<'a, 'f> Finder<'a, 'f> {
@@ -143,7 +143,7 @@ impl<'a, 'f> Finder<'a, 'f> {
             (NodeKind::Object, Some(step)) => (key == step).then(|| left - 1),
             (NodeKind::Object, None) => {
                 let is_sequence = SEQUENCE_KEYS.contains(&key);
-                level.is_unknown &= !is_sequence && key != RESULT_KEY;
+                level.doubt.take_if(|_| is_sequence || key == RESULT_KEY);
                 is_sequence.then_some(0)
             }
             (_, Some(step)) if let Ok(number) = step.parse::<usize>() => {
@@ -234,11 +234,8 @@ impl Visitor for Finder<'_, '_> {
             && let Some(level) = self.levels.pop()
         {
             self.inherited.truncate(level.inherited);
-            return if level.is_unknown {
-                Err(self.feed.blame(no_column()))
-            } else {
-                Ok(())
-            };
+            let fault = |line| Err(self.feed.context.file.blame(line, no_column()));
+            return level.doubt.map_or(Ok(()), fault);
         }
 
         let steps_left = self.steps_left(key);
@@ -257,7 +254,7 @@ impl Visitor for Finder<'_, '_> {
                     steps_left,
                     values: 0,
                     inherited: self.inherited.len(),
-                    is_unknown: is_object && steps_left == Some(0),
+                    doubt: (is_object && steps_left == Some(0)).then_some(line),
                 });
                 Ok(())
             }

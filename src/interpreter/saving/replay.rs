@@ -21,8 +21,12 @@ pub struct Replay {
     pub stopped_at: Option<Session>,
     /// The size of the largest written file that is kept in memory to be read back.
     pub kept_bytes: usize,
+    /// Gives the bytes that stand in for a file that has no note, if any do.
+    pub stand_in: Option<StandIn>,
     paths: HashMap<String, History>,
 }
+
+type StandIn = fn(&str, &dyn Host) -> Option<Vec<u8>>;
 
 /// What a path gives each time that it is opened.
 #[derive(Default)]
@@ -55,6 +59,10 @@ impl Replay {
 
     /// Opens a path, if an input was supplied for it.
     pub fn open(&mut self, path: &str, host: &dyn Host) -> Option<Result<OpenFile>> {
+        if !self.paths.contains_key(path) {
+            let bytes = self.stand_in?(path, host)?;
+            self.supply(path, 1, Input::File(bytes.into()));
+        }
         let history = self.paths.get_mut(path)?;
         history.openings += 1;
         let (_, input) = history.inputs.range(..=history.openings).next_back()?;

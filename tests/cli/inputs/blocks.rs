@@ -61,3 +61,12 @@ fn a_fault_has_its_line() {
     with_file("B:O\n\nX::K\n", "blocks @f.csv").fails_with(&["f.csv:3", "an empty face"]);
     with_file("(B O)\n(X K\n", "blocks @f.csv").fails_with(&["f.csv:2", "brackets"]);
 }
+
+#[test]
+fn a_line_that_may_be_a_heading_is_an_error() {
+    for file in ["My set\nB,O\nX,K\nD,Q\n", "ROLL\nABCD\n", "AB X1\nCDE\n"] {
+        with_file(file, "blocks @f.csv").fails_with(&["f.csv:1", "--take 1", "--skip 1"]);
+    }
+    let shown = with_file("ROLL\nABCD\n", "blocks @f.csv --take 1; blocks");
+    assert_eq!(shown.json()["blocks"][0], json!(["R", "O", "L", "L"]));
+}

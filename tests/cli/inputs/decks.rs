@@ -116,6 +116,7 @@ fn a_ydk_file_gives_its_main_deck() {
 fn a_line_with_no_count_is_never_passed_in_silence() {
     pool("Ember Fox x4\nOwl", "").has_items_but_warns("Ember Fox=4 Owl=1", &["one copy"]);
     pool("Foxes\n\n4 Ember Fox\n20 Island", "").has_items_but_warns(MAIN, &["title"]);
+    pool("Foxes\nEmber Fox x4\nOwl x2", "").fails_with(&["f.csv:1", "--skip 1", "--take 1"]);
     pool("4 Ember Fox\nOwl\n20 Island", "").fails_with(&["f.csv:2", "`Owl`"]);
 }
 

@@ -142,3 +142,16 @@ fn verify_stops_soon_after_a_symbol_that_is_no_item() {
     assert_eq!(verdict["position"], 1);
     assert!(verdict["count"].as_u64().unwrap() < 20_000);
 }
+
+#[test]
+fn a_fault_in_a_game_that_was_held_has_its_line() {
+    let log = "who,piece\nAnn,a\nBob,b\nBob,x\nAnn,b\nAnn,c\n";
+    with_file(log, "pool a b c; stats @f.csv --by who").fails_with(&["f.csv:4", "`x`"]);
+}
+
+#[test]
+fn a_long_string_may_be_cut_inside_a_character() {
+    let log = format!("[\"a{}\"]", "é".repeat(70_000));
+    let stats = with_file(log, "pool a é; stats @f.csv").json();
+    assert_eq!(column(&stats["items"], "/count"), ["1", "70000"]);
+}

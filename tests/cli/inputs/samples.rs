@@ -179,6 +179,7 @@ fn savings(file: &str, bytes: Vec<u8>) -> Vec<Saving> {
                 added_lines: 0,
             },
             saving("a mark and CRLF", marked, 0),
+            saving("blank lines", format!("\n{text}\n\n"), 1),
             saving(
                 "CR, and no last line end",
                 text.trim_end().replace('\n', "\r"),
@@ -199,6 +200,12 @@ fn savings(file: &str, bytes: Vec<u8>) -> Vec<Saving> {
                 saving("tabs", parted_by("\t"), 0),
                 saving("empty rows", format!(",,\n{text},,\n\n"), 1),
             ]);
+            if !text.contains('"') {
+                let quoted = text
+                    .lines()
+                    .map(|row| format!("\"{}\"\n", row.replace(',', "\",\"")));
+                savings.push(saving("quotes", quoted.collect(), 0));
+            }
             let (header, rows) = text.split_once('\n').unwrap();
             if !header.contains(char::is_numeric) && !header.ends_with("TBD") {
                 savings.extend([

@@ -296,3 +296,9 @@ fn a_lone_star_or_dash_is_a_name() {
     let forms = ["+ 2\n- 1\n* 1", "+ = 2\n- = 1\n* = 1"];
     all_read_as("+=1/2 -=1/4 *=1/4", |form| weights(form, ""), &forms);
 }
+
+#[test]
+fn a_quoted_cell_may_have_delimiters_quotes_and_line_ends() {
+    let file = "item,weight\r\n\"a, \"\"b\"\"\r\n\r\n# c\" ,1\r\n  \"d\",  \"3\"\r\n";
+    weights(file, "").has_items("a, \"b\"\n\n# c=1/4 d=3/4");
+}

@@ -11,6 +11,7 @@ fn every_usual_form_reads_the_same() {
         "\"batch\",\n\"jest\",\n",
         ",word\n0,batch\n1,jest\n",
         "batch\t3\njest\t4\n",
+        "Details,Values\nword,score\nbatch,12\njest,11\n",
         "• batch\n• jest",
         "Name\nbatch\njest",
         r#"["batch", "jest"]"#,

@@ -185,3 +185,34 @@ fn a_sheet_cannot_span_without_end() {
         weights(book, "").fails_with(&["8,000,000 cells"]);
     }
 }
+
+#[test]
+fn a_merged_cell_of_an_ods_sheet_is_in_every_row_that_it_covers() {
+    let text = |text| {
+        format!(
+            "<table:table-cell office:value-type=\"string\"><text:p>{text}</text:p></table:table-cell>"
+        )
+    };
+    let row = |first: &str, cells: [&str; 2]| {
+        let cells = cells.map(|cell| text(cell.to_owned())).concat();
+        format!("<table:table-row><table:table-cell/>{first}{cells}</table:table-row>")
+    };
+    let tier = |name: &str| text(name.to_owned());
+    let merged = tier("Rare").replacen(' ', " table:number-rows-spanned=\"2\" ", 1);
+    let rows = [
+        "<table:table-row table:number-rows-repeated=\"2\"><table:table-cell/></table:table-row>"
+            .to_owned(),
+        row(&tier("Tier"), ["Item", "Weight"]),
+        row(&merged, ["a", "1"]),
+        row("<table:covered-table-cell/>", ["b", "3"]),
+        row("<table:table-cell/>", ["c", "4"]),
+    ];
+    weights(ods(&rows.concat()), "--only Tier=Rare").has_items("a=1/4 b=3/4");
+}
+
+#[test]
+fn a_sheet_may_have_a_title_empty_rows_and_several_tables() {
+    let book = |rows| xlsx([sheet("Loot", rows)]);
+    weights(book("Saved on Friday\n\nITEM,WEIGHT\na,1\n\nb,3"), "").has_items("a=1/4 b=3/4");
+    weights(book("item,w\nc,1\n\nitem,w\na,1\nb,3"), "--section 2").has_items("a=1/4 b=3/4");
+}

@@ -47,9 +47,7 @@ pub fn read(mut reader: impl Read, file: FileContext) -> Result<Sheet> {
         None => workbook.only_sheet(),
     });
     // The workbook's reader reports Ctrl-C as a read that failed.
-    file.watch.poll()?;
-
-    sheet
+    file.watch.poll().and(sheet)
 }
 
 struct Workbook<'a> {

@@ -1,6 +1,7 @@
 //! The encoding that the first release guessed for a file that is not UTF-8.
 
 use std::borrow::Cow;
+use std::io::Read;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -8,9 +9,24 @@ use encoding_rs::{Encoding, GBK, SHIFT_JIS, UTF_16BE, UTF_16LE, WINDOWS_1251, WI
 
 use crate::base::host::Host;
 use crate::input::decode::{CHUNK, read_chunk};
+use crate::session::saved::CARRIED_BYTES;
 
 /// With fewer bytes past ASCII than this, the detector takes Russian for Greek.
 const ENOUGH_OF_A_SCRIPT: usize = 24;
+
+/// A file that is not UTF-8 as the first release read it, if a session can carry that. It serves
+/// `for` and `run`, which have no option to name an encoding. Its mark overrules any such option.
+pub fn as_utf_8(path: &str, host: &dyn Host) -> Option<Vec<u8>> {
+    let encoding = guessed(path, host)?;
+    let mut bytes = Vec::new();
+    let file = host.open(Path::new(path)).ok()?;
+    file.reader
+        .take(CARRIED_BYTES)
+        .read_to_end(&mut bytes)
+        .ok()?;
+    let text = format!("\u{feff}{}", decoded(&bytes, encoding));
+    (bytes.len().max(text.len()) < CARRIED_BYTES as usize).then(|| text.into())
+}
 
 /// The guess for an ordinary file, which went by its first stretch that is not ASCII.
 pub fn guessed(path: &str, host: &dyn Host) -> Option<&'static Encoding> {

@@ -52,6 +52,7 @@ pub fn open(opening: &mut Opening) -> Result<Ending> {
     } else {
         // Format 1 carries no files, so it may read back one that it wrote.
         opening.replay().kept_bytes = limits::SCRIPT_BYTES;
+        opening.replay().stand_in = Some(encoding::as_utf_8);
     }
 
     let mut line = source.first_line + 1;
