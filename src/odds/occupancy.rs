@@ -1,8 +1,9 @@
 //! A model for `distinct` and `alike` that knows how many items have come once, twice and so on,
 //! but not which. It serves for independent picks and plain bags, whose items of equal weight can
-//! swap names.
+//! swap names. A user's rule has such a model of its own.
 
 use dashu_int::UBig;
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::drawing::Drawing;
@@ -11,25 +12,19 @@ use super::pattern::ItemSet;
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::work::Work;
-use crate::randomizer::{Class, Model, Partition, Rule, Shape, State, Transition, too_large};
+use crate::randomizer::{Class, Model, Partition, Rule, Shape, State, Tally, Transition};
 
-/// Each class that it deals stands for a class of the question, and for how often the item has
-/// come before.
-#[derive(Clone)]
+/// It deals the classes of its tally.
 pub struct Occupancy {
     pub cohorts: Vec<Cohort>,
     /// The pieces in a bag, or `None` for independent picks.
     pub bag_size: Option<u64>,
-    /// The classes of the question.
-    classes: u32,
-    /// Earlier occurrences are counted up to this many.
-    most_earlier: u32,
+    pub tally: Tally,
 }
 
 /// Items of one class and one weight. Those that are not counted singly are lumped into one item.
-#[derive(Clone)]
 pub struct Cohort {
-    class: Class,
+    pub class: Class,
     pub items: u32,
     /// The weight of each item, or its copies in a bag.
     pub weight: UBig,
@@ -47,16 +42,46 @@ struct Occupants {
     items: u32,
 }
 
-impl Occupancy {
-    /// Whether the measures call for this model, and it can serve them.
-    pub fn suits(drawing: &Drawing, measures: &[&Measure]) -> bool {
-        let windows = counted(measures).map(|(_, window)| window.unless_past(drawing.last_draw()));
-        let windows: Vec<Window> = windows.collect();
-        Occupancy::can_model(drawing)
-            && !windows.is_empty()
-            && windows.iter().all(|window| *window == Window::ALL)
-    }
+/// Whether the measures call for a model that keeps a tally, and there is one that serves them.
+pub fn needs_tally(drawing: &Drawing, measures: &[&Measure]) -> bool {
+    let windows = counted(measures).map(|(_, window)| window.unless_past(drawing.last_draw()));
+    let windows: Vec<Window> = windows.collect();
+    !windows.is_empty()
+        && windows.iter().all(|window| *window == Window::ALL)
+        && (Occupancy::can_model(drawing) || gains_by_own_tally(drawing, measures))
+}
 
+/// Whether the rule has a model with a tally, and treats most of the counted items alike.
+fn gains_by_own_tally(drawing: &Drawing, measures: &[&Measure]) -> bool {
+    let rule = drawing.rule;
+    if !rule.can_tally() || !drawing.start.is_like_start(rule) {
+        return false;
+    }
+    let symmetry = rule.symmetry();
+    let items = rule.names().items().filter(|&it| is_counted(it, measures));
+    let kinds: Vec<Class> = items.map(|item| symmetry.class(item)).collect();
+    2 * kinds.iter().unique().count() <= kinds.len()
+}
+
+/// The tally that the measures need, where `partition` tells apart the sets that they count.
+pub fn tally(partition: &Partition, measures: &[&Measure], most_earlier: u32) -> Tally {
+    let examples = partition.examples().into_iter();
+    Tally {
+        partition: partition.clone(),
+        counted: examples.map(|item| is_counted(item, measures)).collect(),
+        most_earlier,
+    }
+}
+
+/// The model that deals a tally's classes, for a drawing that [needs one](needs_tally).
+pub fn tallying_model<'a>(drawing: &Drawing<'a>, tally: Tally) -> Result<Box<dyn Model + 'a>> {
+    if Occupancy::can_model(drawing) {
+        return Ok(Box::new(Occupancy::new(drawing.rule, tally)));
+    }
+    drawing.rule.tallying_model(tally)
+}
+
+impl Occupancy {
     /// Whether the draws are independent picks, or plain bags from their start.
     pub fn can_model(drawing: &Drawing) -> bool {
         match drawing.rule.shape() {
@@ -67,14 +92,9 @@ impl Occupancy {
     }
 
     /// The model of a rule that it [can model](Self::can_model).
-    pub fn new(
-        rule: &dyn Rule,
-        partition: &Partition,
-        measures: &[&Measure],
-        most_earlier: u32,
-    ) -> Occupancy {
-        let sets: Vec<&ItemSet> = counted(measures).map(|(items, _)| items).collect();
-        let is_counted = |item: Item| sets.iter().any(|items| items.contains(item));
+    pub fn new(rule: &dyn Rule, tally: Tally) -> Occupancy {
+        let partition = &tally.partition;
+        let is_counted = |item: Item| tally.counts(partition.class(item));
         let weight = |item: Item| match rule.shape() {
             Shape::Independent(weights) => weights.whole()[item.index()].clone(),
             Shape::Bags(bags) => bags.pool.copies()[item.index()].into(),
@@ -103,22 +123,8 @@ impl Occupancy {
                 Shape::Bags(bags) => Some(bags.size()),
                 _ => None,
             },
-            classes: partition.count() as u32,
-            most_earlier,
+            tally,
         }
-    }
-
-    /// The class that stands for an item of this cohort that has come so often before.
-    pub fn encode(&self, cohort: &Cohort, earlier: u32) -> Result<Class> {
-        let earlier = earlier.min(self.most_earlier);
-        let earlier = if cohort.is_counted { earlier } else { 0 };
-        let code = u64::from(earlier) * u64::from(self.classes) + u64::from(cohort.class.0);
-        u32::try_from(code).map(Class).map_err(|_| too_large())
-    }
-
-    /// The class of the question, and how often the item has come before.
-    pub fn decode(&self, code: Class) -> (Class, u32) {
-        (Class(code.0 % self.classes), code.0 / self.classes)
     }
 
     /// The state once one of the items in `drawn` has come again, or for the first time.
@@ -130,7 +136,7 @@ impl Occupancy {
         }
         after.push(Occupants {
             cohort: drawn.cohort,
-            earlier: (drawn.earlier + u32::from(is_counted)).min(self.most_earlier),
+            earlier: (drawn.earlier + u32::from(is_counted)).min(self.tally.most_earlier),
             taken: drawn.taken + u32::from(self.bag_size.is_some()),
             items: 1,
         });
@@ -152,7 +158,7 @@ impl Occupancy {
     }
 }
 
-impl Model for &Occupancy {
+impl Model for Occupancy {
     fn transitions(&self, state: &[u32], _: &Work) -> Result<Vec<Transition>> {
         let seen: Vec<Occupants> = decoded(state).collect();
         let mut unseen: Vec<u32> = self.cohorts.iter().map(|cohort| cohort.items).collect();
@@ -171,7 +177,7 @@ impl Model for &Occupancy {
             let cohort = &self.cohorts[some.cohort as usize];
             let weight = (&cohort.weight - some.taken) * some.items;
             if !weight.is_zero() {
-                let class = self.encode(cohort, some.earlier)?;
+                let class = self.tally.encode(cohort.class, some.earlier)?;
                 transitions.push(Transition::new(class, weight, self.after(&seen, some)));
             }
         }
@@ -191,6 +197,10 @@ fn decoded(state: &[u32]) -> impl Iterator<Item = Occupants> {
         taken,
         items,
     })
+}
+
+fn is_counted(item: Item, measures: &[&Measure]) -> bool {
+    counted(measures).any(|(items, _)| items.contains(item))
 }
 
 /// The sets whose items the measures count singly, with the draws that they look at.

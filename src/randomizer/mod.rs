@@ -25,7 +25,7 @@ pub mod trace;
 
 pub use experiment::perform;
 pub use history::History;
-pub use model::{Class, Model, Partition, State, Transition, too_large};
+pub use model::{Class, Model, Partition, State, Tally, Transition, too_large};
 pub use picks::{Picks, Pity};
 pub use player::Player;
 pub use recipe::Bags;

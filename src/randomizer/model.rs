@@ -132,6 +132,45 @@ impl Partition {
     }
 }
 
+/// Classes that each stand for a class of a partition, and for how often the item has come before.
+#[derive(Clone)]
+pub struct Tally {
+    pub partition: Partition,
+    /// For each class of the partition, whether its items are counted singly.
+    pub counted: Vec<bool>,
+    /// Earlier occurrences are counted up to this many.
+    pub most_earlier: u32,
+}
+
+impl Tally {
+    /// The one that counts no item.
+    pub fn blank(partition: Partition) -> Tally {
+        Tally {
+            counted: vec![false; partition.count()],
+            partition,
+            most_earlier: 0,
+        }
+    }
+
+    pub fn counts(&self, class: Class) -> bool {
+        self.counted[class.index()]
+    }
+
+    /// The class that stands for an item of the partition's `class` that has come so often before.
+    pub fn encode(&self, class: Class, earlier: u32) -> Result<Class> {
+        let earlier = earlier.min(self.most_earlier);
+        let earlier = if self.counts(class) { earlier } else { 0 };
+        let code = u64::from(earlier) * self.partition.count() as u64 + u64::from(class.0);
+        u32::try_from(code).map(Class).map_err(|_| too_large())
+    }
+
+    /// The class of the partition, and how often the item has come before.
+    pub fn decode(&self, code: Class) -> (Class, u32) {
+        let classes = self.partition.count() as u32;
+        (Class(code.0 % classes), code.0 / classes)
+    }
+}
+
 /// The error for a model that cannot be worked through.
 pub fn too_large() -> Error {
     Error::new("this randomizer has too many states to work that out").of_kind(ErrorKind::TooLarge)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::model::{Model, Partition};
+use super::model::{Model, Partition, Tally, too_large};
 use super::player::Player;
 use super::program::DecisionGame;
 use super::recipe::{Bags, ItemGroup};
@@ -29,6 +29,17 @@ pub trait Rule: Send + Sync {
 
     /// Its model, with states shrunk as far as telling the classes of `partition` apart allows.
     fn model(&self, partition: Partition) -> Result<Box<dyn Model + '_>>;
+
+    /// Whether it has a [`tallying_model`](Self::tallying_model).
+    fn can_tally(&self) -> bool {
+        false
+    }
+
+    /// A model that deals the classes of a tally. Of the items that the rule treats alike, it knows
+    /// how many have come once, twice and so on, but not which.
+    fn tallying_model(&self, _: Tally) -> Result<Box<dyn Model + '_>> {
+        Err(too_large())
+    }
 
     /// The items, with those that the rule treats alike in one class.
     fn symmetry(&self) -> Partition {

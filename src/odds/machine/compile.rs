@@ -20,7 +20,7 @@ use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::watch::Watch;
 use crate::base::work::Work;
-use crate::odds::occupancy::Occupancy;
+use crate::odds::occupancy;
 use crate::odds::{
     Drawing, Formula, Goal, ItemSet, ItemValues, Measure, Pattern, Placement, Window,
 };
@@ -81,7 +81,7 @@ impl<'a> Problem<'a> {
         let measures: Vec<&Measure> = formulas.clone().flat_map(Formula::variables).collect();
         let precision = formulas.map(Formula::precision).max().unwrap_or_default();
 
-        let uses_occupancy = reductions.occupancy && Occupancy::suits(drawing, &measures);
+        let uses_occupancy = reductions.occupancy && occupancy::needs_tally(drawing, &measures);
         let partition = if reductions.memory {
             partition(drawing, &measures, uses_occupancy, work)?
         } else {
@@ -111,9 +111,9 @@ impl<'a> Problem<'a> {
         };
 
         let most_earlier = compiler.most_earlier();
-        let occupancy = || Occupancy::new(drawing.rule, &partition, &measures, most_earlier);
+        let tally = || occupancy::tally(&partition, &measures, most_earlier);
         let machine = QuestionMachine {
-            occupancy: uses_occupancy.then(occupancy),
+            tally: uses_occupancy.then(tally),
             clock_limit: compiler.clock_limit,
             registers: compiler.registers,
             until,
@@ -290,7 +290,7 @@ impl Compiler<'_> {
         let goal = Query::Truth(inner.predicate(&placement.condition)?);
         let machine = QuestionMachine {
             partition: self.partition.clone(),
-            occupancy: None,
+            tally: None,
             registers: inner.registers,
             clock_limit: inner.clock_limit,
             until: None,

@@ -20,11 +20,11 @@ use self::query::{Evaluator, ExtendedReal, Predicate, Query};
 use self::register::{Granularity, Register, RegisterState};
 use self::tracker::{LATER, MISSING, TrackedDraw, Tracker};
 use super::measure::Window;
-use super::occupancy::Occupancy;
+
 use crate::arithmetic::Real;
 use crate::base::error::Result;
 use crate::base::number::Precision;
-use crate::randomizer::{Class, Partition};
+use crate::randomizer::{Class, Partition, Tally};
 
 pub use compile::{Accumulator, Problem, Reductions};
 
@@ -32,8 +32,8 @@ pub use compile::{Accumulator, Problem, Reductions};
 pub struct QuestionMachine {
     /// The items that it tells apart.
     pub partition: Partition,
-    /// If there is one, the machine reads that model's classes and not the partition's own.
-    pub occupancy: Option<Occupancy>,
+    /// If there is one, the machine reads its classes and not the partition's own.
+    pub tally: Option<Tally>,
     registers: Vec<Register>,
     /// Draws are counted up to this many. No register can tell later ones apart.
     clock_limit: u64,
@@ -97,7 +97,7 @@ impl QuestionMachine {
     }
 
     pub fn read(&self, memory: &mut MachineMemory, class: Class) -> Result<()> {
-        let decoded = self.occupancy.as_ref().map(|model| model.decode(class));
+        let decoded = self.tally.as_ref().map(|tally| tally.decode(class));
         let draw = TrackedDraw {
             class: decoded.map_or(class, |(class, _)| class),
             number: memory.draws + 1,

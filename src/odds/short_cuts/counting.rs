@@ -16,7 +16,7 @@ use crate::markov::Budget;
 use crate::odds::machine::{GameEnd, MachineMemory, Problem};
 use crate::odds::occupancy::{Cohort, Occupancy};
 use crate::odds::solve::{EndMasses, GameEnds};
-use crate::randomizer::Class;
+use crate::randomizer::{Class, Tally};
 
 /// With so few cohorts of independent picks, the chain is the smaller.
 const FEW_COHORTS: usize = 3;
@@ -46,8 +46,8 @@ pub fn ends(problem: &Problem) -> Result<Option<Box<dyn GameEnds>>> {
         return Ok(None);
     }
 
-    let by_class = || Occupancy::new(drawing.rule, &machine.partition, &[], 0);
-    let occupancy = &machine.occupancy.clone().unwrap_or_else(by_class);
+    let blank = || Tally::blank(machine.partition.clone());
+    let occupancy = &Occupancy::new(drawing.rule, machine.tally.clone().unwrap_or_else(blank));
     let counted = occupancy.cohorts.iter().filter(|cohort| cohort.is_counted);
     let applies = match occupancy.bag_size {
         Some(size) => draws <= size,
@@ -150,7 +150,7 @@ impl Counting<'_> {
                 }
                 if count > 0 {
                     self.problem.work.spend(ENTRY_WORK * running.len())?;
-                    let class = self.occupancy.encode(item, count as u32 - 1)?;
+                    let class = self.occupancy.tally.encode(item.class, count as u32 - 1)?;
                     self.read(&mut progress, class)?;
                     for (drawn, ways) in &mut running {
                         *ways *= self.choices(item, *drawn, count);

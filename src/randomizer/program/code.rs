@@ -36,7 +36,7 @@ pub struct SlotInfo {
     pub first_value: Option<Address>,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Operand {
     Slot(Slot),
     Constant(Constant),

@@ -65,7 +65,7 @@ impl<'a> DecisionGame<'a> {
         items: Option<&'a RuleItems>,
     ) -> Result<Self> {
         refuse_kept_shuffles(program, analysis)?;
-        let mut explorer = Explorer::new(program, analysis)?;
+        let mut explorer = Explorer::new(analysis)?;
         explorer.refuses_hidden_states = true;
         Ok(DecisionGame { explorer, items })
     }
@@ -181,7 +181,7 @@ impl<'a> DecisionGame<'a> {
         for (drawn, classes) in program
             .drawn
             .iter()
-            .zip(&self.explorer.analysis.drawn_classes)
+            .zip(&self.explorer.reduction.drawn_classes)
         {
             let (name, names) = (&drawn.randomizer.name, drawn.randomizer.names());
             if !is_plain_bag(&drawn.randomizer.rule.shape()) {

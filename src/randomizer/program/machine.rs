@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::code::{Address, Constant, Instruction, Operand, Program, Slot};
 use super::texts::Symbol;
-use crate::arithmetic::{Datum, Experiment, List, Operation, Phrase};
+use crate::arithmetic::{Datum, Experiment, List, Operation, Operator, Phrase, WholeRange};
 use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::base::limits;
 use crate::base::random::Generator;
@@ -153,6 +153,10 @@ impl Machine {
         if let [left, right] = operands {
             let left = self.value(program, left)?;
             let right = self.value(program, right)?;
+            // A long range is paid for first, so that an attempt with little work does not make it.
+            if operation == Operation::Binary(Operator::Range) {
+                work.spend(WholeRange::new(left, right, &*program.texts)?.length()?)?;
+            }
             let value = operation.apply_to_pair(left, right, &*program.texts, work)?;
             return Ok((value, left.size() + right.size()));
         }
@@ -175,7 +179,8 @@ impl Machine {
         work.spend(entries / ENTRIES_PER_INSTRUCTION)
     }
 
-    fn entries(&self) -> usize {
+    /// The size of all that it holds.
+    pub fn entries(&self) -> usize {
         self.slots.iter().flatten().map(Datum::size).sum()
     }
 
@@ -406,8 +411,10 @@ impl Run {
     /// The result of the random call at which it is paused.
     pub fn perform(&mut self, program: &Program, work: &Work) -> Result<Constant> {
         let experiment = self.machine.experiment(program)?;
-        if let Experiment::Dice(dice) = &experiment {
-            work.spend(dice.count as usize)?;
+        match &experiment {
+            Experiment::Dice(dice) => work.spend(dice.count as usize)?,
+            Experiment::Shuffle(list) | Experiment::Sample(list, _) => work.spend(list.len())?,
+            _ => {}
         }
         let result = perform(&experiment, &mut self.generator, self.rolls.as_mut());
         result.map_err(|error| self.machine.fault(program, error))

@@ -8,7 +8,7 @@
 //! |---|---|
 //! | `code`, `texts` | The instructions, and the interned strings |
 //! | `machine` | Executes instructions |
-//! | `analysis` | Static analysis: liveness, and bounds on values |
+//! | `analysis` | Static analysis: bounds on values, and what a model may forget or leave out |
 //! | `explore` | Enumerates the outcomes of random calls |
 //! | `survey` | Finds and names the items that a rule can give |
 //! | `play` | Deals games |

@@ -21,7 +21,7 @@ use crate::base::text;
 use crate::base::watch::Watch;
 use crate::base::work::Work;
 use crate::randomizer::trace::{RuleTrace, TraceLength};
-use crate::randomizer::{Model, Nesting, Override, Partition, Player, Rounds, Rule};
+use crate::randomizer::{Model, Nesting, Override, Partition, Player, Rounds, Rule, Tally};
 
 pub struct WrittenRule {
     surveyed: Arc<SurveyedProgram>,
@@ -59,6 +59,15 @@ impl WrittenRule {
             && reached.any(|instruction| matches!(instruction, Instruction::EndRound))
     }
 
+    /// The same rule, with a model that forgets nothing.
+    #[cfg(test)]
+    pub fn unreduced(mut self) -> Result<WrittenRule> {
+        let surveyed = Arc::get_mut(&mut self.surveyed).expect("no game has been played");
+        let reduction = super::analysis::Reduction::none(&surveyed.program, &Work::unwatched());
+        surveyed.analysis.reduction = reduction?;
+        Ok(self)
+    }
+
     /// A player that takes no short cut.
     pub fn interpret(&self, generator: Generator) -> Box<dyn Player> {
         Box::new(ProgramPlayer::new(self.surveyed.clone(), generator))
@@ -80,6 +89,28 @@ impl Rule for WrittenRule {
 
     fn model(&self, partition: Partition) -> Result<Box<dyn Model + '_>> {
         Ok(Box::new(ProgramModel::new(&self.surveyed, partition)?))
+    }
+
+    fn can_tally(&self) -> bool {
+        true
+    }
+
+    fn tallying_model(&self, tally: Tally) -> Result<Box<dyn Model + '_>> {
+        Ok(Box::new(ProgramModel::with_tally(&self.surveyed, tally)?))
+    }
+
+    fn symmetry(&self) -> Partition {
+        let SurveyedProgram {
+            analysis, items, ..
+        } = &*self.surveyed;
+        let symmetry = &analysis.reduction.symmetry;
+        let cohort = |item| {
+            let cohort = symmetry.domains[symmetry.given?].cohort(items.value(item))?;
+            items
+                .has_one_value(item)
+                .then(|| (cohort, items.can_come(item)))
+        };
+        Partition::by(items.names.count(), |item| cohort(item).ok_or(item))
     }
 
     fn decides(&self) -> bool {

@@ -21,6 +21,7 @@ use crate::base::limits;
 use crate::base::names::{Item, Names};
 use crate::base::random::{FIXED_SEED, Generator};
 use crate::base::work::{Work, unless_too_large};
+use crate::randomizer::too_large;
 
 const TRIAL_GAMES: usize = 4;
 const TRIAL_OUTPUTS: usize = 64;
@@ -28,6 +29,8 @@ const TRIAL_OUTPUTS: usize = 64;
 const TRIAL_WORK: u64 = 200_000;
 const NARROWING_WORK: u64 = 10_000_000;
 const SEARCH_WORK: u64 = 70_000_000;
+/// The work of looking for a fault in instructions that a model would leave out.
+pub const FAULT_SEARCH_WORK: u64 = 200_000;
 
 /// The values that the program can give. A fault is an error here only if no round escapes one.
 fn possible_outputs(
@@ -38,17 +41,9 @@ fn possible_outputs(
 ) -> Result<BTreeSet<Constant>> {
     let mut survey = Survey::new(program, candidates(program, bounds));
 
-    let mut generator = Generator::new(FIXED_SEED);
-    let games = if program.first_decision().is_some() {
-        0
-    } else {
-        TRIAL_GAMES
-    };
-    for _ in 0..games {
-        let played = survey.play(generator.fork(), &work.limited(TRIAL_WORK));
-        unless_too_large(survey.past_faults(played))?;
+    if program.first_decision().is_none() {
+        survey.play_trial_games(work)?;
     }
-
     unless_too_large(survey.narrow(analysis, &work.limited(NARROWING_WORK)))?;
 
     let searched = unless_too_large(survey.search(analysis, &work.limited(SEARCH_WORK)))?;
@@ -65,6 +60,14 @@ fn possible_outputs(
         (Some(candidates), _) => Ok(&candidates | &survey.seen),
         (None, _) => Err(unlistable(program, analysis)),
     }
+}
+
+/// Whether a few games and a short search end their rounds, and meet no fault.
+fn seems_sound(program: &Program, analysis: &Analysis, work: &Work) -> Result<bool> {
+    let mut survey = Survey::new(program, None);
+    survey.play_trial_games(work)?;
+    unless_too_large(survey.search(analysis, &work.limited(FAULT_SEARCH_WORK)))?;
+    Ok(survey.has_seen_a_round && survey.first_fault.is_none())
 }
 
 /// Those of the values within the bounds that can be items, if they can be listed.
@@ -117,11 +120,23 @@ impl<'a> Survey<'a> {
     }
 
     fn see(&mut self, output: &Constant, machine: &Machine) -> Result<()> {
+        if output.size() > limits::RULE_NUMBERS && self.candidates.is_none() {
+            return Err(too_large());
+        }
         let seen = each_entry(output, &self.program.texts, |value| {
             self.seen.insert(value.clone());
             Ok(())
         });
         seen.map_err(|error| machine.fault(self.program, error))
+    }
+
+    fn play_trial_games(&mut self, work: &Work) -> Result<()> {
+        let mut generator = Generator::new(FIXED_SEED);
+        for _ in 0..TRIAL_GAMES {
+            let played = self.play(generator.fork(), &work.limited(TRIAL_WORK));
+            unless_too_large(self.past_faults(played))?;
+        }
+        Ok(())
     }
 
     fn play(&mut self, generator: Generator, work: &Work) -> Result<()> {
@@ -148,7 +163,7 @@ impl<'a> Survey<'a> {
             return Ok(());
         }
         let mut free = Survey::new(self.program, self.candidates.clone());
-        free.visit_all(Explorer::with_free_draws(self.program, analysis), work)?;
+        free.visit_all(Explorer::with_free_draws(analysis), work)?;
         self.candidates = Some(free.seen);
         Ok(())
     }
@@ -157,7 +172,7 @@ impl<'a> Survey<'a> {
         if self.is_complete() {
             return Ok(());
         }
-        self.visit_all(Explorer::new(self.program, analysis)?, work)
+        self.visit_all(Explorer::new(analysis)?, work)
     }
 
     /// Visits every position, nearest first, or as many as it takes to see every candidate.
@@ -165,7 +180,7 @@ impl<'a> Survey<'a> {
         explorer.tries_every_option = true;
         let mut positions = Numbering::default();
         let mut words = Vec::new();
-        explorer.encode(&Position::start(self.program), &mut words, work)?;
+        explorer.encode(&Position::start(explorer.program), &mut words, work)?;
         positions.number(&words)?;
 
         for number in 0..limits::RULE_POSITIONS {
@@ -175,6 +190,7 @@ impl<'a> Survey<'a> {
             let position = explorer.decode(encoding)?;
             let visited = self.visit(&explorer, position, work, |next| {
                 words.clear();
+                explorer.reduce(next, work)?;
                 explorer.encode(next, &mut words, work)?;
                 positions.number(&words).map(drop)
             });
@@ -189,11 +205,11 @@ impl<'a> Survey<'a> {
         explorer: &Explorer,
         mut position: Position,
         work: &Work,
-        mut reach: impl FnMut(&Position) -> Result<()>,
+        mut reach: impl FnMut(&mut Position) -> Result<()>,
     ) -> Result<()> {
         let mut go_on =
             |survey: &mut Survey, mut next: Position| match explorer.advance(&mut next, work) {
-                Ok(_) => reach(&next),
+                Ok(_) => reach(&mut next),
                 Err(error) => survey.past_faults(Err(error)),
             };
 
@@ -207,7 +223,7 @@ impl<'a> Survey<'a> {
             Stop::RoundEnd => {
                 let is_of_a_round = position.machine.address > self.program.round_start;
                 self.has_seen_a_round |= is_of_a_round;
-                position.machine.start_round(self.program);
+                position.machine.start_round(explorer.program);
             }
         }
         go_on(self, position)
@@ -245,7 +261,8 @@ pub struct SurveyedProgram {
 impl SurveyedProgram {
     /// The `retained` items are among its own, whether or not it can give them.
     pub fn new(program: Program, mut retained: BTreeSet<Constant>, work: &Work) -> Result<Self> {
-        let (analysis, bounds) = Analysis::of(&program, work)?;
+        let seems_sound = |analysis: &Analysis| seems_sound(&program, analysis, work);
+        let (analysis, bounds) = Analysis::of(&program, seems_sound, work)?;
         let possible = possible_outputs(&program, &analysis, &bounds, work)?;
         retained.extend(named_outright(&program, &bounds).cloned());
         Ok(SurveyedProgram {
@@ -282,6 +299,8 @@ fn named_outright<'a>(
 pub struct RuleItems {
     pub names: Arc<Names>,
     by_value: FxHashMap<Constant, Item>,
+    /// The values that stand for each item. There are several if they are spelt alike.
+    by_item: Vec<Vec<Constant>>,
     /// Whether each item can come.
     possible: Vec<bool>,
 }
@@ -299,18 +318,22 @@ impl RuleItems {
 
         let mut names = Names::default();
         let mut by_value = FxHashMap::default();
+        let mut by_item = Vec::new();
         for value in values {
             let (item, _) = match value {
                 Datum::Text(text) => names.insert(program.texts.spelling(text))?,
                 number => names.insert(&number.number("give", &*program.texts)?.to_string())?,
             };
             by_value.insert(value.clone(), item);
+            by_item.resize(names.count(), Vec::new());
+            by_item[item.index()].push(value.clone());
         }
 
         let mut items = RuleItems {
             possible: vec![false; names.count()],
             names: Arc::new(names),
             by_value,
+            by_item,
         };
         for value in possible {
             items.possible[items.by_value[value].index()] = true;
@@ -320,6 +343,21 @@ impl RuleItems {
 
     pub fn values(&self) -> BTreeSet<Constant> {
         self.by_value.keys().cloned().collect()
+    }
+
+    /// A value that stands for an item.
+    pub fn value(&self, item: Item) -> &Constant {
+        &self.by_item[item.index()][0]
+    }
+
+    /// The item that a value stands for, if there is one.
+    pub fn item(&self, value: &Constant) -> Option<Item> {
+        self.by_value.get(value).copied()
+    }
+
+    /// Whether no other value stands for the same item.
+    pub fn has_one_value(&self, item: Item) -> bool {
+        self.by_item[item.index()].len() == 1
     }
 
     pub fn can_come(&self, item: Item) -> bool {

@@ -7,9 +7,10 @@ use super::code::{Constant, Program};
 use super::decisions::DecisionGame;
 use super::explore::{Explorer, Outcome, Position};
 use super::machine::Run;
+use super::survey::FAULT_SEARCH_WORK;
 use super::texts::Symbol;
 use crate::arithmetic::{Datum, Lexicon, Phrase};
-use crate::base::error::Result;
+use crate::base::error::{ErrorKind, Result};
 use crate::base::number::Precision;
 use crate::base::random::Generator;
 use crate::base::work::{Work, too_much_work, unless_too_large};
@@ -51,8 +52,26 @@ struct Doubtfulness {
 
 impl Trial {
     pub fn new(program: Program, work: &Work) -> Result<Trial> {
-        let (analysis, _) = Analysis::of(&program, work)?;
+        let seems_sound = |analysis: &Analysis| {
+            let search = |explorer: Explorer| {
+                let start = Position::start(explorer.program);
+                explorer.outcomes(start, &work.limited(FAULT_SEARCH_WORK))
+            };
+            match unless_too_large(Explorer::new(analysis).and_then(search)) {
+                Err(error) if error.kind() == ErrorKind::Failure => Ok(false),
+                searched => searched.map(|_| true),
+            }
+        };
+        let (analysis, _) = Analysis::of(&program, seems_sound, work)?;
         Ok(Trial { program, analysis })
+    }
+
+    /// The same trial, with a model that forgets nothing.
+    #[cfg(test)]
+    pub fn unreduced(mut self) -> Result<Trial> {
+        self.analysis.reduction =
+            super::analysis::Reduction::none(&self.program, &Work::unwatched())?;
+        Ok(self)
     }
 
     pub fn decisions(&self) -> Result<DecisionGame<'_>> {
@@ -67,11 +86,11 @@ impl Trial {
 
     /// Follows every branch, and explosions ever deeper until the rest cannot matter.
     pub fn results(&self, takes_short_cuts: bool, work: &Work) -> Result<TrialResults> {
-        let mut explorer = Explorer::new(&self.program, &self.analysis)?;
+        let mut explorer = Explorer::new(&self.analysis)?;
         explorer.allows_approximation = true;
         explorer.takes_short_cuts = takes_short_cuts;
 
-        let mut found = explorer.outcomes(Position::start(&self.program), work)?;
+        let mut found = explorer.outcomes(Position::start(explorer.program), work)?;
         let mut earlier_shortfall = f64::INFINITY;
         let has_moments = loop {
             // A comparison with a fixed number comes nearer to being settled at each depth.
@@ -83,7 +102,9 @@ impl Trial {
             earlier_shortfall = shortfall;
 
             let deeper = match explorer.deepen() {
-                true => unless_too_large(explorer.outcomes(Position::start(&self.program), work))?,
+                true => {
+                    unless_too_large(explorer.outcomes(Position::start(explorer.program), work))?
+                }
                 false => None,
             };
             match deeper {

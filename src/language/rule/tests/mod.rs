@@ -2,6 +2,7 @@
 
 mod built_in;
 mod random_rules;
+mod reductions;
 mod sketch;
 mod trials;
 

@@ -50,7 +50,7 @@ fn number(generator: &mut Generator, depth: usize) -> String {
     form.chars().map(part).collect()
 }
 
-fn trial(question: &str) -> Trial {
+pub fn trial(question: &str) -> Trial {
     let source = Source::new("trial", question);
     let question = parse_question(&source).unwrap();
     surroundings(&source, None, |outside| {
@@ -59,7 +59,7 @@ fn trial(question: &str) -> Trial {
     .unwrap()
 }
 
-fn chances(trial: &Trial, takes_short_cuts: bool) -> BTreeMap<String, RBig> {
+pub fn chances(trial: &Trial, takes_short_cuts: bool) -> BTreeMap<String, RBig> {
     let found = trial.results(takes_short_cuts, &Work::unwatched()).unwrap();
     let results = found.results.into_iter();
     results

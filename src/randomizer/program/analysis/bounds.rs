@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::interval::Interval;
 use crate::arithmetic::dice::DiceForm;
 use crate::arithmetic::{
-    Comparison, Datum, Operation, Operator, PureFunction, RandomFunction, RandomOperation,
+    Comparison, Datum, Operation, Operator, PureFunction, RandomFunction, RandomOperation, Real,
 };
 use crate::base::watch::Unwatched;
 use crate::randomizer::program::{Constant, Texts};
@@ -104,6 +104,33 @@ impl Bounds {
         self.depths > SCALAR
     }
 
+    pub fn is_list(&self) -> bool {
+        self.may_be_list() && self.depths & SCALAR == 0
+    }
+
+    /// Its value, if that is always the same whole number.
+    pub fn only_whole_number(&self) -> Option<i64> {
+        let only = self
+            .listed(1)
+            .filter(|all| all.len() == 1 && !self.may_be_list());
+        only?.first()?.as_number()?.to_i64()
+    }
+
+    /// A test of whether one of its scalars may equal a text or an exact whole number.
+    pub fn may_equal(&self) -> impl Fn(&Constant) -> bool {
+        let numbers = self.scalars.iter().filter_map(Datum::as_number);
+        let wholes: BTreeSet<i64> = numbers.filter_map(|number| number.to_i64()).collect();
+        let is_in_range = |number: &Real| {
+            (self.numbers).is_some_and(|range| (range.low..=range.high).contains(&number.to_f64()))
+        };
+        move |value| match value {
+            Datum::Number(number) => {
+                is_in_range(number) || number.to_i64().is_some_and(|it| wholes.contains(&it))
+            }
+            text => self.has_any_text || self.scalars.contains(text),
+        }
+    }
+
     pub fn may_be_empty_list(&self) -> bool {
         self.may_be_list() && self.lengths.is_none_or(|lengths| lengths.low < 1.0)
     }
@@ -144,7 +171,7 @@ impl Bounds {
     }
 
     /// The interval that its scalars lie in, as far as they are numbers.
-    fn as_numbers(&self) -> Option<Interval> {
+    pub fn as_numbers(&self) -> Option<Interval> {
         let numbers = self.scalars.iter().filter_map(Datum::as_number);
         let intervals = numbers.map(|number| Interval::of(&number));
         intervals.chain(self.numbers).reduce(Interval::hull)

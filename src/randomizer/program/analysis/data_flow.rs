@@ -1,18 +1,19 @@
-//! What can be told from the paths through a program: which values are still needed, and how.
+//! What can be told from the paths through a program: which values are still read, and by what.
 
 use std::collections::BTreeSet;
 use std::iter::repeat;
 
 use rustc_hash::FxHashSet;
 
-use crate::arithmetic::{Comparison, Operation, Operator, PureFunction, Real};
+use crate::arithmetic::{Operation, Operator, PureFunction};
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::watch::{Unwatched, Watch};
 use crate::randomizer::Partition;
-use crate::randomizer::program::{Address, Constant, Instruction, Operand, Program, Slot};
+use crate::randomizer::program::{Address, Constant, Instruction, Operand, Program, Slot, Texts};
 
 /// For each instruction, the slots whose values on reaching it may yet be read.
+#[derive(Clone)]
 pub struct Liveness(Vec<Box<[Slot]>>);
 
 impl Liveness {
@@ -39,6 +40,20 @@ impl Liveness {
         Ok(live)
     }
 
+    /// The same, with one more slot that is always live. It comes after all the others.
+    pub fn with(&self, last: Slot) -> Liveness {
+        let longer = self
+            .0
+            .iter()
+            .map(|live| [live, &[last][..]].concat().into());
+        Liveness(longer.collect())
+    }
+
+    /// The live slots at all the instructions together.
+    pub fn size(&self) -> usize {
+        self.0.iter().map(|live| live.len()).sum()
+    }
+
     /// In rising order.
     pub fn at(&self, address: Address) -> &[Slot] {
         &self.0[address]
@@ -51,7 +66,7 @@ impl Liveness {
 }
 
 /// Whether the value that a slot had is gone after an instruction.
-fn discards(program: &Program, instruction: &Instruction, slot: Slot) -> bool {
+pub fn discards(program: &Program, instruction: &Instruction, slot: Slot) -> bool {
     match instruction {
         Instruction::EndRound => !program.remembers(slot),
         _ => instruction.target() == Some(slot),
@@ -84,83 +99,6 @@ pub fn reached_by_result(program: &Program, address: Address) -> Vec<&Instructio
 fn readers(program: &Program, address: Address, slot: Slot) -> impl Iterator<Item = &Instruction> {
     let reached = reached_by_result(program, address).into_iter();
     reached.filter(move |instruction| instruction.reads().any(|read| read == slot))
-}
-
-/// How much of the order of a shuffle or a sample the rest of the rule can tell.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Demand {
-    /// None: it is only counted, summed, searched or sorted.
-    Contents,
-    /// Only so many places at its start are looked at.
-    Prefix(usize),
-    /// It is given at once, and not kept.
-    Output,
-    Everything,
-}
-
-impl Demand {
-    /// The demand on the result of the instruction at `address`.
-    pub fn on_result(program: &Program, liveness: &Liveness, address: Address) -> Demand {
-        let Some(slot) = program.instructions[address].target() else {
-            return Demand::Everything;
-        };
-        let next = program.next_past_lines(address);
-        if let Instruction::Give(output) = &program.instructions[next]
-            && *output == Operand::Slot(slot)
-            && !liveness.is_read_after(next, slot)
-        {
-            return Demand::Output;
-        }
-
-        readers(program, address, slot)
-            .map(|reader| Demand::of_reader(reader, slot))
-            .reduce(Demand::together_with)
-            .unwrap_or(Demand::Prefix(0))
-    }
-
-    fn of_reader(reader: &Instruction, slot: Slot) -> Demand {
-        use Operand::Constant;
-        use PureFunction::{Bottom, Count, Len, Max, Min, Sort, Subsets, Sum, Top};
-
-        let Instruction::Compute {
-            operation,
-            operands,
-            ..
-        } = reader
-        else {
-            return Demand::Everything;
-        };
-
-        let list = Operand::Slot(slot);
-        match (operation, &operands[..]) {
-            (Operation::Call(Len | Max | Min | Sort | Subsets | Sum), [_])
-            | (Operation::Call(Top | Bottom), _) => Demand::Contents,
-            (Operation::Call(Count), [_, other])
-            | (Operation::Compare(Comparison::In), [other, _])
-                if *other != list =>
-            {
-                Demand::Contents
-            }
-            (Operation::Index, [_, Constant(last)])
-            | (Operation::Slice, [_, Constant(_), Constant(last)]) => {
-                let last = last.as_number().as_ref().and_then(Real::to_i64);
-                // A place that is not one is a fault, which should show the whole list.
-                match last.and_then(|last| u32::try_from(last).ok()) {
-                    Some(places @ 1..) => Demand::Prefix(places as usize),
-                    _ => Demand::Everything,
-                }
-            }
-            _ => Demand::Everything,
-        }
-    }
-
-    fn together_with(self, other: Demand) -> Demand {
-        match (self, other) {
-            (Demand::Contents, Demand::Contents) => Demand::Contents,
-            (Demand::Prefix(one), Demand::Prefix(other)) => Demand::Prefix(one.max(other)),
-            _ => Demand::Everything,
-        }
-    }
 }
 
 /// The most entries of constants that one instruction may go through, over all the items.
@@ -197,19 +135,12 @@ fn partition(program: &Program, game: usize, watch: &dyn Watch) -> Result<Partit
     let mut partition = Partition::by(items, |item| drawn.randomizer.rule.can_deal(item));
     for (slot, reader) in draw_readers(program, game) {
         watch.poll()?;
-        let Some((operation, operands)) = as_test(reader, slot, items) else {
+        let is_cheap = |test: &Test| test.size.saturating_mul(items) <= MOST_WORK;
+        let Some(test) = Test::of(reader, slot).filter(is_cheap) else {
             return Ok(Partition::each(items));
         };
-        partition = partition.split(|item| {
-            let value = |operand: &Operand| match operand {
-                Operand::Constant(value) => value.clone(),
-                Operand::Slot(_) => drawn.values[item.index()].clone(),
-            };
-            let operands: Vec<Constant> = operands.iter().map(value).collect();
-            let result = operation.apply(&operands, &*program.texts, &Unwatched);
-            // An item on which the test fails gets its own class, so that the error names it.
-            result.map_err(|_| item)
-        });
+        partition =
+            partition.split(|item| test.result(&drawn.values[item.index()], &program.texts));
     }
     Ok(partition)
 }
@@ -225,27 +156,54 @@ fn draw_readers(program: &Program, game: usize) -> impl Iterator<Item = (Slot, &
     draws.flat_map(|(address, slot)| repeat(slot).zip(readers(program, address, slot)))
 }
 
-/// The instruction's operation and operands, if it tests `slot` against constants and is cheap
-/// enough to try on all `items`.
-fn as_test(instruction: &Instruction, slot: Slot, items: usize) -> Option<(Operation, &[Operand])> {
-    let Instruction::Compute {
-        operation:
-            operation @ (Operation::Compare(_)
-            | Operation::InRange
-            | Operation::Index
-            | Operation::Binary(Operator::Modulo)
-            | Operation::Call(PureFunction::Count | PureFunction::Find)),
-        operands,
-        ..
-    } = instruction
-    else {
-        return None;
-    };
+/// An instruction that tests one slot against constants.
+#[derive(Clone, Copy)]
+pub struct Test<'a> {
+    operation: Operation,
+    operands: &'a [Operand],
+    /// The entries that it goes through.
+    pub size: usize,
+}
 
-    let size = |operand: &Operand| match operand {
-        Operand::Constant(value) => Some(value.size()),
-        Operand::Slot(read) => (*read == slot).then_some(1),
-    };
-    let size: usize = operands.iter().map(size).sum::<Option<_>>()?;
-    (size.saturating_mul(items) <= MOST_WORK).then_some((*operation, operands))
+impl<'a> Test<'a> {
+    /// The instruction as a test of `slot`, if it is one.
+    pub fn of(instruction: &'a Instruction, slot: Slot) -> Option<Test<'a>> {
+        use PureFunction::{Count, Even, Find, Odd};
+
+        let &Instruction::Compute {
+            operation:
+                operation @ (Operation::Compare(_)
+                | Operation::InRange
+                | Operation::Index
+                | Operation::Binary(Operator::Modulo)
+                | Operation::Call(Count | Even | Find | Odd)),
+            ref operands,
+            ..
+        } = instruction
+        else {
+            return None;
+        };
+
+        let size = |operand: &Operand| match operand {
+            Operand::Constant(value) => Some(value.size()),
+            Operand::Slot(read) => (*read == slot).then_some(1),
+        };
+        Some(Test {
+            operation,
+            operands,
+            size: operands.iter().map(size).sum::<Option<_>>()?,
+        })
+    }
+
+    /// Its result for a value. A value on which it fails is told from every other, so that the
+    /// fault names it.
+    pub fn result(&self, value: &Constant, texts: &Texts) -> Result<Constant, Constant> {
+        let operand = |operand: &Operand| match operand {
+            Operand::Constant(constant) => constant.clone(),
+            Operand::Slot(_) => value.clone(),
+        };
+        let operands: Vec<Constant> = self.operands.iter().map(operand).collect();
+        let result = self.operation.apply(&operands, texts, &Unwatched);
+        result.map_err(|_| value.clone())
+    }
 }

@@ -2,32 +2,31 @@
 
 mod bounds;
 mod data_flow;
+mod demand;
 mod futility;
 mod interval;
 mod propagation;
-
-use rustc_hash::FxHashMap;
+mod reduction;
+mod symmetry;
 
 pub use self::bounds::Bounds;
-pub use self::data_flow::{Demand, DrawnClasses, Liveness, reached_by_result};
+pub use self::data_flow::{DrawnClasses, Liveness, reached_by_result};
+pub use self::demand::{Demand, Order};
 pub use self::futility::{Futility, FutilityKind};
 use self::propagation::operand_bounds;
+pub use self::reduction::{Held, Reduction};
+pub use self::symmetry::Domain;
 use super::code::{Address, Constant, Instruction, Operand, Program};
-use crate::arithmetic::{
-    Datum, Operation, Operator, PureFunction, RandomFunction, RandomOperation,
-};
+use crate::arithmetic::{Datum, Operation, Operator, PureFunction};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::number::Precision;
-use crate::base::watch::Watch;
+
 use crate::base::work::Work;
 
 pub struct Analysis {
     pub liveness: Liveness,
-    /// The demand on the result of each shuffle and sample.
-    pub demands: FxHashMap<Address, Demand>,
-    /// What the rule can tell of the items of each randomizer that it draws from.
-    pub drawn_classes: Vec<DrawnClasses>,
+    pub reduction: Reduction,
     /// For each instruction, whether the round may end from there with no further item.
     pub may_end_round: Vec<bool>,
     /// Whether a round may give more than one item.
@@ -39,32 +38,27 @@ pub struct Analysis {
 
 impl Analysis {
     /// Also gives bounds on the program's outputs.
-    pub fn of(program: &Program, work: &Work) -> Result<(Analysis, Bounds)> {
+    ///
+    /// The instructions that cannot affect those are left out of the reduction, unless
+    /// `seems_sound` finds a fault with them in it.
+    pub fn of(
+        program: &Program,
+        seems_sound: impl FnOnce(&Analysis) -> Result<bool>,
+        work: &Work,
+    ) -> Result<(Analysis, Bounds)> {
         let liveness = Liveness::of(program, work)?;
         let operands = operand_bounds(program, &liveness, work)?;
 
-        let mut demands = FxHashMap::default();
         let mut outputs = Bounds::default();
         let mut widest_output = None;
         let mut precision = Precision::Exact;
         for (address, instruction) in program.instructions.iter().enumerate() {
             precision = precision.max(precision_of(program, instruction, &operands[address]));
-            match instruction {
-                Instruction::Give(_) => {
-                    outputs = outputs.union(&operands[address][0]);
-                    if !outputs.is_listable(limits::RULE_NUMBERS) {
-                        widest_output.get_or_insert(address);
-                    }
+            if let Instruction::Give(_) = instruction {
+                outputs = outputs.union(&operands[address][0]);
+                if !outputs.is_listable(limits::RULE_NUMBERS) {
+                    widest_output.get_or_insert(address);
                 }
-                Instruction::Random {
-                    operation:
-                        RandomOperation::Call(RandomFunction::Shuffle | RandomFunction::Sample),
-                    ..
-                } => {
-                    work.poll()?;
-                    demands.insert(address, Demand::on_result(program, &liveness, address));
-                }
-                _ => {}
             }
         }
 
@@ -74,16 +68,20 @@ impl Analysis {
             outputs = outputs.union(&Bounds::of([&Datum::Text(program.nothing)]));
         }
 
-        let classes = (0..program.drawn.len()).map(|game| DrawnClasses::of(program, game, work));
-        let analysis = Analysis {
+        let sliced = Reduction::of_slice(program, &liveness, &operands, work)?;
+        let mut analysis = Analysis {
             liveness,
-            demands,
-            drawn_classes: classes.collect::<Result<_>>()?,
+            reduction: Reduction::of(program, &operands, work)?,
             may_end_round,
             may_give_several,
             widest_output,
             precision,
         };
+        if let Some(sliced) = sliced
+            && seems_sound(&analysis)?
+        {
+            analysis.reduction = sliced;
+        }
         Ok((analysis, outputs))
     }
 }

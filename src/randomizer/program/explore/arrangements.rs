@@ -1,4 +1,7 @@
-//! Every result of a shuffle or a sample, with equal entries taken as one.
+//! Every result of a shuffle or a sample, with entries of one kind taken as one.
+
+use std::hash::Hash;
+use std::iter::repeat_n;
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
@@ -9,6 +12,7 @@ use crate::arithmetic::{Datum, List};
 use crate::base::error::Result;
 use crate::base::number::ratio;
 use crate::randomizer::program::Constant;
+use crate::randomizer::program::analysis::Order;
 use crate::randomizer::too_large;
 
 /// The most results that are listed, and the most entries in each.
@@ -16,13 +20,6 @@ const MOST_RESULTS: usize = 400_000;
 const MOST_DRAWN: usize = 1_000;
 /// The most that the lengths of all the hands may add up to.
 const MOST_HAND_ENTRIES: usize = 4_000_000;
-
-/// Whether two results with the same entries are told apart.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Order {
-    Matters,
-    Ignored,
-}
 
 /// Some entries, in no order.
 #[derive(Clone)]
@@ -35,18 +32,32 @@ struct Hand {
     orders: UBig,
 }
 
-/// Calls `visit` with the chance of each way to draw `count` entries of a list.
-pub fn each(
+/// Calls `visit` with the chance of each way to draw `count` entries of a list, as far as their
+/// order is read. `kind` is asked about each value, with the number of its copies.
+pub fn each<K: Eq + Hash>(
     list: &[Constant],
     count: usize,
     order: Order,
+    kind: impl Fn(&Constant, usize) -> K,
     mut visit: impl FnMut(RBig, Constant) -> Result<()>,
 ) -> Result<()> {
+    let count = match order {
+        Order::Prefix(places) => count.min(places),
+        Order::Ignored | Order::Whole => count,
+    };
     let mut copies = IndexMap::<&Constant, usize, FxBuildHasher>::default();
     for entry in list {
         *copies.entry(entry).or_default() += 1;
+        if copies.len() > MOST_RESULTS && count > 0 {
+            return Err(too_large());
+        }
     }
-    let mut hands = hands(copies.values().copied(), list.len(), count)?;
+    let mut kinds = IndexMap::<K, Vec<&Constant>, FxBuildHasher>::default();
+    for (entry, copies) in copies {
+        let members = kinds.entry(kind(entry, copies)).or_default();
+        members.extend(repeat_n(entry, copies));
+    }
+    let mut hands = hands(kinds.values().map(Vec::len), list.len(), count)?;
 
     if order == Order::Ignored {
         hands.iter_mut().for_each(|hand| hand.orders = UBig::ONE);
@@ -56,12 +67,16 @@ pub fn each(
     }
 
     let all_ways: UBig = hands.iter().map(|hand| &hand.ways).sum();
-    let entries: Vec<&Constant> = copies.into_keys().collect();
+    let mut taken = vec![0; kinds.len()];
     for mut hand in hands {
         let chance = ratio(hand.ways, &all_ways * hand.orders);
         loop {
-            let kinds = hand.kinds.iter();
-            let drawn = kinds.map(|&kind| entries[kind as usize].clone());
+            hand.kinds.iter().for_each(|&kind| taken[kind as usize] = 0);
+            let drawn = hand.kinds.iter().map(|&kind| {
+                let kind = kind as usize;
+                taken[kind] += 1;
+                kinds[kind][taken[kind] - 1].clone()
+            });
             visit(chance.clone(), Datum::List(List::new(drawn.collect())?))?;
             if order == Order::Ignored || !advance_to_next_order(&mut hand.kinds) {
                 break;

@@ -146,8 +146,7 @@ impl Explorer<'_> {
                 _ => return None,
             };
             let (list, others) = operands.split_first()?;
-            let is_read_later =
-                target != hand && self.analysis.liveness.is_read_after(address - 1, hand);
+            let is_read_later = target != hand && self.liveness.is_read_after(address - 1, hand);
             let is_changed =
                 |it: &Operand| matches!(it, Operand::Slot(slot) if changed.contains(slot));
             if *list != Operand::Slot(hand) || is_read_later || others.iter().any(is_changed) {

@@ -1,26 +1,29 @@
 //! Following a game down every branch. The model and the listing of items both do that.
 
 mod arrangements;
+mod canonical;
 mod doubt;
 mod hands;
 mod outcomes;
 mod position;
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
+use std::hash::Hash;
 use std::rc::Rc;
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use self::arrangements::Order;
-use super::analysis::{Analysis, Demand, DrawnClasses};
-use super::code::{Address, Constant, DrawnRandomizer, Instruction, Operand, Program, Slot};
-use super::machine::{Machine, Pause, undecided};
+use self::canonical::CENSUS_WORK;
+use super::analysis::{Analysis, Demand, Domain, DrawnClasses, Held, Liveness, Order, Reduction};
+use super::code::{Constant, DrawnRandomizer, Instruction, Program, Slot};
+use super::machine::{Pause, undecided};
+use crate::arithmetic::Datum;
 use crate::arithmetic::dice::Dice;
-use crate::arithmetic::{Datum, List};
 use crate::base::error::{Result, error};
 use crate::base::limits;
 use crate::base::number::ratio;
@@ -47,8 +50,15 @@ const FIRST_DEPTH: usize = 8;
 const LAST_DEPTH: usize = 2_048;
 
 pub struct Explorer<'a> {
+    /// That of the reduction.
     pub program: &'a Program,
     pub analysis: &'a Analysis,
+    pub reduction: &'a Reduction,
+    liveness: Cow<'a, Liveness>,
+    /// The reduction's, with the values that are given told apart as finely as is wanted.
+    domains: Vec<Domain>,
+    /// The items that have come, if they are listed.
+    tally: Option<Held>,
     /// The model of each randomizer that the rule draws from.
     models: Vec<Box<dyn Model + 'a>>,
     kept_draws: RefCell<KeptDraws>,
@@ -97,25 +107,30 @@ pub struct Output {
 }
 
 impl<'a> Explorer<'a> {
-    pub fn new(program: &'a Program, analysis: &'a Analysis) -> Result<Explorer<'a>> {
-        let drawn = program.drawn.iter().zip(&analysis.drawn_classes);
+    pub fn new(analysis: &'a Analysis) -> Result<Explorer<'a>> {
+        let reduction = &analysis.reduction;
+        let drawn = reduction.program.drawn.iter().zip(&reduction.drawn_classes);
         let models =
             drawn.map(|(drawn, classes)| drawn.randomizer.rule.model(classes.partition.clone()));
         Ok(Explorer::of_models(
-            program,
             analysis,
             models.collect::<Result<_>>()?,
         ))
     }
 
-    fn of_models(
-        program: &'a Program,
-        analysis: &'a Analysis,
-        models: Vec<Box<dyn Model + 'a>>,
-    ) -> Explorer<'a> {
+    fn of_models(analysis: &'a Analysis, models: Vec<Box<dyn Model + 'a>>) -> Explorer<'a> {
+        let reduction = &analysis.reduction;
+        let mut domains = reduction.symmetry.domains.clone();
+        if let Some(given) = reduction.symmetry.given {
+            domains[given] = Domain::default();
+        }
         Explorer {
-            program,
+            program: &reduction.program,
             analysis,
+            reduction,
+            liveness: Cow::Borrowed(&reduction.liveness),
+            domains,
+            tally: None,
             models,
             kept_draws: RefCell::default(),
             kept_totals: RefCell::default(),
@@ -129,6 +144,33 @@ impl<'a> Explorer<'a> {
         }
     }
 
+    /// Lets outputs with equal keys stand for each other, as far as the program treats them alike.
+    pub fn confuse_outputs<K: Eq + Hash>(&mut self, key: impl FnMut(&'a Constant) -> K) {
+        let symmetry = &self.reduction.symmetry;
+        if let Some(given) = symmetry.given {
+            self.domains[given] = symmetry.domains[given].split(key);
+        }
+    }
+
+    /// Makes a list of outputs in the [tally](Reduction::tally) a part of every position.
+    pub fn keep_tally(&mut self) {
+        let slot = self.reduction.tally();
+        let domain = self.reduction.symmetry.given;
+        let demand = Demand {
+            order: Order::Ignored,
+            ..Demand::EVERYTHING
+        };
+        self.tally = Some(Held {
+            slot,
+            demand,
+            domain,
+        });
+        self.liveness = Cow::Owned(self.liveness.with(slot));
+        if let Some(given) = domain {
+            self.domains[given].has_identity = true;
+        }
+    }
+
     /// Follows twice as many explosions from now on. False if that would be too many.
     pub fn deepen(&self) -> bool {
         self.kept_totals.take();
@@ -139,7 +181,7 @@ impl<'a> Explorer<'a> {
 
     /// One for which a draw may give any of its randomizer's items, whatever came before. It
     /// reaches all that a game can and perhaps more, in far fewer positions.
-    pub fn with_free_draws(program: &'a Program, analysis: &'a Analysis) -> Explorer<'a> {
+    pub fn with_free_draws(analysis: &'a Analysis) -> Explorer<'a> {
         let model = |(drawn, classes): (&'a DrawnRandomizer, &'a DrawnClasses)| {
             let mut items = classes.partition.examples();
             items.retain(|&item| drawn.randomizer.rule.can_deal(item));
@@ -151,8 +193,9 @@ impl<'a> Explorer<'a> {
             };
             Box::new(transitions) as Box<dyn Model + 'a>
         };
-        let drawn = program.drawn.iter().zip(&analysis.drawn_classes);
-        Explorer::of_models(program, analysis, drawn.map(model).collect())
+        let reduction = &analysis.reduction;
+        let drawn = reduction.program.drawn.iter().zip(&reduction.drawn_classes);
+        Explorer::of_models(analysis, drawn.map(model).collect())
     }
 
     /// Runs a game as far as it goes without chance.
@@ -174,7 +217,7 @@ impl<'a> Explorer<'a> {
                 _ => Stop::Branch,
             },
             Pause::RoundEnd => Stop::RoundEnd,
-            Pause::Experiment if self.demand(machine.address) == Demand::Output => {
+            Pause::Experiment if self.reduction.is_given_at_once(machine.address) => {
                 match Procedure::of(&machine.experiment(self.program)?) {
                     Procedure::Arrange { list, count } if count > 0 => Stop::Output(Output {
                         value: Datum::List(list.clone()),
@@ -183,29 +226,8 @@ impl<'a> Explorer<'a> {
                     _ => Stop::Branch,
                 }
             }
-            Pause::Experiment => {
-                self.forget_order(&mut position.machine)?;
-                Stop::Branch
-            }
-            Pause::Draw(_) | Pause::Decision => Stop::Branch,
+            Pause::Experiment | Pause::Draw(_) | Pause::Decision => Stop::Branch,
         })
-    }
-
-    /// Sorts a list that is about to be shuffled and never read again, so that all its orders are
-    /// one position.
-    fn forget_order(&self, machine: &mut Machine) -> Result<()> {
-        let instruction = &self.program.instructions[machine.address];
-        let liveness = &self.analysis.liveness;
-        if self.analysis.demands.contains_key(&machine.address)
-            && let [Operand::Slot(slot), ..] = *instruction.operands()
-            && (instruction.target() == Some(slot)
-                || !liveness.is_read_after(machine.address, slot))
-            && let Some(Datum::List(list)) = &mut machine.slots[slot.index()]
-            && !list.is_sorted()
-        {
-            *list = List::new(list.iter().cloned().sorted_unstable().collect())?;
-        }
-        Ok(())
     }
 
     /// Runs a game's machine to its next pause, and keeps track of any doubt on the way.
@@ -324,10 +346,15 @@ impl<'a> Explorer<'a> {
                 Err(too_large())
             }
             Procedure::Choose(distribution) => {
-                for (number, chance) in distribution.chances() {
-                    visit(chance, resumed(outcome(&experiment, number))?)?;
+                let mut results = (distribution.chances())
+                    .map(|(number, chance)| (outcome(&experiment, number), chance));
+                let mut follow = |(result, chance)| visit(chance, resumed(result)?);
+                match self.reduction.result(address).domain {
+                    Some(domain) if !self.domains[domain].cohorts.is_empty() => self
+                        .merged(position, domain, results, work)?
+                        .try_for_each(follow),
+                    _ => results.try_for_each(&mut follow),
                 }
-                Ok(())
             }
             Procedure::Roll(dice) => {
                 let target = self.program.instructions[address].target();
@@ -339,32 +366,57 @@ impl<'a> Explorer<'a> {
                 Ok(())
             }
             Procedure::Arrange { list, count } => {
-                let (count, order) = match self.demand(address) {
-                    Demand::Contents => (count, Order::Ignored),
-                    Demand::Prefix(places) => (count.min(places), Order::Matters),
-                    Demand::Output | Demand::Everything => (count, Order::Matters),
-                };
-                work.spend(list.len())?;
-                arrangements::each(list, count, order, |chance, result| {
+                let order = self.reduction.result(address).demand.order;
+                self.each_arrangement(position, list, count, order, work, |chance, result| {
                     visit(chance, resumed(result)?)
                 })
             }
         }
     }
 
+    /// One of each kind among the results of a random call, with the chance of them all.
+    fn merged(
+        &self,
+        position: &Position,
+        domain: usize,
+        results: impl Iterator<Item = (Constant, RBig)>,
+        work: &Work,
+    ) -> Result<std::vec::IntoIter<(Constant, RBig)>> {
+        let census = self.census(&position.machine, work)?;
+        let mut by_kind = IndexMap::<_, (Constant, RBig), FxBuildHasher>::default();
+        for (result, chance) in results {
+            work.spend(2 * CENSUS_WORK)?;
+            let of_kind = by_kind.entry(census.kind(Some(domain), &result, 1));
+            of_kind.or_insert((result, RBig::ZERO)).1 += chance;
+        }
+        Ok(by_kind.into_values().collect_vec().into_iter())
+    }
+
+    /// Calls `visit` with each result of the shuffle or sample at which a game has stopped.
+    pub fn each_arrangement(
+        &self,
+        position: &Position,
+        list: &[Constant],
+        count: usize,
+        order: Order,
+        work: &Work,
+        visit: impl FnMut(RBig, Constant) -> Result<()>,
+    ) -> Result<()> {
+        work.spend(list.len())?;
+        let census = self.census(&position.machine, work)?;
+        let domain = self.reduction.result(position.machine.address).domain;
+        let kind = |entry: &Constant, copies| census.kind(domain, entry, copies);
+        arrangements::each(list, count, order, kind, visit)
+    }
+
     /// Appends the encoding of a position to `words`.
     pub fn encode(&self, position: &Position, words: &mut Vec<u32>, work: &Work) -> Result<()> {
-        position.encode(&self.analysis.liveness, words);
+        position.encode(&self.liveness, words);
         work.spend(words.len())
     }
 
     pub fn decode(&self, words: &[u32]) -> Result<Position> {
-        Position::decode(words, self.program, &self.analysis.liveness)
-    }
-
-    fn demand(&self, address: Address) -> Demand {
-        let demand = self.analysis.demands.get(&address);
-        demand.copied().unwrap_or(Demand::Everything)
+        Position::decode(words, self.program, &self.liveness)
     }
 
     fn totals(&self, dice: &Dice, work: &Work) -> Result<Rc<[Total]>> {
@@ -382,7 +434,7 @@ impl<'a> Explorer<'a> {
 
     /// The weight of each class in a drawn game's next draw. For a bag, that is how many are left.
     pub fn class_weights(&self, game: usize, state: &State, work: &Work) -> Result<Vec<UBig>> {
-        let mut weights = vec![UBig::ZERO; self.analysis.drawn_classes[game].partition.count()];
+        let mut weights = vec![UBig::ZERO; self.reduction.drawn_classes[game].partition.count()];
         for transition in self.models[game].transitions(state, work)? {
             weights[transition.class.index()] += transition.weight;
         }
@@ -405,7 +457,7 @@ impl<'a> Explorer<'a> {
                 .help("draw from a bag, or write its rule here and roll what is hidden after the decision"));
         }
         let total: UBig = transitions.iter().map(|found| &found.weight).sum();
-        let values = &self.analysis.drawn_classes[game].values;
+        let values = &self.reduction.drawn_classes[game].values;
         let draw = |transition: Transition| DrawOutcome {
             chance: ratio(transition.weight, total.clone()),
             value: values[transition.class.index()].clone(),

@@ -93,6 +93,7 @@ impl Explorer<'_> {
         let stop = self.advance(&mut position, work)?;
         let Some(outcome) = self.outcome(stop, &position) else {
             words.clear();
+            self.reduce(&mut position, work)?;
             self.encode(&position, words, work)?;
             return graph.nodes.number(words).map(Successor::Node);
         };

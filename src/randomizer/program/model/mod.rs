@@ -14,17 +14,21 @@ use std::cell::{Cell, OnceCell};
 
 use dashu_ratio::RBig;
 use indexmap::IndexMap;
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use self::queue::Queue;
+use super::analysis::Order;
 use super::explore::{Explorer, Numbering, Output, Position, Stop};
 use super::survey::{RuleItems, SurveyedProgram};
+use crate::arithmetic::{Datum, List};
 use crate::base::error::{Error, Result, error};
+use crate::base::names::Item;
 use crate::base::number::over_common_denominator;
 use crate::base::work::{Work, unless_too_large};
 use crate::markov::{Budget, Flow, FlowSolver};
-use crate::randomizer::{Class, Model, Partition, State, Transition, too_large};
+use crate::randomizer::{Class, Model, Partition, State, Tally, Transition, too_large};
 
 /// The work for the transitions of one state, and of all states: a second or two each.
 const WORK_PER_STATE: u64 = 70_000_000;
@@ -38,6 +42,8 @@ pub struct ProgramModel<'a> {
     explorer: Explorer<'a>,
     items: &'a RuleItems,
     partition: Partition,
+    /// If there is one, the model deals its classes and not the partition's own.
+    tally: Option<Tally>,
     /// What the empty state stands for.
     start: OnceCell<Vec<u32>>,
     work_left: Cell<u64>,
@@ -79,13 +85,31 @@ impl Model for ProgramModel<'_> {
 
 impl<'a> ProgramModel<'a> {
     pub fn new(rule: &'a SurveyedProgram, partition: Partition) -> Result<ProgramModel<'a>> {
+        let items = &rule.items;
+        let mut explorer = Explorer::new(&rule.analysis)?;
+        explorer.confuse_outputs(|value| {
+            let item = items.item(value)?;
+            Some((
+                partition.class(item),
+                (!items.has_one_value(item)).then_some(value),
+            ))
+        });
         Ok(ProgramModel {
-            explorer: Explorer::new(&rule.program, &rule.analysis)?,
-            items: &rule.items,
+            explorer,
+            items,
             partition,
+            tally: None,
             start: OnceCell::new(),
             work_left: Cell::new(WORK_IN_ALL),
         })
+    }
+
+    /// One that also says how often each item has come before.
+    pub fn with_tally(rule: &'a SurveyedProgram, tally: Tally) -> Result<ProgramModel<'a>> {
+        let mut model = ProgramModel::new(rule, tally.partition.clone())?;
+        model.explorer.keep_tally();
+        model.tally = Some(tally);
+        Ok(model)
     }
 
     /// The state in which a game starts. If no chance goes into the remembered values, it is that
@@ -100,6 +124,7 @@ impl<'a> ProgramModel<'a> {
             position.machine.start_round(self.explorer.program);
         }
         let mut words = vec![Queue::EMPTY];
+        self.explorer.reduce(&mut position, work)?;
         self.explorer.encode(&position, &mut words, work)?;
         Ok(self.start.get_or_init(|| words))
     }
@@ -165,8 +190,8 @@ impl<'a> ProgramModel<'a> {
                 continue;
             }
 
-            self.explorer.branch(&position, work, |chance, next| {
-                self.settle(queue.clone(), next, &mut words, work)?;
+            self.branch(queue, position, work, |chance, queue, next| {
+                self.settle(queue, next, &mut words, work)?;
                 edges.push((nodes.number(&words)?, chance));
                 Ok(())
             })?;
@@ -180,6 +205,40 @@ impl<'a> ProgramModel<'a> {
         Ok((nodes, flow))
     }
 
+    /// Calls `visit` with the chance of each way to go on from a node that is no state.
+    fn branch(
+        &self,
+        queue: Queue,
+        mut position: Position,
+        work: &Work,
+        mut visit: impl FnMut(RBig, Queue, Position) -> Result<()>,
+    ) -> Result<()> {
+        // A tally needs to know which entries a sample gives. If they differ, their order can wait.
+        if self.tally.is_some()
+            && let Stop::Output(Output {
+                value: Datum::List(list),
+                drawn: drawn @ Some(count),
+            }) = self.explorer.advance(&mut position, work)?
+            && list.iter().map(|entry| self.items.item(entry)).all_unique()
+        {
+            let give = |chance, value| {
+                let mut next = position.clone();
+                let queue = self.give(&Output { value, drawn }, &mut next, work)?;
+                visit(chance, queue, next)
+            };
+            return (self.explorer).each_arrangement(
+                &position,
+                &list,
+                count,
+                Order::Ignored,
+                work,
+                give,
+            );
+        }
+        let go_on = |chance, next| visit(chance, queue.clone(), next);
+        self.explorer.branch(&position, work, go_on)
+    }
+
     /// Runs a game as far as it goes without chance, with the first output going into the queue, and
     /// leaves the node that it comes to in `words`.
     fn settle(
@@ -191,9 +250,9 @@ impl<'a> ProgramModel<'a> {
     ) -> Result<()> {
         loop {
             match self.explorer.advance(&mut position, work)? {
+                Stop::Output(output) if self.tally.is_some() && output.drawn.is_some() => break,
                 Stop::Output(output) if queue.is_empty() => {
-                    queue = self.queue(&output, &position)?;
-                    self.explorer.pass(&mut position, &output);
+                    queue = self.give(&output, &mut position, work)?;
                 }
                 Stop::RoundEnd => {
                     position.machine.start_round(self.explorer.program);
@@ -207,20 +266,57 @@ impl<'a> ProgramModel<'a> {
 
         words.clear();
         queue.encode(words);
+        self.explorer.reduce(&mut position, work)?;
         self.explorer.encode(&position, words, work)
     }
 
-    fn queue(&self, output: &Output, position: &Position) -> Result<Queue> {
+    /// Takes a game past an output, and makes a queue of that.
+    fn give(&self, output: &Output, position: &mut Position, work: &Work) -> Result<Queue> {
         let program = self.explorer.program;
-        let mut classes = SmallVec::new();
-        let note = |item| classes.push(self.partition.class(item));
+        let mut items = SmallVec::<[Item; 8]>::new();
+        let note = |item| items.push(item);
         self.items
             .each(&output.value, program, &position.machine, note)?;
+        self.explorer.pass(position, output);
 
+        let classes = match &self.tally {
+            Some(tally) => self.count(&items, tally, position, work)?,
+            None => items.iter().map(|&it| self.partition.class(it)).collect(),
+        };
         Ok(match output.drawn {
             Some(draws) => Queue::shuffled(classes, draws),
             None => Queue::InOrder(classes),
         })
+    }
+
+    /// Adds some items to those that have come in a game, and gives their classes in the tally.
+    fn count(
+        &self,
+        items: &[Item],
+        tally: &Tally,
+        position: &mut Position,
+        work: &Work,
+    ) -> Result<SmallVec<[Class; 8]>> {
+        let slot = &mut position.machine.slots[self.explorer.reduction.tally().index()];
+        let mut come = match slot {
+            Some(Datum::List(come)) => come.to_vec(),
+            _ => Vec::new(),
+        };
+
+        let mut classes = SmallVec::new();
+        for &item in items {
+            work.spend(come.len())?;
+            let (class, value) = (self.partition.class(item), self.items.value(item));
+            let earlier = come.iter().filter(|&other| other == value).count() as u32;
+            classes.push(tally.encode(class, earlier)?);
+            if tally.counts(class) && earlier < tally.most_earlier {
+                come.push(value.clone());
+            }
+        }
+        *slot = (!come.is_empty())
+            .then(|| List::new(come).map(Datum::List))
+            .transpose()?;
+        Ok(classes)
     }
 
     /// Whether a game that has settled has ended its round, or is sure to give again in it.
