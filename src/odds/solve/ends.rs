@@ -21,6 +21,7 @@ use crate::markov::{Budget, FlowSolver, Scalar};
 use crate::odds::machine::{GameEnd, Problem};
 use crate::odds::rows::{self, Curve};
 use crate::odds::{Distribution, Maximum, Refusal, Reply, Step, ValueChance};
+use crate::randomizer::Rounds;
 
 /// A walk in floats looks this often at whether what is left still matters.
 const STEPS_BETWEEN_LOOKS: u64 = 16;
@@ -30,6 +31,8 @@ const FURTHER: f64 = 1e-12;
 const FAINTEST: f64 = 1e-200;
 /// The most rounds for which a linear solve is tried, where a walk could not be exact.
 const MOST_SOLVED_ROUNDS: u64 = 1_000;
+/// The most rounds of a user's rule for which it is tried before the walk.
+const FEW_ROUNDS: u64 = 20;
 
 pub fn ends(problem: &Problem) -> Reply<Box<dyn GameEnds>> {
     let attempt = |round_limit| {
@@ -38,23 +41,32 @@ pub fn ends(problem: &Problem) -> Reply<Box<dyn GameEnds>> {
         exact_or_numeric(&mut product, stopped::<f64>, stopped::<UBig>, problem.work)
     };
 
-    let found = attempt(None);
-    let is_final = match &found {
-        Ok(ends) => ends.is_exact(),
-        Err(refusal) => !refusal.is_too_large(),
+    // A walk never sees the last of a round that can go on for any number of draws, and where
+    // rounds differ in length it comes to each state many times.
+    let drawing = problem.drawing;
+    let is_solvable = |&rounds: &u64| drawing.step() == Step::Round && rounds <= MOST_SOLVED_ROUNDS;
+    let Some(rounds) = drawing.within.filter(is_solvable) else {
+        return attempt(None);
+    };
+    let solves_first = rounds <= FEW_ROUNDS
+        && drawing.rule.rounds() == Rounds::Runs
+        && problem.machine.is_finite();
+    let [first, second] = match solves_first {
+        true => [Some(rounds), None],
+        false => [None, Some(rounds)],
     };
 
-    // A walk never sees the last of a round that can go on for any number of draws.
-    if !is_final
-        && problem.drawing.step() == Step::Round
-        && let Some(rounds @ ..=MOST_SOLVED_ROUNDS) = problem.drawing.within
-    {
-        match attempt(Some(rounds)) {
-            Err(refusal) if refusal.is_too_large() => {}
-            solved => return solved,
-        }
+    let found = attempt(first);
+    match &found {
+        Ok(ends) if ends.is_exact() => return found,
+        Err(refusal) if !refusal.is_too_large() => return found,
+        _ => {}
     }
-    found
+    match attempt(second) {
+        Err(refusal) if refusal.is_too_large() => found,
+        Ok(walked) if solves_first && found.is_ok() && !walked.is_exact() => found,
+        other => other,
+    }
 }
 
 fn stopped<M: Mass>(product: &mut Product, budget: &mut Budget) -> Reply<Box<dyn GameEnds>> {

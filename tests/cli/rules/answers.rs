@@ -104,9 +104,9 @@ fn a_round_that_gives_no_item_deals_nothing() {
 fn too_many_states_are_simulated() {
     let rule = "randomizer cut {
         let deck = shuffle(1..52)
-        if find($deck, 1) < find($deck, 2) { give before } else { give after }
+        if sum($deck[1..26]) mod 2 == 0 { give even } else { give odd }
     }";
-    let chance = &json(&format!("{rule}; odds before"))["chance"];
+    let chance = &json(&format!("{rule}; odds even"))["chance"];
     assert_eq!(chance["method"], "simulated");
     assert!((chance["value"].as_f64().unwrap() - 0.5).abs() < 0.01);
 }
@@ -242,17 +242,17 @@ fn a_card_that_is_always_given_as_a_number_is_no_item() {
 
 #[test]
 fn a_counter_with_no_cap_that_is_soon_reset_has_a_numeric_long_run() {
-    let share = |growth: &str| {
+    let share = |test: &str| {
         let rule = format!(
-            "remember n = 0; let n = {growth}
-            if chance(10%) {{ give five }} else if $n > 3 {{ let n = 0; give four }}"
+            "remember n = 0; let n = $n + 1
+            if chance(10%) {{ give five }} else if {test} {{ let n = 0; give four }}"
         );
         json(&format!("randomizer r {{ {rule} }}; odds four --anywhere"))["chance"].clone()
     };
     // Three draws pass, and then each is a four nine times in ten.
-    assert_eq!(share("min($n + 1, 4)")["exact"], "9/37");
+    assert_eq!(share("$n > 3")["exact"], "9/37");
 
-    let uncapped = share("$n + 1");
+    let uncapped = share("$n^2 > 9");
     assert_eq!(uncapped["method"], "numeric");
     assert!((uncapped["value"].as_f64().unwrap() - 9.0 / 37.0).abs() < 1e-12);
 }

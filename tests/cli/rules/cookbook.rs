@@ -17,7 +17,12 @@ fn assert_answers(heading: &str, expected: &[f64]) {
         })
         .collect();
 
-    let outcome = Desk::new().run(&["--json", "-e", &typed.join("\n")]);
+    let mut desk = Desk::new();
+    if let Some((_, titled)) = recipe.split_once("title=\"") {
+        let (name, file) = titled.split_once("\"\n").unwrap();
+        desk = desk.with(name, file.split("```").next().unwrap());
+    }
+    let outcome = desk.run(&["--json", "-e", &typed.join("\n")]);
     let answer = |line: &str| {
         let result: serde_json::Value = serde_json::from_str(line).unwrap();
         let fields = ["chance", "mean", "value"];
@@ -30,7 +35,7 @@ fn assert_answers(heading: &str, expected: &[f64]) {
     assert_eq!(answers.len(), expected.len(), "{answers:?}");
     for (answer, expected) in answers.iter().zip(expected) {
         assert!(
-            (answer - expected).abs() < 1e-8,
+            (answer - expected).abs() < 1e-8 * expected.max(1.0),
             "{answer} is not {expected}"
         );
     }
@@ -60,6 +65,11 @@ fn convolved(left: &[f64], right: &[f64]) -> Vec<f64> {
 
 fn sum_of(times: usize, each: &[f64]) -> Vec<f64> {
     (0..times).fold(vec![1.0], |sum, _| convolved(&sum, each))
+}
+
+fn choose(n: u32, k: u32) -> f64 {
+    let factor = |i| (f64::from(n) - f64::from(i)) / f64::from(i + 1);
+    (0..k).map(factor).product()
 }
 
 fn at_least(least: usize, distribution: &[f64]) -> f64 {
@@ -97,16 +107,31 @@ fn growing_chance() {
 #[test]
 fn duplicate_protection() {
     let boxes = |rolls| {
-        let tries = |owned: u8| 1.0 / (1.0 - (f64::from(owned) / 6.0).powi(rolls));
-        (0..6).map(tries).sum()
+        let tries = |owned: u8| 1.0 / (1.0 - (f64::from(owned) / 60.0).powi(rolls));
+        (0..60).map(tries).sum()
     };
     assert_answers("Duplicate protection", &[boxes(2), boxes(1)]);
 }
 
 #[test]
-fn nested_chest() {
-    let no_crown: f64 = (1..=3).map(|slots| 0.97f64.powi(slots) / 3.0).sum();
+fn whole_set() {
+    // By inclusion and exclusion, over the sets of pieces that a chest may all miss.
+    let pieces = sum_of(7, &[101.0 / 102.0, 1.0 / 102.0]);
+    let wait_for_any = |wanted: u32| {
+        let finds = |(count, chance): (u32, &f64)| {
+            chance * (1.0 - choose(24 - wanted, count) / choose(24, count))
+        };
+        1.0 / (0..).zip(&pieces).map(finds).sum::<f64>()
+    };
+    let term =
+        |wanted: u32| -(-1f64).powi(wanted as i32) * choose(24, wanted) * wait_for_any(wanted);
+    let mean: f64 = (1..=24).map(term).sum();
+    assert!((mean - 1_319.264_6).abs() < 1e-4, "{mean}");
+    assert_answers("A whole set", &[mean]);
+}
 
+#[test]
+fn chest() {
     let slot = [0.3, 0.175, 0.175, 0.175, 0.175];
     let mut chest = vec![0.0; 13];
     for slots in 1..=3 {
@@ -114,17 +139,11 @@ fn nested_chest() {
             chest[coins] += chance / 3.0;
         }
     }
-    let twenty = at_least(20, &sum_of(5, &chest));
-    assert_answers("A nested chest", &[1.0 - no_crown, twenty]);
+    assert_answers("A chest", &[at_least(20, &sum_of(5, &chest))]);
 }
 
 #[test]
 fn mulligan() {
-    let choose = |n: u32, k: u32| {
-        (0..k)
-            .map(|i| f64::from(n - i) / f64::from(i + 1))
-            .product::<f64>()
-    };
     let hands = |lands| choose(17, lands) * choose(23, 7 - lands);
     let kept = (2..=5).map(hands).sum::<f64>() / choose(40, 7);
     assert_answers("A mulligan", &[1.0 - (1.0 - kept).powi(2)]);

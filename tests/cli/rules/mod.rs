@@ -6,6 +6,7 @@ mod dealing;
 mod loot;
 mod mistakes;
 mod published;
+mod reductions;
 
 use crate::harness::json;
 

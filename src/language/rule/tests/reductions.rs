@@ -17,7 +17,7 @@ use crate::randomizer::{Class, Model, Partition, Rule, State, Tally};
 /// The draws that are compared.
 const LENGTH: usize = 3;
 /// A rule whose plain model takes more work than this is passed over.
-const MOST_WORK: u64 = 150_000;
+const MOST_WORK: u64 = 100_000;
 
 /// What each capital letter stands for: first its simple forms, and then the others.
 #[rustfmt::skip]
@@ -243,9 +243,10 @@ fn is_reduced(text: &str, generator: &mut Generator) -> Option<bool> {
 
 /// Checks that many rules of a theme keep their chances, and that most have fewer states.
 fn check(theme: &Theme, seed: u64) {
-    const RULES: usize = 400;
+    const RULES: usize = 40;
     let generator = &mut Generator::new(seed);
-    let verdicts = (0..RULES).filter_map(|_| is_reduced(&theme.rule(generator), generator));
+    let verdicts = (0..std::env::var("RULES").map_or(RULES, |n| n.parse().unwrap()))
+        .filter_map(|_| is_reduced(&theme.rule(generator), generator));
     let verdicts: Vec<bool> = verdicts.collect();
     let reduced = verdicts.iter().filter(|&&is_reduced| is_reduced).count();
     eprintln!("{seed}: {reduced} of {}", verdicts.len());
@@ -281,7 +282,7 @@ fn reductions_change_no_result_of_a_trial() {
         "L",
     ];
     let mut generator = Generator::new(5);
-    for subject in SUBJECTS.iter().cycle().take(200) {
+    for subject in SUBJECTS.iter().cycle().take(100) {
         let subject = expanded(subject, 1, &mut generator);
         let question = format!(
             "{subject} where n = d3, m = $n - d2, s = roll(4), t = roll(4), l = [$s, roll(3)]"

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::bounds::Bounds;
-use super::data_flow::discards;
+use super::data_flow::{Liveness, discards};
 use super::interval::Interval;
 use crate::arithmetic::{
     Comparison, Operation, Operator, PureFunction, RandomFunction, RandomOperation, Real,
@@ -203,6 +203,7 @@ impl SlotDemands {
 
 pub struct Demands<'a> {
     program: &'a Program,
+    liveness: &'a Liveness,
     /// On reaching each instruction.
     before: Vec<SlotDemands>,
     /// The instructions that can affect what is given.
@@ -217,12 +218,14 @@ impl<'a> Demands<'a> {
     /// The `needed` instructions are taken to matter, and so are any that those depend on.
     pub fn of(
         program: &'a Program,
+        liveness: &'a Liveness,
         needed: BTreeSet<Address>,
         operands: &[Vec<Bounds>],
         watch: &dyn Watch,
     ) -> Result<Demands<'a>> {
         let mut demands = Demands {
             program,
+            liveness,
             before: vec![SlotDemands::default(); program.instructions.len()],
             needed,
             regions: regions(program),
@@ -269,7 +272,13 @@ impl<'a> Demands<'a> {
 
         let is_kept = |&(slot, _): &(Slot, Demand)| !discards(self.program, instruction, slot);
         demands.0.retain(is_kept);
-        let result = result.unwrap_or(Demand::EVERYTHING);
+        let is_read = |slot| self.liveness.is_read_after(address, slot);
+        let result = match result {
+            Some(result) => result,
+            // A later pass may bring the demand on it, and nothing is demanded here before that.
+            None if instruction.target().is_some_and(is_read) => return demands,
+            None => Demand::EVERYTHING,
+        };
         for (place, operand) in instruction.operands().iter().enumerate() {
             if let Operand::Slot(slot) = *operand {
                 demands.add(slot, result.on_operand(instruction, place, bounds));

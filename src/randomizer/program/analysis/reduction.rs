@@ -77,7 +77,13 @@ impl Reduction {
         }
 
         let addresses = 0..program.instructions.len();
-        let demands = Demands::of(program, addresses.clone().collect(), operands, watch)?;
+        let demands = Demands::of(
+            program,
+            liveness,
+            addresses.clone().collect(),
+            operands,
+            watch,
+        )?;
         // A player must see the values that really came.
         if program.first_decision().is_none() {
             reduction.symmetry = Symmetry::of(program, liveness, &demands, operands, watch)?;
@@ -114,7 +120,7 @@ impl Reduction {
         let open_ended = program.loops.iter().filter(|it| it.is_open_ended());
         let jumps_back = open_ended.map(|it| it.addresses.end - 1).collect();
 
-        let slice = Demands::of(program, jumps_back, operands, watch)?.slice();
+        let slice = Demands::of(program, liveness, jumps_back, operands, watch)?.slice();
         let reduced = slice.map(|slice| Reduction::of(&slice, operands, watch));
         reduced.transpose()
     }
