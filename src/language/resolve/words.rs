@@ -51,7 +51,14 @@ pub fn resolve_word<'s, C: Context<'s>>(
     context: &mut C,
     word: &Word,
 ) -> Result<Resolved<C::Variable>> {
-    let filling = Filling::of(word, context)?;
+    let mut filling = Filling::of(word, context)?;
+    if filling.parts.len() == 1
+        && let Some(FilledPart::Term(term)) = filling
+            .parts
+            .pop_if(|part| matches!(part, FilledPart::Term(_)))
+    {
+        return Ok(Resolved::Term(term));
+    }
     if filling
         .parts
         .iter()

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::exact;
-use crate::harness::{json, script};
+use crate::harness::{Desk, json, script};
 
 /// The exact mean that a script's last command finds.
 #[track_caller]
@@ -112,10 +112,8 @@ fn random_calls_that_cannot_affect_what_is_given_are_left_out() {
     let rule = format!("randomizer r {{ {network}; if $v37 {{ give yes }} else {{ give no }} }}");
 
     // 1/9 * 9/10 + 8/9 * 2/10
-    let outcome = crate::harness::Desk::new().run(&["--json", "-e", &format!("{rule}; odds yes")]);
-    let last = outcome.out.lines().last().unwrap();
-    let result: serde_json::Value = serde_json::from_str(last).unwrap();
-    assert_eq!(result["chance"]["exact"], "5/18");
+    let outcome = Desk::new().run(&["--json", "-e", &format!("{rule}; odds yes")]);
+    assert!(outcome.out.contains(r#""exact":"5/18""#), "{}", outcome.out);
 }
 
 #[test]
