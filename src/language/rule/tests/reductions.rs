@@ -245,12 +245,14 @@ fn is_reduced(text: &str, generator: &mut Generator) -> Option<bool> {
 fn check(theme: &Theme, seed: u64) {
     const RULES: usize = 40;
     let generator = &mut Generator::new(seed);
-    let verdicts = (0..std::env::var("RULES").map_or(RULES, |n| n.parse().unwrap()))
-        .filter_map(|_| is_reduced(&theme.rule(generator), generator));
+    let verdicts = (0..RULES).filter_map(|_| is_reduced(&theme.rule(generator), generator));
     let verdicts: Vec<bool> = verdicts.collect();
+    let compared = verdicts.len();
     let reduced = verdicts.iter().filter(|&&is_reduced| is_reduced).count();
-    eprintln!("{seed}: {reduced} of {}", verdicts.len());
-    assert!(reduced > RULES / 3, "{reduced} of {}", verdicts.len());
+    assert!(
+        compared > RULES / 3 && reduced > compared / 2,
+        "{reduced} of {compared}"
+    );
 }
 
 #[test]
