@@ -16,6 +16,7 @@ from GGanalysis import DualPityModel
 from scipy.stats import binom
 
 BANNER = Path(__file__).with_name("banner.prism")
+STONE = Path(__file__).with_name("stone.prism")
 
 
 def storm_exactly(model: Path, formula: str) -> float:
@@ -38,6 +39,15 @@ def banner_within() -> float:
 def banner_mean_in_floats() -> float:
     hits = [min(1, 0.006 + 0.06 * max(0, pull - 73)) for pull in range(1, 91)]
     return float(DualPityModel([0, *hits], [0, 0.5, 1])(item_num=7).exp)
+
+
+def stone() -> float:
+    """Builds the decision process in floats, and finds the best chance."""
+    program = stormpy.parse_prism_program(str(STONE))
+    properties = stormpy.parse_properties('Pmax=? [F "good"]', program)
+    process = stormpy.build_model(program, properties)
+    result = stormpy.model_checking(process, properties[0])
+    return float(result[process.initial_states[0]])
 
 
 def naive_shuffle_model() -> str:
@@ -109,6 +119,7 @@ QUESTIONS: dict[str, Callable[[], float]] = {
     "banner-mean-in-floats": banner_mean_in_floats,
     "banner-within": banner_within,
     "naive-shuffle": naive_shuffle,
+    "stone": stone,
     "four-conditions": four_conditions,
     "birthday": lambda: shared_birthday(people=23, sharing=2),
     "triple-birthday": lambda: shared_birthday(people=88, sharing=3),

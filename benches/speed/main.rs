@@ -2,6 +2,7 @@
 //!
 //! `cargo bench --bench speed -- NAME...` runs only the tables with those names.
 
+mod budget;
 mod in_memory;
 mod inputs;
 mod peers;
@@ -11,10 +12,11 @@ mod scale;
 mod specialists;
 mod timing;
 
-const TABLES: [(&str, fn()); 6] = [
+const TABLES: [(&str, fn()); 7] = [
     ("specialists", specialists::table),
     ("questions", questions::table),
-    ("memory", in_memory::table),
+    ("budget", budget::table),
+("memory", in_memory::table),
     ("programs", programs::table),
     ("scale", scale::table),
     ("refusals", scale::refusals),

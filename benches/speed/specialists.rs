@@ -4,11 +4,12 @@
 
 use std::process::Command;
 
-use crate::timing::{self, Goal, ROUNDS, TETRO, median, medians, output_of, program, row};
+use crate::timing::{self, Goal, ROUNDS, TETRO, median, output_of, program, row};
 
 const PEERS: &str = "benches/specialists/peers.py";
 const BANNER: &str = include_str!("../specialists/banner.tetro");
 const NAIVE: &str = include_str!("../specialists/naive.tetro");
+const STONE: &str = include_str!("../specialists/stone.tetro");
 /// A peer that has taken this many seconds is not asked again.
 const LONG_ENOUGH: f64 = 10.0;
 
@@ -31,14 +32,14 @@ enum Answer {
     Observed(&'static str),
 }
 
-const RACES: [Race; 13] = [
+const RACES: [Race; 14] = [
     Race {
         setting: BANNER,
         question: "wait featured >= 7",
         answer: Answer::Exact("/mean"),
         peer: "Storm, the exact mean alone",
         peer_question: "banner-mean",
-        goal: Goal::TimesFaster(1.0),
+        goal: Goal::TimesFaster(3.0),
     },
     Race {
         setting: BANNER,
@@ -121,6 +122,14 @@ const RACES: [Race; 13] = [
         goal: Goal::TimesFaster(5.0),
     },
     Race {
+        setting: STONE,
+        question: "maximize odds stone()",
+        answer: Answer::Numeric("/chance"),
+        peer: "Storm, in floats",
+        peer_question: "stone",
+        goal: Goal::TimesFaster(2.0),
+    },
+    Race {
         setting: "weights hit=1 miss=99",
         question: "odds hit >= 9000 within 896000",
         answer: Answer::Numeric("/chance"),
@@ -176,7 +185,7 @@ impl Race {
             let (seconds, answer) = ask_peer(python, self.peer_question);
             self.check_against(answer);
             theirs.push(seconds);
-            ours.extend(medians([&mut tetro]));
+            ours.push(timing::seconds_each(&mut tetro));
         }
         [ours, theirs].map(median)
     }

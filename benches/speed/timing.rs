@@ -23,6 +23,16 @@ pub fn medians<const N: usize>(mut jobs: [&mut dyn FnMut(); N]) -> [f64; N] {
     times.map(median)
 }
 
+/// The median seconds of a job that is run for a while, or only once if it is slow.
+pub fn seconds_each(job: &mut dyn FnMut()) -> f64 {
+    let start = Instant::now();
+    job();
+    match start.elapsed() {
+        once if once > PATIENCE => once.as_secs_f64(),
+        _ => medians([job])[0],
+    }
+}
+
 pub fn median(mut times: Vec<f64>) -> f64 {
     times.sort_by(f64::total_cmp);
     times[times.len() / 2]

@@ -152,8 +152,12 @@ pub const SITUATIONS: usize = 10_000;
 
 // Questions. Past most of these, the answer is numeric or simulated instead of exact.
 
-/// The [work](super::work) of all the attempts to solve one question, which takes about a minute.
-pub const QUESTION_WORK: u64 = 4_000_000_000;
+/// The [work](super::work) of one question, from its first attempt to its last: under three seconds.
+pub const ANSWER_WORK: u64 = 150_000_000;
+/// The share of that which is kept for a simulation.
+pub const SIMULATION_WORK: u64 = 40_000_000;
+/// The work of attempts that may still be exact, which go on past that: about a minute.
+pub const EXACT_WORK: u64 = 4_000_000_000;
 /// The work of looking at a simpler question first, which may spare the whole one.
 pub const PROBE_WORK: u64 = 10_000_000;
 /// The states of a model that is solved rather than simulated.
@@ -168,8 +172,6 @@ pub const LONG_RUN_STATES: usize = 10_000;
 pub const CHAIN_BYTES: usize = 128 * MIB;
 /// The bytes that are explored before a chain that may be infinite is assumed to be so.
 pub const ENDLESS_CHAIN_BYTES: usize = 12 * MIB;
-/// The transitions that a walk follows, which take a few seconds.
-pub const WALK_STEPS: u64 = 1_000_000_000;
 /// The transitions that a walk with no `within` follows.
 pub const OPEN_WALK_STEPS: u64 = 100_000_000;
 /// The transitions that a walk follows before a rule that may have no end of states is explored.

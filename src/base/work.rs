@@ -3,10 +3,11 @@
 //! Limits are set in work and not in time, so a question gets the same method on every machine. One
 //! unit is about one instruction of a user's rule, and 70 million take about a second.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::limits;
 use crate::base::watch::{Unwatched, Watch};
 
 const UNITS_PER_POLL: u64 = 4_096;
@@ -18,6 +19,9 @@ pub struct Work<'a> {
     watch: &'a dyn Watch,
     spent: Rc<Cell<u64>>,
     limit: u64,
+    /// The count at which a question's own budget has run out.
+    deadline: u64,
+    obstacle: Rc<RefCell<Option<Error>>>,
 }
 
 impl<'a> Work<'a> {
@@ -27,6 +31,8 @@ impl<'a> Work<'a> {
             watch,
             spent: Rc::default(),
             limit: u64::MAX,
+            deadline: u64::MAX,
+            obstacle: Rc::default(),
         }
     }
 
@@ -40,6 +46,37 @@ impl<'a> Work<'a> {
             limit: self.limit.min(self.spent().saturating_add(units)),
             ..self.clone()
         }
+    }
+
+    /// A handle for one question, whose budget starts now.
+    pub fn for_question(&self) -> Work<'a> {
+        Work {
+            deadline: self
+                .deadline
+                .min(self.spent().saturating_add(limits::ANSWER_WORK)),
+            ..self.clone()
+        }
+    }
+
+    /// Whether a question has used its share of the budget for solving. An attempt that may still be
+    /// exact goes on regardless, and any other must stop.
+    pub fn is_overdue(&self) -> bool {
+        self.spent().saturating_add(limits::SIMULATION_WORK) > self.deadline
+    }
+
+    /// What a simulation may spend: the rest of the question's budget, and its own share at least.
+    pub fn left_to_simulate(&self) -> u64 {
+        let left = self.deadline.saturating_sub(self.spent());
+        left.clamp(limits::SIMULATION_WORK, limits::ANSWER_WORK)
+    }
+
+    /// Notes why a question could not be solved, and is to be simulated.
+    pub fn note_obstacle(&self, obstacle: Error) {
+        self.obstacle.replace(Some(obstacle));
+    }
+
+    pub fn obstacle(&self) -> Option<Error> {
+        self.obstacle.borrow().clone()
     }
 
     pub fn spent(&self) -> u64 {
@@ -78,6 +115,12 @@ impl Watch for Work<'_> {
 #[cold]
 pub fn too_much_work() -> Error {
     Error::new("that would take too much work").of_kind(ErrorKind::TooLarge)
+}
+
+/// The error for a problem that is too large for a known reason, with what would make it smaller.
+#[cold]
+pub fn obstacle(cause: &str, remedy: &str) -> Error {
+    Error::new(cause).of_kind(ErrorKind::TooLarge).help(remedy)
 }
 
 /// Turns an error of the kind [`ErrorKind::TooLarge`] into `None`.

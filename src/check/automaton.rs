@@ -15,6 +15,9 @@ use crate::base::watch::Watch;
 use crate::odds::chain::{Chain, StateId};
 use crate::randomizer::{Class, too_large};
 
+/// The chances of a forecast come in groups of so many, for vector instructions.
+pub const LANES: usize = 4;
+
 /// A move that has not been computed.
 const UNKNOWN: u32 = u32::MAX;
 
@@ -68,7 +71,8 @@ impl Start {
 pub struct Automaton<'a, S: Stepper> {
     pub chain: Chain<'a>,
     pub stepper: S,
-    classes: usize,
+    /// The number of classes, rounded up to whole groups of [`LANES`].
+    stride: usize,
     /// The first `starts` of these are never evicted.
     subsets: IndexSet<Subset<S::Tag>, FxBuildHasher>,
     starts: usize,
@@ -89,7 +93,7 @@ impl<'a, S: Stepper> Automaton<'a, S> {
     /// An automaton at the start of a game, where the chain's first state has this tag.
     pub fn new(chain: Chain<'a>, stepper: S, tag: S::Tag) -> Automaton<'a, S> {
         let mut automaton = Automaton {
-            classes: chain.partition.count(),
+            stride: chain.partition.count().next_multiple_of(LANES),
             chain,
             stepper,
             subsets: IndexSet::default(),
@@ -130,7 +134,7 @@ impl<'a, S: Stepper> Automaton<'a, S> {
     /// Reads a piece, and returns the chance that it had. An impossible piece changes nothing.
     #[inline]
     pub fn advance(&mut self, class: Class) -> Result<Option<f64>> {
-        let index = self.present * self.classes + class.index();
+        let index = self.present * self.stride + class.index();
         if self.moves[index] == UNKNOWN {
             return self.compute_move(class);
         }
@@ -141,14 +145,21 @@ impl<'a, S: Stepper> Automaton<'a, S> {
     /// The chance that each class comes next.
     #[inline]
     pub fn forecast(&mut self) -> Result<&[f64]> {
-        let chances = &mut self.chances[self.present * self.classes..][..self.classes];
+        let classes = self.chain.partition.count();
+        Ok(&self.padded_forecast()?.as_flattened()[..classes])
+    }
+
+    /// The same in whole groups, the last of which is filled out with zeros.
+    #[inline]
+    pub fn padded_forecast(&mut self) -> Result<&[[f64; LANES]]> {
+        let chances = &mut self.chances[self.present * self.stride..][..self.stride];
         if !self.is_forecast[self.present] {
             let present = &self.subsets[self.present];
             chances.fill(0.0);
             self.stepper.forecast(present, &mut self.chain, chances)?;
             self.is_forecast[self.present] = true;
         }
-        Ok(chances)
+        Ok(chances.as_chunks().0)
     }
 
     #[cold]
@@ -161,7 +172,7 @@ impl<'a, S: Stepper> Automaton<'a, S> {
             return Ok(None);
         };
 
-        let index = self.present * self.classes + class.index();
+        let index = self.present * self.stride + class.index();
         self.present = self.number(next);
         self.moves[index] = self.present as u32;
         self.chances[index] = chance;
@@ -176,7 +187,7 @@ impl<'a, S: Stepper> Automaton<'a, S> {
     }
 
     fn number(&mut self, subset: Subset<S::Tag>) -> usize {
-        let size = subset.len() + self.classes;
+        let size = subset.len() + self.stride;
         let (number, is_new) = self.subsets.insert_full(subset);
         if is_new {
             self.cached += size;
@@ -187,8 +198,8 @@ impl<'a, S: Stepper> Automaton<'a, S> {
 
     fn resize_tables(&mut self) {
         let subsets = self.subsets.len();
-        self.moves.resize(subsets * self.classes, UNKNOWN);
-        self.chances.resize(subsets * self.classes, 0.0);
+        self.moves.resize(subsets * self.stride, UNKNOWN);
+        self.chances.resize(subsets * self.stride, 0.0);
         self.is_forecast.resize(subsets, false);
     }
 
@@ -196,7 +207,7 @@ impl<'a, S: Stepper> Automaton<'a, S> {
     fn make_room(&mut self) -> Result<()> {
         // Other starts come from listing every state, so then the chain has stopped growing.
         let clears_chain = self.chain.is_crowded() && self.starts == 1;
-        if self.cached <= S::CAPACITY.max(4 * self.classes) && !clears_chain {
+        if self.cached <= S::CAPACITY.max(4 * self.stride) && !clears_chain {
             return Ok(());
         }
 
@@ -220,7 +231,7 @@ impl<'a, S: Stepper> Automaton<'a, S> {
         let mut kept = self.starts;
         self.cached = 0;
         for subset in self.subsets.iter().skip(self.starts) {
-            let size = subset.len() + self.classes;
+            let size = subset.len() + self.stride;
             if self.cached + size > room {
                 break;
             }

@@ -1,5 +1,7 @@
 //! The command reference, as Markdown. `docs/commands.md` is this text, and a test keeps it so.
 
+use itertools::Itertools;
+
 use super::framework::{COMMON_OPTIONS, Command, OptionSpec};
 use super::help::{GUIDES, Guide};
 use super::table::{GROUPS, all};
@@ -12,12 +14,26 @@ This page is made from the command table, as `help` is. Names and options ignore
 
 Every command takes these options:";
 
+/// An option that so many commands take is explained once.
+const SHARED_BY: usize = 2;
+
 /// The whole reference.
 pub fn reference() -> String {
-    let mut paragraphs = vec![INTRODUCTION.to_owned(), options_table(&COMMON_OPTIONS)];
+    let shared = shared_options();
+    let mut paragraphs = vec![
+        INTRODUCTION.to_owned(),
+        options_table(&COMMON_OPTIONS),
+        "Several take these, and name them after \"Also takes\":".to_owned(),
+        options_table(&shared),
+    ];
     for group in &GROUPS {
         paragraphs.push(format!("## {}", group.heading));
-        paragraphs.extend(group.commands.iter().flat_map(|command| section(command)));
+        paragraphs.extend(
+            group
+                .commands
+                .iter()
+                .flat_map(|command| section(command, &shared)),
+        );
     }
     paragraphs.join("\n\n") + "\n"
 }
@@ -32,7 +48,19 @@ pub fn examples() -> Vec<String> {
     lines.chain(GUIDES.iter().map(script)).collect()
 }
 
-fn section(command: &Command) -> Vec<String> {
+fn shared_options() -> Vec<OptionSpec> {
+    let options = || all().flat_map(Command::own_options);
+    let is_shared =
+        |option: &&OptionSpec| options().filter(|it| is_same(it, option)).count() >= SHARED_BY;
+    let shared = options().filter(is_shared).unique_by(|option| option.name);
+    shared.copied().collect()
+}
+
+fn is_same(one: &OptionSpec, other: &OptionSpec) -> bool {
+    one.name == other.name && one.help == other.help
+}
+
+fn section(command: &Command, shared: &[OptionSpec]) -> Vec<String> {
     let is_question = command.summary.ends_with('?');
     let stop = if is_question { "" } else { "." };
     let mut paragraphs = vec![
@@ -40,9 +68,14 @@ fn section(command: &Command) -> Vec<String> {
         format!("{}{stop}", command.summary),
     ];
     paragraphs.extend(command.details.iter().map(|paragraph| literal(paragraph)));
-    if !command.options.is_empty() {
-        let options: Vec<_> = command.own_options().copied().collect();
-        paragraphs.push(options_table(&options));
+    let is_shared = |option: &OptionSpec| shared.iter().any(|it| is_same(it, option));
+    let (shared, own): (Vec<_>, Vec<_>) = command.own_options().copied().partition(is_shared);
+    if !own.is_empty() {
+        paragraphs.push(options_table(&own));
+    }
+    if !shared.is_empty() {
+        let names = shared.iter().map(|option| format!("`--{}`", option.name));
+        paragraphs.push(format!("Also takes {}.", names.format(" ")));
     }
     paragraphs.push(format!("```text\n{}\n```", command.examples.join("\n")));
     paragraphs

@@ -1,5 +1,6 @@
 //! A Markov chain from which chance may leak.
 
+use itertools::Either;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
@@ -51,6 +52,11 @@ impl<S> Flow<S> {
 
     /// The strongly connected components, each in order, and each before those that it leads to.
     pub fn components(&self) -> impl DoubleEndedIterator<Item = Vec<usize>> + use<S> {
+        let only_rises = |from| self.edges(from).all(|(to, _)| to > from);
+        if (0..self.states()).all(only_rises) {
+            return Either::Left((0..self.states()).map(|state| vec![state]));
+        }
+
         let mut graph = DiGraph::<(), ()>::with_capacity(self.states(), self.edges.len());
         for _ in 0..self.states() {
             graph.add_node(());
@@ -61,10 +67,10 @@ impl<S> Flow<S> {
             }
         }
 
-        kosaraju_scc(&graph).into_iter().rev().map(|nodes| {
+        Either::Right(kosaraju_scc(&graph).into_iter().rev().map(|nodes| {
             let mut states: Vec<usize> = nodes.into_iter().map(NodeIndex::index).collect();
             states.sort_unstable();
             states
-        })
+        }))
     }
 }

@@ -2,34 +2,76 @@
 
 use super::flow::Flow;
 use super::scalar::Scalar;
-use crate::base::error::Result;
-use crate::base::work::{Work, too_much_work};
+use crate::base::error::{Error, Result};
+use crate::base::work::{Work, obstacle};
 
 /// The most edges that an iteration may follow before it is given up.
 const PATIENCE: usize = 2_000_000_000;
 /// The same, where elimination may still be tried.
 const SHORT_PATIENCE: usize = 20_000_000;
 
-/// The visits to each state of a flow that leaks, by Gauss-Seidel sweeps.
+/// What is still moving is looked at after so many sweeps.
+const SWEEPS_BETWEEN_LOOKS: usize = 8;
+
+/// The visits to each state of a flow that leaks, by Gauss-Seidel sweeps. Once every sweep only
+/// scales what is still moving, the rest is a geometric series.
 pub fn visits<S: Scalar>(flow: &Flow<S>, mut moving: Vec<S>, work: &Work) -> Result<Vec<S>> {
     let negligible = S::sum(&moving).float() * 1e-17;
     let mut visits = vec![S::default(); flow.states()];
 
-    for _ in 0..PATIENCE / flow.edge_count().max(1) {
-        work.spend_on_floats(flow.edge_count())?;
-        for (state, visits) in visits.iter_mut().enumerate() {
-            let amount = std::mem::take(&mut moving[state]);
-            *visits += &amount;
-            for (to, chance) in flow.edges(state) {
-                moving[to] += &amount.times(chance);
-            }
+    for _ in 0..PATIENCE / SWEEPS_BETWEEN_LOOKS / flow.edge_count().max(1) {
+        for _ in 1..SWEEPS_BETWEEN_LOOKS {
+            sweep(flow, &mut moving, &mut visits, work)?;
         }
+        let before = moving.clone();
+        sweep(flow, &mut moving, &mut visits, work)?;
 
         if S::sum(&moving).float() <= negligible {
             return Ok(visits);
         }
+        if let Some(lost) = steady_loss(&before, &moving) {
+            let mut all_sweeps: Vec<S> = moving.into_iter().map(|it| it / &lost).collect();
+            sweep(flow, &mut all_sweeps, &mut visits, work)?;
+            return Ok(visits);
+        }
     }
-    Err(too_much_work())
+    Err(too_tangled())
+}
+
+/// Visits each state in turn, and sends on what has come to it.
+fn sweep<S: Scalar>(flow: &Flow<S>, moving: &mut [S], visits: &mut [S], work: &Work) -> Result<()> {
+    pay_for_sweep(flow, work)?;
+    for (state, visits) in visits.iter_mut().enumerate() {
+        let amount = std::mem::take(&mut moving[state]);
+        *visits += &amount;
+        for (to, chance) in flow.edges(state) {
+            moving[to] += &amount.times(chance);
+        }
+    }
+    Ok(())
+}
+
+/// The share that a sweep loses, if it is the same at every state. The least and the greatest share
+/// bound that of all later sweeps (Collatz and Wielandt).
+fn steady_loss<S: Scalar>(before: &[S], after: &[S]) -> Option<S> {
+    let lost = S::one() - &(S::sum(after) / &S::sum(before));
+    let is_steady = |(before, after): (&S, &S)| {
+        let error = before.float() - after.float() - before.float() * lost.float();
+        error.abs() <= before.float() * lost.float() * 1e-12
+    };
+    (lost.float() > 0.0 && before.iter().zip(after).all(is_steady)).then_some(lost)
+}
+
+fn pay_for_sweep<S>(flow: &Flow<S>, work: &Work) -> Result<()> {
+    if work.is_overdue() {
+        return Err(too_tangled());
+    }
+    work.spend_on_floats(flow.edge_count() + 2 * flow.states())
+}
+
+fn too_tangled() -> Error {
+    let cause = "this has too many states that all lead to each other";
+    obstacle(cause, "name fewer items, or add `within`")
 }
 
 /// The expected total of the gains from each state on, by Gauss-Seidel sweeps. They go on until
@@ -39,7 +81,7 @@ pub fn totals<S: Scalar>(flow: &Flow<S>, gains: &[S], work: &Work) -> Result<Vec
     let mut unaccounted = vec![1.0; flow.states()];
 
     for _ in 0..PATIENCE / flow.edge_count().max(1) {
-        work.spend_on_floats(2 * flow.edge_count())?;
+        pay_for_sweep(flow, work)?;
         for (state, gain) in gains.iter().enumerate().rev() {
             let (mut total, mut left) = (gain.clone(), 0.0);
             for (to, chance) in flow.edges(state) {
@@ -53,12 +95,12 @@ pub fn totals<S: Scalar>(flow: &Flow<S>, gains: &[S], work: &Work) -> Result<Vec
             return Ok(totals);
         }
     }
-    Err(too_much_work())
+    Err(too_tangled())
 }
 
 /// The stationary distribution of a flow that does not leak.
 pub fn proportions<S: Scalar>(flow: &Flow<S>, work: &Work) -> Result<Vec<S>> {
-    settled(flow, even_shares(flow), PATIENCE, work)?.ok_or_else(too_much_work)
+    settled(flow, even_shares(flow), PATIENCE, work)?.ok_or_else(too_tangled)
 }
 
 /// The same, if two unlike starts both come to it soon. One alone could seem to have settled while
@@ -90,7 +132,7 @@ fn settled<S: Scalar>(
     let half = S::one() / &S::whole(2u8);
 
     for _ in 0..patience / flow.edge_count().max(1) {
-        work.spend_on_floats(flow.edge_count())?;
+        pay_for_sweep(flow, work)?;
         let halves: Vec<S> = shares.iter().map(|share| share.times(&half)).collect();
         let mut next = halves.clone();
         for (state, moving) in halves.iter().enumerate() {

@@ -4,6 +4,7 @@
 //! state is visited, and how a long run is shared among them.
 
 mod budget;
+pub mod convolution;
 pub mod decisions;
 mod elimination;
 mod flow;

@@ -113,6 +113,28 @@ fn iteration_agrees_with_elimination() {
 }
 
 #[test]
+fn a_slow_leak_is_summed_as_a_geometric_series() {
+    const LEAK: f64 = 1e-3;
+    let mut ring = Flow::new();
+    for state in 0..30 {
+        let edges = [((state + 1) % 30, 0.75 - LEAK), (state / 2, 0.25)];
+        ring.push(edges, Some(LEAK));
+    }
+
+    let work = Work::unwatched();
+    let iterated = iteration::visits(&ring, from_first_state(&ring), &work).unwrap();
+    let eliminated = visits(&ring, &mut Budget::estimate()).unwrap();
+    for (found, truth) in iterated.iter().zip(eliminated) {
+        assert!(
+            (found / truth - 1.0).abs() < 1e-10,
+            "{found} against {truth}"
+        );
+    }
+    // Sweeping until nothing is left would take ten times as much.
+    assert!(work.spent() < 20_000, "{}", work.spent());
+}
+
+#[test]
 fn a_slow_seepage_between_two_tangles_decides_their_shares() {
     const TANGLE: usize = 100;
     let mut flow = Flow::new();

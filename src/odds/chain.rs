@@ -7,17 +7,18 @@ use dashu_int::UBig;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::solve::bits_added_by;
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::number::{float_ratio, ratio};
 use crate::base::work::Work;
-use crate::markov::Scalar;
+use crate::markov::{Budget, Scalar};
 use crate::randomizer::{Class, Model, Partition, Rule, State, too_large};
 
 /// With two edges to a state, this allows a little over a million states.
 const MOST_SIZE: usize = limits::MODEL_STEPS + limits::MODEL_STATES;
-/// The work charged for each new row, besides the model's own. It also pays for the memory.
-const ROW_WORK: usize = 1_000;
+/// The work of a new row, besides the model's own.
+const ROW_WORK: usize = 50;
 
 /// A state, by its number in a [`Chain`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -71,6 +72,10 @@ pub struct Chain<'a> {
     rows: Vec<Option<Rc<Row>>>,
     /// The states and edges held, with long states and weights counted as several.
     size: usize,
+    /// For each state, the bits of the denominators on the way to it.
+    path_bits: Vec<f32>,
+    /// What it would cost to reduce one fraction of that size for each row.
+    exact_cost: Budget,
     pub work: Work<'a>,
 }
 
@@ -91,6 +96,8 @@ impl<'a> Chain<'a> {
             states: IndexSet::from_iter([State::new()]),
             rows: vec![None],
             size: 0,
+            path_bits: vec![0.0],
+            exact_cost: Budget::estimate(),
             work: work.clone(),
         }
     }
@@ -100,14 +107,19 @@ impl<'a> Chain<'a> {
         if let Some(row) = &self.rows[state.index()] {
             return Ok(row.clone());
         }
-        if self.size > MOST_SIZE {
-            return Err(too_large());
+        if self.size > MOST_SIZE || (self.exact_cost.is_spent() && self.work.is_overdue()) {
+            return Err(too_large().help("cap each number that it remembers, or name fewer items"));
         }
-        self.work.spend(ROW_WORK)?;
 
         let encoding = &self.states[state.index()];
         let transitions = self.model.transitions(encoding, &self.work)?;
         let total: UBig = transitions.iter().map(|it| &it.weight).sum();
+        let words = total.bit_len() / 64;
+        self.work
+            .spend(ROW_WORK + transitions.len() * words * (32 + words))?;
+
+        let path_bits = self.path_bits[state.index()] + bits_added_by(&total) as f32;
+        self.exact_cost.pay_for_reducing(1, path_bits as u64)?;
         let mut edges = Vec::with_capacity(transitions.len());
         for transition in transitions {
             self.size += 1 + transition.weight.bit_len() / 512;
@@ -119,6 +131,7 @@ impl<'a> Chain<'a> {
             });
         }
         edges.sort_by_key(|edge| edge.class);
+        self.path_bits.resize(self.states.len(), path_bits);
 
         let edges = edges.into();
         let row = Rc::new(Row { total, edges });
@@ -177,5 +190,6 @@ impl<'a> Chain<'a> {
         for state in kept {
             *state = self.number(old[state.index()].clone());
         }
+        self.path_bits = vec![0.0; self.states.len()];
     }
 }

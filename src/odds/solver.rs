@@ -40,7 +40,7 @@ impl<'a> Solver<'a> {
     pub fn new(work: &Work<'a>) -> Solver<'a> {
         Solver {
             reductions: Reductions::ALL,
-            work: work.limited(limits::QUESTION_WORK),
+            work: work.limited(limits::EXACT_WORK),
         }
     }
 
@@ -175,13 +175,24 @@ impl<'a> Solver<'a> {
 
     pub fn wait(&self, drawing: &Drawing, count: WaitCount) -> Reply<Distribution> {
         let problem = self.problem(drawing, Goal::Wait)?;
-        let wait = match BagWait::of(&problem) {
-            Some(wait) if wait.size >= LARGE_BAG && self.reductions.short_cuts => {
-                wait.distribution()
-            }
-            _ => solve::wait(&problem, count)?,
+        let wait = match self.wait_by_short_cut(&problem)? {
+            Some(wait) => wait,
+            None => solve::wait(&problem, count)?,
         };
         Ok(wait.no_better_than(problem.machine.precision()))
+    }
+
+    fn wait_by_short_cut(&self, problem: &Problem) -> Reply<Option<Distribution>> {
+        if !self.reductions.short_cuts {
+            return Ok(None);
+        }
+        if let Some(wait) = BagWait::of(problem).filter(|wait| wait.size >= LARGE_BAG) {
+            return Ok(Some(wait.distribution()));
+        }
+        match solve::renewed_wait(problem) {
+            Err(refusal) if refusal.is_too_large() => Ok(None),
+            renewed => renewed,
+        }
     }
 
     /// A drought is the wait for an item just after it has come, less the draw that brings it.

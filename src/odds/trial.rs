@@ -20,7 +20,7 @@ use crate::base::names::Item;
 use crate::base::number::{Number, Precision, over_common_denominator};
 use crate::base::random::{FIXED_SEED, Generator};
 use crate::base::watch::Watch;
-use crate::base::work::{Work, unless_too_large};
+use crate::base::work::{Work, obstacle, unless_too_large};
 use crate::markov::Scalar;
 use crate::randomizer::Picks;
 use crate::randomizer::pools::Tail;
@@ -30,7 +30,6 @@ use crate::weights::Weights;
 /// A sample has at most so many trials. It stops sooner after so much work, once it has the fewest.
 const MOST_SAMPLED: usize = 150_000;
 const FEWEST_SAMPLED: usize = 100;
-const SAMPLING_WORK: u64 = 60_000_000;
 
 /// The values of the trials that pass the `given`. There is at least one.
 pub enum TrialValues {
@@ -44,7 +43,11 @@ impl TrialValues {
         match unless_too_large(trial.results(true, &work.limited(limits::TRIAL_WORK)))? {
             Some(solved) if solved.results.is_empty() => Err(Refusal::ImpossibleGiven),
             Some(solved) => Ok(TrialValues::Solved(solved)),
-            None => sample(trial, work).map(TrialValues::Sampled),
+            None => {
+                let cause = "this trial has too many outcomes to work out";
+                work.note_obstacle(obstacle(cause, "roll fewer dice, or ones with fewer sides"));
+                sample(trial, work).map(TrialValues::Sampled)
+            }
         }
     }
 
@@ -226,7 +229,7 @@ fn solved_distribution(solved: &TrialResults) -> Reply<Distribution> {
 
 fn sample(trial: &Trial, work: &Work) -> Reply<Vec<Datum<Phrase>>> {
     let mut generator = Generator::new(FIXED_SEED);
-    let enough_work = work.spent() + SAMPLING_WORK;
+    let enough_work = work.spent() + limits::SIMULATION_WORK;
     let mut values = Vec::new();
     let mut games = 0;
     while games < FEWEST_SAMPLED || (games < MOST_SAMPLED && work.spent() < enough_work) {

@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use super::history::{History, TGM1, TGM2};
+use super::pairs::Pairs;
 use super::picks::Picks;
 use super::recipe::Bags;
 use super::rule::Randomizer;
@@ -69,6 +70,11 @@ pub fn tetromino_randomizers() -> &'static [Randomizer] {
                 "tgm3",
                 "as tgm2, from 35 slots that favour the longest-missed piece",
                 Tgm3,
+            ),
+            Randomizer::new(
+                "tetrio-pairs",
+                "bags of six, with three each of two pieces",
+                Pairs,
             ),
         ]
     });

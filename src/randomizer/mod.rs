@@ -11,6 +11,7 @@ pub mod game;
 mod history;
 mod model;
 pub mod nes;
+mod pairs;
 mod picks;
 pub mod player;
 pub mod pools;

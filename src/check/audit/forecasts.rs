@@ -8,28 +8,27 @@
 use super::findings::{
     BlindSpot, Diagnosis, Examination, FairnessTest, Finding, LEVEL, Untestable, bonferroni,
 };
-use super::waits::{self, WaitQuantiles};
-use super::{Examiner, MOST_BANDS, OPENING, band, periods};
+use super::scores::{BINS, Points, Scores};
+use super::{Examiner, MOST_BANDS, OPENING, band, periods, waits};
 use crate::base::error::Result;
 use crate::base::names::Item;
-use crate::base::number::boundary;
-use crate::base::random::{FIXED_SEED, Generator};
 use crate::base::watch::Watch;
 use crate::base::work::Work;
 use crate::check::automaton::Start;
 use crate::check::forward::Filter;
 use crate::check::legality::VerifyOptions;
-use crate::check::statistics::{ChiSquared, CrossTable, Frequency, NINE_IN_TEN};
+use crate::check::statistics::{ChiSquared, Frequency};
 use crate::odds::chain::Chain;
 use crate::randomizer::{Class, Partition, Rule, Shape};
 
-const BINS: usize = 14;
 /// The least mean of a bin, and of a cell of the table of bins.
 const LEAST_BIN_MEAN: u64 = 30;
 const LEAST_CELL_MEAN: f64 = 15.0;
 /// When the recording began anywhere, the forecasts start from a guess. This many pieces are left
 /// for them to settle.
 const SETTLING: u64 = 100;
+/// The pieces whose points are counted together.
+const RUN: usize = 128;
 
 pub struct ForecastExaminer<'a> {
     bands: Partition,
@@ -45,32 +44,6 @@ pub struct ForecastExaminer<'a> {
     /// The chance that each piece of the first game's opening had.
     opening_chances: Vec<f64>,
     scores: Scores,
-}
-
-/// What came, against what was forecast.
-struct Scores {
-    generator: Generator,
-    /// The points, with the stretches in the items' order and in order of recency.
-    by_item: [u64; BINS],
-    by_recency: [u64; BINS],
-    /// The first of those against the place in the bag or, without bags, the piece before.
-    in_context: CrossTable,
-    classes: Vec<ClassScore>,
-    waits: Vec<WaitQuantiles>,
-    /// How often the most recent class came again, the one before it, and so on.
-    ranks: Vec<Frequency>,
-}
-
-#[derive(Clone, Default)]
-struct ClassScore {
-    frequency: Frequency,
-    /// The sums of `p (1 - p)` and of `p` times that, where `p` was its chance at each draw.
-    variance: f64,
-    weighted_variance: f64,
-    /// The chance that it would have stayed away as long as it has.
-    survival: f64,
-    /// How many other classes have come since it did.
-    rank: usize,
 }
 
 impl<'a> ForecastExaminer<'a> {
@@ -114,20 +87,40 @@ impl<'a> ForecastExaminer<'a> {
         }
     }
 
+    /// Reads a piece, and gives its points if it is scored.
+    #[inline]
+    fn score(&mut self, piece: Item) -> Result<Option<Points>> {
+        let (class, context) = (self.bands.class(piece), self.context());
+        let forecast = self.filter.padded_forecast()?;
+        let is_scored = self.position >= self.unscored;
+        let points = is_scored.then(|| self.scores.add(forecast, class, context));
+
+        let chance = self.filter.observe(piece)?;
+        if self.games == 1 && self.opening_chances.len() < OPENING {
+            self.opening_chances.push(chance);
+        }
+        self.previous = class;
+        self.position += 1;
+        Ok(points)
+    }
+
     fn uneven(&self, class: usize) -> Diagnosis {
         Diagnosis::Unforeseen {
             item: band(&self.bands, class),
-            frequency: self.scores.classes[class].frequency,
+            frequency: self.scores.class(class).frequency,
         }
     }
 
     /// The tests of the points, which need enough of them.
     fn test_points(&self) -> Vec<Finding> {
         let scores = &self.scores;
-        let frequencies: Vec<Frequency> = scores.classes.iter().map(|c| c.frequency).collect();
-        let rank = Frequency::furthest_off(&scores.ranks);
+        let frequencies: Vec<Frequency> = (0..self.bands.count())
+            .map(|it| scores.class(it).frequency)
+            .collect();
+        let ranks = scores.ranks();
+        let rank = Frequency::furthest_off(&ranks);
 
-        let frequency = scores.ranks[rank];
+        let frequency = ranks[rank];
         let recency = Diagnosis::Recency { rank, frequency };
         let uneven = self.uneven(Frequency::furthest_off(&frequencies));
         let [p_recency, p_item] = [&scores.by_recency, &scores.by_item].map(p_uniform);
@@ -149,11 +142,10 @@ impl<'a> ForecastExaminer<'a> {
 
     /// The classes whose chance was ever between 0 and 1, the rarest first.
     fn uncertain_classes(&self) -> Vec<usize> {
-        let classes = &self.scores.classes;
-        let expected = |class: usize| classes[class].frequency.expected;
+        let expected = |class: usize| self.scores.class(class).frequency.expected;
 
-        let mut uncertain: Vec<usize> = (0..classes.len())
-            .filter(|&class| classes[class].variance > 1e-6 * expected(class))
+        let mut uncertain: Vec<usize> = (0..self.bands.count())
+            .filter(|&class| self.scores.class(class).variance > 1e-6 * expected(class))
             .collect();
         uncertain.sort_by(|&a, &b| expected(a).total_cmp(&expected(b)));
         uncertain
@@ -161,7 +153,7 @@ impl<'a> ForecastExaminer<'a> {
 
     fn test_furthest_count(&self, uncertain: &[usize]) -> Option<Finding> {
         let tail = |class: usize| {
-            let score = &self.scores.classes[class];
+            let score = self.scores.class(class);
             score.tail((score.frequency.observed - score.frequency.expected).abs())
         };
 
@@ -180,7 +172,7 @@ impl<'a> ForecastExaminer<'a> {
     fn blind_spot(&self, uncertain: &[usize]) -> Result<BlindSpot, Untestable> {
         let &rarest = uncertain.first().ok_or(Untestable::NoChance)?;
         let level = LEVEL / (2 * uncertain.len()) as f64;
-        let bias = |class: usize| self.scores.classes[class].noticeable_bias(level);
+        let bias = |class: usize| self.scores.class(class).noticeable_bias(level);
         if uncertain.iter().all(|&class| bias(class).is_infinite()) {
             return Err(Untestable::LittleChance);
         }
@@ -199,19 +191,13 @@ impl Examiner for ForecastExaminer<'_> {
     }
 
     fn take(&mut self, pieces: &[Item]) -> Result<()> {
-        for &piece in pieces {
-            let class = self.bands.class(piece);
-            if self.position >= self.unscored {
-                let context = self.context();
-                self.scores.add(self.filter.forecast()?, class, context);
+        let mut points = Vec::with_capacity(RUN);
+        for run in pieces.chunks(RUN) {
+            points.clear();
+            for &piece in run {
+                points.extend(self.score(piece)?);
             }
-
-            let chance = self.filter.observe(piece)?;
-            if self.games == 1 && self.opening_chances.len() < OPENING {
-                self.opening_chances.push(chance);
-            }
-            self.previous = class;
-            self.position += 1;
+            self.scores.count(&points);
         }
         Ok(())
     }
@@ -248,92 +234,6 @@ impl Examiner for ForecastExaminer<'_> {
             examination.add_decisive(beat);
         }
         examination
-    }
-}
-
-impl Scores {
-    fn new(classes: usize) -> Scores {
-        let class = |rank| ClassScore {
-            survival: 1.0,
-            rank,
-            ..ClassScore::default()
-        };
-        Scores {
-            generator: Generator::new(FIXED_SEED),
-            by_item: [0; BINS],
-            by_recency: [0; BINS],
-            in_context: CrossTable::new(MOST_BANDS.max(classes), BINS),
-            classes: (0..classes).map(class).collect(),
-            waits: vec![WaitQuantiles::default(); classes],
-            ranks: vec![Frequency::default(); classes],
-        }
-    }
-
-    #[inline]
-    fn add(&mut self, forecast: &[f64], came: Class, context: usize) {
-        let came = came.index();
-        let rank = self.classes[came].rank;
-        let random = self.generator.unit();
-        self.waits[came].count(self.classes[came].survival, forecast[came], random);
-
-        // The lengths of the stretches before the piece's own. Which they are is unpredictable, so
-        // the loop multiplies where it could branch.
-        let mut of_earlier_items = 0.0;
-        let mut of_more_recent = 0.0;
-        for (class, (score, &chance)) in self.classes.iter_mut().zip(forecast).enumerate() {
-            let is_more_recent = score.rank < rank;
-            of_earlier_items += chance * f64::from(class < came);
-            of_more_recent += chance * f64::from(is_more_recent);
-
-            self.ranks[score.rank].expected += chance;
-            score.rank += usize::from(is_more_recent);
-            score.expect(chance);
-        }
-
-        self.ranks[rank].observed += 1.0;
-        let score = &mut self.classes[came];
-        score.frequency.observed += 1.0;
-        score.survival = 1.0;
-        score.rank = 0;
-
-        let within = random * forecast[came];
-        let bin = |before: f64| (((before + within) * BINS as f64) as usize).min(BINS - 1);
-        self.by_item[bin(of_earlier_items)] += 1;
-        self.by_recency[bin(of_more_recent)] += 1;
-        self.in_context.count(context, bin(of_earlier_items));
-    }
-}
-
-impl ClassScore {
-    #[inline]
-    fn expect(&mut self, chance: f64) {
-        let variance = chance * (1.0 - chance);
-        self.frequency.expected += chance;
-        self.variance += variance;
-        self.weighted_variance += chance * variance;
-        // Subnormal floats are slow.
-        self.survival = self.survival * (1.0 - chance) + f64::MIN_POSITIVE;
-    }
-
-    /// Freedman's bound on the chance that the count strays this far to one side of its forecasts.
-    fn tail(&self, distance: f64) -> f64 {
-        let poisson = Frequency {
-            observed: self.variance + distance,
-            expected: self.variance,
-        };
-        libm::exp(-poisson.deviance())
-    }
-
-    /// By what share its odds must be too high for its tail to be below `level` 9 times in 10.
-    fn noticeable_bias(&self, level: f64) -> f64 {
-        let failing = boundary(0.0, 1e15, |excess| self.tail(excess) < level);
-        let is_noticed =
-            |excess: f64| excess - NINE_IN_TEN * (self.variance + excess).sqrt() >= failing;
-        let excess = boundary(failing, 1e15, is_noticed);
-
-        // Odds that are too high by `b` add `b p (1 - p) / (1 + b p)` to a chance `p`.
-        let typical_chance = self.weighted_variance / self.variance;
-        excess / (self.variance - excess * typical_chance).max(0.0)
     }
 }
 

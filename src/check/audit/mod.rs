@@ -4,6 +4,7 @@ mod findings;
 mod forecasts;
 mod periods;
 mod picks;
+mod scores;
 mod shuffles;
 mod waits;
 

@@ -77,7 +77,7 @@ impl PickExaminer {
             if (rarest_tested..=RARE).contains(&chance) {
                 let (began, quantiles) = records.entry(piece).or_default();
                 let survival = libm::exp((index - *began) as f64 * libm::log1p(-chance));
-                quantiles.count(survival, chance, generator.unit());
+                quantiles.count(waits::quantile(survival, chance, generator.unit()));
                 *began = index + 1;
             }
         }

@@ -16,13 +16,17 @@ pub struct WaitQuantiles {
     bins: [u64; BINS],
 }
 
+/// The quantile of a wait that had the chance `survival` of lasting until this draw, at which the
+/// item had the chance `chance`. `random` is uniform from 0 to 1.
+#[inline]
+pub fn quantile(survival: f64, chance: f64, random: f64) -> f64 {
+    survival * (1.0 - random * chance)
+}
+
 impl WaitQuantiles {
-    /// Counts a wait that had the chance `survival` of lasting until this draw, at which the item
-    /// had the chance `chance`. `random` is uniform from 0 to 1.
     #[inline]
-    pub fn count(&mut self, survival: f64, chance: f64, random: f64) {
-        let quantile = survival * (1.0 - random * chance);
-        self.bins[((quantile * BINS as f64) as usize).min(BINS - 1)] += 1;
+    pub fn count(&mut self, quantile: f64) {
+        self.bins[((quantile * BINS as f64) as u32 as usize).min(BINS - 1)] += 1;
     }
 
     fn waits(&self) -> u64 {

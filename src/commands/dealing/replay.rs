@@ -13,7 +13,7 @@ const MODE: WordOption = WordOption::new(
     "mode",
     "MODE",
     WordKind::Mode,
-    "tetrio: 7-bag, 14-bag, 7+1, 7+2, 7+x, classic or memoryless; jstris: sprint",
+    "tetrio: 7-bag, 14-bag, 7+1, 7+2, 7+x, classic, memoryless or pairs; jstris: sprint",
 );
 const NO_SZO: Flag = Flag::new(
     "no-szo",
@@ -80,9 +80,9 @@ fn settings(call: &Call, title: &Title) -> Result<Settings> {
         let why = format!("is a setting of tetrio, not of {}", title.name);
         call.forbid(&[NO_SZO.spec], &why)?;
     }
-    if matches!(mode, "classic" | "memoryless") {
+    if matches!(mode, "classic" | "memoryless" | "pairs") {
         let why = format!(
-            "rearranges the first bag, and `{mode}` has none; the modes with bags are 7-bag, \
+            "rearranges a bag of all seven, and `{mode}` has none; the modes with such bags are 7-bag, \
              14-bag, 7+1, 7+2 and 7+x"
         );
         call.forbid(&[NO_SZO.spec], &why)?;

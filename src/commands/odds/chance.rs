@@ -84,7 +84,8 @@ fn odds(call: &mut Call) -> Result<Report> {
         let listed = ask::sequences(&drawing, condition, &Work::new(call.host)).map_err(refused)?;
         sequences = Some(sequence_table(listed, drawing.rule.names()));
     }
-    let chance = ask::chance(&drawing, condition, &Work::new(call.host)).map_err(refused)?;
+    let work = Work::new(call.host);
+    let chance = ask::chance(&drawing, condition, &work).map_err(refused)?;
     let observed = request.observe(call, Goal::Condition(condition))?;
 
     let mut phrasing = phrasing(&request);
@@ -95,6 +96,7 @@ fn odds(call: &mut Call) -> Result<Report> {
             "This counts items, and a round can give several. To ask about a round, write `{line}`."
         )];
     }
+    phrasing.notes.extend(summary::obstacle_note(&work));
     let answer = ChanceAnswer {
         phrasing,
         chance,
@@ -271,7 +273,8 @@ fn each_item(call: &Call) -> Result<Report> {
     }
     call.forbid(&[WITHIN.spec], why)?;
     let (randomizer, words) = (&start.randomizer, &start.words);
-    let chances = ask::next_item(&*randomizer.rule, &start.moment, &Work::new(call.host))
+    let work = Work::new(call.host);
+    let chances = ask::next_item(&*randomizer.rule, &start.moment, &work)
         .map_err(|refusal| refusal::error_of(refusal, randomizer))?;
 
     let method = summary::method_note(&chances[0]);
@@ -287,5 +290,6 @@ fn each_item(call: &Call) -> Result<Report> {
         .prose(format!("With {words}, the next draw is"))
         .part(Part::bars(table, "chance"))
         .notes(method)
+        .notes(summary::obstacle_note(&work))
         .notes(request::rounds_note(&start)))
 }

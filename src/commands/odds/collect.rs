@@ -30,8 +30,8 @@ fn collect(call: &mut Call) -> Result<Report> {
     let start = GameStart::of_defaults(call)?;
     let randomizer = &start.randomizer;
     let rule = &*randomizer.rule;
-    let mean = ask::collect(rule, &Work::new(call.host))
-        .map_err(|it| refusal::error_of(it, randomizer))?;
+    let work = Work::new(call.host);
+    let mean = ask::collect(rule, &work).map_err(|it| refusal::error_of(it, randomizer))?;
 
     let items = text::grouped(rule.possible_items().count());
     let subject = format!("the mean number of draws to see every item ({items}) is");
@@ -46,5 +46,6 @@ fn collect(call: &mut Call) -> Result<Report> {
         .rows(Table::new(columns, [row]))
         .prose(format!("With {},", start.words))
         .prose(subject);
-    Ok(summary::with_answer(report, format::amount(&mean), &mean))
+    Ok(summary::with_answer(report, format::amount(&mean), &mean)
+        .notes(summary::obstacle_note(&work)))
 }

@@ -100,7 +100,8 @@ fn distribution(call: &mut Call) -> Result<Report> {
     }
     let request = request(call, QuestionKind::Distribution)?;
     let quantity = &request.question.subject;
-    let distribution = ask::distribution(&request.drawing(), quantity, &Work::new(call.host))
+    let work = Work::new(call.host);
+    let distribution = ask::distribution(&request.drawing(), quantity, &work)
         .map_err(|refusal| request.refused(call, refusal))?;
 
     let answer = DistributionAnswer {
@@ -109,7 +110,7 @@ fn distribution(call: &mut Call) -> Result<Report> {
         observed: request.observe(call, Goal::Quantity(quantity))?,
         heading: "value".to_owned(),
     };
-    answer.report(call)
+    Ok(answer.report(call)?.notes(summary::obstacle_note(&work)))
 }
 
 fn wait(call: &mut Call) -> Result<Report> {
@@ -117,8 +118,9 @@ fn wait(call: &mut Call) -> Result<Report> {
         return trial::answer(call, question, QuestionKind::Wait);
     }
     let request = request(call, QuestionKind::Wait)?;
-    let distribution = ask::wait(&request.drawing(), &Work::new(call.host))
-        .map_err(|refusal| request.refused(call, refusal))?;
+    let work = Work::new(call.host);
+    let distribution =
+        ask::wait(&request.drawing(), &work).map_err(|refusal| request.refused(call, refusal))?;
 
     let ever = distribution.ever.clone();
     let answer = DistributionAnswer {
@@ -127,7 +129,10 @@ fn wait(call: &mut Call) -> Result<Report> {
         observed: request.observe(call, Goal::Wait)?,
         heading: format!("{}s", request.step()),
     };
-    Ok(answer.report(call)?.field("ever", ever))
+    Ok(answer
+        .report(call)?
+        .field("ever", ever)
+        .notes(summary::obstacle_note(&work)))
 }
 
 pub fn quantity_phrasing(request: &QuestionRequest) -> Phrasing {

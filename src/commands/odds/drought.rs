@@ -36,7 +36,8 @@ const MOST_ROWS: usize = 1_000_000;
 fn drought(call: &mut Call) -> Result<Report> {
     let word = &call.args[0];
     let (randomizer, item) = setting::with_item(call, word)?;
-    let drought = ask::drought(&*randomizer.rule, item, &Work::new(call.host))
+    let work = Work::new(call.host);
+    let drought = ask::drought(&*randomizer.rule, item, &work)
         .map_err(|refusal| refusal::error_of(refusal, &randomizer).at(word.span))?;
     let drought = Rc::new(drought);
 
@@ -61,7 +62,9 @@ fn drought(call: &mut Call) -> Result<Report> {
 
     let longest = summary::longest(&drought.max).unwrap_or_else(|| "not known".to_owned());
     let report = summary::with_facts(report, &drought);
-    Ok(summary::with_fact(report, "longest", longest).notes(summary::simulation_note(&drought)))
+    Ok(summary::with_fact(report, "longest", longest)
+        .notes(summary::simulation_note(&drought))
+        .notes(summary::obstacle_note(&work)))
 }
 
 /// Adds the chance of each length from 0, impossible ones too.

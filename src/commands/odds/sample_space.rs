@@ -150,7 +150,7 @@ pub fn of_draws<'a>(
     let quantity = compared(condition).filter(|_| is_grid);
     let is_each_item = is_grid && names.count() <= limits::GRID_SIDE;
 
-    let work = Work::new(call.host).limited(limits::QUESTION_WORK);
+    let work = Work::new(call.host).limited(limits::EXACT_WORK);
     let found = odds::paths(&request.drawing(), condition, quantity, is_each_item, &work);
     let found = found.map_err(|refusal| request.refused(call, refusal))?;
     let DrawPaths { partition, paths } = found.ok_or_else(|| diagram.too_large())?;

@@ -46,7 +46,7 @@ pub fn added_to(mut report: Report, strategy: Strategy, are_chances: bool) -> Re
             .notes(["Where options tie, play takes the first that is sure to end.".to_owned()]);
     }
     report
-        .rows(sheet(&tables))
+        .rows(sheet(tables))
         .field("strategy", records(situations))
 }
 
@@ -194,38 +194,28 @@ fn fitted_grid(
 }
 
 /// All the tables as one, for a spreadsheet.
-fn sheet(tables: &[DecisionTable]) -> Table {
-    let headings = tables
-        .iter()
-        .flat_map(|table| &table.features)
-        .map(heading)
-        .unique()
-        .collect_vec();
-    let mut rows = Vec::new();
-    for table in tables {
-        let choices = table.choices.iter().map(choice_words).collect_vec();
-        let place = |wanted: &String| table.features.iter().position(|it| heading(it) == *wanted);
-        let places = headings.iter().map(place).collect_vec();
-        rows.extend(table.rows.iter().map(|(runs, choice)| {
-            let cells = places
-                .iter()
-                .map(|place| place.map(|place| run_words(&runs[place])).into());
-            chain!(
-                [(table.line as u64).into()],
-                cells,
-                [choices[*choice].clone().into()]
-            )
-            .collect()
-        }));
-    }
+fn sheet(tables: Vec<DecisionTable>) -> Table {
+    let features = tables.iter().flat_map(|table| &table.features);
+    let headings = features.map(heading).unique().collect_vec();
+    let columns = chain!(["line".to_owned()], headings.clone(), ["choose".to_owned()]);
+    let columns = columns.map(|heading| Column::new(heading, Form::Label));
 
-    let columns = chain!(["line".to_owned()], headings, ["choose".to_owned()]);
-    Table::new(
-        columns
-            .map(|heading| Column::new(heading, Form::Label))
-            .collect_vec(),
-        rows,
-    )
+    let rows_of = |(number, table): (usize, &DecisionTable)| {
+        (0..table.rows.len()).map(move |row| (number, row))
+    };
+    let places = tables.iter().enumerate().flat_map(rows_of).collect_vec();
+    Table::lazy(columns.collect_vec(), places.len(), move |place| {
+        let (number, row) = places[place];
+        let table = &tables[number];
+        let (runs, choice) = &table.rows[row];
+        let cell = |wanted: &String| {
+            let feature = table.features.iter().position(|it| heading(it) == *wanted);
+            Value::from(feature.map(|feature| run_words(&runs[feature])))
+        };
+        let line = Value::from(table.line as u64);
+        let choice = Value::from(choice_words(&table.choices[*choice]));
+        chain!([line], headings.iter().map(cell), [choice]).collect()
+    })
 }
 
 /// The field `strategy`.

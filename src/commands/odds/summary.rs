@@ -5,6 +5,7 @@ use std::rc::Rc;
 use crate::arithmetic::Real;
 use crate::base::number::{Number, Precision, format};
 use crate::base::text;
+use crate::base::work::Work;
 use crate::language::question::figure;
 use crate::language::{Table, Value};
 use crate::odds::{Distribution, HeavyTail, Maximum, Observations, ValueChance};
@@ -49,6 +50,19 @@ pub fn method_note(number: &Number) -> Option<String> {
             text::counted(trials, "trial")
         )),
     }
+}
+
+/// What made a question too large to solve, and what would make it smaller, if it was simulated.
+pub fn obstacle_note(work: &Work) -> Option<String> {
+    let obstacle = work.obstacle()?;
+    let remedy = obstacle
+        .advice()
+        .map(|remedy| format!(" For a smaller problem, {remedy}."));
+    Some(format!(
+        "It was simulated, as {}.{}",
+        obstacle.message(),
+        remedy.unwrap_or_default()
+    ))
 }
 
 /// How a distribution's margins are to be read, if it has any.

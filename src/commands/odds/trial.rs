@@ -71,7 +71,9 @@ impl<'q> TrialRequest<'q> {
         }
         let work = Work::new(call.host);
         let values = TrialValues::of(&self.trial, &work).map_err(|it| self.refused(it))?;
-        self.report(call, &values)
+        Ok(self
+            .report(call, &values)?
+            .notes(summary::obstacle_note(&work)))
     }
 
     pub fn report(&self, call: &mut Call, values: &TrialValues) -> Result<Report> {

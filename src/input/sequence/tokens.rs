@@ -16,9 +16,20 @@ use crate::base::quoting::{Quote, escape, opens_quote};
 
 /// The bytes in which the quick path looks for separators at a time: one for each bit of a word.
 const BLOCK: usize = 64;
-/// The bytes of a key of the cache. The last is the token's length.
+/// The bytes of a key of the cache.
 const KEY: usize = 16;
 const CACHE_BITS: u32 = 10;
+
+/// For each length of token, what fills the rest of its key with a byte that no text has.
+static PADDING: [u128; KEY] = {
+    let mut padding = [0; KEY];
+    let mut length = 0;
+    while length < KEY {
+        padding[length] = u128::MAX << (8 * length);
+        length += 1;
+    }
+    padding
+};
 
 /// A name or a lone separator, and its length in the text.
 type Found<'a> = (Cow<'a, str>, usize);
@@ -28,7 +39,7 @@ pub struct Tokens {
     /// tokens if it is not quoted.
     longest_phrase: usize,
     /// Short tokens that have been looked up, each in the one slot that its hash gives.
-    cache: Vec<(u128, Item)>,
+    cache: Box<[(u128, Item); 1 << CACHE_BITS]>,
 }
 
 impl Tokens {
@@ -36,7 +47,7 @@ impl Tokens {
         let phrases = names.iter().filter(|name| name.contains(ends_token));
         Tokens {
             longest_phrase: phrases.map(str::len).max().unwrap_or(0),
-            cache: Vec::new(),
+            cache: Box::new([(0, Item::default()); _]),
         }
     }
 
@@ -78,25 +89,17 @@ impl Tokens {
     /// The item that the text names from `start` to `end`, if there can be no doubt of it.
     #[inline]
     fn find(&mut self, text: &str, start: usize, end: usize, names: &Names) -> Option<Item> {
-        let length = end - start;
-        if length >= KEY {
+        let Some(padding) = PADDING.get(end - start) else {
             return undoubted(&text[start..end], names);
-        }
-
-        let following = u128::from_le_bytes(*text.as_bytes()[start..].first_chunk::<KEY>()?);
-        let key = following & ((1 << (8 * length)) - 1) | (length as u128) << (8 * (KEY - 1));
+        };
+        let key = u128::from_le_bytes(*text.as_bytes()[start..].first_chunk()?) | padding;
         let hash = (key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let slot = (hash >> (u64::BITS - CACHE_BITS)) as usize;
-        if let Some(&(cached, item)) = self.cache.get(slot)
-            && cached == key
-        {
-            return Some(item);
-        }
 
-        let item = undoubted(&text[start..end], names)?;
-        self.cache.resize(1 << CACHE_BITS, (0, item));
-        self.cache[slot] = (key, item);
-        Some(item)
+        let slot = &mut self.cache[(hash >> (u64::BITS - CACHE_BITS)) as usize];
+        if slot.0 != key {
+            *slot = (key, undoubted(&text[start..end], names)?);
+        }
+        Some(slot.1)
     }
 
     /// The name or lone separator with which `text` starts. Nothing, if it takes more text to tell.
@@ -173,6 +176,7 @@ fn separators(block: &[u8; BLOCK], space: u8) -> u64 {
 }
 
 /// The item that a token names, unless it may be quoted, or be several names.
+#[cold]
 fn undoubted(token: &str, names: &Names) -> Option<Item> {
     let is_several = token.contains(' ') && is_all_names(token, names);
     if is_several || !token.starts_with(char::is_alphanumeric) {

@@ -35,7 +35,7 @@ pub fn drawing(rule: &dyn Rule) -> Drawing<'_> {
 
 /// The mean wait of that [`drawing`].
 pub fn mean(rule: &dyn Rule, work: &Work) -> Reply<Number> {
-    let solved = solved_mean(rule, &work.limited(limits::QUESTION_WORK));
+    let solved = solved_mean(rule, &work.limited(limits::EXACT_WORK));
     let falls_short = match &solved {
         Ok(mean) => mean.precision() > Precision::Exact,
         Err(refusal) => refusal.is_too_large(),

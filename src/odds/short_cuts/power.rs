@@ -12,6 +12,7 @@ use crate::base::number::{first_where, float_ratio};
 use crate::base::watch::Watch;
 use crate::base::work::Work;
 use crate::markov::Budget;
+use crate::markov::convolution::{Chances, FAINTEST};
 use crate::odds::machine::{GameEnd, Problem, SumQuestion};
 use crate::odds::solve::{EndMasses, GameEnds, bits_added_by};
 use crate::randomizer::Shape;
@@ -22,10 +23,12 @@ const MOST_DEGREE: u64 = 1_000;
 const MOST_BITS_HELD: u64 = 1 << 30;
 /// For more draws than this, it pays to ask a rule's model whether it has only one state.
 const MOST_WALKED_DRAWS: u64 = 1_000;
-/// In floats, terms that are less than this part of the largest are left out.
-const FAINTEST_TERM: f64 = 1e-300;
+/// The most terms of a power that is found by squaring, which then takes about a second.
+const MOST_SQUARED_TERMS: f64 = 70_000.0;
 /// The most different ends that are listed in floats.
 const MOST_ENDS: usize = 1_000_000;
+/// The work of listing one of them.
+const END_WORK: usize = 32;
 
 /// How the games end, if the question is about one sum of a fixed number of independent picks.
 pub fn ends(problem: &Problem) -> Result<Option<Box<dyn GameEnds>>> {
@@ -206,13 +209,46 @@ impl<'a> PolynomialPower<'a> {
             && budget.pay_for_reducing(1, bits.saturating_mul(2)).is_ok()
     }
 
-    /// The binomial distribution, if the polynomial has two terms.
-    ///
-    /// The terms are built outwards from the likeliest, which is taken as 1, so none overflows.
     fn in_floats(&self, work: &Work) -> Result<Option<EndMasses<f64>>> {
-        let [(_, miss), (_, hit)] = &self.terms[..] else {
-            return Ok(None);
+        match &self.terms[..] {
+            [(_, miss), (_, hit)] => self.binomial(miss, hit, work),
+            _ if self.question.is_plain() => self.by_squaring(work),
+            _ => Ok(None),
+        }
+    }
+
+    /// Only the terms within about 37 standard deviations of the mean are large enough to keep.
+    fn by_squaring(&self, work: &Work) -> Result<Option<EndMasses<f64>>> {
+        let total: UBig = self.terms.iter().map(|(_, weight)| weight).sum();
+        let mut chances = vec![0.0; self.degree() as usize + 1];
+        for (degree, weight) in &self.terms {
+            chances[*degree as usize] = float_ratio(weight, &total);
+        }
+
+        let moment = |power| -> f64 {
+            let terms = (0..).zip(&chances);
+            terms
+                .map(|(degree, chance)| f64::from(degree).powi(power) * chance)
+                .sum()
         };
+        let deviation = libm::sqrt((moment(2) - moment(1).powi(2)) * self.exponent as f64);
+        let kept = 2.0 * 37.0 * deviation + 200.0 * self.degree() as f64;
+        if kept.min(self.top() as f64) > MOST_SQUARED_TERMS {
+            return Ok(None);
+        }
+
+        let sum = Chances { first: 0, chances }.sum_of(self.exponent, work)?;
+        let possible = (sum.first..).zip(sum.chances).filter(|it| it.1 > 0.0);
+        let masses = possible.chain([(0, 0.0), (self.top(), 0.0)]);
+        let masses = masses.map(|(degree, mass)| Ok((self.end(degree)?, mass)));
+        Ok(Some(EndMasses {
+            masses: masses.collect::<Result<_>>()?,
+            left_out: None,
+        }))
+    }
+
+    /// The terms are built outwards from the likeliest, which is taken as 1, so none overflows.
+    fn binomial(&self, miss: &UBig, hit: &UBig, work: &Work) -> Result<Option<EndMasses<f64>>> {
         let draws = self.exponent;
         let likeliest = ((draws + 1) as f64 * float_ratio(hit, &(hit + miss))) as u64;
         let likeliest = likeliest.min(draws);
@@ -231,7 +267,7 @@ impl<'a> PolynomialPower<'a> {
 
         Ok(Some(EndMasses {
             masses: masses.into_iter().collect(),
-            left_out: (!self.question.is_plain()).then_some(FAINTEST_TERM),
+            left_out: (!self.question.is_plain()).then_some(FAINTEST),
         }))
     }
 
@@ -251,20 +287,21 @@ impl<'a> PolynomialPower<'a> {
 
         let mut term = 1.0;
         let mut degree = from;
-        while degree < draws && term > FAINTEST_TERM {
+        while degree < draws && term > FAINTEST {
             let first = degree + 1;
             let last = self.last_like(first);
             let is_last_to_matter = last >= underflow;
 
             let mut mass = 0.0;
             let floor = |mass: f64| if is_last_to_matter { mass * 1e-25 } else { 0.0 };
-            while degree < last && term > floor(mass).max(FAINTEST_TERM) {
+            while degree < last && term > floor(mass).max(FAINTEST) {
                 term *= (draws - degree) as f64 / (degree + 1) as f64 * odds;
                 mass += term;
                 degree += 1;
                 work.spend(1)?;
             }
             *masses.entry(self.end(first)?).or_default() += mass;
+            work.spend(END_WORK)?;
 
             if masses.len() > MOST_ENDS {
                 return Ok(false);

@@ -15,35 +15,38 @@ use super::margin;
 use super::measure::Formula;
 use super::rows::{self, Curve};
 use crate::arithmetic::Real;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::number::Number;
 use crate::base::random::{FIXED_SEED, Generator};
 use crate::base::work::Work;
-use crate::randomizer::{Partition, Player, Rule, too_large};
+use crate::randomizer::{Partition, Player, Rule};
 
 pub use trials::observe;
 
-/// A simulation stops short of [`TRIALS`] after `ENOUGH_DRAWS` draws, once it has the fewest.
-const FEWEST_TRIALS: u64 = 100;
-const ENOUGH_DRAWS: u64 = 20_000_000;
-const MOST_DRAWS: u64 = 1_000_000_000;
+/// A simulation stops short of [`TRIALS`] once it has the fewest, and has used three quarters of its
+/// work. The rest allows for a last game that is long.
+const FEWEST_TRIALS: u64 = margin::BATCHES as u64;
 /// Once a game has been given up there is no answer, and more only show how often that happens.
 const ENOUGH_DRAWS_TO_REFUSE: u64 = 3_000_000;
 /// The pieces that are dealt at a time from a long game.
 const RUN: usize = 4096;
 
-/// Whether a simulation that has got so far wants another trial.
-fn wants_more(trials: u64, cost: u64) -> Result<bool> {
-    // The fewest trials must fit at the rate so far.
-    if trials < FEWEST_TRIALS && cost / (trials + 1) > MOST_DRAWS / FEWEST_TRIALS {
-        return Err(too_long());
-    }
-    Ok(trials < FEWEST_TRIALS || (trials < TRIALS && cost < ENOUGH_DRAWS))
+/// How long a simulation goes on.
+struct Allowance<'a> {
+    work: &'a Work<'a>,
+    enough: u64,
 }
 
-fn too_long() -> Error {
-    too_large().help("a simulation of a billion pieces would not be enough either")
+impl<'a> Allowance<'a> {
+    fn new(work: &'a Work) -> Allowance<'a> {
+        let enough = work.spent() + work.left_to_simulate() / 4 * 3;
+        Allowance { work, enough }
+    }
+
+    fn wants_more(&self, trials: u64) -> bool {
+        trials < FEWEST_TRIALS || (trials < TRIALS && self.work.spent() < self.enough)
+    }
 }
 
 /// The games that count.
@@ -58,16 +61,21 @@ struct PlayedGames {
 impl PlayedGames {
     fn play(drawing: &Drawing, goal: Goal, work: &Work) -> Reply<PlayedGames> {
         let generator = Generator::new(FIXED_SEED);
+        let allowance = Allowance::new(work);
         let mut trials = Trials::new(drawing, goal, generator, Purpose::Estimate, work)?;
 
         let mut sample = PlayedGames::default();
         let mut games = 0;
         let mut given_up = Vec::new();
         while (given_up.is_empty() || trials.cost() < ENOUGH_DRAWS_TO_REFUSE)
-            && wants_more(games, trials.cost())?
+            && allowance.wants_more(games)
         {
+            let result = match trials.play() {
+                Err(refusal) if refusal.is_too_large() && !given_up.is_empty() => break,
+                result => result?,
+            };
             games += 1;
-            match trials.play()? {
+            match result {
                 TrialResult::Ended(GameEnd::Value(value)) => sample.values.push(value),
                 TrialResult::Ended(GameEnd::Rejected) => {}
                 TrialResult::Ended(GameEnd::Never) => sample.endless += 1,
@@ -181,7 +189,8 @@ pub fn next_item(drawing: &Drawing, work: &Work) -> Reply<Vec<Number>> {
 
     let mut hits = vec![0; each.count()];
     let mut trials = 0;
-    while wants_more(trials, games.cost())? {
+    let allowance = Allowance::new(work);
+    while allowance.wants_more(trials) {
         begin(&mut *games, work)?;
         hits[games.draw()?.index()] += 1;
         trials += 1;
@@ -204,7 +213,8 @@ pub fn drought(rule: &dyn Rule, item: Item, work: &Work) -> Reply<Distribution> 
     let mut dealt: u64 = 0;
     let mut last_seen = None;
 
-    while wants_more(sample.games(), dealt)? {
+    let allowance = Allowance::new(work);
+    while allowance.wants_more(sample.games()) {
         work.spend(RUN)?;
         for piece in player.pieces(RUN, work)? {
             dealt += 1;

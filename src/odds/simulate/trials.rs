@@ -7,12 +7,12 @@ use crate::base::limits;
 use crate::base::names::Item;
 use crate::base::random::Generator;
 use crate::base::watch::Watch;
-use crate::base::work::Work;
+use crate::base::work::{Work, obstacle, unless_too_large};
 use crate::markov::Budget;
 use crate::odds::chain::{Chain, StateId};
 use crate::odds::machine::{GameEnd, Problem, Reductions};
 use crate::odds::{Drawing, Goal, Observations, Refusal, Reply, Step, margin, solve};
-use crate::randomizer::{Class, Partition, Player, Shape, too_large};
+use crate::randomizer::{Class, Partition, Player, Shape};
 
 /// A game with no last step is given up after this many times the draws of a typical game, within
 /// the limits on a simulated game. The first game may take the most.
@@ -95,8 +95,8 @@ impl<'a> Trials<'a> {
         }
 
         if self.problem.drawing.within.is_some() {
-            let help = "its games are too long to simulate as well";
-            return Err(too_large().help(help).into());
+            let cause = "these games are too long to simulate";
+            return Err(obstacle(cause, "ask about fewer draws").into());
         }
         Ok(TrialResult::GivenUp(allowed))
     }
@@ -113,15 +113,14 @@ impl<'a> Trials<'a> {
 /// Starts games until one deals the pieces seen.
 pub fn begin(games: &mut dyn GameSource, work: &Work) -> Reply<()> {
     let limit = games.cost() + limits::DRAWS_TO_MATCH_AFTER;
-    loop {
-        work.spend(GAME_WORK)?;
-        if games.begin()? {
-            return Ok(());
-        }
-        if games.cost() > limit {
-            return Err(Refusal::AfterNeedsModel);
-        }
+    work.spend(GAME_WORK)?;
+    let mut is_match = games.begin()?;
+    while !is_match {
+        let again = unless_too_large(work.spend(GAME_WORK).and_then(|()| games.begin()))?;
+        let in_time = again.filter(|_| games.cost() <= limit);
+        is_match = in_time.ok_or(Refusal::AfterNeedsModel)?;
     }
+    Ok(())
 }
 
 /// Plays so many games, and notes what happened.
@@ -277,6 +276,7 @@ impl<'a> DealtGames<'a> {
         let mut steps = self.draws / self.games + 20 + self.generator.below(30);
         if self.drawing.step() == Step::Draw {
             self.setting_up += steps;
+            self.work.spend(steps as usize)?;
             return long_game.pieces(steps as usize, self.work).map(drop);
         }
 
@@ -293,6 +293,7 @@ impl GameSource for DealtGames<'_> {
     fn begin(&mut self) -> Result<bool> {
         self.games += 1;
         self.setting_up += self.cost_per_player();
+        self.work.spend(self.cost_per_player() as usize)?;
 
         if self.long_game.is_some()
             && self.games.is_multiple_of(GAMES_PER_LONG_GAME)

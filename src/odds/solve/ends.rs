@@ -10,7 +10,7 @@ use super::absorption::Absorption;
 use super::calculation::{Mass, exact_or_numeric, finite, probability};
 use super::moments::Moments;
 use super::product::{EndId, Product, VertexId};
-use super::walk::{ForwardWalk, NEGLIGIBLE};
+use super::walk::{ForwardWalk, NEGLIGIBLE, too_many_draws};
 use crate::arithmetic::Real;
 use crate::base::error::Result;
 use crate::base::limits;
@@ -107,6 +107,7 @@ fn walked<M: Mass>(
             return Ok(ended(&walk, product, left_out));
         }
         if let Some(draws) = drawing.most_draws() {
+            product.work.spend(walk.going.len() / 2)?;
             walk.end_games(|vertex| Ok(product.settled(vertex, draws - step)))?;
         }
         if walk.going.is_empty() {
@@ -141,14 +142,16 @@ fn walked<M: Mass>(
     Ok(ended(&walk, product, None))
 }
 
-/// Takes a step. Fails if a walk with no last step has gone on for too long.
+/// Takes a step. Fails if the walk has gone on for too long.
 fn open_step<M: Mass>(
     walk: &mut ForwardWalk<M>,
     product: &mut Product,
     budget: &mut Budget,
 ) -> Result<()> {
-    if product.drawing.within.is_none() && walk.links_followed > limits::OPEN_WALK_STEPS {
-        return Err(too_much_work());
+    let is_endless =
+        product.drawing.within.is_none() && walk.links_followed > limits::OPEN_WALK_STEPS;
+    if is_endless || (budget.is_spent() && product.work.is_overdue()) {
+        return Err(too_many_draws());
     }
     walk.step(product, budget)
 }

@@ -9,13 +9,13 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::start;
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::base::work::Work;
+use crate::base::work::{Work, obstacle};
 use crate::markov::{Budget, Scalar};
 use crate::odds::chain::{Chain, Row, StateId};
 use crate::odds::machine::{GameEnd, MachineMemory, Problem, QuestionMachine};
 use crate::odds::occupancy::tallying_model;
 use crate::odds::{Drawing, Reply, Step};
-use crate::randomizer::{Class, too_large};
+use crate::randomizer::Class;
 
 const MIB: usize = 1 << 20;
 /// A walk drops the states that it has left behind once the chain reaches the first size, and gives
@@ -136,6 +136,20 @@ impl<'a> Product<'a> {
             (self.number_vertex(vertex) as usize, chance)
         };
         Ok(belief.0.into_iter().map(place).collect())
+    }
+
+    /// The vertex of a game that is in the model's first state after these draws.
+    pub fn restarted_after(&mut self, draws: impl Iterator<Item = Class>) -> Result<VertexId> {
+        let mut memory = self.machine.blank();
+        for class in draws {
+            self.machine.read(&mut memory, class)?;
+        }
+        let vertex = Vertex {
+            state: StateId::START,
+            memory: self.number_memory(memory)?,
+            rounds: 0,
+        };
+        Ok(self.number_vertex(vertex) as usize)
     }
 
     /// The number of vertices met so far.
@@ -324,7 +338,9 @@ impl<'a> Product<'a> {
     fn take_room(&mut self, bytes: usize) -> Result<()> {
         self.bytes += bytes;
         if self.bytes > limits::CHAIN_BYTES || self.bytes + self.bytes_forgotten > MOST_BYTES_MADE {
-            return Err(too_large());
+            let cause = "this question has too much to remember of the draws";
+            let remedy = "name fewer items, or compare with numbers and not with other measures";
+            return Err(obstacle(cause, remedy));
         }
         Ok(())
     }

@@ -1,25 +1,20 @@
 //! How long games last: the moments by a linear solve, and the rows by a walk.
 
-use std::sync::Arc;
-
 use dashu_int::UBig;
 
 use super::absorption::Absorption;
 use super::calculation::{Mass, exact_or_numeric, finite, probability};
-use super::escape::Escape;
+use super::lengths::{Extent, Solved, WaitLengths, WalkEnd};
 use super::moments::Moments;
 use super::product::{Product, VertexId};
-use super::walk::{ForwardWalk, NEGLIGIBLE};
-use crate::arithmetic::Real;
+use super::walk::ForwardWalk;
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::base::number::{Number, first_where};
-use crate::base::work::{too_much_work, unless_too_large};
+use crate::base::number::Number;
+use crate::base::work::unless_too_large;
 use crate::markov::{Budget, FlowSolver, Scalar};
-use crate::odds::answer::LaterRows;
 use crate::odds::machine::{GameEnd, Problem};
-use crate::odds::rows::{self, Curve, MOST_ROWS, POINT_SHARES, RunningSum, TAIL};
-use crate::odds::steady_tail::SteadyTail;
+use crate::odds::rows;
 use crate::odds::{Distribution, Maximum, Refusal, Reply, ValueChance};
 use crate::randomizer::too_large;
 
@@ -41,7 +36,7 @@ impl WaitCount {
     }
 
     /// The rows are exact for as long as this part of a budget lasts.
-    fn rows_budget(self) -> Budget {
+    pub(super) fn rows_budget(self) -> Budget {
         match self {
             WaitCount::Wait | WaitCount::Steps => Budget::part(200),
             WaitCount::Drought => Budget::part(12),
@@ -265,12 +260,12 @@ fn in_floats<S: Scalar>(start: &[(VertexId, S)]) -> Vec<(VertexId, f64)> {
 }
 
 /// Repeated solves, each of which starts a game afresh from every step of the one before.
-struct Passes<'a, S: Scalar> {
+pub(super) struct Passes<'a, S: Scalar> {
     product: &'a Product<'a>,
     absorption: &'a Absorption<S>,
     solver: FlowSolver<'a, S>,
     budget: &'a mut Budget,
-    may_never_stop: bool,
+    pub may_never_stop: bool,
     /// Whether every game ends with a value, so that whatever starts is known to end with one.
     is_always_valued: bool,
     /// What the latest pass starts with, until it is solved. Then it is the visits.
@@ -279,7 +274,7 @@ struct Passes<'a, S: Scalar> {
 }
 
 impl<'a, S: Scalar> Passes<'a, S> {
-    fn new(
+    pub fn new(
         product: &'a Product,
         absorption: &'a Absorption<S>,
         start: &[(VertexId, S)],
@@ -336,7 +331,7 @@ impl<'a, S: Scalar> Passes<'a, S> {
     }
 
     /// The mean and the variance of the games that end with a value, whose chance is `valued`.
-    fn moments(&mut self, valued: &S, count: WaitCount) -> Result<(Number, Number)> {
+    pub fn moments(&mut self, valued: &S, count: WaitCount) -> Result<(Number, Number)> {
         // A game of W steps passes W places between steps. From those, W(W+1)/2 steps are to come.
         let mean = self.sum_over_steps()? / valued;
         let triangle = self.sum_over_steps()? / valued;
@@ -359,269 +354,9 @@ impl<'a, S: Scalar> Passes<'a, S> {
     }
 }
 
-/// An endless tail is followed for between these many steps, until it is steady.
-const FEWEST_STEPS: usize = 1 << 14;
-const MOST_STEPS: usize = 1 << 20;
-/// The steps that are followed in any case.
-const MOST_STEPS_OF_ALL: usize = 1 << 22;
-/// A steady tail must give the mean that was solved for, to within this part.
-const MEAN_TOLERANCE: f64 = 1e-9;
-
-/// How many steps a game that ends with a value can take.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Extent {
-    Steps(u64),
-    Unbounded,
-    Unknown,
-}
-
-impl Extent {
-    /// The longest path, by components from last to first. One with a step in it can be gone round
-    /// for ever.
-    fn of<S>(product: &Product, absorption: &Absorption<S>, start: &[(VertexId, S)]) -> Extent {
-        let flow = &absorption.flow;
-        // The most steps that can end from each vertex on, if a value can be reached from it.
-        let mut onward: Vec<Option<Extent>> = vec![None; flow.states()];
-        for (vertex, end, _) in &absorption.exits {
-            if product.ends[*end].has_value() {
-                onward[*vertex] = Some(Extent::Steps(1));
-            }
-        }
-
-        for component in flow.components().rev() {
-            let mut longest = None;
-            let mut has_endless_steps = false;
-            for &vertex in &component {
-                longest = longest.max(onward[vertex]);
-                for (to, _) in flow.edges(vertex) {
-                    let steps = u64::from(product.is_between_steps(to));
-                    if component.binary_search(&to).is_ok() {
-                        has_endless_steps |= steps > 0;
-                    } else {
-                        longest = longest.max(onward[to].map(|extent| extent.plus(steps)));
-                    }
-                }
-            }
-
-            if has_endless_steps {
-                longest = longest.and(Some(Extent::Unbounded));
-            }
-            for vertex in component {
-                onward[vertex] = longest;
-            }
-        }
-
-        let from_starts = start.iter().filter_map(|(vertex, _)| onward[*vertex]);
-        from_starts.max().unwrap_or(Extent::Unknown)
-    }
-
-    fn plus(self, more: u64) -> Extent {
-        match self {
-            Extent::Steps(steps) => Extent::Steps(steps + more),
-            other => other,
-        }
-    }
-}
-
-/// When a walk has gone far enough.
-#[derive(Clone, Copy)]
-enum WalkEnd {
-    /// When its shape is known.
-    Solved(Solved),
-    /// When the games that may yet end cannot matter.
-    Negligible { most_links: u64, may_forget: bool },
-}
-
-/// What a linear solve has shown of the games that end with a value.
-#[derive(Clone, Copy)]
-struct Solved {
-    /// Their chance.
-    valued: f64,
-    mean_steps: Option<f64>,
-}
-
-/// The chance that a game ends with a value at each step from the first, in floats.
-#[derive(Default)]
-struct WaitLengths {
-    /// `None` where none can.
-    chances: Vec<Option<f64>>,
-    /// The chance of doing so at all, and later than those steps.
-    valued: f64,
-    rest: f64,
-    /// How `rest` is spread, if that is known.
-    tail: Option<SteadyTail>,
-    /// The chance of the games that were seen to be endless, if there were any.
-    never: Option<f64>,
-    /// The chance of the games that were still going.
-    unfinished: f64,
-}
-
-impl WaitLengths {
-    fn walk(
-        product: &mut Product,
-        start: &[(VertexId, f64)],
-        until: WalkEnd,
-        extent: Extent,
-    ) -> Result<WaitLengths> {
-        let budget = &mut Budget::estimate();
-        budget.rule_out_exactness()?;
-        let mut walk = ForwardWalk::<f64>::new(start.to_vec());
-        let (solved, most_links) = match until {
-            WalkEnd::Solved(solved) => (Some(solved), limits::OPEN_WALK_STEPS),
-            WalkEnd::Negligible { most_links, .. } => (None, most_links),
-        };
-        walk.may_forget = matches!(
-            until,
-            WalkEnd::Negligible {
-                may_forget: true,
-                ..
-            }
-        );
-        let escape = Escape::of(product)?;
-        let mut lengths = WaitLengths::default();
-
-        let mut ended = RunningSum::default();
-        let mut total = 0.0;
-        while !walk.going.is_empty() {
-            let steps = lengths.chances.len();
-            lengths.valued = solved.map_or(total, |solved| solved.valued);
-            lengths.rest = (lengths.valued - total).max(0.0);
-
-            let is_at_limit = walk.links_followed > most_links || steps == MOST_STEPS_OF_ALL;
-            let is_done = match (solved, extent) {
-                (None, _) if is_at_limit => return Err(too_much_work()),
-                (None, _)
-                    if escape.is_some_and(|it| it.stops_after(steps) <= NEGLIGIBLE * total) =>
-                {
-                    *lengths.never.get_or_insert(0.0) += walk.chance_going();
-                    true
-                }
-                (None, _) => walk.chance_going() <= NEGLIGIBLE * total,
-                (Some(_), Extent::Steps(most)) => steps as u64 == most,
-                (Some(solved), _) if lengths.rest <= TAIL * solved.valued => true,
-                (Some(solved), _) => {
-                    // A tail must have had time to go through all the vertices.
-                    let is_due = steps >= FEWEST_STEPS.max(product.vertices());
-                    if is_at_limit || (is_due && steps.is_power_of_two()) {
-                        lengths.tail = lengths.steady_tail(solved);
-                    }
-                    lengths.tail.is_some() || steps == MOST_STEPS
-                }
-            };
-            if is_done || is_at_limit {
-                break;
-            }
-
-            walk.step(product, budget)?;
-            let mut chance = None;
-            for (end, mass) in walk.ended.drain() {
-                match &product.ends[end] {
-                    GameEnd::Value(_) => *chance.get_or_insert(0.0) += mass,
-                    GameEnd::Never => *lengths.never.get_or_insert(0.0) += mass,
-                    GameEnd::NoValue | GameEnd::Rejected => {}
-                }
-            }
-            total = ended.add(chance.unwrap_or(0.0));
-            lengths.chances.push(chance);
-        }
-
-        lengths.valued = solved.map_or(total, |solved| solved.valued);
-        lengths.unfinished = walk.chance_going();
-        if walk.going.is_empty() || extent == Extent::Steps(lengths.chances.len() as u64) {
-            lengths.rest = 0.0;
-        }
-        Ok(lengths)
-    }
-
-    fn chances(&self) -> impl Iterator<Item = f64> {
-        self.chances.iter().map(|chance| chance.unwrap_or(0.0))
-    }
-
-    /// Two rates that are both slow can pass for one over the steps so far, but not in the mean.
-    fn steady_tail(&self, solved: Solved) -> Option<SteadyTail> {
-        let tail = SteadyTail::after(&self.chances, self.rest)?;
-        let early = (1u32..).zip(self.chances());
-        let early: f64 = early.map(|(steps, chance)| f64::from(steps) * chance).sum();
-        let late = self.rest * (self.chances.len() as f64 + tail.mean());
-
-        let found = (early + late) / solved.valued;
-        let agrees = |mean: f64| (found - mean).abs() <= MEAN_TOLERANCE * mean;
-        solved.mean_steps.is_none_or(agrees).then_some(tail)
-    }
-
-    /// The rows, points, range and curve, for games whose first step has the value `first`.
-    /// Each chance is taken as a share of `counted`.
-    fn distribution(&self, first: u64, counted: f64, extent: Extent) -> Result<Distribution> {
-        let chances: Vec<f64> = self.chances().map(|chance| chance / counted).collect();
-        let listed = match extent {
-            Extent::Unknown => rows::without_tail(&chances).len(),
-            Extent::Steps(_) | Extent::Unbounded => chances.len(),
-        };
-
-        let mut rows = Vec::new();
-        let mut at_most = RunningSum::default();
-        let possible = (0..listed).filter(|&step| self.chances[step].is_some());
-        for step in possible.take(MOST_ROWS) {
-            let mut at_most = at_most.add(chances[step]);
-            if extent == Extent::Steps(step as u64 + 1) {
-                at_most = self.valued / counted;
-            }
-            rows.push(ValueChance {
-                value: Real::from(step as u64 + first),
-                chance: probability(chances[step])?,
-                at_most: probability(at_most)?,
-            });
-        }
-
-        let rest = self.rest / counted;
-        let curve = Curve::of_wait(first as f64, &chances, rest, self.tail.clone());
-        let point = |share| curve.whole_point(share).and_then(rows::whole_point);
-        Ok(Distribution {
-            ever: Number::Numeric(1.0),
-            mean: None,
-            variance: None,
-            heavy_tail: None,
-            points: POINT_SHARES.map(point),
-            min: rows.first().map(|row| row.value.clone()),
-            max: match extent {
-                Extent::Steps(steps) => Maximum::Is(Real::from(steps - 1 + first)),
-                Extent::Unbounded => Maximum::Unbounded,
-                Extent::Unknown => Maximum::Unknown,
-            },
-            later_rows: self.later_rows(&rows, first, counted),
-            rows,
-            curve,
-        })
-    }
-
-    /// The rows of the steady tail, which follow `rows`.
-    fn later_rows(&self, rows: &[ValueChance], first: u64, counted: f64) -> Option<LaterRows> {
-        let tail = self.tail.clone()?;
-        let is_last = |place: u64| {
-            let left = self.rest * (1.0 - tail.ending(place as usize).so_far);
-            left <= TAIL * self.valued
-        };
-        let room = MOST_ROWS - rows.len();
-        let count = room.min(first_where(0..room as u64, is_last) as usize + 1);
-
-        let first = first + self.chances.len() as u64;
-        let before = rows.last()?.at_most.value();
-        let rest = self.rest / counted;
-        let row = Arc::new(move |place| {
-            let ending = tail.ending(place);
-            ValueChance {
-                value: Real::from(first + ending.step),
-                chance: Number::Numeric(rest * ending.share),
-                at_most: Number::Numeric(before + rest * ending.so_far),
-            }
-        });
-        Some(LaterRows { count, row })
-    }
-}
-
 /// Works the first rows out again exactly, for as long as the budget lasts. Each chance is taken as
 /// a share of `counted`.
-fn make_exact<M: Mass>(
+pub(super) fn make_exact<M: Mass>(
     rows: &mut [ValueChance],
     product: &mut Product,
     start: Vec<(VertexId, M::Scalar)>,

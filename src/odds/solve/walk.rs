@@ -6,10 +6,10 @@ use dashu_int::UBig;
 use super::calculation::{Mass, bits_added_by};
 use super::leap::Leap;
 use super::product::{EndId, LinkTarget, Product, VertexId};
-use crate::base::error::Result;
-use crate::base::limits;
+use crate::base::error::{Error, Result};
+
 use crate::base::number::include_factor;
-use crate::base::work::too_much_work;
+use crate::base::work::obstacle;
 use crate::markov::{Budget, Scalar};
 use crate::odds::Step;
 
@@ -17,8 +17,16 @@ use crate::odds::Step;
 pub const NEGLIGIBLE: f64 = 1e-17;
 /// A round that has gone on for this many draws is taken to have no longest length.
 const LONG_ROUND: u64 = 256;
+/// The links that are followed in a unit of work.
+const LINKS_PER_UNIT: u64 = 2;
 /// The room that the exact masses of one time may take: 64 MiB.
 const MOST_BITS_HELD: u64 = 1 << 29;
+
+/// The error of a walk that would take too long.
+pub fn too_many_draws() -> Error {
+    let cause = "this has too many draws to follow one by one";
+    obstacle(cause, "ask about fewer draws, with `within`")
+}
 
 /// Masses, each at a numbered place. A place is occupied once anything has come to it, even if
 /// that is too little for a float to show.
@@ -196,11 +204,10 @@ impl<M: Mass> ForwardWalk<M> {
         }
         self.going.extend(self.arriving.drain());
 
-        product.work.spend_on_floats(links_followed as usize)?;
+        product
+            .work
+            .spend(1 + (links_followed / LINKS_PER_UNIT) as usize)?;
         self.links_followed += links_followed;
-        if self.links_followed > limits::WALK_STEPS {
-            return Err(too_much_work());
-        }
         let operations = links_followed + self.ended.places.len() as u64 / 2;
         budget.pay_for_wholes(operations, self.bits(), common.bit_len() as u64)?;
         if self.bits().saturating_mul(self.going.len() as u64) > MOST_BITS_HELD {

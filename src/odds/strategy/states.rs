@@ -16,7 +16,8 @@ pub struct States {
     bytes: Vec<u8>,
     /// Where each state ends.
     ends: Vec<u32>,
-    numbers: HashTable<NodeId>,
+    /// Each with half of its hash, so that the table can grow without reading the states again.
+    numbers: HashTable<(NodeId, u32)>,
 }
 
 impl States {
@@ -39,34 +40,38 @@ impl States {
             self.bytes.push(word as u8);
         }
 
-        let packed = |number: &NodeId| packed(&self.bytes, &self.ends, *number);
-        let hash = |bytes: &[u8]| FxBuildHasher.hash_one(bytes);
         let new = &self.bytes[start..];
-        match self
-            .numbers
-            .entry(hash(new), |it| packed(it) == new, |it| hash(packed(it)))
-        {
+        let hash = FxBuildHasher.hash_one(new) as u32;
+        let is_new_one = |&(number, known): &(NodeId, u32)| {
+            known == hash && packed(&self.bytes, &self.ends, number) == new
+        };
+        let widened = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+
+        match self.numbers.entry(widened(hash), is_new_one, |it| widened(it.1)) {
             Entry::Occupied(known) => {
                 self.bytes.truncate(start);
-                *known.get()
+                known.get().0
             }
             Entry::Vacant(place) => {
+                let number = self.ends.len() as NodeId;
                 self.ends.push(self.bytes.len() as u32);
-                *place.insert(self.ends.len() as NodeId - 1).get()
+                place.insert((number, hash));
+                number
             }
         }
     }
 
-    pub fn words(&self, number: NodeId) -> Vec<u32> {
-        let words =
-            packed(&self.bytes, &self.ends, number).split_inclusive(|byte| byte & MORE == 0);
+pub fn words(&self, number: NodeId) -> Vec<u32> {
+        let bytes = packed(&self.bytes, &self.ends, number);
+        let mut words = Vec::with_capacity(bytes.len());
         let append = |word: u32, byte: &u8| word << 7 | u32::from(byte & !MORE);
+        for word in bytes.split_inclusive(|byte| byte & MORE == 0) {
+            words.push(word.iter().rev().fold(0, append));
+        }
         words
-            .map(|bytes| bytes.iter().rev().fold(0, append))
-            .collect()
     }
 
-    /// Frees what only numbering needs.
+/// Frees what only numbering needs.
     pub fn close(&mut self) {
         self.numbers = HashTable::new();
     }

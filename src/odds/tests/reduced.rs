@@ -3,9 +3,13 @@
 use super::random::{QuestionMaker, rules};
 use super::*;
 use crate::arithmetic::Operator;
+use crate::base::limits;
 use crate::base::number::Precision;
+use crate::odds::machine::Problem;
 use crate::odds::short_cuts::collection;
-use crate::odds::{ItemSet, Moment, Step};
+use crate::odds::solve::{self, WaitCount};
+use crate::odds::{Goal, ItemSet, Moment, Step, ask};
+use crate::randomizer::{Picks, Pity};
 
 fn all_items() -> ItemSet {
     ItemSet::all_but([])
@@ -207,5 +211,59 @@ fn iterating_a_large_model_agrees_with_solving_its_merged_one() {
         &plain.variance.unwrap(),
         &merged.variance.unwrap(),
         "the variance",
+    );
+}
+
+#[test]
+fn a_wait_for_many_pitied_items_is_that_of_the_whole_chain() {
+    for (table, misses, needed) in [("1 9", 11, 4), ("3 1 1", 2, 9), ("0 1", 4, 3)] {
+        let item = Item(0);
+        let rule = Picks::new(Arc::new(weights(table)), Some(Pity { item, misses }));
+        let drawing = until(&rule, at_least(count(&[0]), needed));
+        let work = work();
+        let problem = Problem::new(&drawing, Goal::Wait, REDUCED, &work).unwrap();
+
+        let renewed = solve::renewed_wait(&problem).unwrap().unwrap();
+        let whole = solve::wait(&problem, WaitCount::Wait).unwrap();
+        assert_eq!(renewed.rows, whole.rows);
+        assert_eq!(
+            (renewed.mean, renewed.variance),
+            (whole.mean, whole.variance)
+        );
+        assert_eq!((renewed.points, renewed.max), (whole.points, whole.max));
+    }
+}
+
+#[test]
+fn hits_that_leave_a_bag_half_empty_do_not_renew_it() {
+    let (rule, work) = (bags(&[2, 3]), work());
+    let drawing = until(&*rule, at_least(count(&[0]), 3));
+    let problem = Problem::new(&drawing, Goal::Wait, REDUCED, &work).unwrap();
+    assert!(solve::renewed_wait(&problem).unwrap().is_none());
+}
+
+#[test]
+fn a_question_whose_budget_is_spent_is_simulated_unless_it_can_be_exact() {
+    let question = work().for_question();
+    question.spend(limits::ANSWER_WORK as usize).unwrap();
+    let rule = picks("1 1 1");
+    let ahead = count(&[0]).operate(Operator::Subtract, count(&[1]));
+
+    let condition = at_least(Measure::Streak(ItemSet::of([Item(0)])), 3);
+    let exact = ask::chance(&within(&*rule, 20), &condition, &question).unwrap();
+    assert_eq!(exact.precision(), Precision::Exact);
+    assert!(question.obstacle().is_none());
+
+    let endless = until(&*rule, at_least(count(&[2]), 1));
+    let numeric = ask::chance(&endless, &at_least(ahead.clone(), 1), &work()).unwrap();
+    let simulated = ask::chance(&endless, &at_least(ahead, 1), &question).unwrap();
+    assert_eq!(simulated.precision(), Precision::Simulated);
+    assert_close(&simulated, &numeric, "the chance of being ahead");
+    assert!(
+        question
+            .obstacle()
+            .unwrap()
+            .message()
+            .contains("too many draws")
     );
 }

@@ -67,7 +67,7 @@ pub fn write_encoded(
     // Encoding every name in advance pays only if there are more pieces than names.
     let mut encoded = Vec::new();
     if segment.count > names.count() as u64 {
-        encoded.extend(names.iter().map(&encode));
+        encoded.extend(names.iter().map(&encode).map(Encoded::new));
     }
 
     let mut buffer = Vec::new();
@@ -78,7 +78,7 @@ pub fn write_encoded(
                 between(written, &mut buffer);
             }
             match encoded.get(piece.index()) {
-                Some(name) => buffer.extend_from_slice(name.as_bytes()),
+                Some(name) => name.append_to(&mut buffer),
                 None => buffer.extend_from_slice(encode(&names[piece]).as_bytes()),
             }
             written += 1;
@@ -91,4 +91,36 @@ pub fn write_encoded(
         Ok(())
     })?;
     page.write(buffer)
+}
+
+/// A name as it is written. A short one is padded, since a copy of a fixed size needs no call.
+enum Encoded {
+    Short { padded: [u8; SHORT], length: u8 },
+    Long(Box<str>),
+}
+
+const SHORT: usize = 16;
+
+impl Encoded {
+    fn new(name: String) -> Encoded {
+        let mut padded = [0; SHORT];
+        let Some(start) = padded.get_mut(..name.len()) else {
+            return Encoded::Long(name.into());
+        };
+        start.copy_from_slice(name.as_bytes());
+        let length = name.len() as u8;
+        Encoded::Short { padded, length }
+    }
+
+    #[inline]
+    fn append_to(&self, buffer: &mut Vec<u8>) {
+        match self {
+            Encoded::Short { padded, length } => {
+                let end = buffer.len() + usize::from(*length);
+                buffer.extend_from_slice(padded);
+                buffer.truncate(end);
+            }
+            Encoded::Long(name) => buffer.extend_from_slice(name.as_bytes()),
+        }
+    }
 }

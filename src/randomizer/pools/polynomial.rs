@@ -70,12 +70,21 @@ impl Polynomial {
         )?;
 
         let sums = self.room_for(lowest, other.coefficients.len())?;
-        for (sum, coefficient) in zip(sums, &other.coefficients) {
-            if factor.is_one() {
-                *sum += coefficient;
-            } else if !coefficient.is_zero() {
-                *sum += coefficient * factor;
-            }
+        if factor.is_one() {
+            zip(sums, &other.coefficients).for_each(|(sum, coefficient)| *sum += coefficient);
+            return Ok(());
+        }
+
+        // Each product is made in the room of the last, which spares an allocation.
+        let mut product = UBig::ZERO;
+        for (sum, coefficient) in zip(sums, &other.coefficients).filter(|it| !it.1.is_zero()) {
+            let (long, short) = match coefficient.as_words().len() > factor.as_words().len() {
+                true => (coefficient, factor),
+                false => (factor, coefficient),
+            };
+            product.clone_from(long);
+            product *= short;
+            *sum += &product;
         }
         Ok(())
     }
@@ -156,6 +165,63 @@ impl Polynomial {
             self.coefficients.resize(start + count, UBig::ZERO);
         }
         Ok(&mut self.coefficients[start..start + count])
+    }
+}
+
+/// The first few powers of a polynomial that grows a term at a time.
+pub enum Powers {
+    /// Only the polynomial, whose powers are found by Horner's rule. That suits a few terms.
+    Implicit(Polynomial),
+    /// Each power from the 0th, brought up to date by the binomial theorem. That suits a few powers.
+    Kept(Vec<Polynomial>),
+}
+
+impl Powers {
+    /// So many powers of a polynomial that is zero, and will come to have so many terms.
+    pub fn new(powers: usize, terms: usize) -> Powers {
+        if terms <= powers {
+            return Powers::Implicit(Polynomial::default());
+        }
+        let mut kept = vec![Polynomial::default(); powers];
+        kept[0] = Polynomial::one();
+        Powers::Kept(kept)
+    }
+
+    /// Adds `coefficient * x^exponent` to the polynomial.
+    pub fn add_term(&mut self, exponent: i64, coefficient: &UBig, work: &Work) -> Result<()> {
+        let powers = match self {
+            Powers::Implicit(base) => return base.add_term(exponent, coefficient),
+            Powers::Kept(powers) => powers,
+        };
+        let mut unchanged = &mut powers[..];
+        while let Some((power, lower)) = unchanged.split_last_mut() {
+            let mut factor = UBig::ONE;
+            for (taken, rest) in (1..).zip(lower.iter().rev()) {
+                factor = factor * coefficient * (lower.len() + 1 - taken) / taken;
+                power.add_multiple(rest, exponent * taken as i64, &factor, work)?;
+            }
+            unchanged = lower;
+        }
+        Ok(())
+    }
+
+    /// Adds to `sum` each power times its own term, which is an exponent and a coefficient.
+    pub fn combine(&self, terms: &[(i64, UBig)], sum: &mut Polynomial, work: &Work) -> Result<()> {
+        match self {
+            Powers::Implicit(base) => {
+                let mut nested = Polynomial::default();
+                for (exponent, coefficient) in terms.iter().rev() {
+                    nested = nested.times(base, work)?;
+                    nested.add_term(*exponent, coefficient)?;
+                }
+                sum.add_multiple(&nested, 0, &UBig::ONE, work)
+            }
+            Powers::Kept(powers) => {
+                zip(powers, terms).try_for_each(|(power, (exponent, coefficient))| {
+                    sum.add_multiple(power, *exponent, coefficient, work)
+                })
+            }
+        }
     }
 }
 

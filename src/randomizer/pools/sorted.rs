@@ -5,7 +5,7 @@ use std::ops::Range;
 use dashu_base::BitTest;
 use dashu_int::UBig;
 
-use super::polynomial::{Polynomial, spend};
+use super::polynomial::{Polynomial, Powers, spend};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::work::{Work, too_much_work};
@@ -137,23 +137,22 @@ impl Pool<'_> {
         work: &Work,
     ) -> Result<Polynomial> {
         let mut later: UBig = self.weights.iter().sum();
-        let mut earlier = Polynomial::default();
+        let mut earlier = Powers::new(kept, self.weights.len());
         let mut totals = Polynomial::default();
         for (weight, score) in faces {
             later -= weight;
 
-            // Horner's rule, in the number of dice on earlier faces.
-            let mut sum = Polynomial::default();
-            let mut ways = binomial(self.count, kept - 1, work)?;
-            for before in (0..kept).rev() {
+            // For each number of dice on earlier faces, what the others add, and their weight.
+            let mut others = Vec::with_capacity(kept);
+            let mut ways = UBig::ONE;
+            for before in 0..kept {
                 let on_face = kept - before;
-                let others = at_least(on_face, self.count - before, weight, &later, work)?;
-                sum = sum.times(&earlier, work)?;
-                sum.add_term(score * on_face as i64, &(&ways * others))?;
-                ways = ways * before / (self.count - before + 1);
+                let weight = at_least(on_face, self.count - before, weight, &later, work)?;
+                others.push((score * on_face as i64, &ways * weight));
+                ways = ways * (self.count - before) / (before + 1);
             }
-            totals.add_multiple(&sum, 0, &UBig::ONE, work)?;
-            earlier.add_term(score, weight)?;
+            earlier.combine(&others, &mut totals, work)?;
+            earlier.add_term(score, weight, work)?;
         }
         Ok(totals)
     }
@@ -176,9 +175,4 @@ fn at_least(wanted: usize, trials: usize, hit: &UBig, miss: &UBig, work: &Work) 
         term = term * (hit * (trials - hits)) / (miss * (hits + 1));
     }
     Ok(all - fewer)
-}
-
-fn binomial(n: usize, k: usize, work: &Work) -> Result<UBig> {
-    spend(work, 2 * k, n.min(k * 20), 0)?;
-    Ok((0..k).fold(UBig::ONE, |ways, taken| ways * (n - taken) / (taken + 1)))
 }

@@ -269,24 +269,39 @@ fn compounded(
         *faces.entry(capped).or_default() += weight.into_parts().1;
     }
 
-    let scale = Scale::of(faces.keys().map(|face| dice.score(face)));
-    let scored = ScoredFaces::of(faces.iter(), dice, &scale)?;
     let count = dice.count as usize;
     let kept = dice.kept(count);
-    let weights = scored.totals(count, kept.clone(), work)?;
-    let mut totals = scale.totals(&weights, &ratio(1u8, weights.total()), &Tail::Exact, work)?;
-
-    match (&dice.counted, cap, faces.keys().next()) {
-        (Some(counted), Some(cap), _) if !counted.is_settled_from(&cap) => {
-            totals.iter_mut().for_each(|it| it.tail = Tail::Unknown);
-        }
+    let share = ratio(1u8, common.pow(count));
+    let least_with_cap = match (&dice.counted, &cap, faces.keys().next()) {
         (None, Some(cap), Some(lowest)) if !kept.is_empty() => {
-            let least_with_cap = cap.plus(&lowest.times(&Real::from(kept.len() - 1))?)?;
-            for total in totals.iter_mut().filter(|it| it.value >= least_with_cap) {
-                total.tail = Tail::AtLeast(None);
-            }
+            Some(cap.plus(&lowest.times(&Real::from(kept.len() - 1))?)?)
         }
-        _ => {}
+        _ => None,
+    };
+
+    // A capped die is the highest. If that is always kept, all rolls with one are a single bound.
+    let one_bound = least_with_cap.as_ref().filter(|_| kept.end == count);
+    if one_bound.is_some() {
+        faces.pop_last();
+    }
+    let scale = Scale::of(faces.keys().map(|face| dice.score(face)));
+    let weights = ScoredFaces::of(faces.iter(), dice, &scale)?.totals(count, kept, work)?;
+    let mut totals = scale.totals(&weights, &share, &Tail::Exact, work)?;
+
+    if let Some(bound) = one_bound {
+        totals.push(Total {
+            value: bound.clone(),
+            tail: Tail::AtLeast(None),
+            chance: RBig::ONE - share * weights.total(),
+        });
+    } else if let Some(bound) = least_with_cap {
+        for total in totals.iter_mut().filter(|it| it.value >= bound) {
+            total.tail = Tail::AtLeast(None);
+        }
+    } else if let (Some(counted), Some(cap)) = (&dice.counted, cap)
+        && !counted.is_settled_from(&cap)
+    {
+        totals.iter_mut().for_each(|it| it.tail = Tail::Unknown);
     }
     Ok(totals)
 }

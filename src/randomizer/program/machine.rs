@@ -18,6 +18,9 @@ use crate::randomizer::{Player, perform};
 
 /// A list counts as one instruction for each so many entries.
 const ENTRIES_PER_INSTRUCTION: usize = 8;
+/// What a number costs if it is too long for a machine word, and its bits for each unit more.
+const LONG_NUMBER_WORK: usize = 32;
+const BITS_PER_INSTRUCTION: usize = 32;
 
 #[derive(Clone)]
 pub struct Machine {
@@ -96,6 +99,11 @@ impl Machine {
             } => {
                 let (value, handled) = self.compute(program, *operation, operands, work)?;
                 let size = value.size() + handled;
+                if let Datum::Number(number) = &value
+                    && number.to_small_fraction().is_none()
+                {
+                    work.spend(LONG_NUMBER_WORK + number.bits() / BITS_PER_INSTRUCTION)?;
+                }
                 self.slots[target.index()] = Some(value);
                 self.account(size, work)?;
             }

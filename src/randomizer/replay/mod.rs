@@ -6,7 +6,7 @@ mod tetrisgym;
 mod tgm;
 
 use super::player::{self, Player, RoundLengths};
-use super::seven_x;
+use super::{pairs, seven_x};
 use crate::base::error::{Error, Result};
 use crate::base::random::Dealer;
 
@@ -49,6 +49,7 @@ impl Title {
             "7+2" => RoundLengths::all(9),
             "14-bag" => RoundLengths::all(14),
             "7+x" => seven_x::SIZES,
+            "tetrio-pairs" => pairs::SIZES,
             _ => RoundLengths::all(1),
         };
         Ok(player::in_rounds(rounds, (self.start)(seed, settings)?))
@@ -84,6 +85,7 @@ impl Settings {
     pub fn randomizer(self) -> &'static str {
         match self.mode {
             "sprint" => "7-bag",
+            "pairs" => "tetrio-pairs",
             mode => mode,
         }
     }

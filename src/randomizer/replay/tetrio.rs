@@ -7,9 +7,9 @@ use crate::base::error::Result;
 use crate::base::names::{Item, tetrominoes};
 use crate::base::number::parse;
 use crate::base::random::{Dealer, OneByOne};
-use crate::randomizer::seven_x;
+use crate::randomizer::{pairs, seven_x};
 
-pub const MODES: [&str; 7] = [
+pub const MODES: [&str; 8] = [
     "7-bag",
     "14-bag",
     "7+1",
@@ -17,6 +17,7 @@ pub const MODES: [&str; 7] = [
     "7+x",
     "classic",
     "memoryless",
+    "pairs",
 ];
 pub const ALIASES: [(&str, &str); 4] = [
     ("7+1-bag", "7+1"),
@@ -61,6 +62,7 @@ pub fn start(seed: &str, Settings { mode, no_szo }: Settings) -> Result<Box<dyn 
                 ORDER[roll]
             }))
         }
+        "pairs" => Ok(bags_of_pairs(random)),
         _ => Ok(bags(random, mode, no_szo)),
     }
 }
@@ -89,6 +91,18 @@ fn bags(mut random: ParkMiller, mode: &'static str, mut no_szo: bool) -> Box<dyn
                 let is_unwanted = |piece: &&Item| tetrominoes(b"SZO").contains(piece);
                 bag.rotate_left(bag.iter().take_while(is_unwanted).count());
             }
+        }
+        bag.pop_front().expect("the bag was just refilled")
+    })
+}
+
+fn bags_of_pairs(mut random: ParkMiller) -> Box<dyn Dealer> {
+    let mut bag = VecDeque::new();
+    OneByOne::boxed(move || {
+        if bag.is_empty() {
+            let pieces = random.shuffled(ORDER.into());
+            bag =
+                random.shuffled([[pieces[0]; pairs::COPIES], [pieces[1]; pairs::COPIES]].concat());
         }
         bag.pop_front().expect("the bag was just refilled")
     })

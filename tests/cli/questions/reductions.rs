@@ -109,3 +109,38 @@ fn a_small_chain_takes_a_billion_draws_at_once() {
     let even = json(&format!("{parity}; odds a mod 2 == 0 within 2e9"));
     assert_near(&even["chance"], (1.0 + (-2.0 - 2e-9f64).exp()) / 2.0);
 }
+
+#[test]
+fn a_sum_of_very_many_dice_has_the_chances_of_its_exact_tail() {
+    let many = json("distribution sum within 10000 --as d6");
+    assert_near(&many["mean"], 35_000.0);
+    assert_near(&many["variance"], 10_000.0 * 35.0 / 12.0);
+    assert_eq!(
+        (&many["min"], &many["max"]),
+        (&10_000.into(), &60_000.into())
+    );
+
+    let rows = many["rows"].as_array().unwrap();
+    let row = rows.iter().find(|row| row["value"] == 34_000).unwrap();
+    let exact = json("odds sum <= 34000 within 10000 --as d6");
+    assert_near(&row["at_most"], value(&exact["chance"]));
+}
+
+#[test]
+fn a_gambler_with_no_limit_is_ruined_in_the_stake_over_the_drift() {
+    let gambler = "randomizer r { remember m = 10; let m = $m + if(chance(18/38), 1, -1); \
+                   if $m <= 0 { give broke } else { give play } }";
+    let wait = json(&format!("{gambler}; wait broke"));
+    assert_eq!(wait["mean"]["method"], "numeric");
+    assert_near(&wait["mean"], 190.0);
+}
+
+#[test]
+fn a_simulated_answer_says_what_was_too_large() {
+    let said = text("odds II --as tgm3").replace('\n', " ");
+    assert!(
+        said.contains("simulated, as this randomizer has too many states"),
+        "{said}"
+    );
+    assert!(!text("odds II --as tgm2").contains("simulated"));
+}

@@ -35,6 +35,8 @@ const WORK_PER_STATE: u64 = 70_000_000;
 const WORK_IN_ALL: u64 = 120_000_000;
 /// Each state earns this much more, so that a cheap rule can be followed along a log of any length.
 const WORK_EARNED: u64 = 200;
+/// What a state costs a question, besides that.
+const STATE_WORK: usize = 400;
 /// The most edges in the graph of one state.
 const MOST_EDGES: usize = 1_500_000;
 
@@ -64,7 +66,9 @@ impl Model for ProgramModel<'_> {
         self.work_left
             .set(work_left.saturating_sub(work.spent() - before));
         let exact_ends = unless_too_large(ends)?.filter(|_| !self.explorer.has_rounded.get());
-        let ends = exact_ends.ok_or_else(too_large)?;
+        let remedy = "make fewer random calls in a round, and cap each number that it remembers";
+        let ends = exact_ends.ok_or_else(|| too_large().help(remedy))?;
+        work.spend(STATE_WORK)?;
 
         let (ends, chances): (Vec<_>, Vec<RBig>) = ends.into_iter().unzip();
         let (weights, _) = over_common_denominator(&chances);
