@@ -19,7 +19,11 @@ pub fn table() {
         let printed = output_of(command.env("TETRO", TETRO).env("JOB", job));
 
         let (code, cells) = printed.split_once(' ').expect("the job was measured");
-        assert_eq!(code, if name.ends_with(REFUSED) { "2" } else { "0" }, "{name}");
+        assert_eq!(
+            code,
+            if name.ends_with(REFUSED) { "2" } else { "0" },
+            "{name}"
+        );
         println!("| {name} | {cells} |");
     }
 }

@@ -16,7 +16,7 @@ const TABLES: [(&str, fn()); 7] = [
     ("specialists", specialists::table),
     ("questions", questions::table),
     ("budget", budget::table),
-("memory", in_memory::table),
+    ("memory", in_memory::table),
     ("programs", programs::table),
     ("scale", scale::table),
     ("refusals", scale::refusals),

@@ -47,7 +47,10 @@ impl States {
         };
         let widened = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
 
-        match self.numbers.entry(widened(hash), is_new_one, |it| widened(it.1)) {
+        match self
+            .numbers
+            .entry(widened(hash), is_new_one, |it| widened(it.1))
+        {
             Entry::Occupied(known) => {
                 self.bytes.truncate(start);
                 known.get().0
@@ -61,7 +64,7 @@ impl States {
         }
     }
 
-pub fn words(&self, number: NodeId) -> Vec<u32> {
+    pub fn words(&self, number: NodeId) -> Vec<u32> {
         let bytes = packed(&self.bytes, &self.ends, number);
         let mut words = Vec::with_capacity(bytes.len());
         let append = |word: u32, byte: &u8| word << 7 | u32::from(byte & !MORE);
@@ -71,7 +74,7 @@ pub fn words(&self, number: NodeId) -> Vec<u32> {
         words
     }
 
-/// Frees what only numbering needs.
+    /// Frees what only numbering needs.
     pub fn close(&mut self) {
         self.numbers = HashTable::new();
     }

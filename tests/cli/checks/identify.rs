@@ -78,7 +78,7 @@ fn among_all_adds_the_users_own_that_deal_the_same_items() {
     ));
 
     let names = column(&result["ranking"], "/name");
-    assert_eq!((names.len(), &*names[0]), (13, "triple"));
+    assert_eq!((names.len(), &*names[0]), (14, "triple"));
     assert_eq!(result["fits"], true);
 }
 

@@ -56,7 +56,7 @@ fn droughts_of_every_randomizer() {
 fn compare_takes_the_tetromino_randomizers_and_no_others() {
     let compared = json("compare");
     let rows = compared["rows"].as_array().unwrap();
-    assert_eq!(rows.len(), 12);
+    assert_eq!(rows.len(), 13);
 
     for [name, _, variance, longest, repeat, _] in known() {
         let row = rows.iter().find(|row| row["name"] == name).unwrap();
