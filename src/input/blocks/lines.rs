@@ -69,12 +69,9 @@ pub fn add(set: &mut BlockSet, passage: Passage, file: FileContext) -> Result<()
 /// Leaves only the rows of blocks. Above rows of single faces, one that has none is a title.
 fn take_header(grid: &mut Grid, file: FileContext) -> Result<Header> {
     let is_taken = |row: Row| file.options.take.contains(row.line);
-    let above_last = grid
-        .rows()
-        .take(PREAMBLE.min(grid.height().saturating_sub(1)));
-    let labels = above_last
-        .filter(|&row| has_labels(row) && !is_taken(row))
-        .last();
+    let preamble = PREAMBLE.min(grid.height().saturating_sub(1));
+    let is_header = |&row: &Row| has_labels(row) && !is_taken(row);
+    let labels = grid.rows().take(preamble).rfind(is_header);
     let is_grid = 2 * grid.rows().filter(|&row| has_single_faces(row)).count() > grid.height();
     let has_blocks = |row: Row| row.cells().any(|cell| cell.contains([':', '/', '(', '[']));
     let is_data = |row: Row| match labels {

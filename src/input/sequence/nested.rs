@@ -188,9 +188,8 @@ impl<'a, 'f> Finder<'a, 'f> {
         };
         match &self.levels[..] {
             [.., outer] if outer.steps_left.is_some() => {
-                if self.inherited.len() < limits::JSON_KEYS {
-                    self.inherited.push((key.to_owned(), text.to_owned()));
-                }
+                self.inherited.push((key.to_owned(), text.to_owned()));
+                self.inherited.truncate(limits::JSON_KEYS);
             }
             [.., list, record]
                 if (list.kind, record.kind) == (NodeKind::Array, NodeKind::Object)

@@ -50,7 +50,6 @@ pub fn read(
         max_nesting_depth: Some(limits::NESTING as u32),
         track_path: false,
         restrict_number_values: false,
-        ..ReaderSettings::default()
     };
     let mut json = Json {
         reader: JsonStreamReader::new_custom(Strict::new(stream), settings),
