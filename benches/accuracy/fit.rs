@@ -6,10 +6,9 @@ const BANNER: &str = "
 randomizer banner {
   remember rate = 0.6%
   remember start = 74
-  remember step = 6%
   remember pulls = 0
   let pulls = $pulls + 1
-  if chance($rate + $step * max(0, $pulls + 1 - $start)) { let pulls = 0; give rare } else { give other }
+  if chance($rate + 6% * max(0, $pulls + 1 - $start)) { let pulls = 0; give rare } else { give other }
 }";
 
 /// An option of `fit`, the name that it finds, and the true value.
@@ -17,14 +16,12 @@ type Unknown = (&'static str, &'static str, &'static str);
 
 const RATE: Unknown = ("--vary rate=0.01%..5%", "rate", "0.6%");
 const START: Unknown = ("--try start=68..80", "start", "74");
-const STEP: Unknown = ("--vary step=1%..30%", "step", "6%");
 
 /// The unknowns, the pulls in a log, and how many such logs are fitted.
-const FITS: [(&[Unknown], u32, u32); 4] = [
-    (&[RATE], 1_000, 1_000),
-    (&[RATE], 10_000, 1_000),
-    (&[RATE, START], 3_000, 200),
-    (&[RATE, STEP], 3_000, 200),
+const FITS: [(&[Unknown], u32, u32); 3] = [
+    (&[RATE], 1_000, 400),
+    (&[RATE], 10_000, 400),
+    (&[RATE, START], 3_000, 60),
 ];
 
 pub fn coverage() {

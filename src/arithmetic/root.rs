@@ -13,6 +13,9 @@ const NOISE: f64 = 1e-9;
 /// A gap of this share of the answers' whole span, across the last bracket, is a jump.
 const JUMP: f64 = 1e-6;
 
+/// The most whole numbers that are tried one by one, where the answer does not move one way.
+const MOST_SCANNED: u64 = 1_000;
+
 /// The function's answer at one value.
 #[derive(Clone)]
 pub struct Trial {
@@ -32,7 +35,8 @@ pub struct Root {
     pub trial: Trial,
     /// The trial on the target's other side, if the answer jumps over the target between the two.
     pub across_jump: Option<Trial>,
-    /// Two trials between which the answer moves the wrong way, if any were seen.
+    /// Two trials between which the answer moves the wrong way, if any were seen, and an
+    /// earlier root has not been ruled out.
     pub reversal: Option<[Trial; 2]>,
     /// The worst among the answers that led to it.
     pub precision: Precision,
@@ -65,19 +69,21 @@ impl<F: FnMut(&Real) -> Result<Number>> RootFinder<F> {
             return Ok(self.at_an_end(ends));
         }
 
+        let after = |steps: u64| {
+            if from < to {
+                from.wrapping_add_unsigned(steps)
+            } else {
+                from.wrapping_sub_unsigned(steps)
+            }
+        };
+
         // The target is not reached after `short` steps, and is after `enough`.
         let [_, mut reached] = ends;
         let mut short = 0;
         let mut enough = from.abs_diff(to);
         while enough - short > 1 {
             let steps = between(short, enough);
-            let at = if from < to {
-                from.wrapping_add_unsigned(steps)
-            } else {
-                from.wrapping_sub_unsigned(steps)
-            };
-
-            let trial = self.try_at(at.into())?;
+            let trial = self.try_at(after(steps).into())?;
             if trial.side() == starting_side {
                 short = steps;
             } else {
@@ -85,7 +91,21 @@ impl<F: FnMut(&Real) -> Result<Number>> RootFinder<F> {
                 reached = trial;
             }
         }
-        Ok(self.found(reached, None))
+        if enough > MOST_SCANNED || self.reversal().is_none() {
+            return Ok(self.found(reached, None));
+        }
+
+        for steps in 1..enough {
+            let trial = self.try_at(after(steps).into())?;
+            if trial.side() != starting_side {
+                reached = trial;
+                break;
+            }
+        }
+        Ok(RootFinding::Found(Root {
+            reversal: None,
+            ..self.root(reached, None)
+        }))
     }
 
     /// Chandrupatla's method: inverse quadratic interpolation where the last three trials make
@@ -152,18 +172,24 @@ impl<F: FnMut(&Real) -> Result<Number>> RootFinder<F> {
         }
     }
 
-    fn found(mut self, trial: Trial, across_jump: Option<Trial>) -> RootFinding {
+    fn found(self, trial: Trial, across_jump: Option<Trial>) -> RootFinding {
+        RootFinding::Found(self.root(trial, across_jump))
+    }
+
+    fn root(mut self, trial: Trial, across_jump: Option<Trial>) -> Root {
         let precisions = self.trials.iter().map(|trial| trial.excess.precision());
         let precision = precisions.max().unwrap_or_default();
-
-        self.trials.sort_by(|left, right| left.at.cmp(&right.at));
-        let reversal = reversal(&self.trials);
-        RootFinding::Found(Root {
+        Root {
             trial,
             across_jump,
-            reversal,
+            reversal: self.reversal(),
             precision,
-        })
+        }
+    }
+
+    fn reversal(&mut self) -> Option<[Trial; 2]> {
+        self.trials.sort_by(|left, right| left.at.cmp(&right.at));
+        reversal(&self.trials)
     }
 }
 

@@ -26,6 +26,8 @@ pub enum ErrorKind {
     Assertion,
     /// A check that can say neither yes nor no.
     Undecided,
+    /// A figure is needed that is null, or that no method can vouch for.
+    Withheld,
     /// The user asked to stop.
     Interrupted,
     /// Whoever was reading the output has gone.
@@ -67,7 +69,10 @@ impl Error {
         match self.0.kind {
             ErrorKind::ClosedPipe => 0,
             ErrorKind::Assertion => 1,
-            ErrorKind::Failure | ErrorKind::Undecided | ErrorKind::TooLarge => 2,
+            ErrorKind::Failure
+            | ErrorKind::Undecided
+            | ErrorKind::Withheld
+            | ErrorKind::TooLarge => 2,
             ErrorKind::Interrupted => 130,
         }
     }

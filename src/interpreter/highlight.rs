@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::vocabulary::CommandTable;
 use crate::arithmetic::Function;
 use crate::base::names::TETROMINOES;
 use crate::commands::{self, WordKind};
 use crate::language::question::MEASURES;
+use crate::language::resolve::Functions;
 use crate::language::syntax::{self, Dialect, KEYWORDS, Role, Token, option_name};
 use crate::output::report::{Line, Style};
 
@@ -15,12 +18,17 @@ const LONGEST: usize = 1 << 18;
 
 /// The text, unchanged, in styled pieces.
 pub fn highlight(text: &str) -> Line {
-    styled(text, &styles(text), 0..text.len())
+    styled(text, &styles(text, None), 0..text.len())
+}
+
+/// The same, in a session whose functions are known, so that a call of no function is marked.
+pub(super) fn highlight_among(text: &str, functions: &Functions) -> Line {
+    styled(text, &styles(text, Some(functions)), 0..text.len())
 }
 
 /// The same, a line at a time.
 pub fn highlighted_lines(text: &str) -> impl Iterator<Item = Line> {
-    let styles = styles(text);
+    let styles = styles(text, None);
     let mut start = 0;
 
     text.split('\n').map(move |line| {
@@ -45,7 +53,7 @@ fn styled(text: &str, styles: &[Style], range: Range<usize>) -> Line {
 }
 
 /// The style of each byte.
-fn styles(text: &str) -> Vec<Style> {
+fn styles(text: &str, functions: Option<&Functions>) -> Vec<Style> {
     if text.len() > LONGEST {
         return Vec::new();
     }
@@ -59,14 +67,14 @@ fn styles(text: &str) -> Vec<Style> {
                 let letter = char::from(text.as_bytes()[place]);
                 styles[place] = Style::Piece(letter.to_ascii_uppercase());
             }
-        } else if let Some(style) = style(token, text) {
+        } else if let Some(style) = style(token, text, functions) {
             styles[range].fill(style);
         }
     }
     styles
 }
 
-fn style(token: &Token, text: &str) -> Option<Style> {
+fn style(token: &Token, text: &str, functions: Option<&Functions>) -> Option<Style> {
     let written = &text[token.span.range()];
 
     // A word that is still being typed is not marked as wrong while it could yet be right.
@@ -94,9 +102,21 @@ fn style(token: &Token, text: &str) -> Option<Style> {
             Some(if is_fine { Style::Option } else { Style::No })
         }
         Role::Function(dialect) if is_function(written, dialect) => Some(Style::Command),
-
+        Role::Function(Dialect::Script | Dialect::Interpolation | Dialect::Rule) => {
+            let name = written.to_lowercase();
+            let is_known = functions?.contains_key(&name) || defines(text, &name);
+            (!is_known).then_some(Style::No)
+        }
         _ => None,
     }
+}
+
+fn defines(text: &str, function: &str) -> bool {
+    let words = text.split(|c: char| c.is_whitespace() || "(;{".contains(c));
+    let mut pairs = words.filter(|word| !word.is_empty()).tuple_windows();
+    pairs.any(|(first, name): (&str, &str)| {
+        first.eq_ignore_ascii_case("function") && name.to_lowercase() == function
+    })
 }
 
 fn is_function(name: &str, dialect: Dialect) -> bool {

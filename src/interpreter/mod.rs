@@ -20,6 +20,7 @@ mod search;
 mod statements;
 mod top_level;
 mod turns;
+mod unbraced_dice;
 mod viewer;
 mod vocabulary;
 

@@ -191,7 +191,7 @@ impl Runner<'_> {
     ) -> Result<StatementFlow> {
         let count = self
             .value(Wanted::Number, head)
-            .and_then(|count| count.text(self.host));
+            .and_then(|count| count.unless_null()?.text(self.host));
         let turns = count.and_then(|count| parse::whole(&count, "a count", 0..=limits::COUNT));
         let turns = turns.map_err(|error| error.at(head.span()))?;
         until_quit(0..turns, |done| {

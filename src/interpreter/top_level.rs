@@ -2,6 +2,7 @@
 
 use super::frame::{Ending, StatementFlow};
 use super::runner::Runner;
+use super::unbraced_dice::offering_rolls;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::language::syntax::{Statement, StatementKind};
 use crate::session::saved;
@@ -69,19 +70,27 @@ impl Runner<'_> {
             return Err(error);
         }
 
-        let before = self.session.clone();
+        let checkpoint = self.session.begin();
         let ran = self.recorded(statement.span, |runner| runner.statement(statement));
-        if statement.has_block() && ran.as_ref().is_err_and(is_closed_pipe) {
-            script.may_skip(statement, self.host)?;
+        if statement.has_block()
+            && ran.as_ref().is_err_and(is_closed_pipe)
+            && let Err(error) = script.may_skip(statement, self.host)
+        {
+            self.session.keep(checkpoint);
+            return Err(error);
         }
 
         let shown = ran.and_then(|flow| self.viewer.flush().map(|()| flow));
         if shown.is_ok() && self.depth == 0 {
             self.viewer.completed(&self.session.journal);
         }
+        match shown {
+            Ok(_) => self.session.keep(checkpoint),
+            Err(_) => self.session.undo(checkpoint),
+        }
         shown.map_err(|error| {
-            *self.session = before;
-            error.in_statement(statement.span).in_source(&script.source)
+            let error = error.in_statement(statement.span).in_source(&script.source);
+            offering_rolls(error, statement, &script.source)
         })
     }
 

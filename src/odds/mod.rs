@@ -10,6 +10,7 @@ pub mod ask;
 pub mod chain;
 mod drawing;
 mod exponential;
+mod growth;
 mod machine;
 pub mod margin;
 mod measure;

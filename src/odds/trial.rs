@@ -11,7 +11,7 @@ use super::drawing::Drawing;
 use super::machine::GameEnd;
 use super::measure::{Measure, Window};
 use super::pattern::Pattern;
-use super::solve::{EndMasses, GameEnds};
+use super::solve::{EndMasses, GameEnds, LeftOut};
 use super::{ask, margin, simulate};
 use crate::arithmetic::{Datum, Phrase, Real, Verbatim, sorting_order};
 use crate::base::error::Result;
@@ -184,7 +184,7 @@ fn solved_distribution(solved: &TrialResults) -> Reply<Distribution> {
             .map(|it| GameEnd::Value(number(it)))
             .zip(masses)
             .collect(),
-        left_out: bounds().next().map(|_| 0.0),
+        left_out: bounds().next().map(|_| LeftOut::default()),
     };
     let mut distribution = ends.distribution()?.no_better_than(solved.precision);
     let Some(least_bound) = bounds().map(number).min() else {

@@ -30,7 +30,7 @@ pub use model::{Class, Model, Partition, State, Tally, Transition, too_large};
 pub use picks::{Picks, Pity};
 pub use player::Player;
 pub use recipe::Bags;
-pub use rule::{Nesting, Override, Randomizer, Rounds, Rule, Shape};
+pub use rule::{Nesting, Override, Randomizer, Rounds, Rule, Shape, needs_strategy};
 
 #[cfg(test)]
 pub(crate) mod tests;

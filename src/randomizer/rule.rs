@@ -8,7 +8,7 @@ use super::program::DecisionGame;
 use super::recipe::{Bags, ItemGroup};
 use super::trace::{RuleTrace, TraceLength};
 use crate::arithmetic::Datum;
-use crate::base::error::{Result, error};
+use crate::base::error::{Error, Result, error};
 use crate::base::names::{Item, Names};
 use crate::base::number::Precision;
 use crate::base::random::Generator;
@@ -210,11 +210,7 @@ impl Randomizer {
         if !self.rule.decides() {
             return Ok(self);
         }
-        Err(error!(
-            "{} has choices for a player, so it needs a strategy",
-            self.name
-        )
-        .help("put `maximize` or `minimize` before `odds`, `distribution` or `wait`"))
+        Err(needs_strategy(&self.name))
     }
 
     /// The same randomizer, with other remembered values at the start of a game. It may have more
@@ -230,6 +226,12 @@ impl Randomizer {
                 .at(first.span)),
         }
     }
+}
+
+/// The error for a plain question about something that leaves choices to a player.
+pub fn needs_strategy(subject: &str) -> Error {
+    error!("{subject} has choices for a player, so it needs a strategy")
+        .help("put `maximize` or `minimize` before `odds`, `distribution` or `wait`")
 }
 
 /// A value that a rule is to start a game with, in place of the one that it would remember.

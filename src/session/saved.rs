@@ -108,6 +108,8 @@ pub enum Note {
     Discard,
     /// Removes a variable.
     Forget(String),
+    /// Makes a variable null.
+    Null(String),
 }
 
 impl fmt::Display for Note {
@@ -153,6 +155,7 @@ impl fmt::Display for Note {
             Note::Detach => ("detach", json!({})),
             Note::Discard => ("discard", json!({})),
             Note::Forget(variable) => ("forget", json!(variable)),
+            Note::Null(variable) => ("null", json!(variable)),
         };
 
         if let Some(fields) = details.as_object_mut() {
@@ -208,6 +211,7 @@ impl Note {
             "detach" => Note::Detach,
             "discard" => Note::Discard,
             "forget" => Note::Forget(string(&details)?),
+            "null" => Note::Null(string(&details)?),
             _ => return None,
         })
     }

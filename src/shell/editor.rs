@@ -9,7 +9,7 @@ use rustyline::hint::{Hint, Hinter};
 use rustyline::history::FileHistory;
 use rustyline::validate::Validator;
 use rustyline::{Behavior, ColorMode, CompletionType, Config, Context};
-use tetro::internal::{Assistant, Completion, Style, highlight, paint, quoted, visible};
+use tetro::internal::{Assistant, Completion, Style, paint, quoted, visible};
 
 use crate::paths::{self, PathCandidate};
 
@@ -137,7 +137,7 @@ impl Highlighter for Helper {
     fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
         let mut painted = String::new();
         let mut to_skip = self.earlier_lines.len();
-        for piece in highlight(&self.in_context(line)).0 {
+        for piece in self.assistant.highlight(&self.in_context(line)).0 {
             let skipped = to_skip.min(piece.text.len());
             to_skip -= skipped;
             painted += &paint(&piece.text[skipped..], piece.style, self.color);

@@ -31,8 +31,8 @@ fn past_a_limit_there_is_an_error_that_names_it() {
         ("pool item1..10000001", "10,000,000 items"),
         ("weights a1..6e6=1 b1..6e6=1", "10,000,000 items"),
         ("spell 1..1e12", "10,000,000 items"),
-        ("pool a=100000000 b=1", "100,000,000"),
-        ("randomizer big bag --copies 2e7", "100,000,000"),
+        ("pool a=100000000 b=1", "100,000,000 pieces"),
+        ("randomizer big bag --copies 2e7", "100,000,000 pieces"),
         (&format!("weights a={}", "9".repeat(1001)), "1,000 digits"),
         ("weights a=1e1001", "±1,000"),
         (
@@ -157,7 +157,12 @@ fn all_the_variables_together_have_a_limit() {
     let lists: String = lists.collect();
     let texts = "let s = \"ab\"; repeat 26 { let s = \"$s$s\" }; let a = [0] * 20
                  for i in 1..20 { let a[$i] = \"$s$i\" }";
-    for script in [&lists, texts] {
+    // Seven texts of 128 MiB are within the limit, until more is held beside them.
+    let nearly_full = "let s = \"ab\"; repeat 26 { let s = \"$s$s\" }; let a = [0] * 6
+                       for i in 1..6 { let a[$i] = \"$s$i\" }";
+    let replaced = format!("{nearly_full}; for i in 1..6 {{ let a[$i] = \"$i$s\" }}");
+    let pool = format!("{nearly_full}; pool 1..3000000");
+    for script in [&lists, texts, &replaced, &pool] {
         capped(Desk::new(), 2048, script).fails_with(&["this session holds", "1,024 MiB"]);
     }
 }

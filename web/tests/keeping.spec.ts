@@ -8,13 +8,13 @@ import { native } from "./native";
 test("the results, session, history, script and files survive a reload", async ({ tetro }) => {
   await tetro.chooseFile("loot.csv", LOOT);
   await tetro.runScript("weights @loot.csv");
-  await tetro.run("seed 42 --quiet; bag 3 --anyway");
+  await tetro.run("seed 42 --quiet; bag 3");
   await tetro.reload();
 
   await expect(tetro.script).toHaveText("weights @loot.csv");
   await expect(tetro.last.locator(".sequence")).toHaveText(native("seed 42; bag 3"));
   await tetro.prompt.press("ArrowUp");
-  await expect(tetro.prompt).toHaveText("seed 42 --quiet; bag 3 --anyway");
+  await expect(tetro.prompt).toHaveText("seed 42 --quiet; bag 3");
 
   const results = await tetro.run("next 11; odds gem");
   await expect(results.locator(".sequence")).toHaveText(native("seed 42; bag 14").slice(3));

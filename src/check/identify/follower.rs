@@ -91,6 +91,10 @@ impl<'a> Follower<'a> {
             Predictor::Ranks(ranks) => Some(ranks.observe(piece)),
         };
         match chance {
+            // The recording may have begun later in the game.
+            Some(0.0) if self.needs_the_start() && self.rule.can_deal(piece) => {
+                self.give_up_the_model(piece)
+            }
             Some(chance) => Ok(chance),
             None => self.give_up_the_model(piece),
         }

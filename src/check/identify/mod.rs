@@ -18,6 +18,10 @@ pub use follower::Beginning;
 /// The probability below which the leader is not named as the answer.
 pub const CONVINCING: f64 = 0.99;
 
+/// An approximate likelihood knows nothing of how a game opens. For `tgm3` its logarithm falls short
+/// by about 0.9 a game, and this much is allowed for.
+const OPENING_SHORTFALL: f64 = 1.25;
+
 /// The result of ranking the candidates.
 pub struct Identification {
     pub pieces: u64,
@@ -45,6 +49,7 @@ pub struct Ranker<'a> {
     beginning: Beginning,
     watch: &'a dyn Watch,
     pieces: u64,
+    games: u64,
     /// The first pieces, game by game, for the test of fit.
     kept: Vec<Vec<Item>>,
     most_kept: usize,
@@ -104,6 +109,7 @@ impl<'a> Ranker<'a> {
             beginning,
             watch,
             pieces: 0,
+            games: 0,
             kept: vec![Vec::new()],
             most_kept: fit::pieces_tested(names.count()),
         })
@@ -124,8 +130,13 @@ impl<'a> Ranker<'a> {
 
     fn ranking(&self) -> Vec<Standing> {
         let best = self.candidates[0].likelihood.log();
+        // Over many games the shortfall adds up, and must not be taken for evidence.
+        let allowance = OPENING_SHORTFALL * self.games.saturating_sub(1) as f64;
         let odds = |candidate: &Candidate| match candidate.ruled_out_at {
             Some(_) => 0.0,
+            None if candidate.follower.is_approximate() => {
+                libm::exp(candidate.likelihood.log() + allowance - best).min(1.0)
+            }
             None => libm::exp(candidate.likelihood.log() - best),
         };
         // The leader's odds are 1, unless all are ruled out.
@@ -138,7 +149,9 @@ impl<'a> Ranker<'a> {
             approximate: candidate.follower.is_approximate(),
             from_the_start: candidate.follower.needs_the_start(),
         };
-        self.candidates.iter().map(standing).collect()
+        let mut ranking: Vec<Standing> = self.candidates.iter().map(standing).collect();
+        ranking.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+        ranking
     }
 
     fn leader_fits(&mut self) -> Result<bool> {
@@ -177,6 +190,7 @@ impl Sink for Ranker<'_> {
     }
 
     fn end_game(&mut self, _: usize) -> Result<()> {
+        self.games += 1;
         for candidate in &mut self.candidates {
             candidate.relabelling.restart();
             candidate.follower.restart(self.beginning);

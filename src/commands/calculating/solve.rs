@@ -149,14 +149,19 @@ impl SolvedBlock<'_, '_> {
     }
 
     fn check(&self, root: &Root, target: &Arg) -> Result<()> {
-        let host = self.call.host;
         if let Some([before, after]) = &root.reversal {
-            host.warn(&format!(
-                "the answer does not move one way: it turns back between {} and {}, so other \
-                 values may reach the target too",
+            let turn = format!(
+                "the answer does not move one way: it turns back between {} and {}",
                 self.described(before)?,
                 self.described(after)?
-            ));
+            );
+            if self.call.get(WHOLE) {
+                let error = error!("{turn}, so the first value cannot be found");
+                self.call
+                    .doubt(error.help("narrow the range to 1,000 numbers"))?;
+            }
+            let warning = format!("{turn}, so other values may reach the target too");
+            self.call.host.warn(&warning);
         }
 
         if let Some(other) = &root.across_jump

@@ -51,7 +51,15 @@ const DIGITS: i32 = 4;
 fn fit(call: &mut Call) -> Result<Report> {
     let (unknowns, notations): (Vec<_>, Vec<_>) = unknowns::of(call)?.into_iter().unzip();
     let subject = Subject::of(call)?;
-    let randomizer = &subject.likely_randomizer(call)?;
+    let mut rules = call.session.default_randomizers();
+    rules.retain(|it| it.rule.keeps_variables());
+    let randomizer = &match &rules[..] {
+        [] => subject.likely_randomizer(call)?,
+        _ => subject.randomizer(call, &rules)?,
+    };
+    if !randomizer.rule.keeps_variables() {
+        return Err(nothing_to_fit(randomizer, &unknowns[0]));
+    }
     let family = Family {
         randomizer,
         unknowns: &unknowns,
@@ -97,6 +105,18 @@ fn fit(call: &mut Call) -> Result<Report> {
         report = report.prose(caveat);
     }
     Ok(report.prose(verdict))
+}
+
+fn nothing_to_fit(randomizer: &Randomizer, Unknown { name, span, .. }: &Unknown) -> Error {
+    error!(
+        "`fit` finds what a rule remembers, and {} has no variables",
+        randomizer.title()
+    )
+    .help(format!(
+        "define a rule such as `randomizer r {{ remember {name} = 1%; if chance(${name}) \
+             {{ give rare }} else {{ give other }} }}`"
+    ))
+    .at(*span)
 }
 
 fn impossible(family: &Family, subject: &Subject, log: &HeldLog, index: usize) -> Error {

@@ -244,19 +244,19 @@ fn notes(found: &Identification) -> Vec<String> {
     } else if let ["7-bag", "7+x"] | ["7+x", "7-bag"] = contenders(&found.ranking)[..] {
         notes.push(
             "7+x is a 7-bag from its fifth bag on. If the recording starts with the game, \
-             `verify --as` settles it."
+             `verify --as 7+x` settles it."
                 .to_owned(),
         );
     }
 
-    for standing in found.ranking.iter().filter(|_| found.fits) {
+    for standing in &found.ranking {
         let name = &standing.randomizer.name;
-        if standing.approximate {
+        if standing.approximate && found.fits {
             notes.push(format!(
                 "The figure for {name} is an approximation, as its state is hidden: it goes by how \
                  recently each piece came."
             ));
-        } else if standing.from_the_start {
+        } else if standing.from_the_start && standing.ruled_out_at.is_none() {
             notes.push(format!(
                 "{name} has too many states to list, so its figure is for a recording that starts \
                  with its game."

@@ -75,7 +75,8 @@ fn of_sequence(call: &Call, mut subject: Subject) -> Result<Report> {
 
     let pieces = stats.pieces;
     let counts: Vec<u64> = stats.items.iter().map(|item| item.count).collect();
-    let luck = luck(call, &randomizer, &stats.games, &counts)?;
+    let randomizer = own_names.is_none().then_some(&randomizer);
+    let luck = luck(call, randomizer, &stats.games, &counts)?;
     let of_order = if luck.is_some() {
         Form::Hidden
     } else {
@@ -91,7 +92,6 @@ fn of_sequence(call: &Call, mut subject: Subject) -> Result<Report> {
         ]
     });
 
-    let randomizer = own_names.is_none().then_some(&randomizer);
     let heading = heading(randomizer, &subject.words(pieces));
     let report = Report::default().field("as", randomizer.map(|it| &*it.name));
     Ok(with_table(
@@ -107,7 +107,7 @@ fn of_sequence(call: &Call, mut subject: Subject) -> Result<Report> {
 fn own_names(call: &Call, subject: &Subject, likeliest: &Randomizer) -> Result<Option<Arc<Names>>> {
     let recording = &subject.recording;
     let has_column = recording.log.column.is_some() && recording.is_external();
-    if !has_column || needs_randomizer(call) || subject.has_items_of(likeliest, call.host) {
+    if !has_column || call.get(AS).is_some() || subject.has_items_of(likeliest, call.host) {
         return Ok(None);
     }
     let names = recording
@@ -119,24 +119,30 @@ fn own_names(call: &Call, subject: &Subject, likeliest: &Randomizer) -> Result<O
     Ok((!has_item).then(|| Arc::new(names)))
 }
 
-fn needs_randomizer(call: &Call) -> bool {
-    call.get(AS).is_some() || call.get(LUCK)
-}
-
 /// Each item's luck, if the call asks for it.
 fn luck(
     call: &Call,
-    randomizer: &Randomizer,
+    randomizer: Option<&Randomizer>,
     games: &GameLengths,
     counts: &[u64],
 ) -> Result<Option<Vec<Luck>>> {
+    if !call.get(LUCK) {
+        return Ok(None);
+    }
+    let Some(randomizer) = randomizer else {
+        let error = error!("`--luck` needs the chances of these items, and no randomizer has them");
+        return Err(
+            error.help("set them first, as in `weights rare=0.6% other=rest`, or define a rule")
+        );
+    };
+
     let players = Players {
         rule: &*randomizer.rule,
         games,
         anywhere: call.get(ANYWHERE),
     };
-    let luck = call.get(LUCK).then(|| players.luck(counts, call.host));
-    luck.transpose().map_err(|error| match error.kind() {
+    let luck = players.luck(counts, call.host);
+    luck.map(Some).map_err(|error| match error.kind() {
         ErrorKind::TooLarge if players.anywhere => error!(
             "{} has too many states to follow so many draws from any point of a game",
             randomizer.title()
@@ -160,7 +166,7 @@ fn heading(randomizer: Option<&Randomizer>, pieces: &str) -> String {
 /// Counts name their own items, so they need no randomizer.
 fn of_totals(call: &Call, totals: &Totals) -> Result<Report> {
     let randomizer = totals.randomizer(call, &call.session.default_randomizers())?;
-    let is_about_it = needs_randomizer(call) || totals.are_items_of(&randomizer);
+    let is_about_it = call.get(AS).is_some() || totals.are_items_of(&randomizer);
     let randomizer = is_about_it.then_some(randomizer);
 
     let (names, counts) = match &randomizer {
@@ -172,10 +178,7 @@ fn of_totals(call: &Call, totals: &Totals) -> Result<Report> {
     };
 
     let pieces = totals.sum;
-    let luck = match &randomizer {
-        Some(randomizer) => luck(call, randomizer, &[(pieces, 1)].into(), &counts)?,
-        None => None,
-    };
+    let luck = luck(call, randomizer.as_ref(), &[(pieces, 1)].into(), &counts)?;
     let table = Table::of_items(&names, columns(Form::Hidden), move |item: Item| {
         let count = counts[item.index()];
         vec![count.into(), share(count, pieces), Value::NULL, Value::NULL]

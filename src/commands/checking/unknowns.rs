@@ -93,6 +93,7 @@ fn range(_: &Call, _: &Arg, values: &Arg) -> Result<Domain> {
 }
 
 fn list(call: &Call, word: &Arg, values: &Arg) -> Result<Domain> {
+    refuse_spaced_values(call, word)?;
     let given = setting::read_override(call, word)?.value;
     let mut settings = match given.convert(&mut |text| Ok(text.as_str().into()))? {
         Datum::List(entries) => entries.to_vec(),
@@ -107,6 +108,28 @@ fn list(call: &Call, word: &Arg, values: &Arg) -> Result<Domain> {
         settings.sort_by_cached_key(Datum::as_number);
     }
     Ok(Domain::Among(settings.into_iter().unique().collect()))
+}
+
+/// After `for`, spaces part the values. Here all but the first would be taken for the sequence.
+fn refuse_spaced_values(call: &Call, word: &Arg) -> Result<()> {
+    let is_file = |arg: &Arg| arg.text.starts_with('@');
+    let later = call
+        .args
+        .iter()
+        .filter(|arg| arg.span.start > word.span.end);
+    let strays = later.take_while(|arg| !is_file(arg)).collect_vec();
+    let Some(last) = strays.last().filter(|_| call.args.iter().any(is_file)) else {
+        return Ok(());
+    };
+
+    let span = word.span.to(last.span);
+    let written = call.source.written(span).split_whitespace().collect_vec();
+    if written.len() != strays.len() + 1 {
+        return Ok(());
+    }
+    Err(error!("commas part the values of `--try`")
+        .instead(span, written.join(","))
+        .at(span))
 }
 
 /// Values and ranges, with commas between them.

@@ -4,7 +4,7 @@ use super::dealt::{self, COUNT, LINES, SHAPES, TALLY};
 use super::{explain, mix_up};
 use crate::base::error::{Result, error};
 use crate::commands::framework::explain::EXPLAIN;
-use crate::commands::framework::option::ANYWAY;
+
 use crate::commands::framework::setting::{self, ROUNDS, SET};
 use crate::commands::framework::{Call, Command, Handler, OptionSpec, Param, WordKind};
 use crate::output::report::Report;
@@ -17,13 +17,7 @@ pub static BAG: Command = Command {
     name: "bag",
     summary: "Deal N pieces (50) of a new game from the shuffled bag",
     params: &[COUNT],
-    options: &[
-        LINES.spec,
-        SHAPES.spec,
-        TALLY.spec,
-        EXPLAIN.spec,
-        ANYWAY.spec,
-    ],
+    options: &[LINES.spec, SHAPES.spec, TALLY.spec, EXPLAIN.spec],
     details: &[
         "The pool is shuffled, dealt out and refilled. Every `bag` starts a new game, so its \
          output always passes `verify`.",
@@ -70,7 +64,7 @@ pub static NEXT: Command = Command {
 
 fn bag(call: &mut Call) -> Result<Report> {
     let count = call.count(0, 50)?;
-    mix_up::refuse(call, "bag")?;
+    mix_up::warn(call, "bag");
     deal_new_game(call, catalog::bag(&call.session.pool), count)
 }
 

@@ -1,40 +1,32 @@
-//! The error for a user who has just set one of the pool and the weights, and deals from the other,
+//! The warning for a user who has just set one of the pool and the weights, and deals from the other,
 //! which is still the default.
 
 use std::sync::LazyLock;
 
 use crate::bag::Pool;
-use crate::base::error::{Result, error};
+
 use crate::commands::framework::Call;
 use crate::session::Session;
 use crate::weights::Weights;
 
 /// `used` is the randomizer that the command deals from: `bag` or `weights`.
-pub fn refuse(call: &Call, used: &str) -> Result<()> {
+pub fn warn(call: &Call, used: &str) {
     let session = &*call.session;
     // Whoever has dealt before knows which command is which.
     if session.recording.is_some() {
-        return Ok(());
+        return;
     }
     let set_last = || session.default_randomizers()[0].name.clone();
     let are_default = (has_default_pool(session), has_default_weights(session));
-    let error = match (used, are_default) {
+    call.host.warn(match (used, are_default) {
         ("bag", (true, false)) if &*set_last() == "weights" => {
-            error!("`bag` deals from `pool`, which is still the default, and not from your weights")
+            "`bag` deals from `pool`, which is still the default; `pick` deals from your weights"
         }
         ("weights", (false, true)) if &*set_last() == "bag" => {
-            error!("`pick` uses `weights`, which are still the default, and not your pool")
+            "`pick` uses `weights`, which are still the default; `bag` deals from your pool"
         }
-        _ => return Ok(()),
-    };
-
-    let name = call.invocation.name.span;
-    let meant = match (used, call.args) {
-        ("bag", _) => "pick",
-        (_, []) => "bag 1",
-        _ => "bag",
-    };
-    call.doubt(error.instead(name, meant).at(name))
+        _ => return,
+    });
 }
 
 fn has_default_pool(Session { pool, .. }: &Session) -> bool {

@@ -6,7 +6,7 @@ use crate::base::error::{Result, error};
 use crate::base::number::parse;
 use crate::base::{quoting, text};
 use crate::commands::framework::explain::EXPLAIN;
-use crate::commands::framework::option::{ANYWAY, Choice, ChoiceOption, Flag, WordOption};
+use crate::commands::framework::option::{Choice, ChoiceOption, Flag, WordOption};
 use crate::commands::framework::{Arg, Call, Command, Handler, WordKind};
 use crate::language::Value;
 use crate::output::report::Report;
@@ -42,7 +42,6 @@ pub static PICK: Command = Command {
         SHAPES.spec,
         TALLY.spec,
         EXPLAIN.spec,
-        ANYWAY.spec,
     ],
     details: &[
         "`table` has a slot for each unit of weight, and `cumulative` searches the running sums; \
@@ -66,7 +65,7 @@ fn pick(call: &mut Call) -> Result<Report> {
     }
     let count = call.count(0, 1)?;
     let weights = call.session.weights.clone();
-    mix_up::refuse(call, "weights")?;
+    mix_up::warn(call, "weights");
 
     let picker = if call.get(UNIQUE) {
         let why = "does not go with `--unique`, which has a method of its own";

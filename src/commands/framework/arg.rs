@@ -191,6 +191,9 @@ impl Arg {
 
     /// A whole number within `range`. `what` is what it stands for.
     pub fn whole(&self, what: &str, range: RangeInclusive<u64>) -> Result<u64> {
+        if let Some(value) = self.lone_value() {
+            value.unless_null().map_err(self.blame())?;
+        }
         parse::whole(&self.text, what, range).map_err(self.blame())
     }
 

@@ -16,6 +16,7 @@ use crate::language::question::QuestionKind;
 use crate::odds::strategy::{BestPlay, Objective, Sense};
 use crate::odds::{Formula, Goal, Refusal};
 use crate::output::report::Report;
+use crate::randomizer;
 use crate::randomizer::program::DecisionGame;
 
 const PARAMS: &[Param] = &[
@@ -247,7 +248,7 @@ fn nothing_to_decide(call: &Call, subject: &str) -> Error {
 pub fn needs_strategy(call: &Call, subject: &str) -> Error {
     let command = call.invocation.name.span;
     let written = call.source.written(command);
-    error!("{subject} has choices for a player, so it needs a strategy")
+    randomizer::needs_strategy(subject)
         .instead(command, format!("maximize {written}"))
         .instead(command, format!("minimize {written}"))
         .at(command)

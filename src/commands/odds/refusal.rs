@@ -18,8 +18,10 @@ pub struct Spots {
     given: Span,
     after: Span,
     list: Span,
-    /// The line as it would be with a limit on the draws.
-    bounded: String,
+    /// Where more words of the question would go.
+    end: Span,
+    /// The name of the command, if it is one that takes no `within`.
+    wait: Option<Span>,
 }
 
 impl Spots {
@@ -27,10 +29,6 @@ impl Spots {
         let subject = question.subject.span;
         let mut options = call.options.iter();
         let list = options.find(|(option, _)| option.name == LIST.spec.name);
-        let bounded = match line.command {
-            "wait" => line.asking("odds").adding("within N"),
-            _ => line.adding("within N"),
-        };
 
         Spots {
             subject,
@@ -38,7 +36,8 @@ impl Spots {
             given: question.given.as_ref().map_or(subject, |given| given.span),
             after: call.get(AFTER).map_or(subject, |after| after.span),
             list: list.map_or(subject, |(_, flag)| flag.span),
-            bounded,
+            end: line.end(),
+            wait: (line.command == "wait").then_some(line.name),
         }
     }
 }
@@ -49,14 +48,23 @@ pub fn of_question(refusal: Refusal, randomizer: &Randomizer, spots: &Spots) -> 
         Refusal::ImpossibleAfter { .. } | Refusal::AfterNeedsModel => spots.after,
         Refusal::ImpossibleGiven | Refusal::GivenNotSeen { .. } => spots.given,
         Refusal::MayNeverStop { .. } | Refusal::Unfinished { .. } => {
-            let help = format!("set a limit: `{}`", spots.bounded);
-            return error_of(refusal, randomizer).at(spots.until).help(help);
+            return with_a_limit(error_of(refusal, randomizer), spots).at(spots.until);
         }
         Refusal::LengthNotFixed | Refusal::TooManySequences => spots.list,
         Refusal::NoValue | Refusal::NeverComes | Refusal::Failed(_) => spots.subject,
     };
 
     error_of(refusal, randomizer).at(span)
+}
+
+fn with_a_limit(error: Error, spots: &Spots) -> Error {
+    let limited = error.instead(spots.end, " within 100");
+    match spots.wait {
+        Some(name) => limited
+            .and_instead(name, "odds")
+            .in_order_to("ask whether it takes at most 100"),
+        None => limited.in_order_to("stop after 100 at most"),
+    }
 }
 
 /// The error alone.

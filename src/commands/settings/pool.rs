@@ -77,6 +77,8 @@ fn set(call: &mut Call) -> Result<Option<String>> {
             None => of_characters(word, call)?,
         };
         call.session.set_pool(pool);
+        call.session
+            .count_items(call.session.pool.names().count())?;
         return Ok(None);
     }
 
@@ -84,6 +86,8 @@ fn set(call: &mut Call) -> Result<Option<String>> {
     let pool = of_entries(&entries)?;
     entries.define_groups(call)?;
     call.session.set_pool(pool);
+    call.session
+        .count_items(call.session.pool.names().count())?;
     Ok(entries.note())
 }
 

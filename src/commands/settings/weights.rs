@@ -86,6 +86,7 @@ fn set(call: &mut Call) -> Result<Option<String>> {
     entries.define_groups(call)?;
     call.session
         .set_weights(weights.with_precision(entries.precision));
+    call.session.count_weights()?;
     Ok(entries.note())
 }
 

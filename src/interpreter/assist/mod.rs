@@ -12,8 +12,10 @@ use itertools::{Itertools, chain};
 use crate::arithmetic::Function;
 use crate::base::quoting;
 use crate::commands::{self, Command, LESSONS, WordKind};
+use crate::interpreter::highlight::highlight_among;
 use crate::language::question::MEASURES;
 use crate::language::syntax::{CLAUSES, Dialect, KEYWORDS, Role, Token};
+use crate::output::report::Line;
 use crate::randomizer::replay::TITLES;
 use crate::session::Session;
 use typed::Typed;
@@ -47,6 +49,11 @@ pub struct Assistant {
 impl Assistant {
     pub(in crate::interpreter) fn new(session: Session) -> Assistant {
         Assistant { session }
+    }
+
+    /// The text, unchanged, in styled pieces.
+    pub fn highlight(&self, text: &str) -> Line {
+        highlight_among(text, &self.session.functions)
     }
 
     /// The ways to finish the word with which `before` ends.

@@ -1,10 +1,11 @@
 use super::{Assistant, Completion};
 use crate::base::watch::Unwatched;
-use crate::interpreter::{Interpreter, RunOptions, Script, highlight};
+use crate::interpreter::{Interpreter, RunOptions, Script};
 use crate::output::report::Style;
 
 fn assistant() -> Assistant {
-    let setup = "let queue = bag 7; let p = odds I; pool Forest \"Ember Fox\"; group land Forest";
+    let setup = "let queue = bag 7; let p = odds I; pool Forest \"Ember Fox\"; group land Forest
+                 function triple(x) = 3 * $x";
     let script = Script::parse("setup", setup).unwrap();
 
     let mut interpreter = Interpreter::new(1);
@@ -36,7 +37,7 @@ fn hints(line: &str, expected: &str) {
 /// Checks the pieces of a text that have a style.
 #[track_caller]
 fn colours(text: &str, style: Style, expected: &[&str]) {
-    let line = highlight(text);
+    let line = assistant().highlight(text);
     assert_eq!(line.plain(), text);
 
     let pieces = line.0.iter().filter(|piece| piece.style == style);
@@ -162,5 +163,14 @@ fn references_are_coloured_within_quotes_and_expressions() {
 
 #[test]
 fn an_unknown_name_is_marked_once_it_cannot_become_right() {
-    colours("nope; bag --tali; ba", Style::No, &["nope", "--tali"]);
+    colours(
+        "nope; calc mox(1); bag --tali; ba",
+        Style::No,
+        &["nope", "mox", "--tali"],
+    );
+    colours(
+        "function twice(x) = 2 * $x; calc twice(triple(1))",
+        Style::No,
+        &[],
+    );
 }

@@ -10,6 +10,7 @@ use crate::base::source::Source;
 use crate::interpreter::frame::{Ending, Frame, RunOptions};
 use crate::interpreter::runner::Runner;
 use crate::interpreter::script::Script;
+use crate::language::Value;
 use crate::session::recording::Location;
 use crate::session::saved::{self, Caller, Input, Note};
 
@@ -91,6 +92,11 @@ impl Opening<'_, '_> {
             Note::Discard => {
                 self.runner.session.recording = None;
                 self.runner.session.journal.note(note);
+            }
+            Note::Null(ref variable) => {
+                let session = &mut *self.runner.session;
+                session.variables.insert_mut(variable.clone(), Value::NULL);
+                session.journal.note(note);
             }
             Note::Forget(ref variable) => {
                 let session = &mut *self.runner.session;

@@ -41,11 +41,7 @@ impl<'a> QuestionLine<'a> {
 
     /// The whole line, with more words at the question's end.
     pub fn adding(&self, words: &str) -> String {
-        let end = Span {
-            start: self.question.end,
-            ..self.question
-        };
-        let line = self.replacing(end, &format!(" {words}"));
+        let line = self.replacing(self.end(), &format!(" {words}"));
         line.trim_start().to_owned()
     }
 
@@ -54,6 +50,14 @@ impl<'a> QuestionLine<'a> {
         QuestionLine {
             command,
             ..self.clone()
+        }
+    }
+
+    /// The place just after the question.
+    pub fn end(&self) -> Span {
+        Span {
+            start: self.question.end,
+            ..self.question
         }
     }
 }

@@ -183,13 +183,10 @@ impl Scope<'_> {
     /// Otherwise a script may not compare a number with a text, or a list with a single value.
     fn like_sides(&mut self, operands: &[Operand<Infallible>], by: Comparison) -> Result<Data> {
         let values = [0, 1].map(|side| known(&operands[side]));
-        if let Some(side) = operands
-            .iter()
-            .find(|it| known(it).main().is_ok_and(Value::is_null))
-        {
-            return Err(error!("this is null, which cannot be compared")
-                .help("a drought with no limit has no `max`; test `bounded` first")
-                .at(side.expression.span));
+        for side in operands {
+            known(side)
+                .unless_null()
+                .map_err(|error| error.at(side.expression.span))?;
         }
         let values = [values[0].main()?, values[1].main()?];
         let is_word = |value: &Value| matches!(value, Value::Word(_));

@@ -13,7 +13,7 @@ use super::table::Table;
 use crate::arithmetic::{
     Datum, List, Phrase, Real, Verbatim, WholeRange, checked_size, offset, slice_offsets,
 };
-use crate::base::error::{Error, Result, error};
+use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::base::number::parse::{DecimalMark, Written};
 use crate::base::number::{Number, format};
 use crate::base::watch::Watch;
@@ -107,6 +107,12 @@ impl Value {
     }
 }
 
+fn null_error() -> Error {
+    error!("this is null, which is no number or text")
+        .help("a figure that is infinite or not known is null; for a `max`, test `bounded` first")
+        .of_kind(ErrorKind::Withheld)
+}
+
 fn named<K: Into<Cow<'static, str>>, V: Into<Value>>(
     fields: impl IntoIterator<Item = (K, V)>,
 ) -> Fields {
@@ -138,6 +144,15 @@ impl Value {
     /// Whether its main value is null.
     pub fn is_null(&self) -> bool {
         matches!(self.as_report(), Some(ReportValue::Null))
+    }
+
+    /// Itself, unless its main value is null.
+    pub fn unless_null(&self) -> Result<&Value> {
+        if self.is_null() {
+            Err(null_error())
+        } else {
+            Ok(self)
+        }
     }
 
     /// Its main value, if that is a dealt sequence.
@@ -220,8 +235,7 @@ impl Value {
         };
 
         match report {
-            ReportValue::Null => Err(error!("this is null, which is no number or text")
-                .help("a drought with no limit has no `max`; test `bounded` first")),
+            ReportValue::Null => Err(null_error()),
             ReportValue::Plain(number) | ReportValue::Number(number) => {
                 Real::from_number(number).map(Datum::Number)
             }
@@ -312,6 +326,7 @@ impl Value {
         }
         Err(match self.length() {
             Some(length) => no_entry(name, length),
+            None if self.is_null() => null_error(),
             None => error!("there is no field `{shown}`: only a result has fields"),
         })
     }

@@ -20,6 +20,7 @@ use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::watch::Watch;
 use crate::base::work::Work;
+use crate::odds::growth::Growth;
 use crate::odds::occupancy;
 use crate::odds::{
     Drawing, Formula, Goal, ItemSet, ItemValues, Measure, Pattern, Placement, Window,
@@ -104,6 +105,10 @@ impl<'a> Problem<'a> {
             Some(given) => compiler.predicate(given)?,
             None => Predicate::Always(true),
         };
+        let growth = goal.formula().map(|quantity| Growth {
+            quantity: quantity.clone(),
+            items: drawing.rule.names().count(),
+        });
         let goal = match goal {
             Goal::Condition(condition) => Query::Truth(compiler.predicate(condition)?),
             Goal::Quantity(quantity) => compiler.query(quantity)?,
@@ -119,6 +124,7 @@ impl<'a> Problem<'a> {
             until,
             given,
             goal,
+            growth,
             is_bounded: drawing.within.is_some(),
             drops_settled: reductions.memory,
             precision: Cell::new(precision),
@@ -289,6 +295,7 @@ impl Compiler<'_> {
         };
         let goal = Query::Truth(inner.predicate(&placement.condition)?);
         let machine = QuestionMachine {
+            growth: None,
             partition: self.partition.clone(),
             tally: None,
             registers: inner.registers,

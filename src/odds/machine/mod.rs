@@ -19,8 +19,9 @@ use smallvec::SmallVec;
 use self::query::{Evaluator, ExtendedReal, Predicate, Query};
 use self::register::{Granularity, Register, RegisterState};
 use self::tracker::{LATER, MISSING, TrackedDraw, Tracker};
+use super::growth::{Growth, LongGames};
 use super::measure::Window;
-
+use super::solve::LeftOut;
 use crate::arithmetic::Real;
 use crate::base::error::Result;
 use crate::base::number::Precision;
@@ -40,6 +41,8 @@ pub struct QuestionMachine {
     until: Option<Predicate>,
     given: Predicate,
     goal: Query,
+    /// How the goal can grow, if it is a formula.
+    growth: Option<Growth>,
     /// Whether every game stops, if only by `within`.
     is_bounded: bool,
     /// Whether a game may be ended as soon as its answer is settled.
@@ -87,6 +90,14 @@ impl MachineMemory {
 }
 
 impl QuestionMachine {
+    /// What is lost by leaving out some games.
+    pub fn leaving_out(&self, games: LongGames) -> LeftOut {
+        let growth = self.growth.as_ref().filter(|_| !self.is_condition());
+        LeftOut {
+            chance: games.chance,
+            added: growth.map_or([0.0; 2], |growth| growth.added_by(games)),
+        }
+    }
     /// What it remembers before any draw.
     pub fn blank(&self) -> MachineMemory {
         let initial = |register: &Register| RegisterState::open(register.tracker.initial());
@@ -286,6 +297,15 @@ pub struct SumQuestion<'a> {
 }
 
 impl SumQuestion<'_> {
+    /// What is lost by leaving out games of so many draws, which have this chance.
+    pub fn leaving_out(&self, chance: f64, draws: u64) -> LeftOut {
+        self.machine.leaving_out(LongGames {
+            chance,
+            draws: draws as f64,
+            most_draws: Some(draws),
+            log_survival: 0.0,
+        })
+    }
     /// How a game with this sum ends.
     pub fn judge(&self, sum: i128) -> Result<GameEnd> {
         self.machine.judge(&MachineMemory {

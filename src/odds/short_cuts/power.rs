@@ -267,7 +267,8 @@ impl<'a> PolynomialPower<'a> {
 
         Ok(Some(EndMasses {
             masses: masses.into_iter().collect(),
-            left_out: (!self.question.is_plain()).then_some(FAINTEST),
+            left_out: (!self.question.is_plain())
+                .then(|| self.question.leaving_out(FAINTEST, self.exponent)),
         }))
     }
 

@@ -1,7 +1,7 @@
 //! Playing a game until it is a long one. Its later draws stand for the long run only if it has
 //! settled by then, and comes back to where it has been.
 
-use crate::base::error::{Error, Result, error};
+use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::base::random::{FIXED_SEED, Generator};
 use crate::base::work::Work;
 use crate::randomizer::Player;
@@ -70,4 +70,5 @@ fn drifting(name: &str) -> Error {
         "bound it where it changes, as in `let {name} = min(${name} + 1, 100)`, \
          or ask about the start of a game"
     ))
+    .of_kind(ErrorKind::Withheld)
 }

@@ -8,7 +8,7 @@ use dashu_ratio::RBig;
 
 use super::absorption::Absorption;
 use super::calculation::{Mass, exact_or_numeric, finite, probability};
-use super::moments::Moments;
+use super::moments::{LeftOut, Moments};
 use super::product::{EndId, Product, VertexId};
 use super::walk::{ForwardWalk, NEGLIGIBLE, too_many_draws};
 use crate::arithmetic::Real;
@@ -18,6 +18,7 @@ use crate::base::number::{Number, over_common_denominator};
 use crate::base::watch::Watch;
 use crate::base::work::{too_much_work, unless_too_large};
 use crate::markov::{Budget, FlowSolver, Scalar};
+use crate::odds::growth::LongGames;
 use crate::odds::machine::{GameEnd, Problem};
 use crate::odds::rows::{self, Curve};
 use crate::odds::{Distribution, Maximum, Refusal, Reply, Step, ValueChance};
@@ -95,8 +96,9 @@ fn walked<M: Mass>(
     let drawing = product.drawing;
     let mut walk = ForwardWalk::<M>::new(start);
 
-    // The chance that was still going when it was first negligible, or at the latest look since.
+    // The games that were still going when they were first negligible, or at the latest look since.
     let mut left_out = None;
+    let mut looks = Vec::new();
     let mut negligible = NEGLIGIBLE;
 
     for step in 1..=drawing.within.unwrap_or(u64::MAX) {
@@ -119,8 +121,9 @@ fn walked<M: Mass>(
 
         product.work.progress(step, drawing.within)?;
         let going = walk.chance_going();
+        looks.push((walk.draws as f64, going));
         if budget.is_spent() && going <= negligible * significant(&walk, product) {
-            left_out = Some(going);
+            left_out = Some(long_games(&looks, drawing.most_draws()));
             negligible *= FURTHER;
             let ends = ended(&walk, product, left_out);
             if product.machine.is_condition() || going < FAINTEST || !ends.has_heavy_tail() {
@@ -156,13 +159,38 @@ fn open_step<M: Mass>(
     walk.step(product, budget)
 }
 
-/// The games that have ended. Others, with the chance `going`, are left out.
-fn ended<M: Mass>(walk: &ForwardWalk<M>, product: &Product, going: Option<f64>) -> EndMasses<M> {
+/// The games that were going at the last of some looks, each of which has the draws and the chance
+/// by then. They are taken to end no faster than games have so far, or in the later half of that.
+fn long_games(looks: &[(f64, f64)], most_draws: Option<u64>) -> LongGames {
+    let (draws, chance) = looks[looks.len() - 1];
+    let since = |(earlier_draws, earlier_chance): (f64, f64)| {
+        libm::log(chance.max(f64::MIN_POSITIVE) / earlier_chance) / (draws - earlier_draws)
+    };
+    let halfway = (looks.len() / 2).checked_sub(1).map(|place| looks[place]);
+    let overall = since((0.0, 1.0));
+    LongGames {
+        chance,
+        draws,
+        most_draws,
+        log_survival: halfway.map_or(overall, since).max(overall),
+    }
+}
+
+/// The games that have ended. Those that are `going` are left out.
+fn ended<M: Mass>(
+    walk: &ForwardWalk<M>,
+    product: &Product,
+    going: Option<LongGames>,
+) -> EndMasses<M> {
     let masses = walk.ended.iter();
     let masses = masses.map(|(end, mass)| (product.ends[end].clone(), mass.clone()));
+    let cut = walk
+        .cut
+        .map(|chance| long_games(&[(walk.draws as f64, chance)], None));
+    let likelier = (going.into_iter().chain(cut)).max_by(|a, b| a.chance.total_cmp(&b.chance));
     EndMasses {
         masses: masses.collect(),
-        left_out: going.into_iter().chain(walk.cut).reduce(f64::max),
+        left_out: likelier.map(|games| product.machine.leaving_out(games)),
     }
 }
 
@@ -218,8 +246,7 @@ pub trait GameEnds {
 /// Every end that can happen, with masses in proportion to their chances. One may be given twice.
 pub struct EndMasses<M> {
     pub masses: Vec<(GameEnd, M)>,
-    /// The negligible chance of ends that were left out, if any may have been.
-    pub left_out: Option<f64>,
+    pub left_out: Option<LeftOut>,
 }
 
 impl<M: Mass> EndMasses<M> {
@@ -276,7 +303,7 @@ impl<M: Mass> GameEnds for EndMasses<M> {
             exact_moments(&values, &masses, &total)?
         } else {
             let counted = total.float_over(&M::total(self.masses.iter().map(|(_, mass)| mass)));
-            Moments::of(&floats, &chances, self.left_out.map(|it| it / counted))?
+            Moments::of(&floats, &chances, self.left_out.map(|it| it.among(counted)))?
         };
 
         let listed = if self.left_out.is_none() {

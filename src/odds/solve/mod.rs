@@ -25,6 +25,7 @@ pub use calculation::{bits_added_by, exact_or_numeric};
 pub use ends::{EndMasses, GameEnds, ends};
 pub use listing::sequences;
 pub use long_count::long_count;
+pub use moments::LeftOut;
 pub use paths::{DrawPath, DrawPaths, paths};
 pub use renewal::renewed_wait;
 pub use start::{belief, long_run, next_item};

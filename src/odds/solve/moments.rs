@@ -2,7 +2,7 @@
 //!
 //! What a rare game adds is its chance times its value. So a figure is trusted only if the furthest
 //! values that were seen add clearly less than the next furthest, and so little that, at the same rate,
-//! all further ones could not matter.
+//! all further ones could not matter; and only if the quantity's formula allows no surprise.
 
 use super::calculation::finite;
 use crate::base::error::Result;
@@ -13,6 +13,35 @@ use crate::odds::HeavyTail;
 const TOLERANCE: f64 = 1e-10;
 /// The furthest values have this many times the chance that was left out, and so on inwards.
 const BAND: f64 = 1e3;
+
+/// Less than this may be added to any figure, even 0.
+const UNNOTICED: f64 = 1e-100;
+
+/// The games that are too rare to follow.
+#[derive(Clone, Copy, Default)]
+pub struct LeftOut {
+    pub chance: f64,
+    /// Bounds on what they add to the mean of the values' sizes, and to that of their squares.
+    pub added: [f64; 2],
+}
+
+impl LeftOut {
+    /// Games whose values are known to go on as those that were seen.
+    pub fn of(chance: f64) -> LeftOut {
+        LeftOut {
+            chance,
+            ..LeftOut::default()
+        }
+    }
+
+    /// The same, among games that have this chance in all.
+    pub fn among(self, all: f64) -> LeftOut {
+        LeftOut {
+            chance: self.chance / all,
+            added: self.added.map(|added| added / all),
+        }
+    }
+}
 
 pub struct Moments {
     pub mean: Option<Number>,
@@ -29,20 +58,20 @@ impl Moments {
         }
     }
 
-    /// Those of some values. `left_out` is the chance of any others, which is tiny.
-    pub fn of(values: &[f64], chances: &[f64], left_out: Option<f64>) -> Result<Moments> {
+    /// Those of some values, which may leave out others whose chance is tiny.
+    pub fn of(values: &[f64], chances: &[f64], left_out: Option<LeftOut>) -> Result<Moments> {
         let weighted = || values.iter().copied().zip(chances.iter().copied());
         let mean: f64 = weighted().map(|(value, chance)| value * chance).sum();
         // Summed about the mean, nothing cancels.
         let squares = || weighted().map(|(value, chance)| ((value - mean).powi(2), chance));
         let variance: f64 = squares().map(|(square, chance)| square * chance).sum();
-        let Some(left_out) = left_out else {
+        let Some(LeftOut { chance, added }) = left_out else {
             return Ok(Moments::both(finite(mean)?, finite(variance)?));
         };
 
         let sizes = weighted().map(|(value, chance)| (value.abs(), chance));
-        let has_mean = is_settled(sizes.collect(), left_out);
-        let has_variance = has_mean && is_settled(squares().collect(), left_out);
+        let has_mean = is_settled(sizes.collect(), chance, added[0]);
+        let has_variance = has_mean && is_settled(squares().collect(), chance, added[1]);
         Ok(Moments {
             mean: has_mean.then_some(Number::Numeric(mean)),
             variance: has_variance.then_some(Number::Numeric(variance)),
@@ -52,7 +81,7 @@ impl Moments {
 }
 
 /// Whether the sum of sizes times chances is known to within [`TOLERANCE`].
-fn is_settled(mut terms: Vec<(f64, f64)>, left_out: f64) -> bool {
+fn is_settled(mut terms: Vec<(f64, f64)>, left_out: f64, most_added: f64) -> bool {
     terms.sort_by(|(size, _), (other, _)| other.total_cmp(size));
     let added_by_largest = |mut room: f64| {
         let mut sum = 0.0;
@@ -67,5 +96,6 @@ fn is_settled(mut terms: Vec<(f64, f64)>, left_out: f64) -> bool {
     let outer = added_by_largest(BAND * left_out);
     let inner = added_by_largest(BAND * BAND * left_out) - outer;
     let beyond = outer * (outer / (inner - outer));
-    total.is_finite() && (outer == 0.0 || (outer <= 0.75 * inner && beyond <= TOLERANCE * total))
+    let is_fading = outer == 0.0 || (outer <= 0.75 * inner && beyond <= TOLERANCE * total);
+    total.is_finite() && is_fading && most_added <= UNNOTICED.max(TOLERANCE * total)
 }

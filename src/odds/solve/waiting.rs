@@ -5,7 +5,7 @@ use dashu_int::UBig;
 use super::absorption::Absorption;
 use super::calculation::{Mass, exact_or_numeric, finite, probability};
 use super::lengths::{Extent, Solved, WaitLengths, WalkEnd};
-use super::moments::Moments;
+use super::moments::{LeftOut, Moments};
 use super::product::{Product, VertexId};
 use super::walk::ForwardWalk;
 use crate::base::error::Result;
@@ -244,7 +244,11 @@ impl Waiting<'_> {
         let chances: Vec<f64> = lengths.chances().map(|chance| chance / valued).collect();
         let steps = (first..).take(chances.len());
         let values: Vec<f64> = steps.map(|value| value as f64).collect();
-        let moments = Moments::of(&values, &chances, Some(lengths.unfinished / valued))?;
+        let moments = Moments::of(
+            &values,
+            &chances,
+            Some(LeftOut::of(lengths.unfinished / valued)),
+        )?;
         Ok(Distribution {
             mean: moments.mean,
             variance: moments.variance,

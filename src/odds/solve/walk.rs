@@ -75,6 +75,8 @@ pub struct ForwardWalk<M> {
     pub denominator: M,
     /// The links followed so far.
     pub links_followed: u64,
+    /// The most draws that any game has had.
+    pub draws: u64,
     /// The negligible chance of the games that were left out within rounds, if any were.
     pub cut: Option<f64>,
     /// Whether it may renumber the product's vertices, to stay within its room.
@@ -93,6 +95,7 @@ impl<M: Mass> ForwardWalk<M> {
             going: vertices.into_iter().zip(masses).collect(),
             ended: Occupied::new(),
             links_followed: 0,
+            draws: 0,
             cut: None,
             may_forget: true,
             arriving: Occupied::new(),
@@ -207,6 +210,7 @@ impl<M: Mass> ForwardWalk<M> {
         product
             .work
             .spend(1 + (links_followed / LINKS_PER_UNIT) as usize)?;
+        self.draws += 1;
         self.links_followed += links_followed;
         let operations = links_followed + self.ended.places.len() as u64 / 2;
         budget.pay_for_wholes(operations, self.bits(), common.bit_len() as u64)?;

@@ -30,7 +30,7 @@ mod survey;
 mod texts;
 mod trial;
 
-pub use analysis::{Futility, FutilityKind};
+pub use analysis::{Futility, FutilityKind, Interval};
 pub use code::{
     Address, Constant, DrawnRandomizer, InlinedCall, Instruction, Loop, Operand, Program, Slot,
     SlotInfo,

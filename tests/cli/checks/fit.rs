@@ -103,6 +103,8 @@ fn each_player_of_a_log_has_a_pity_counter() {
     let desk = Desk::new().with("log", &log);
     desk.script(&line)
         .fails_with(&["none gets past piece 3", "--by"]);
+    desk.script(&format!("{PITY}; fit @log --try cap=3 4 5"))
+        .fails_with(&["cap=3,4,5"]);
 }
 
 #[test]

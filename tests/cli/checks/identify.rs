@@ -114,3 +114,21 @@ fn many_short_games_fit_their_randomizer() {
         assert_eq!(result["fits"], true, "{truth}");
     }
 }
+
+#[test]
+fn many_short_games_are_no_evidence_against_an_approximation() {
+    let games = text("seed 1; repeat 60 { deal tgm3 7 }");
+    let result = with_log(games, "identify @log --each --among tgm2,tgm3").json();
+    assert_eq!(result["certain"], false, "{result}");
+}
+
+#[test]
+fn a_rule_of_very_many_states_is_not_ruled_out_inside_its_game() {
+    let rule = "randomizer r { remember n = 0; let n = $n + 1
+        if $n == 1 or chance(10%) { give H } else { give T } }";
+    let result = json(&format!(
+        "{rule}; identify {} --among r,coin",
+        "TTTTHTTTTTTTTHTTTTTTTTTTTTHTTT"
+    ));
+    assert_eq!(result["best"], "r", "{result}");
+}

@@ -58,5 +58,5 @@ fn luck_follows_a_rule_and_starts_each_game_afresh() {
 
 #[test]
 fn luck_needs_a_randomizer_that_has_the_items() {
-    script("stats --counts pearl=4 other=20 --luck").fails_with(&["pearl"]);
+    script("stats --counts pearl=4 other=20 --luck").fails_with(&["needs the chances"]);
 }

@@ -159,3 +159,14 @@ fn the_new_functions_of_lists_and_numbers() {
     let faces = json("seed 1; roll dice(3, d6)");
     assert_eq!(column(&faces["dice"], "/notation"), ["d6"; 3]);
 }
+
+#[test]
+fn a_variable_without_its_braces_is_offered_them() {
+    for (line, meant) in [
+        ("roll d$n", "`roll d${n}`"),
+        ("distribution 2d$n + d$n", "`distribution 2d${n} + d${n}`"),
+        ("calc d$n + 1", "`calc d${n} + 1`"),
+    ] {
+        script(&format!("let n = 6; {line}")).fails_with(&[meant]);
+    }
+}

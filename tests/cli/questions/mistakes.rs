@@ -25,9 +25,9 @@ fn a_count_of_all_the_draws_asks_for_within() {
     assert_marks(
         "odds sum == 7 --as d6",
         "sum",
-        "`odds sum == 7 within N --as d6`",
+        "`odds sum == 7 within 2 --as d6`",
     );
-    assert_marks("odds Line >= 2", "Line", "`odds Line >= 2 within N`");
+    assert_marks("odds Line >= 2", "Line", "`odds Line >= 2 within 10`");
 }
 
 #[test]
@@ -176,7 +176,7 @@ fn an_until_that_may_never_hold_asks_for_within() {
     assert_marks(
         "odds 6 until sum == 2 --as d6",
         "sum == 2",
-        "`odds 6 until sum == 2 within N --as d6`",
+        "`odds 6 until sum == 2 within 100 --as d6`",
     );
 }
 

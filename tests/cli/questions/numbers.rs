@@ -56,6 +56,23 @@ fn any_other_heavy_tail_is_followed_until_it_is_known_or_else_left_out() {
 }
 
 #[test]
+fn a_prize_that_starts_beyond_the_walk_is_not_overlooked() {
+    let mean = |quantity: &str| {
+        json(&format!("distribution {quantity} until T --as coin"))["mean"].clone()
+    };
+    for endless in ["1 + (H > 200) * 3^H", "1 + floor(3^(H - 5000))"] {
+        assert!(mean(endless).is_null(), "{endless}");
+    }
+
+    assert_near(odds::value(&mean("1 + (H > 99) * 2^100")), 2.0);
+    assert_near(
+        odds::value(&mean("H / draws")),
+        1.0 - std::f64::consts::LN_2,
+    );
+    assert_near(odds::value(&mean("0.5^H + (H - T)^2")), 2.0 / 3.0 + 2.0);
+}
+
+#[test]
 fn a_long_even_wait_has_round_points_and_ends_at_certainty() {
     let wait = text("pool a=1 b=19999; let w = wait a; echo $w.p50 $w.p90 $w.p99");
     assert_eq!(wait, "10000 18000 19800");

@@ -128,3 +128,21 @@ fn a_check_that_said_yes_unchecked_still_does() {
     let desk = Desk::new().with("old", [HEADER, session].concat());
     assert_eq!(desk.script("run old; echo $v $x").text(), "yes\ntrue 1");
 }
+
+#[test]
+fn a_withheld_figure_is_told_of_and_nothing_is_dealt_without_it() {
+    let held = "let d = distribution 2^H until T --as coin\n";
+    let desk = |statement: &str| Desk::new().with("old", [HEADER, held, statement].concat());
+
+    let kept = desk("let m = $d.mean + 1");
+    let opened = kept.script("run old; save new");
+    assert!(
+        opened.code == 0 && opened.err.contains("old:3"),
+        "{opened:?}"
+    );
+    assert!(kept.read("new").contains("\n# let m = $d.mean + 1\n"));
+
+    desk("if $d.mean > 1 { bag }")
+        .run(&["old"])
+        .fails_with(&["old:3", "null"]);
+}

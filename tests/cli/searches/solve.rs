@@ -122,3 +122,13 @@ fn bad_requests_are_refused() {
         script(&format!("solve x in {request} {{ calc $x }}")).fails_with(&[cause]);
     }
 }
+
+#[test]
+fn the_first_whole_number_is_found_though_the_answer_turns_back() {
+    let block = "{ calc if($n == 3, 100, abs($n - 20)) }";
+    let found = json(&format!("solve n in 1..100 --target 50 --whole {block}"));
+    assert_eq!(found["value"]["exact"], "3");
+
+    let far = "solve n in 1..9999 --target 5000 --whole { calc abs($n - 2000) }";
+    script(far).fails_with(&["cannot be found"]);
+}

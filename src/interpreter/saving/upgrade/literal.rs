@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::withheld;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::suggestion::Suggestion;
 use crate::interpreter::frame::Ending;
@@ -14,10 +15,11 @@ use crate::output::report::Report;
 /// The most mistakes that are mended in one statement.
 const MOST_ATTEMPTS: usize = 100;
 
-/// Runs a statement, and runs it again for as long as its error offers a literal reading.
+/// Runs a statement, and runs it again for as long as its error offers a literal reading, or is
+/// for want of a withheld figure.
 pub fn run(opening: &mut Opening, mut statement: String, line: usize) -> Result<Ending> {
     let outer = &mut *opening.runner;
-    let before = outer.session.clone();
+    let mut before = outer.session.clone();
     let mut viewer = Resuming {
         viewer: outer.viewer,
         shown: 0,
@@ -32,30 +34,29 @@ pub fn run(opening: &mut Opening, mut statement: String, line: usize) -> Result<
             ..*outer
         };
         let caller = Rc::clone(&opening.caller);
-        let ran = Opening { runner, caller }.run(&statement, line);
+        let mut attempt = Opening { runner, caller };
+        let error = match attempt.run(&statement, line) {
+            Err(error) if attempts < MOST_ATTEMPTS => error,
+            ran => return ran,
+        };
+        let literal = error.literal_suggestion().or_else(|| as_a_yes(&error));
+        let is_withheld = literal.is_none();
+        // The error may lie in a script that the statement runs.
+        let is_here = error.place().is_some_and(|it| it.source.text == statement);
+        let mend = literal.or_else(|| withheld::replacement(&error));
+        let Some(Suggestion { span, text }) = mend.filter(|_| is_here) else {
+            return Err(error);
+        };
 
-        attempts += 1;
-        match ran
-            .as_ref()
-            .err()
-            .and_then(|error| mended(&statement, error))
-        {
-            Some(mended) if attempts < MOST_ATTEMPTS => statement = mended,
-            _ => return ran,
+        *attempt.runner.session = before;
+        if is_withheld {
+            withheld::leave_out(&statement[span.range()], &error, &mut attempt);
         }
-        *outer.session = before.clone();
+        before = outer.session.clone();
+        statement.replace_range(span.range(), &text);
+        attempts += 1;
         viewer.met = 0;
     }
-}
-
-fn mended(statement: &str, error: &Error) -> Option<String> {
-    let suggestion = error.literal_suggestion().or_else(|| as_a_yes(error))?;
-    let mut text = error.place()?.source.text.clone();
-    // The error may lie in a script that the statement runs.
-    (text == statement).then(|| {
-        text.replace_range(suggestion.span.range(), &suggestion.text);
-        text
-    })
 }
 
 /// The first release said yes to what it could not check, and to what was too short to fail.

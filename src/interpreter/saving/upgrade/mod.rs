@@ -3,13 +3,15 @@
 //! Format 1 is a list of statements in the language of the first release. Each is rewritten to mean
 //! the same today, and is run before the next is looked at, so that a rewrite can depend on the
 //! session's values. A change that makes an old statement an error marks the suggestion that keeps
-//! its meaning with `Error::literally`. Any other break adds its rewrite to `rewrite.rs`. Either
-//! adds a session that the first release saved to `tests/data/format-1`.
+//! its meaning with `Error::literally`. A figure that is no longer given needs only
+//! `ErrorKind::Withheld`. Any other break adds its rewrite to `rewrite/`. Each adds a session that
+//! the first release saved to `tests/data/format-1`.
 
 mod encoding;
 mod literal;
 mod rewrite;
 mod values;
+mod withheld;
 mod words;
 
 use std::borrow::Cow;
@@ -113,7 +115,10 @@ fn comment_out(written: &str, line: usize, error: Error, opening: &mut Opening) 
     let draws = written.split(|c| !words::is_in_name(c)).any(|name| {
         name == "simulate" || matches!(Function::named(name), Some(Function::Random(_)))
     });
-    let is_mistake = matches!(error.kind(), ErrorKind::Failure | ErrorKind::TooLarge);
+    let is_mistake = matches!(
+        error.kind(),
+        ErrorKind::Failure | ErrorKind::TooLarge | ErrorKind::Withheld
+    );
     if !is_mistake || draws || !commands.all(|command| only_prints(&command.text)) {
         return Err(error);
     }

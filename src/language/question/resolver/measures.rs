@@ -227,9 +227,13 @@ impl Resolver<'_, '_> {
         let written = text::excerpt(self.line.text(span));
         match (measure.last_draw(), self.most_draws) {
             (None, _) if self.stop == StopRule::Implied => {
-                let help = format!("say so with `within`: `{}`", self.line.adding("within N"));
                 let error = error!("`{written}` counts all the draws, but how many are there?");
-                return Err(error.help(help).at(span));
+                let usual = match measure {
+                    Measure::Sum(..) | Measure::Highest(..) | Measure::Lowest(..) => 2,
+                    _ => 10,
+                };
+                let error = error.instead(self.line.end(), format!(" within {usual}"));
+                return Err(error.in_order_to(format!("ask about {usual}")).at(span));
             }
             (Some(last), Some(most)) if last > most => {
                 let error = error!(

@@ -419,9 +419,9 @@ impl<'a> Resolver<'a, '_> {
                 Ok(condition.compare(Comparison::AtLeast, Formula::whole(times as i64)))
             }
             (Some(_), _) if self.stop == StopRule::Implied => {
-                let help = format!("for example: `{}`", self.line.adding("--within 10"));
                 Err(error!("`--at-least` needs `--within N`")
-                    .help(help)
+                    .adding("--within 10")
+                    .in_order_to("ask about 10 draws")
                     .at(subject.span))
             }
             (Some(times), _) => Err(error!("`--at-least` is about one item, group or pattern")

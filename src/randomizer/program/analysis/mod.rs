@@ -13,6 +13,7 @@ pub use self::bounds::Bounds;
 pub use self::data_flow::{DrawnClasses, Liveness, reached_by_result};
 pub use self::demand::{Demand, Order};
 pub use self::futility::{Futility, FutilityKind};
+pub use self::interval::Interval;
 use self::propagation::operand_bounds;
 pub use self::reduction::{Held, Reduction};
 pub use self::symmetry::Domain;
