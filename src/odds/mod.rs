@@ -24,6 +24,7 @@ mod solve;
 mod solver;
 mod steady_tail;
 pub mod strategy;
+pub mod tallying;
 pub mod trial;
 
 pub use answer::{

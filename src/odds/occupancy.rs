@@ -1,14 +1,12 @@
 //! A model for `distinct` and `alike` that knows how many items have come once, twice and so on,
 //! but not which. It serves for independent picks and plain bags, whose items of equal weight can
-//! swap names. A user's rule has such a model of its own.
+//! swap names. It also serves beside the model of a rule that picks such items evenly.
 
 use dashu_int::UBig;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::drawing::Drawing;
-use super::measure::{Measure, Window};
-use super::pattern::ItemSet;
 use crate::base::error::Result;
 use crate::base::names::Item;
 use crate::base::work::Work;
@@ -40,45 +38,6 @@ struct Occupants {
     /// The copies of each that have left this bag.
     taken: u32,
     items: u32,
-}
-
-/// Whether the measures call for a model that keeps a tally, and there is one that serves them.
-pub fn needs_tally(drawing: &Drawing, measures: &[&Measure]) -> bool {
-    let windows = counted(measures).map(|(_, window)| window.unless_past(drawing.last_draw()));
-    let windows: Vec<Window> = windows.collect();
-    !windows.is_empty()
-        && windows.iter().all(|window| *window == Window::ALL)
-        && (Occupancy::can_model(drawing) || gains_by_own_tally(drawing, measures))
-}
-
-/// Whether the rule has a model with a tally, and treats most of the counted items alike.
-fn gains_by_own_tally(drawing: &Drawing, measures: &[&Measure]) -> bool {
-    let rule = drawing.rule;
-    if !rule.can_tally() || !drawing.start.is_like_start(rule) {
-        return false;
-    }
-    let symmetry = rule.symmetry();
-    let items = rule.names().items().filter(|&it| is_counted(it, measures));
-    let kinds: Vec<Class> = items.map(|item| symmetry.class(item)).collect();
-    2 * kinds.iter().unique().count() <= kinds.len()
-}
-
-/// The tally that the measures need, where `partition` tells apart the sets that they count.
-pub fn tally(partition: &Partition, measures: &[&Measure], most_earlier: u32) -> Tally {
-    let examples = partition.examples().into_iter();
-    Tally {
-        partition: partition.clone(),
-        counted: examples.map(|item| is_counted(item, measures)).collect(),
-        most_earlier,
-    }
-}
-
-/// The model that deals a tally's classes, for a drawing that [needs one](needs_tally).
-pub fn tallying_model<'a>(drawing: &Drawing<'a>, tally: Tally) -> Result<Box<dyn Model + 'a>> {
-    if Occupancy::can_model(drawing) {
-        return Ok(Box::new(Occupancy::new(drawing.rule, tally)));
-    }
-    drawing.rule.tallying_model(tally)
 }
 
 impl Occupancy {
@@ -127,6 +86,21 @@ impl Occupancy {
         }
     }
 
+    /// The items that have not come, and then those that have.
+    fn everyone(&self, seen: &[Occupants]) -> Vec<Occupants> {
+        let mut unseen: Vec<u32> = self.cohorts.iter().map(|cohort| cohort.items).collect();
+        for some in seen {
+            unseen[some.cohort as usize] -= some.items;
+        }
+        let unseen = (0..).zip(unseen).map(|(cohort, items)| Occupants {
+            cohort,
+            earlier: 0,
+            taken: 0,
+            items,
+        });
+        unseen.chain(seen.iter().copied()).collect()
+    }
+
     /// The state once one of the items in `drawn` has come again, or for the first time.
     fn after(&self, before: &[Occupants], drawn: Occupants) -> State {
         let is_counted = self.cohorts[drawn.cohort as usize].is_counted;
@@ -161,19 +135,8 @@ impl Occupancy {
 impl Model for Occupancy {
     fn transitions(&self, state: &[u32], _: &Work) -> Result<Vec<Transition>> {
         let seen: Vec<Occupants> = decoded(state).collect();
-        let mut unseen: Vec<u32> = self.cohorts.iter().map(|cohort| cohort.items).collect();
-        for some in &seen {
-            unseen[some.cohort as usize] -= some.items;
-        }
-        let unseen = (0..).zip(unseen).map(|(cohort, items)| Occupants {
-            cohort,
-            earlier: 0,
-            taken: 0,
-            items,
-        });
-
         let mut transitions = Vec::new();
-        for some in unseen.chain(seen.iter().copied()) {
+        for some in self.everyone(&seen) {
             let cohort = &self.cohorts[some.cohort as usize];
             let weight = (&cohort.weight - some.taken) * some.items;
             if !weight.is_zero() {
@@ -189,6 +152,83 @@ impl Model for Occupancy {
     }
 }
 
+/// A rule's own model, which deals cohorts, and an even pick among the items of each.
+///
+/// A state is the length of the occupancy's state, that state, and then the rule's.
+pub struct EvenPicks<'a> {
+    model: Box<dyn Model + 'a>,
+    occupancy: Occupancy,
+    /// A multiple of every cohort's size.
+    denominator: UBig,
+}
+
+impl<'a> EvenPicks<'a> {
+    /// The rule picks evenly within each class of `even`, and forgets which item it was.
+    pub fn new(rule: &'a dyn Rule, even: &Partition, tally: Tally) -> Result<EvenPicks<'a>> {
+        let is_counted = |item| tally.counts(tally.partition.class(item));
+        let by_cohort = (tally.partition).split(|item| is_counted(item).then(|| even.class(item)));
+        let cohort = |members: Vec<Item>| Cohort {
+            class: tally.partition.class(members[0]),
+            items: if is_counted(members[0]) {
+                members.len() as u32
+            } else {
+                1
+            },
+            weight: UBig::ONE,
+            is_counted: is_counted(members[0]),
+        };
+        let cohorts: Vec<Cohort> = by_cohort.members().into_iter().map(cohort).collect();
+        let sizes = cohorts.iter().map(|cohort| cohort.items).unique();
+
+        Ok(EvenPicks {
+            model: rule.model(by_cohort)?,
+            denominator: sizes.map(UBig::from).product(),
+            occupancy: Occupancy {
+                cohorts,
+                bag_size: None,
+                tally,
+            },
+        })
+    }
+
+    /// The occupancy's state, and the rule's.
+    fn parts(state: &[u32]) -> (&[u32], &[u32]) {
+        match state {
+            [] => (&[], &[]),
+            [length, both @ ..] => both.split_at(*length as usize),
+        }
+    }
+}
+
+impl Model for EvenPicks<'_> {
+    fn transitions(&self, state: &[u32], work: &Work) -> Result<Vec<Transition>> {
+        let (seen, own) = EvenPicks::parts(state);
+        let seen: Vec<Occupants> = decoded(seen).collect();
+        let everyone = self.occupancy.everyone(&seen).into_iter();
+        let by_cohort = everyone
+            .filter(|some| some.items > 0)
+            .into_group_map_by(|some| some.cohort);
+
+        let mut transitions = Vec::new();
+        for dealt in self.model.transitions(own, work)? {
+            let cohort = &self.occupancy.cohorts[dealt.class.index()];
+            let of_each = dealt.weight * &self.denominator / cohort.items;
+            for &some in &by_cohort[&dealt.class.0] {
+                let class = self.occupancy.tally.encode(cohort.class, some.earlier)?;
+                let mut next = self.occupancy.after(&seen, some);
+                next.insert(0, next.len() as u32);
+                next.extend_from_slice(&dealt.next);
+                transitions.push(Transition::new(class, &of_each * some.items, next));
+            }
+        }
+        Ok(transitions)
+    }
+
+    fn is_between_rounds(&self, state: &[u32]) -> bool {
+        self.model.is_between_rounds(EvenPicks::parts(state).1)
+    }
+}
+
 fn decoded(state: &[u32]) -> impl Iterator<Item = Occupants> {
     let records = state.as_chunks().0.iter();
     records.map(|&[cohort, earlier, taken, items]| Occupants {
@@ -196,28 +236,5 @@ fn decoded(state: &[u32]) -> impl Iterator<Item = Occupants> {
         earlier,
         taken,
         items,
-    })
-}
-
-fn is_counted(item: Item, measures: &[&Measure]) -> bool {
-    counted(measures).any(|(items, _)| items.contains(item))
-}
-
-/// The sets whose items the measures count singly, with the draws that they look at.
-fn counted<'a>(measures: &[&'a Measure]) -> impl Iterator<Item = (&'a ItemSet, Window)> {
-    measures.iter().filter_map(|measure| match measure {
-        Measure::Distinct(items, window) | Measure::Alike(items, window) => Some((items, *window)),
-        Measure::Count(..)
-        | Measure::When(_)
-        | Measure::Streak(_)
-        | Measure::At(..)
-        | Measure::Hold(_)
-        | Measure::Placeable(_)
-        | Measure::Same(_)
-        | Measure::Sum(..)
-        | Measure::Highest(..)
-        | Measure::Lowest(..)
-        | Measure::Spells { .. }
-        | Measure::Draws => None,
     })
 }

@@ -21,7 +21,7 @@ use crate::base::names::Item;
 use crate::base::watch::Watch;
 use crate::base::work::Work;
 use crate::odds::growth::Growth;
-use crate::odds::occupancy;
+use crate::odds::tallying::{self, Tallier};
 use crate::odds::{
     Drawing, Formula, Goal, ItemSet, ItemValues, Measure, Pattern, Placement, Window,
 };
@@ -82,9 +82,12 @@ impl<'a> Problem<'a> {
         let measures: Vec<&Measure> = formulas.clone().flat_map(Formula::variables).collect();
         let precision = formulas.map(Formula::precision).max().unwrap_or_default();
 
-        let uses_occupancy = reductions.occupancy && occupancy::needs_tally(drawing, &measures);
+        let tallier = match reductions.occupancy {
+            true => Tallier::choose(drawing, &measures, work)?,
+            false => None,
+        };
         let partition = if reductions.memory {
-            partition(drawing, &measures, uses_occupancy, work)?
+            partition(drawing, &measures, tallier.is_some(), work)?
         } else {
             Partition::each(drawing.rule.names().count())
         };
@@ -116,9 +119,9 @@ impl<'a> Problem<'a> {
         };
 
         let most_earlier = compiler.most_earlier();
-        let tally = || occupancy::tally(&partition, &measures, most_earlier);
+        let tally = || tallying::tally(&partition, &measures, most_earlier);
         let machine = QuestionMachine {
-            tally: uses_occupancy.then(tally),
+            tally: tallier.map(|tallier| (tally(), tallier)),
             clock_limit: compiler.clock_limit,
             registers: compiler.registers,
             until,
@@ -179,7 +182,7 @@ impl<'a> Accumulator<'a> {
 fn partition(
     drawing: &Drawing,
     measures: &[&Measure],
-    uses_occupancy: bool,
+    keeps_tally: bool,
     watch: &dyn Watch,
 ) -> Result<Partition> {
     let names = drawing.rule.names();
@@ -192,7 +195,7 @@ fn partition(
             | Measure::When(pattern)
             | Measure::At(_, pattern)
             | Measure::Hold(pattern) => pattern.refine(partition),
-            Measure::Distinct(items, _) | Measure::Alike(items, _) if !uses_occupancy => {
+            Measure::Distinct(items, _) | Measure::Alike(items, _) if !keeps_tally => {
                 partition.split(|item| items.contains(item).then_some(item))
             }
             Measure::Streak(items) | Measure::Distinct(items, _) | Measure::Alike(items, _) => {

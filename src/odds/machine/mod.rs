@@ -22,6 +22,8 @@ use self::tracker::{LATER, MISSING, TrackedDraw, Tracker};
 use super::growth::{Growth, LongGames};
 use super::measure::Window;
 use super::solve::LeftOut;
+use super::tallying::Tallier;
+
 use crate::arithmetic::Real;
 use crate::base::error::Result;
 use crate::base::number::Precision;
@@ -34,7 +36,7 @@ pub struct QuestionMachine {
     /// The items that it tells apart.
     pub partition: Partition,
     /// If there is one, the machine reads its classes and not the partition's own.
-    pub tally: Option<Tally>,
+    pub tally: Option<(Tally, Tallier)>,
     registers: Vec<Register>,
     /// Draws are counted up to this many. No register can tell later ones apart.
     clock_limit: u64,
@@ -108,7 +110,7 @@ impl QuestionMachine {
     }
 
     pub fn read(&self, memory: &mut MachineMemory, class: Class) -> Result<()> {
-        let decoded = self.tally.as_ref().map(|tally| tally.decode(class));
+        let decoded = self.tally.as_ref().map(|(tally, _)| tally.decode(class));
         let draw = TrackedDraw {
             class: decoded.map_or(class, |(class, _)| class),
             number: memory.draws + 1,

@@ -12,6 +12,7 @@ use crate::base::work::Work;
 use crate::markov::{Budget, Scalar};
 use crate::odds::machine::{Problem, Reductions};
 use crate::odds::solve::{exact_or_numeric, mean_wait};
+use crate::odds::tallying::picked_evenly;
 use crate::odds::{Drawing, Formula, Goal, ItemSet, Measure, Pattern, Refusal, Reply, Window};
 use crate::randomizer::{Rule, Shape, too_large};
 use crate::weights::Weights;
@@ -51,7 +52,14 @@ pub fn mean(rule: &dyn Rule, work: &Work) -> Reply<Number> {
 
 /// By inclusion and exclusion where that is affordable and accurate, and else by the chain.
 fn solved_mean(rule: &dyn Rule, work: &Work) -> Reply<Number> {
-    let mut kinds = rule.symmetry().members();
+    let mut symmetry = rule.symmetry();
+    if rule.can_tally()
+        && let Some(even) = picked_evenly(rule, work)?
+        && even.count() < symmetry.count()
+    {
+        symmetry = even;
+    }
+    let mut kinds = symmetry.members();
     kinds.retain(|kind| rule.can_deal(kind[0]));
     let choices = kinds.iter().map(|kind| kind.len() + 1);
     let sets = choices.fold(1, usize::saturating_mul);

@@ -46,8 +46,11 @@ pub fn ends(problem: &Problem) -> Result<Option<Box<dyn GameEnds>>> {
         return Ok(None);
     }
 
-    let blank = || Tally::blank(machine.partition.clone());
-    let occupancy = &Occupancy::new(drawing.rule, machine.tally.clone().unwrap_or_else(blank));
+    let tally = match &machine.tally {
+        Some((tally, _)) => tally.clone(),
+        None => Tally::blank(machine.partition.clone()),
+    };
+    let occupancy = &Occupancy::new(drawing.rule, tally);
     let counted = occupancy.cohorts.iter().filter(|cohort| cohort.is_counted);
     let applies = match occupancy.bag_size {
         Some(size) => draws <= size,

@@ -13,7 +13,7 @@ use crate::base::work::{Work, obstacle};
 use crate::markov::{Budget, Scalar};
 use crate::odds::chain::{Chain, Row, StateId};
 use crate::odds::machine::{GameEnd, MachineMemory, Problem, QuestionMachine};
-use crate::odds::occupancy::tallying_model;
+
 use crate::odds::{Drawing, Reply, Step};
 use crate::randomizer::Class;
 
@@ -90,12 +90,11 @@ pub struct Product<'a> {
 impl<'a> Product<'a> {
     pub fn new(problem: &'a Problem) -> Result<Product<'a>> {
         let partition = problem.machine.partition.clone();
-        let chain = match problem.machine.tally.clone() {
-            Some(tally) => Chain::of(
-                tallying_model(problem.drawing, tally)?,
-                partition,
-                problem.work,
-            ),
+        let chain = match &problem.machine.tally {
+            Some((tally, tallier)) => {
+                let model = tallier.model(problem.drawing.rule, tally.clone())?;
+                Chain::of(model, partition, problem.work)
+            }
             None => Chain::new(problem.drawing.rule, partition, problem.work)?,
         };
         Ok(Product::with_chain(problem, chain))

@@ -237,10 +237,8 @@ fn never_gives(program: &Program) -> Error {
 }
 
 fn unlistable(program: &Program, analysis: &Analysis) -> Error {
-    let error = error!("the items that this can give are too many to list").help(
-        "give a number both its bounds, as in `give max(0, min($count, 100))`; for exact \
-         answers, bound it as it grows: `let count = min($count + 1, 100)`",
-    );
+    let error = error!("the items that this can give are too many to list")
+        .help("give a number both its bounds, as in `give max(0, min($count, 100))`");
     let span = analysis.widest_output.map(|address| program.spans[address]);
     let error = match span {
         Some(whole) if whole == program.span => error.help(format!(

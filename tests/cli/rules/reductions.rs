@@ -38,6 +38,29 @@ fn the_items_of_a_sample_are_tallied_by_how_many_are_new() {
 }
 
 #[test]
+fn the_equal_rows_of_a_loot_table_are_interchangeable() {
+    let rows = (1..=24)
+        .map(|piece| format!("Gear,,piece{piece},1"))
+        .join("\n");
+    let sheet = format!("Table,Rolls,Item,Weight\nChest,3,coin,9\nChest,,Gear,1\n{rows}");
+    let desk = Desk::new().with("chest.csv", sheet);
+    let mean = |question: &str| {
+        let script = format!("randomizer chest loot @chest.csv; {question}");
+        let mean = &desk.run(&["--json", "-e", &script]).json()["mean"];
+        assert_eq!(mean["method"], "exact");
+        mean["value"].as_f64().unwrap()
+    };
+
+    let comes = |chance: f64| 1.0 - (1.0 - chance).powi(12);
+    let expected = comes(0.9) + 24.0 * comes(0.1 / 24.0);
+    assert!((mean("distribution distinct within 4 --rounds") - expected).abs() < 1e-9);
+
+    // The coin all but surely comes before the last piece.
+    let expected: f64 = (1..=24).map(|missing| 240.0 / f64::from(missing)).sum();
+    assert!((mean("collect") - expected).abs() < 1e-6);
+}
+
+#[test]
 fn entries_that_pass_the_same_tests_are_one_outcome() {
     let hand = "randomizer r { let h = sample(1..52, 5); give count($h, 1) }; odds 1";
     assert_eq!(exact(hand), "5/52");

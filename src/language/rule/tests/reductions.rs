@@ -12,6 +12,7 @@ use crate::base::names::Item;
 use crate::base::number::ratio;
 use crate::base::random::Generator;
 use crate::base::work::Work;
+use crate::odds::tallying::{Tallier, picked_evenly};
 use crate::randomizer::{Class, Model, Partition, Rule, State, Tally};
 
 /// The draws that are compared.
@@ -230,6 +231,14 @@ fn is_reduced(text: &str, generator: &mut Generator) -> Option<bool> {
     };
     let tallied = |item, earlier| tally.encode(tally.partition.class(item), earlier).unwrap();
     check(rule.tallying_model(tally.clone()), &tallied);
+
+    let even = picked_evenly(&rule, &Work::unwatched().limited(MOST_WORK)).unwrap();
+    if let Some(even) = even {
+        check(
+            Tallier::EvenPicks(even).model(&rule, tally.clone()),
+            &tallied,
+        );
+    }
 
     for alike in rule.symmetry().members() {
         let turned = |item: Item, _| match alike.binary_search(&item) {
