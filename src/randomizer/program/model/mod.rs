@@ -331,8 +331,19 @@ impl<'a> ProgramModel<'a> {
         {
             return Ok(true);
         }
-        let stop = self.explorer.advance(&mut position.clone(), work)?;
-        Ok(matches!(stop, Stop::Output(_)))
+        let gives_at_once = |mut position: Position| -> Result<bool> {
+            let stop = self.explorer.advance(&mut position, work)?;
+            Ok(matches!(stop, Stop::Output(_)))
+        };
+        if gives_at_once(position.clone())? {
+            return Ok(true);
+        }
+
+        // If every outcome of a random call gives, no state need know which of them came.
+        let all_give = self.explorer.branch(position, work, |_, next| {
+            gives_at_once(next)?.then_some(()).ok_or_else(too_large)
+        });
+        Ok(unless_too_large(all_give)?.is_some())
     }
 
     /// How often each node is visited. For one that leaks, that is the chance of ending there.
