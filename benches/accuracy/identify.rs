@@ -7,7 +7,8 @@ use rand::{RngExt, SeedableRng};
 
 use crate::session::lines;
 
-const BUILT_IN: &str = "7-bag 7+x 14-bag 7+1 7+2 memoryless classic nes gameboy tgm1 tgm2 tgm3";
+const BUILT_IN: &str =
+    "7-bag 7+x 14-bag 7+1 7+2 memoryless classic nes gameboy tgm1 tgm2 tgm3 tetrio-pairs";
 const OTHERS: &str = include_str!("others.tetro");
 
 /// The recordings of each randomizer that are ranked against all the built-in ones.

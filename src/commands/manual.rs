@@ -9,13 +9,15 @@ use super::table::{GROUPS, all};
 const INTRODUCTION: &str = "\
 # Commands
 
-This page is made from the command table, as `help` is. Names and options ignore case.
+This page is made from the command table, as `help` is, which has more examples. Names and options ignore case.
 [Scripts and JSON](scripting.md) has the syntax around the commands.
 
 Every command takes these options:";
 
 /// An option that so many commands take is explained once.
 const SHARED_BY: usize = 2;
+/// The examples of each command that are shown. `help` has them all.
+const EXAMPLES: usize = 2;
 
 /// The whole reference.
 pub fn reference() -> String {
@@ -77,7 +79,8 @@ fn section(command: &Command, shared: &[OptionSpec]) -> Vec<String> {
         let names = shared.iter().map(|option| format!("`--{}`", option.name));
         paragraphs.push(format!("Also takes {}.", names.format(" ")));
     }
-    paragraphs.push(format!("```text\n{}\n```", command.examples.join("\n")));
+    let examples = command.examples.iter().take(EXAMPLES);
+    paragraphs.push(format!("```text\n{}\n```", examples.format("\n")));
     paragraphs
 }
 

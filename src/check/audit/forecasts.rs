@@ -118,7 +118,7 @@ impl<'a> ForecastExaminer<'a> {
             .map(|it| scores.class(it).frequency)
             .collect();
         let ranks = scores.ranks();
-        let rank = Frequency::furthest_off(&ranks);
+        let rank = Frequency::furthest_off(ranks);
 
         let frequency = ranks[rank];
         let recency = Diagnosis::Recency { rank, frequency };

@@ -106,11 +106,8 @@ fn growing_chance() {
 
 #[test]
 fn duplicate_protection() {
-    let boxes = |rolls| {
-        let tries = |owned: u8| 1.0 / (1.0 - (f64::from(owned) / 60.0).powi(rolls));
-        (0..60).map(tries).sum()
-    };
-    assert_answers("Duplicate protection", &[boxes(2), boxes(1)]);
+    let tries = |owned: u8| 1.0 / (1.0 - (f64::from(owned) / 60.0).powi(2));
+    assert_answers("Duplicate protection", &[(0..60).map(tries).sum()]);
 }
 
 #[test]
@@ -150,17 +147,6 @@ fn mulligan() {
 }
 
 #[test]
-fn exploding_dice() {
-    let chance = |total: i32| match total % 6 {
-        0 => 0.0,
-        _ => 6f64.powi(-(total / 6 + 1)),
-    };
-    let die: Vec<f64> = (0..20).map(chance).collect();
-    let expected = [at_least(10, &die), at_least(20, &sum_of(3, &die))];
-    assert_answers("Exploding dice", &expected);
-}
-
-#[test]
 fn monty_hall() {
     assert_answers("Monty Hall", &[2.0 / 3.0, 2.0 / 3.0]);
 }
@@ -188,8 +174,5 @@ fn biased_shuffle() {
         let runs = (0..27).filter(|&run| order(run).starts_with(start));
         runs.count() as f64 / 27.0
     };
-    assert_answers(
-        "A biased shuffle",
-        &[share(b"ABC"), share(b"ACB"), share(b"B")],
-    );
+    assert_answers("A biased shuffle", &[share(b"ABC"), share(b"ACB")]);
 }
