@@ -99,6 +99,16 @@ impl<'a> Feed<'a> {
         Ok(())
     }
 
+    /// Takes some pieces, and passes the ends of some lines, none of which ends a game.
+    pub fn batch(&mut self, items: &[Item], line_ends: usize) -> Result<()> {
+        self.line += line_ends;
+        self.waiting.extend_from_slice(items);
+        if self.waiting.len() >= RUN {
+            self.flush()?;
+        }
+        Ok(())
+    }
+
     pub fn pieces(&mut self, items: impl Iterator<Item = Item>) -> Result<()> {
         self.waiting.extend(items);
         self.flush()

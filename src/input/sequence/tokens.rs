@@ -1,6 +1,7 @@
 //! Finding the next name in text whose names may be several characters long.
 
 use std::borrow::Cow;
+use std::mem::take;
 
 use nom::Parser;
 use nom::branch::alt;
@@ -8,7 +9,7 @@ use nom::character::complete::satisfy;
 use nom::combinator::verify;
 use nom::multi::many0;
 
-use super::feed::Feed;
+use super::feed::{Feed, Games};
 use super::{Beyond, is_separator};
 use crate::base::error::Result;
 use crate::base::names::{Item, Names};
@@ -19,13 +20,14 @@ const BLOCK: usize = 64;
 /// The bytes of a key of the cache.
 const KEY: usize = 16;
 const CACHE_BITS: u32 = 10;
+const BATCH: usize = 1024;
 
 /// For each length of token, what fills the rest of its key with a byte that no text has.
 static PADDING: [u128; KEY] = {
     let mut padding = [0; KEY];
     let mut length = 0;
-    while length < KEY {
-        padding[length] = u128::MAX << (8 * length);
+    while length + 1 < KEY {
+        padding[length] = u128::MAX << (8 * (length + 1));
         length += 1;
     }
     padding
@@ -39,7 +41,19 @@ pub struct Tokens {
     /// tokens if it is not quoted.
     longest_phrase: usize,
     /// Short tokens that have been looked up, each in the one slot that its hash gives.
-    cache: Box<[(u128, Item); 1 << CACHE_BITS]>,
+    cache: Box<[Known; 1 << CACHE_BITS]>,
+    /// The pieces of the tokens that were found there, until the feed is given them.
+    batch: Box<[Item; BATCH]>,
+}
+
+/// A token and the separator after it.
+#[derive(Clone, Copy, Default)]
+struct Known {
+    key: u128,
+    item: Item,
+    /// Each is 0 or 1. There is no piece between two separators.
+    pieces: u8,
+    line_ends: u8,
 }
 
 impl Tokens {
@@ -47,7 +61,8 @@ impl Tokens {
         let phrases = names.iter().filter(|name| name.contains(ends_token));
         Tokens {
             longest_phrase: phrases.map(str::len).max().unwrap_or(0),
-            cache: Box::new([(0, Item::default()); _]),
+            cache: Box::new([Known::default(); _]),
+            batch: Box::new([Item::default(); _]),
         }
     }
 
@@ -61,7 +76,7 @@ impl Tokens {
         let space = if self.longest_phrase > 0 { b',' } else { b' ' };
         let (blocks, _) = bytes[..bytes.len().saturating_sub(KEY)].as_chunks::<BLOCK>();
 
-        let mut used = 0;
+        let (mut used, mut pieces, mut line_ends) = (0, 0, 0);
         for (number, block) in blocks.iter().enumerate() {
             let mut ends = separators(block, space);
             if ends == 0 {
@@ -71,35 +86,51 @@ impl Tokens {
             while ends != 0 {
                 let end = number * BLOCK + ends.trailing_zeros() as usize;
                 ends &= ends - 1;
-                if end > used {
-                    let Some(item) = self.find(text, used, end, feed.context.names) else {
-                        return Ok(used);
-                    };
-                    feed.piece(item)?;
-                }
-                if bytes[end] == b'\n' {
-                    feed.end_line()?;
+                match key(bytes, used, end).map(|key| (key, &self.cache[slot(key)])) {
+                    Some((key, known)) if known.key == key => {
+                        self.batch[pieces % BATCH] = known.item;
+                        pieces += usize::from(known.pieces);
+                        line_ends += usize::from(known.line_ends);
+                    }
+                    _ => {
+                        feed.batch(&self.batch[..take(&mut pieces)], take(&mut line_ends))?;
+                        if !self.look_up(text, used, end, feed)? {
+                            return Ok(used);
+                        }
+                    }
                 }
                 used = end + 1;
             }
+            if pieces > BATCH - BLOCK {
+                feed.batch(&self.batch[..take(&mut pieces)], take(&mut line_ends))?;
+            }
         }
+        feed.batch(&self.batch[..pieces], line_ends)?;
         Ok(used)
     }
 
-    /// The item that the text names from `start` to `end`, if there can be no doubt of it.
-    #[inline]
-    fn find(&mut self, text: &str, start: usize, end: usize, names: &Names) -> Option<Item> {
-        let Some(padding) = PADDING.get(end - start) else {
-            return undoubted(&text[start..end], names);
-        };
-        let key = u128::from_le_bytes(*text.as_bytes()[start..].first_chunk()?) | padding;
-        let hash = (key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-
-        let slot = &mut self.cache[(hash >> (u64::BITS - CACHE_BITS)) as usize];
-        if slot.0 != key {
-            *slot = (key, undoubted(&text[start..end], names)?);
+    /// Reads the token from `start` to the separator at `end`, and remembers it. False if there may
+    /// be any doubt of it.
+    #[cold]
+    fn look_up(&mut self, text: &str, start: usize, end: usize, feed: &mut Feed) -> Result<bool> {
+        let mut known = Known::default();
+        if end > start {
+            let Some(item) = undoubted(&text[start..end], feed.context.names) else {
+                return Ok(false);
+            };
+            feed.piece(item)?;
+            (known.item, known.pieces) = (item, 1);
         }
-        Some(slot.1)
+        if text.as_bytes()[end] == b'\n' {
+            feed.end_line()?;
+            known.line_ends = 1;
+        }
+
+        let ends_game = known.line_ends > 0 && feed.context.games == Games::EachLine;
+        if let Some(key) = key(text.as_bytes(), start, end).filter(|_| !ends_game) {
+            self.cache[slot(key)] = Known { key, ..known };
+        }
+        Ok(true)
     }
 
     /// The name or lone separator with which `text` starts. Nothing, if it takes more text to tell.
@@ -154,6 +185,19 @@ impl Tokens {
     }
 }
 
+/// The bytes from `start` up to and with `end`, if they are few enough for the cache.
+#[inline]
+fn key(bytes: &[u8], start: usize, end: usize) -> Option<u128> {
+    let following = u128::from_le_bytes(*bytes.get(start..start + KEY)?.as_array()?);
+    Some(following | PADDING.get(end - start)?)
+}
+
+#[inline]
+fn slot(key: u128) -> usize {
+    let hash = (key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (hash >> (u64::BITS - CACHE_BITS)) as usize
+}
+
 /// An apostrophe inside a name does not end it.
 fn ends_token(c: char) -> bool {
     is_separator(c) && !matches!(c, '\'' | '’' | '"')
@@ -176,7 +220,6 @@ fn separators(block: &[u8; BLOCK], space: u8) -> u64 {
 }
 
 /// The item that a token names, unless it may be quoted, or be several names.
-#[cold]
 fn undoubted(token: &str, names: &Names) -> Option<Item> {
     let is_several = token.contains(' ') && is_all_names(token, names);
     if is_several || !token.starts_with(char::is_alphanumeric) {
