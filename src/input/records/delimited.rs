@@ -1,5 +1,7 @@
 //! Cutting lines into cells: CSV and its kin, and the tables of Markdown.
 
+use std::ops::Range;
+
 use csv_core::ReadFieldResult;
 
 use super::grid::{CellKind, CellPlace, Grid, Row};
@@ -77,9 +79,16 @@ impl<'a> Splitter<'a> {
     /// The row that this line ends, unless it ends none or a blank one.
     #[inline]
     pub fn row<'r>(&'r mut self, line: usize, text: &'r str) -> Result<Option<Row<'r>>> {
-        let (first_line, start) = (self.opened_on.unwrap_or(line), text.trim_start());
+        let first_line = self.opened_on.unwrap_or(line);
+        // Most lines of a long log start so, and need no closer look.
+        let is_usual = line > 1
+            && text
+                .as_bytes()
+                .first()
+                .is_some_and(u8::is_ascii_alphanumeric);
+        let start = if is_usual { text } else { text.trim_start() };
         let is_new = self.opened_on.is_none();
-        if is_new && self.is_no_row(line, start) {
+        if is_new && !is_usual && self.is_no_row(line, start) {
             return Ok(None);
         }
 
@@ -98,15 +107,13 @@ impl<'a> Splitter<'a> {
         self.places.clear();
         let mut from = 0;
         for &end in &self.ends {
-            let cell = unguarded(cells[from..end].trim());
-            let offset = (cell.as_ptr().addr() - cells.as_ptr().addr()) as u32;
             if self.delimiter != b' ' || from < end {
-                let (bytes, kind) = (offset..offset + cell.len() as u32, CellKind::Text);
+                let (bytes, kind) = (trimmed(cells, from, end), CellKind::Text);
                 self.places.push(CellPlace { bytes, kind });
             }
             from = end + 1;
         }
-        if is_new && is_doubtful_comment(start) {
+        if is_new && !is_usual && is_doubtful_comment(start) {
             self.places[0].kind = CellKind::Hashed;
         }
         let is_blank = self.places.iter().all(|place| place.bytes.is_empty());
@@ -221,6 +228,19 @@ impl<'a> Splitter<'a> {
         let error = error!("a quote opens here and is never closed");
         self.origin.blame(line, error)
     }
+}
+
+/// The place of a cell without its spaces, and without the mark that keeps it from being a formula.
+#[inline]
+fn trimmed(text: &str, start: usize, end: usize) -> Range<u32> {
+    let is_inner = |byte: &u8| (b'('..0x80).contains(byte);
+    let bytes = &text.as_bytes()[start..end];
+    if bytes.first().is_some_and(is_inner) && bytes.last().is_some_and(is_inner) {
+        return start as u32..end as u32;
+    }
+    let cell = unguarded(text[start..end].trim());
+    let start = cell.as_ptr().addr() - text.as_ptr().addr();
+    start as u32..(start + cell.len()) as u32
 }
 
 /// A cell without the emphasis, the quotes or the link that is round all of it.

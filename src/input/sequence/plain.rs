@@ -49,11 +49,15 @@ pub fn is_plain(text: &str, context: SequenceContext) -> bool {
 
 /// Passes on a cell's piece, its list of them, or its run of them if there is a scanner to read it.
 #[inline]
-pub fn read_cell(cell: Cell, mut scanner: Option<&mut Scanner>, feed: &mut Feed) -> Result<()> {
-    let context = feed.context;
-    if let Some(item) = context.names.find(cell.text) {
-        return feed.piece(item);
+pub fn read_cell(cell: Cell, scanner: Option<&mut Scanner>, feed: &mut Feed) -> Result<()> {
+    match feed.context.names.find(cell.text) {
+        Some(item) => feed.piece(item),
+        None => read_entries(cell, scanner, feed),
     }
+}
+
+fn read_entries(cell: Cell, mut scanner: Option<&mut Scanner>, feed: &mut Feed) -> Result<()> {
+    let context = feed.context;
     if let Some(fault) = cell.fault() {
         return Err(feed.blame(fault));
     }

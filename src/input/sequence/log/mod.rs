@@ -130,7 +130,7 @@ impl Draws {
         if self.repeats.includes(row, game).map_err(blame)? {
             return Ok(());
         }
-        self.repeats.check(header, *file)?;
+        self.repeats.check(header, file)?;
         if let Some(trend) = self.trend.take_if(|it| it.take(row, game).is_break()) {
             trend.check(header, *file)?;
         }
@@ -160,7 +160,7 @@ impl Draws {
 
     pub fn finish(mut self, feed: &mut Feed) -> Result<()> {
         let (header, file) = (&self.layout.header, feed.context.file);
-        self.repeats.check(header, file)?;
+        self.repeats.check(header, &file)?;
         self.trend.map_or(Ok(()), |it| it.check(header, file))?;
         if !self.has_had_a_row && !file.options.only.is_empty() {
             return Err(file.blame_whole(file.options.none_match()));

@@ -71,7 +71,7 @@ impl Repeats {
 
     /// Fails if whole rows have come again.
     #[inline]
-    pub fn check(&self, header: &Header, file: FileContext) -> Result<()> {
+    pub fn check(&self, header: &Header, file: &FileContext) -> Result<()> {
         let (Some(column), Some((line, first, last))) = (self.id, &self.run) else {
             return Ok(());
         };
