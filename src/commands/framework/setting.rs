@@ -57,7 +57,8 @@ pub fn best_randomizer(
     fit: impl Fn(&Randomizer) -> usize,
 ) -> Result<Randomizer> {
     let mut allowed = allowed(call, candidates)?;
-    if allowed.len() > 1 {
+    // None can do better than a perfect fit, and each try reads the start of a file.
+    if allowed.len() > 1 && fit(&allowed[0]) < usize::MAX {
         allowed.sort_by_cached_key(|candidate| Reverse(fit(candidate)));
     }
     allowed.swap_remove(0).of_chance_alone()
