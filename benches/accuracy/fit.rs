@@ -21,7 +21,7 @@ const START: Unknown = ("--try start=68..80", "start", "74");
 const FITS: [(&[Unknown], u32, u32); 3] = [
     (&[RATE], 1_000, 400),
     (&[RATE], 10_000, 400),
-    (&[RATE, START], 3_000, 60),
+    (&[RATE, START], 3_000, 40),
 ];
 
 pub fn coverage() {
