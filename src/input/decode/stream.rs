@@ -73,17 +73,25 @@ impl<'a, R: Read> TextStream<'a, R> {
 
     /// Rewrites line ends in place. A line is passed on as soon as its CR has come.
     fn with_unix_lines<'b>(&mut self, bytes: &'b mut [u8]) -> &'b [u8] {
-        if !self.after_cr && memchr::memchr(b'\r', bytes).is_none() {
+        let Some(&last) = bytes.last() else {
             return bytes;
+        };
+        let starts_with_half =
+            std::mem::replace(&mut self.after_cr, last == b'\r') && bytes[0] == b'\n';
+        let bytes = &mut bytes[usize::from(starts_with_half)..];
+
+        let (mut read, mut kept) = (0, 0);
+        while let Some(length) = memchr::memchr(b'\r', &bytes[read..]) {
+            bytes.copy_within(read..read + length, kept);
+            bytes[kept + length] = b'\n';
+            kept += length + 1;
+            read += length + 1;
+            read += usize::from(bytes.get(read) == Some(&b'\n'));
         }
-        let mut kept = 0;
-        for place in 0..bytes.len() {
-            let byte = bytes[place];
-            bytes[kept] = if byte == b'\r' { b'\n' } else { byte };
-            kept += usize::from(!(self.after_cr & (byte == b'\n')));
-            self.after_cr = byte == b'\r';
+        if kept < read {
+            bytes.copy_within(read.., kept);
         }
-        &bytes[..kept]
+        &bytes[..kept + bytes.len() - read]
     }
 
     /// Checks the next bytes. There are none at the end.
