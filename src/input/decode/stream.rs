@@ -78,9 +78,7 @@ impl<'a, R: Read> TextStream<'a, R> {
         };
         let starts_with_half =
             std::mem::replace(&mut self.after_cr, last == b'\r') && bytes[0] == b'\n';
-        let bytes = &mut bytes[usize::from(starts_with_half)..];
-
-        let (mut read, mut kept) = (0, 0);
+        let (mut read, mut kept) = (usize::from(starts_with_half), 0);
         while let Some(length) = memchr::memchr(b'\r', &bytes[read..]) {
             bytes.copy_within(read..read + length, kept);
             bytes[kept + length] = b'\n';

@@ -149,9 +149,9 @@ fn a_seed_that_was_not_meant_is_refused() {
 }
 
 #[test]
-fn the_first_deal_is_from_what_was_set() {
-    script("weights a=1 b=2; bag 5").fails_with(&["`pick 5`"]);
-    script("pool a b c; pick").fails_with(&["`bag 1`"]);
+fn a_deal_from_a_default_says_what_else_was_set() {
+    let dealt = script("weights a=1 b=2; bag 5");
+    assert!(dealt.code == 0 && dealt.err.contains("`pick` deals from your weights"));
     text("pool a b c; bag; pick");
 }
 

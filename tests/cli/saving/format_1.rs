@@ -130,7 +130,7 @@ fn a_check_that_said_yes_unchecked_still_does() {
 }
 
 #[test]
-fn a_withheld_figure_is_told_of_and_nothing_is_dealt_without_it() {
+fn a_withheld_figure_is_told_of_and_what_needs_it_is_left_out() {
     let held = "let d = distribution 2^H until T --as coin\n";
     let desk = |statement: &str| Desk::new().with("old", [HEADER, held, statement].concat());
 
@@ -142,7 +142,13 @@ fn a_withheld_figure_is_told_of_and_nothing_is_dealt_without_it() {
     );
     assert!(kept.read("new").contains("\n# let m = $d.mean + 1\n"));
 
-    desk("if $d.mean > 1 { bag }")
-        .run(&["old"])
-        .fails_with(&["old:3", "null"]);
+    let opened = desk("if $d.mean > 1 { pool XY }\nlet x = 7").script("run old; echo $x; bag 7");
+    assert!(
+        opened.code == 0 && opened.err.contains("old:3"),
+        "{opened:?}"
+    );
+    assert!(
+        opened.out.contains("\n7\n") && !opened.out.contains("XY"),
+        "{opened:?}"
+    );
 }

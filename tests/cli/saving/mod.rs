@@ -164,7 +164,7 @@ fn opening_in_silence_leaves_the_same_session() {
         maximize distribution f() --simulate 9
         sweep n in 1..2 { seed random; weights @w.csv; odds a within $n --simulate 9 }
         weights @w.csv; calc d100; design AB --use; design CD
-        bag 7 --anyway; verify; verify IOT --as bag; stats";
+        pool OISZLJT; bag 7; verify; verify IOT --as bag; stats";
     let after = "odds 6 --as d6 --simulate 9999; calc d1000; blocks; stats";
     let desk = Desk::new().with("w.csv", "item,weight\na,1\nb,2\n");
     let first = desk.script(&format!("{script}; save first; {after}"));

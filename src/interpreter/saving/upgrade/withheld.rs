@@ -8,18 +8,17 @@ use itertools::Itertools;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::suggestion::Suggestion;
 use crate::base::watch::Unwatched;
-use crate::interpreter::saving::only_prints;
+
 use crate::interpreter::saving::opening::Opening;
 use crate::interpreter::script::Script;
-use crate::language::resolve::{Functions, is_random};
-use crate::language::syntax::{Complement, Expression, Node, Statement, Word};
+
+use crate::language::syntax::{Complement, Node, Statement};
 use crate::session::saved::Note;
 
 /// The hidden variable that holds null.
 const NULL_VARIABLE: &str = "_script_null";
 
-/// What to run in place of the innermost statement that failed for want of such a figure. There is
-/// nothing, if that statement could have dealt or changed a setting.
+/// What to run in place of the innermost statement that failed for want of such a figure.
 pub fn replacement(error: &Error) -> Option<Suggestion> {
     let place = error
         .place()
@@ -30,9 +29,9 @@ pub fn replacement(error: &Error) -> Option<Suggestion> {
     let visited = script.each_statement(&Unwatched, |outermost| {
         Node::Statement(outermost).walk(&mut |node| match node {
             Node::Statement(statement) if statement.span.range().contains(&place.span.start) => {
-                found = nulls_for(statement).map(|text| Suggestion {
+                found = Some(Suggestion {
                     span: statement.span,
-                    text,
+                    text: nulls_for(statement),
                 });
                 true
             }
@@ -53,37 +52,31 @@ pub fn leave_out(statement: &str, error: &Error, opening: &mut Opening) {
     let place = error.place().map(ToString::to_string).unwrap_or_default();
     opening.runner.host.warn(&format!(
         "{place}: the first release gave a figure here that could be wrong, so this statement is \
-         now a comment, and what it set is null"
+         now a comment: its variables are null, and it deals and sets nothing else"
     ));
 }
 
-/// Statements that make null each variable that a statement sets, if it does no more than that and
-/// print.
-fn nulls_for(statement: &Statement) -> Option<String> {
-    let draws = |expression: &Expression| is_random(expression, &Functions::new());
+/// Statements that make null each variable that a statement sets.
+fn nulls_for(statement: &Statement) -> String {
     let mut targets = Vec::new();
-    let mut does_more = false;
-
     Node::Statement(statement).walk(&mut |node| {
         match node {
             Node::Statement(statement) => targets.extend(statement.target()),
-            Node::Expression(expression) => does_more |= draws(expression),
-            Node::Word(word) => does_more |= word.expressions().any(draws),
+            // The variables of a search or a rule are its own.
             Node::Invocation(invocation, _) => {
-                let simulates = |word: &Word| word.option() == Some("simulate");
-                does_more |= !invocation.name.bare().is_some_and(only_prints)
-                    || invocation.words.iter().any(simulates);
-                // The block of a search runs on a copy of the session.
+                let complement = invocation.complement.as_deref();
                 return !matches!(
-                    invocation.complement.as_deref(),
-                    Some(Complement::Search { .. })
+                    complement,
+                    Some(Complement::Search { .. } | Complement::Rule(_))
                 );
             }
+            Node::Expression(_) | Node::Word(_) => {}
         }
         true
     });
 
     let names = targets.iter().map(|target| &target.text).unique();
-    let mut nulls = names.map(|name| format!("let {name} = ${NULL_VARIABLE}"));
-    (!does_more).then(|| nulls.join("; "))
+    names
+        .map(|name| format!("let {name} = ${NULL_VARIABLE}"))
+        .join("; ")
 }
