@@ -107,7 +107,7 @@ impl<'a> Chain<'a> {
         if let Some(row) = &self.rows[state.index()] {
             return Ok(row.clone());
         }
-        if self.size > MOST_SIZE || (self.exact_cost.is_spent() && self.work.is_overdue()) {
+        if self.size > MOST_SIZE || (self.is_past_exact() && self.work.is_overdue()) {
             return Err(too_large().help("cap each number that it remembers, or name fewer items"));
         }
 
@@ -137,6 +137,11 @@ impl<'a> Chain<'a> {
         let row = Rc::new(Row { total, edges });
         self.rows[state.index()] = Some(row.clone());
         Ok(row)
+    }
+
+    /// Whether the fractions on the way to its states are too long for an exact answer.
+    pub fn is_past_exact(&self) -> bool {
+        self.exact_cost.is_spent()
     }
 
     fn number(&mut self, state: State) -> StateId {

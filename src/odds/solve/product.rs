@@ -156,6 +156,11 @@ impl<'a> Product<'a> {
         self.vertices.len()
     }
 
+    /// Whether the fractions on the way to those vertices are too long for an exact answer.
+    pub fn is_past_exact(&self) -> bool {
+        self.chain.is_past_exact()
+    }
+
     /// The model's transitions from a vertex.
     pub fn row(&mut self, vertex: VertexId) -> Result<Rc<Row>> {
         self.chain.row(self.vertices[vertex].state)

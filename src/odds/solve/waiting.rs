@@ -209,6 +209,7 @@ impl Waiting<'_> {
         Ok(product.drawing.rule.keeps_variables()
             && product.machine.is_finite()
             && !product.explore(Some(limits::ENDLESS_CHAIN_BYTES))?
+            && product.is_past_exact()
             && product.depth() > DEEP)
     }
 

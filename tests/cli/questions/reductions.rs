@@ -144,3 +144,13 @@ fn a_simulated_answer_says_what_was_too_large() {
     );
     assert!(!text("odds II --as tgm2").contains("simulated"));
 }
+
+#[test]
+fn a_counter_that_is_long_but_has_an_end_is_not_taken_for_an_endless_one() {
+    let rule = "randomizer r { remember n = 0; let n = ($n + 1) mod 200000; \
+                if $n == 0 { give a } else { give b } }";
+    assert_eq!(
+        text(&format!("{rule}; let w = wait a; echo $w $w.mean.method")),
+        "200000 exact"
+    );
+}
