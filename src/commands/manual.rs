@@ -16,8 +16,6 @@ Every command takes these options:";
 
 /// An option that so many commands take is explained once.
 const SHARED_BY: usize = 2;
-/// The examples of each command that are shown. `help` has them all.
-const EXAMPLES: usize = 2;
 
 /// The whole reference.
 pub fn reference() -> String {
@@ -79,8 +77,12 @@ fn section(command: &Command, shared: &[OptionSpec]) -> Vec<String> {
         let names = shared.iter().map(|option| format!("`--{}`", option.name));
         paragraphs.push(format!("Also takes {}.", names.format(" ")));
     }
-    let examples = command.examples.iter().take(EXAMPLES);
-    paragraphs.push(format!("```text\n{}\n```", examples.format("\n")));
+    paragraphs.extend(
+        command
+            .examples
+            .first()
+            .map(|it| format!("```text\n{it}\n```")),
+    );
     paragraphs
 }
 

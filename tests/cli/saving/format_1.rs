@@ -148,7 +148,7 @@ fn a_withheld_figure_is_told_of_and_what_needs_it_is_left_out() {
         "{opened:?}"
     );
     assert!(
-        opened.out.contains("\n7\n") && !opened.out.contains("XY"),
+        opened.out.starts_with("7\n") && !opened.out.contains("XY"),
         "{opened:?}"
     );
 }
