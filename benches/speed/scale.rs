@@ -63,7 +63,7 @@ const JOBS: &[Job] = &[
         ("whole weights", inputs::whole_table),
     ),
     job_on(
-        "tetro -e 'weights @FILE; pick'",
+        "tetro -e 'weights @FILE --relative; pick'",
         MILLION,
         ("floats", inputs::float_table),
     ),
