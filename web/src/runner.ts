@@ -14,6 +14,7 @@ import type {
 import type { Files } from "./files";
 import { notify } from "./notices";
 import type { Results } from "./results/results";
+import { allWritten } from "./store/database";
 
 /** The files of one run that download by themselves. Each has a button as well. */
 const MOST_DOWNLOADS = 5;
@@ -64,7 +65,7 @@ export class Runner {
     return this.engine.assist({ session, files: this.files.forWorker }, before);
   }
 
-  /** Does a task once all earlier ones have ended. */
+  /** Does a task once all earlier ones have ended. Its turn ends when its work is stored. */
   inTurn<Value>(task: (stop: AbortSignal) => Promise<Value> | Value): Promise<Value> {
     const turn = new AbortController();
     this.#turns.push(turn);
@@ -72,6 +73,7 @@ export class Runner {
 
     const done = this.#lastTurn
       .then(() => task(turn.signal))
+      .finally(allWritten)
       .finally(() => {
         this.#turns.shift();
         this.#tellWatchers();

@@ -35,7 +35,18 @@ export class Tetro {
     await expect(this.button("Share")).toBeVisible();
   }
 
+  /** Reloads once the store has caught up: a test is quicker from key to reload than a hand. */
   async reload(): Promise<void> {
+    await this.page.evaluate(
+      () =>
+        new Promise((resolve) => {
+          const opening = indexedDB.open("tetro");
+          opening.onsuccess = () => {
+            opening.result.transaction("work").objectStore("work").count().onsuccess = resolve;
+            opening.result.close();
+          };
+        }),
+    );
     await this.page.reload();
     await expect(this.button("Share")).toBeVisible();
   }

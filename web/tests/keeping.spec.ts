@@ -141,11 +141,14 @@ test("a reload during a run keeps the finished statements and their files", asyn
   await expect(await tetro.run("weights @w.csv --quiet; echo $y")).toHaveText("5");
 });
 
-test("large runs do not push out a small one", async ({ tetro }) => {
+test("a run that has ended is kept, and a large one pushes out no small one", async ({
+  tetro,
+  page,
+}) => {
   await tetro.run("echo small");
   await tetro.run("bag 9e6 --out a.txt");
   await tetro.run("echo last");
-  await tetro.reload();
+  await page.reload();
 
   await expect(tetro.entries.getByRole("heading")).toHaveText(["echo small", "echo last"]);
 });

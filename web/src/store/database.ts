@@ -10,6 +10,7 @@ export type Change = [key: Key, value?: unknown];
 
 const database = createStore("tetro", "work");
 let hasWarned = false;
+let lastWrite: Promise<unknown> = Promise.resolve();
 
 export function warnOfLoss(): void {
   if (!hasWarned) {
@@ -49,7 +50,18 @@ export async function read<Value>(key: Key): Promise<Value | undefined> {
 }
 
 /** Makes all of these changes, or fails and makes none. */
-export async function write(changes: Change[]): Promise<void> {
+export function write(changes: Change[]): Promise<void> {
+  const written = commit(changes);
+  lastWrite = Promise.allSettled([written]);
+  return written;
+}
+
+/** Waits for every write so far. One that is queued behind another is lost if the page closes. */
+export async function allWritten(): Promise<void> {
+  await lastWrite;
+}
+
+async function commit(changes: Change[]): Promise<void> {
   await database("readwrite", (records) => {
     for (const [key, value] of changes) {
       if (value === undefined) {
