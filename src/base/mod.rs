@@ -3,6 +3,7 @@
 
 pub mod error;
 pub mod host;
+pub mod interner;
 pub mod limits;
 pub mod names;
 pub mod number;

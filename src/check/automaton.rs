@@ -16,7 +16,7 @@ use crate::odds::chain::{Chain, StateId};
 use crate::randomizer::{Class, too_large};
 
 /// The chances of a forecast come in groups of so many, for vector instructions.
-pub const LANES: usize = 4;
+pub const LANES: usize = 8;
 
 /// A move that has not been computed.
 const UNKNOWN: u32 = u32::MAX;
@@ -60,6 +60,14 @@ pub trait Stepper {
     fn clear(&mut self) {}
 }
 
+/// The chance that each class comes next, in whole groups. The last is filled out with zeros.
+#[derive(Clone, Copy)]
+pub struct Forecast<'a> {
+    pub chances: &'a [[f64; LANES]],
+    /// Two forecasts of an automaton that have the same one are equal.
+    pub serial: u64,
+}
+
 /// A subset with which a recording can begin.
 #[derive(Clone, Copy)]
 pub struct Start(usize);
@@ -83,6 +91,8 @@ pub struct Automaton<'a, S: Stepper> {
     is_forecast: Vec<bool>,
     /// The states and moves that are cached, apart from those of the starts.
     cached: usize,
+    /// How often subsets have been evicted, which frees their numbers for others.
+    evictions: u64,
     present: usize,
     /// How many more states may be visited. Without this, a rule whose subsets keep growing would
     /// take time that is quadratic in the recording's length.
@@ -102,6 +112,7 @@ impl<'a, S: Stepper> Automaton<'a, S> {
             chances: Vec::new(),
             is_forecast: Vec::new(),
             cached: 0,
+            evictions: 0,
             present: Start::NEW_GAME.0,
             allowance: INITIAL_ALLOWANCE,
         };
@@ -146,12 +157,11 @@ impl<'a, S: Stepper> Automaton<'a, S> {
     #[inline]
     pub fn forecast(&mut self) -> Result<&[f64]> {
         let classes = self.chain.partition.count();
-        Ok(&self.padded_forecast()?.as_flattened()[..classes])
+        Ok(&self.padded_forecast()?.chances.as_flattened()[..classes])
     }
 
-    /// The same in whole groups, the last of which is filled out with zeros.
     #[inline]
-    pub fn padded_forecast(&mut self) -> Result<&[[f64; LANES]]> {
+    pub fn padded_forecast(&mut self) -> Result<Forecast<'_>> {
         let chances = &mut self.chances[self.present * self.stride..][..self.stride];
         if !self.is_forecast[self.present] {
             let present = &self.subsets[self.present];
@@ -159,7 +169,10 @@ impl<'a, S: Stepper> Automaton<'a, S> {
             self.stepper.forecast(present, &mut self.chain, chances)?;
             self.is_forecast[self.present] = true;
         }
-        Ok(chances.as_chunks().0)
+        Ok(Forecast {
+            chances: chances.as_chunks().0,
+            serial: self.evictions << u32::BITS | self.present as u64,
+        })
     }
 
     #[cold]
@@ -239,6 +252,7 @@ impl<'a, S: Stepper> Automaton<'a, S> {
             kept += 1;
         }
 
+        self.evictions += 1;
         self.subsets.truncate(kept);
         self.resize_tables();
         for next in self.moves.iter_mut().filter(|next| **next as usize >= kept) {

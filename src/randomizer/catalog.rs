@@ -45,16 +45,20 @@ pub fn tetromino_randomizers() -> &'static [Randomizer] {
                 "every piece equally likely, every time",
                 Picks::new(Arc::new(uniform), None),
             ),
-            Randomizer::new("classic", "rolls once more after a repeat", dice::CLASSIC),
+            Randomizer::new(
+                "classic",
+                "rolls once more after a repeat",
+                dice::CLASSIC.tabulated(),
+            ),
             Randomizer::new(
                 "nes",
                 "NES Tetris: rolls once more after a repeat, a little unevenly",
-                nes::RULE,
+                nes::RULE.tabulated(),
             ),
             Randomizer::new(
                 "gameboy",
                 "Game Boy Tetris: up to three rolls, with a bitwise test",
-                dice::GAME_BOY,
+                dice::GAME_BOY.tabulated(),
             ),
             Randomizer::new(
                 "tgm1",

@@ -1,8 +1,12 @@
 //! Rules that choose a tetromino from a few dice and the last few pieces.
 //!
-//! Such a rule is one function. The player calls it on random rolls, and the model on every roll.
+//! Such a rule is one function, which is called on every roll for the model and for the player's
+//! table.
 
 use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use indexmap::IndexSet;
 
 use super::model::{Model, Partition, State, Transition};
 use super::player::{self, Player};
@@ -11,7 +15,6 @@ use crate::base::error::Result;
 use crate::base::names::{Item, tetrominoes};
 use crate::base::random::{Generator, OneByOne};
 
-#[derive(Clone, Copy)]
 pub struct DiceRule {
     /// The pieces, in the order in which the rule numbers them.
     pub order: [Item; 7],
@@ -51,6 +54,12 @@ pub const GAME_BOY: DiceRule = DiceRule {
 };
 
 impl DiceRule {
+    pub fn tabulated(self) -> TabulatedRule {
+        TabulatedRule {
+            rule: self,
+            table: OnceLock::new(),
+        }
+    }
     fn outcomes(&self) -> u32 {
         self.sides.iter().product()
     }
@@ -85,21 +94,50 @@ impl DiceRule {
     }
 }
 
-impl Rule for DiceRule {
+/// A [`DiceRule`], and the table by which it is played.
+pub struct TabulatedRule {
+    rule: DiceRule,
+    table: OnceLock<Arc<RollTable>>,
+}
+
+/// What a rule may remember is numbered, from 0 for the start of a game.
+struct RollTable {
+    /// For each number and each outcome of the dice, the number that follows.
+    next: Vec<u8>,
+    /// For each number but 0, the piece that was dealt last.
+    pieces: Vec<Item>,
+}
+
+impl RollTable {
+    fn of(rule: &DiceRule) -> RollTable {
+        let mut memories = IndexSet::<State>::from_iter([State::new()]);
+        let (mut next, mut pieces) = (Vec::new(), Vec::new());
+        while let Some(last) = memories.get_index(pieces.len()).cloned() {
+            pieces.push(rule.order[last.first().map_or(0, |&piece| piece as usize)]);
+            for outcome in 0..rule.outcomes() {
+                let (number, _) =
+                    memories.insert_full(rule.after(&last, rule.piece(&last, outcome)));
+                next.push(u8::try_from(number).expect("a rule remembers two pieces at most"));
+            }
+        }
+        RollTable { next, pieces }
+    }
+}
+
+impl Rule for TabulatedRule {
     fn play(&self, mut generator: Generator) -> Box<dyn Player> {
-        let rule = *self;
-        let mut last = State::new();
+        let table = self.table.get_or_init(|| RollTable::of(&self.rule).into());
+        let (table, outcomes) = (table.clone(), self.rule.outcomes() as usize);
+        let mut memory = 0;
         player::by_draws(OneByOne::boxed(move || {
-            let outcome = generator.below(rule.outcomes().into()) as u32;
-            let piece = rule.piece(&last, outcome);
-            last = rule.after(&last, piece);
-            rule.order[piece as usize]
+            memory = usize::from(table.next[memory * outcomes + generator.index(outcomes)]);
+            table.pieces[memory]
         }))
     }
 
     fn model(&self, partition: Partition) -> Result<Box<dyn Model + '_>> {
         Ok(Box::new(move |last: &[u32]| {
-            self.transitions(&partition, last)
+            self.rule.transitions(&partition, last)
         }))
     }
 }

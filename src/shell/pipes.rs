@@ -36,7 +36,7 @@ mod unix {
     /// Without the line buffer that Rust puts on it, which would search every byte for a line end.
     pub fn stdout() -> Box<dyn Write> {
         match io::stdout().as_fd().try_clone_to_owned() {
-            Ok(descriptor) => Box::new(File::from(descriptor)),
+            Ok(descriptor) => Box::new(widened(descriptor.into())),
             Err(_) => Box::new(io::stdout()),
         }
     }
@@ -77,6 +77,14 @@ mod unix {
         Some(rustix::fs::open(path, flags, Mode::empty()).map(File::from))
     }
 
+    /// Gives a pipe more room, where the system allows it. In the usual 64 KiB, the programs at its
+    /// two ends spend most of their time waking each other.
+    fn widened(file: File) -> File {
+        #[cfg(target_os = "linux")]
+        let _ = rustix::pipe::fcntl_setpipe_size(&file, 1 << 19);
+        file
+    }
+
     struct PolledFile {
         file: File,
         signals: Signals,
@@ -85,6 +93,7 @@ mod unix {
     impl PolledFile {
         fn new(file: File, signals: &Signals) -> PolledFile {
             let signals = signals.clone();
+            let file = widened(file);
             PolledFile { file, signals }
         }
 

@@ -123,7 +123,8 @@ impl<'a> ForecastExaminer<'a> {
         let frequency = ranks[rank];
         let recency = Diagnosis::Recency { rank, frequency };
         let uneven = self.uneven(Frequency::furthest_off(&frequencies));
-        let [p_recency, p_item] = [&scores.by_recency, &scores.by_item].map(p_uniform);
+        let p_recency = p_uniform(&scores.by_recency);
+        let p_item = p_uniform(&scores.in_context.column_totals());
         let mut findings = vec![
             Finding::new(FairnessTest::Recency, p_recency, recency),
             Finding::new(FairnessTest::Counts, p_item, uneven),
@@ -208,7 +209,7 @@ impl Examiner for ForecastExaminer<'_> {
         let mut findings = vec![periods::test_cycle(opening, log_chance_from)];
 
         let uncertain = self.uncertain_classes();
-        let scored: u64 = self.scores.by_item.iter().sum();
+        let scored: u64 = self.scores.by_recency.iter().sum();
         let needed = BINS as u64 * LEAST_BIN_MEAN;
         let power = if scored >= needed {
             findings.extend(self.test_points());
@@ -238,8 +239,9 @@ impl Examiner for ForecastExaminer<'_> {
 }
 
 /// The p-value of Pearson's test that the bins are equally likely.
-fn p_uniform(bins: &[u64; BINS]) -> f64 {
+fn p_uniform(bins: &[u64]) -> f64 {
     let expected = bins.iter().sum::<u64>() as f64 / BINS as f64;
     let frequency = |observed| Frequency { observed, expected };
-    ChiSquared::goodness_of_fit(&bins.map(|count| frequency(count as f64))).p()
+    let frequencies: Vec<Frequency> = bins.iter().map(|&count| frequency(count as f64)).collect();
+    ChiSquared::goodness_of_fit(&frequencies).p()
 }

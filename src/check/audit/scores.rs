@@ -6,52 +6,63 @@ use super::MOST_BANDS;
 use super::waits::{self, WaitQuantiles};
 use crate::base::number::boundary;
 use crate::base::random::{FIXED_SEED, Generator};
-use crate::check::automaton::LANES;
+use crate::check::automaton::{Forecast, LANES};
 use crate::check::statistics::{CrossTable, Frequency, NINE_IN_TEN};
 use crate::randomizer::Class;
 
 pub const BINS: usize = 14;
+/// The forecasts whose uses are counted, and added to the sums only when another takes their place.
+const RECENT_FORECASTS: usize = 256;
 
 pub struct Scores {
     generator: Generator,
-    /// The points, with the stretches in the items' order and in order of recency.
-    pub by_item: [u64; BINS],
+    /// The points, with the stretches in order of recency.
     pub by_recency: [u64; BINS],
-    /// The first of those against the place in the bag or, without bags, the piece before.
+    /// The points with the stretches in the items' order, against the place in the bag or, without
+    /// bags, the piece before.
     pub in_context: CrossTable,
     pub waits: Vec<WaitQuantiles>,
     lanes: Vec<ClassLanes>,
-    /// How often each class came.
-    counts: Vec<u64>,
     /// How often the most recent class came again, the one before it, and so on.
-    ranks: Vec<Frequency>,
+    ranks: Box<[Frequency; MOST_RANKS]>,
+    recent: Box<[RecentForecast; RECENT_FORECASTS]>,
+    /// The sums of each class over the other forecasts.
+    sums: Vec<ClassScore>,
 }
 
-/// The sums of a few classes, laid out so that the compiler updates them side by side.
+/// There is one for each value of a byte, which is more than there are classes.
+const MOST_RANKS: usize = 256;
+
+/// A few classes, laid out so that the compiler updates them side by side.
 #[derive(Clone)]
 struct ClassLanes {
-    class: [i32; LANES],
     /// How many other classes have come since it did.
     rank: [i32; LANES],
-    /// The sums of `p`, `p (1 - p)` and `p` times that, where `p` was its chance at each draw.
-    expected: [f64; LANES],
-    variance: [f64; LANES],
-    weighted_variance: [f64; LANES],
     /// The chance that it would have stayed away as long as it has.
     survival: [f64; LANES],
+}
+
+#[derive(Default)]
+struct RecentForecast {
+    serial: Option<u64>,
+    uses: u64,
+    /// Where the stretch of each class starts, and its length.
+    stretches: Vec<(f64, f64)>,
 }
 
 /// A piece, and the points from 0 to 1 that stand for it.
 pub struct Points {
     class: usize,
-    rank: usize,
+    rank: u8,
     context: usize,
     wait: f64,
     by_item: f64,
     by_recency: f64,
 }
 
-/// One class's count and sums.
+/// One class's count, and the sums of `p`, `p (1 - p)` and `p` times that, where `p` was its chance
+/// at each draw.
+#[derive(Clone, Default)]
 pub struct ClassScore {
     pub frequency: Frequency,
     pub variance: f64,
@@ -60,72 +71,66 @@ pub struct ClassScore {
 
 impl Scores {
     pub fn new(classes: usize) -> Scores {
-        let lanes = |first: usize| {
-            let class = array::from_fn(|lane| (first + lane) as i32);
-            ClassLanes {
-                class,
-                rank: class,
-                expected: [0.0; LANES],
-                variance: [0.0; LANES],
-                weighted_variance: [0.0; LANES],
-                survival: [1.0; LANES],
-            }
+        let lanes = |first: usize| ClassLanes {
+            rank: array::from_fn(|lane| (first + lane) as i32),
+            survival: [1.0; LANES],
         };
         Scores {
             generator: Generator::new(FIXED_SEED),
-            by_item: [0; BINS],
             by_recency: [0; BINS],
             in_context: CrossTable::new(MOST_BANDS.max(classes), BINS),
             waits: vec![WaitQuantiles::default(); classes],
             lanes: (0..classes).step_by(LANES).map(lanes).collect(),
-            counts: vec![0; classes],
-            ranks: vec![Frequency::default(); classes.next_multiple_of(LANES)],
+            ranks: Box::new([Frequency::default(); _]),
+            recent: Box::new(array::from_fn(|_| RecentForecast::default())),
+            sums: vec![ClassScore::default(); classes],
         }
     }
 
     pub fn class(&self, class: usize) -> ClassScore {
-        let (lanes, lane) = (&self.lanes[class / LANES], class % LANES);
-        ClassScore {
-            frequency: Frequency {
-                observed: self.counts[class] as f64,
-                expected: lanes.expected[lane],
-            },
-            variance: lanes.variance[lane],
-            weighted_variance: lanes.weighted_variance[lane],
+        let mut score = self.sums[class].clone();
+        for recent in self.recent.iter().filter(|recent| recent.uses > 0) {
+            score.add(recent.stretches[class].1, recent.uses);
         }
+        score.frequency.observed = self.waits[class].waits() as f64;
+        score
     }
 
     pub fn ranks(&self) -> &[Frequency] {
-        &self.ranks[..self.counts.len()]
+        &self.ranks[..self.sums.len()]
     }
 
     /// Takes in a piece. Its points are still to be [counted](Self::count).
     #[inline]
-    pub fn add(&mut self, forecast: &[[f64; LANES]], came: Class, context: usize) -> Points {
+    pub fn add(&mut self, forecast: Forecast, came: Class, context: usize) -> Points {
+        let recent = &mut self.recent[forecast.serial as usize % RECENT_FORECASTS];
+        if recent.serial != Some(forecast.serial) {
+            recent.give_way_to(forecast, &mut self.sums);
+        }
+        recent.uses += 1;
+
         let class = came.index();
+        let (start, chance) = recent.stretches[class];
         let (own, lane) = (&self.lanes[class / LANES], class % LANES);
-        let (rank, chance) = (own.rank[lane], forecast[class / LANES][lane]);
+        let rank = own.rank[lane];
         let random = self.generator.unit();
         let wait = waits::quantile(own.survival[lane], chance, random);
 
-        // The piece's point, with the stretches in each of the two orders.
-        let mut by_item = random * chance;
-        let mut by_recency = by_item;
-        for (lanes, chances) in self.lanes.iter_mut().zip(forecast) {
-            by_item += sum_below(&lanes.class, class as i32, chances);
-            by_recency += sum_below(&lanes.rank, rank, chances);
-            for (&rank, chance) in lanes.rank.iter().zip(chances) {
-                self.ranks[rank as usize].expected += chance;
+        let mut by_recency = random * chance;
+        for (lanes, &chances) in self.lanes.iter_mut().zip(forecast.chances) {
+            by_recency += sum_below(lanes.rank, rank, chances);
+            for (rank, chance) in lanes.rank.into_iter().zip(chances) {
+                self.ranks[usize::from(rank as u8)].expected += chance;
             }
-            lanes.update(*chances, rank);
+            lanes.update(chances, rank);
         }
 
         Points {
             class,
-            rank: rank as usize,
+            rank: rank as u8,
             context,
             wait,
-            by_item,
+            by_item: start + random * chance,
             by_recency,
         }
     }
@@ -133,23 +138,39 @@ impl Scores {
     /// Counts points in their bins. In a loop of its own this is far quicker, since a bin is the
     /// last thing to be known of a piece, and the next would have to wait for it.
     pub fn count(&mut self, points: &[Points]) {
-        let bin = |point: f64| ((point * BINS as f64) as u32 as usize).min(BINS - 1);
         for points in points {
-            self.counts[points.class] += 1;
-            self.ranks[points.rank].observed += 1.0;
+            self.ranks[usize::from(points.rank)].observed += 1.0;
             self.waits[points.class].count(points.wait);
-            self.by_item[bin(points.by_item)] += 1;
-            self.by_recency[bin(points.by_recency)] += 1;
-            self.in_context.count(points.context, bin(points.by_item));
+            self.by_recency[waits::bin::<BINS>(points.by_recency)] += 1;
+            self.in_context
+                .count(points.context, waits::bin::<BINS>(points.by_item));
+        }
+    }
+}
+
+impl RecentForecast {
+    #[cold]
+    fn give_way_to(&mut self, forecast: Forecast, sums: &mut [ClassScore]) {
+        for (sum, &(_, chance)) in sums.iter_mut().zip(&self.stretches) {
+            sum.add(chance, self.uses);
+        }
+        (self.serial, self.uses) = (Some(forecast.serial), 0);
+
+        self.stretches.clear();
+        let mut start = 0.0;
+        for &chance in forecast.chances.as_flattened() {
+            self.stretches.push((start, chance));
+            start += chance;
         }
     }
 }
 
 /// The sum of the chances whose keys are below `bound`.
 #[inline]
-fn sum_below(keys: &[i32; LANES], bound: i32, chances: &[f64; LANES]) -> f64 {
-    let [a, b, c, d] = array::from_fn(|lane| kept_if(keys[lane] < bound, chances[lane]));
-    (a + c) + (b + d)
+fn sum_below(keys: [i32; LANES], bound: i32, chances: [f64; LANES]) -> f64 {
+    let [a, b, c, d, e, f, g, h] =
+        array::from_fn(|lane| kept_if(keys[lane] < bound, chances[lane]));
+    ((a + c) + (e + g)) + ((b + d) + (f + h))
 }
 
 /// A float or 0, without a branch. Which it will be is unpredictable.
@@ -162,18 +183,12 @@ impl ClassLanes {
     /// Takes in a draw with these chances, at which the class of this rank came.
     #[inline]
     fn update(&mut self, chances: [f64; LANES], came: i32) {
-        for (lane, chance) in chances.into_iter().enumerate() {
-            let variance = chance * (1.0 - chance);
-            self.expected[lane] += chance;
-            self.variance[lane] += variance;
-            self.weighted_variance[lane] += chance * variance;
-
+        self.survival = array::from_fn(|lane| {
             // Subnormal floats are slow, so it is never less than the least normal one.
-            let has_come = self.rank[lane] == came;
-            let least = kept_if(has_come, 1.0) + f64::MIN_POSITIVE;
-            let survival = self.survival[lane] * (1.0 - chance);
-            self.survival[lane] = if survival > least { survival } else { least };
-        }
+            let least = kept_if(self.rank[lane] == came, 1.0) + f64::MIN_POSITIVE;
+            let survival = self.survival[lane] * (1.0 - chances[lane]);
+            if survival > least { survival } else { least }
+        });
         self.rank = self
             .rank
             .map(|rank| (rank + i32::from(rank < came)) * i32::from(rank != came));
@@ -181,6 +196,14 @@ impl ClassLanes {
 }
 
 impl ClassScore {
+    /// Takes in so many draws at which it had this chance.
+    fn add(&mut self, chance: f64, draws: u64) {
+        let expected = chance * draws as f64;
+        let variance = expected * (1.0 - chance);
+        self.frequency.expected += expected;
+        self.variance += variance;
+        self.weighted_variance += chance * variance;
+    }
     /// Freedman's bound on the chance that the count strays this far to one side of its forecasts.
     pub fn tail(&self, distance: f64) -> f64 {
         let poisson = Frequency {

@@ -92,7 +92,7 @@ impl CrossTable {
     /// Each row's counts, beside their means if rows and columns are independent.
     pub fn frequencies(&self) -> Vec<Vec<Frequency>> {
         let total = self.counts.iter().sum::<u64>() as f64;
-        let column_totals = self.transposed().row_totals();
+        let column_totals = self.column_totals();
 
         let row = |counts: &[u64]| {
             let row_total = counts.iter().sum::<u64>() as f64;
@@ -125,7 +125,7 @@ impl CrossTable {
 
         loop {
             let rows = table.row_totals();
-            let columns = table.transposed().row_totals();
+            let columns = table.column_totals();
             if rows.len() < 2 || columns.len() < 2 {
                 return None;
             }
@@ -154,6 +154,10 @@ impl CrossTable {
             test,
             merged_mean: has_merged.then_some(largest_mean),
         })
+    }
+
+    pub fn column_totals(&self) -> Vec<u64> {
+        self.transposed().row_totals()
     }
 
     fn rows(&self) -> usize {

@@ -169,7 +169,7 @@ impl Optimization<'_> {
         refused: impl Fn(&Call, Refusal) -> Error,
     ) -> Result<Report> {
         let work = Work::new(call.host);
-        let best = BestPlay::find(game, self.objective, self.sense, &work)
+        let mut best = BestPlay::find(game, self.objective, self.sense, &work)
             .map_err(|it| refused(call, it))?;
         let observed = match call.get(SIMULATE)? {
             Some(games) => Some(

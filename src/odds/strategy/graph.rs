@@ -7,18 +7,21 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::states::States;
 use crate::arithmetic::Datum;
 use crate::base::error::{Error, ErrorKind, Result, error};
+use crate::base::interner::Interner;
 use crate::base::names::Item;
 use crate::base::number::Precision;
 use crate::base::watch::Watch;
 use crate::base::work::{Work, too_much_work};
 use crate::base::{limits, text};
+use crate::markov::Scalar;
 use crate::markov::decisions::{Amount, Edge, Node, NodeId, Process};
 use crate::odds::machine::{GameEnd, MachineMemory, Problem};
 use crate::odds::{Refusal, Reply, Step};
-use crate::randomizer::program::{Constant, DecisionGame, Event, FeatureKind, Position};
+use crate::randomizer::program::{
+    Constant, DecisionGame, Event, FeatureKind, Moves, PackedPosition,
+};
 
 /// The most items that a game may give with no branch and no end of a round among them.
 const MOST_TICKS: usize = 1_000_000;
@@ -51,7 +54,7 @@ pub enum State {
 
 #[derive(Clone)]
 pub struct Playing {
-    pub position: Position,
+    pub position: PackedPosition,
     /// One of the graph's `memories`.
     memory: u32,
     /// The steps so far, if the question has a `within`.
@@ -77,7 +80,8 @@ pub struct Graph<'a> {
     pub scoring: Scoring<'a>,
     pub process: Process,
     pub start: NodeId,
-    states: States,
+    pub moves: Moves<'a>,
+    states: Interner,
     memories: IndexSet<MachineMemory, FxBuildHasher>,
     ends: IndexSet<GameEnd, FxBuildHasher>,
     words: Vec<u32>,
@@ -126,7 +130,8 @@ impl<'a> Graph<'a> {
             scoring,
             process: Process::default(),
             start: 0,
-            states: States::default(),
+            moves: Moves::of(game),
+            states: Interner::default(),
             memories: blank.into_iter().collect(),
             ends: IndexSet::default(),
             words: Vec::new(),
@@ -137,6 +142,7 @@ impl<'a> Graph<'a> {
                 Ok(()) => break,
                 Err(refusal) if refusal.is_too_large() && game.deepen() => {
                     (graph.process, graph.states) = Default::default();
+                    graph.moves = Moves::of(game);
                 }
                 Err(refusal) if refusal.is_too_large() => return Err(graph.too_large()?.into()),
                 Err(refusal) => return Err(refusal),
@@ -157,37 +163,37 @@ impl<'a> Graph<'a> {
             .fold(self.game.precision(), Precision::max)
     }
 
-    pub fn state(&self, node: NodeId) -> Result<State> {
-        Ok(match self.states.words(node)[..] {
-            [tag::PLAYING, memory, steps, ref position @ ..] => State::Playing(Playing {
-                position: self.game.decode(position)?,
-                memory,
-                steps,
+    #[inline]
+    pub fn state(&self, node: NodeId) -> State {
+        let mut words = self.states.words(node);
+        let mut word = || words.next().expect("a state is whole");
+        match word() {
+            tag::PLAYING => State::Playing(Playing {
+                memory: word(),
+                steps: word(),
+                position: self.moves.packer.decode(words),
             }),
-            [tag::ITEM, item, next] => State::Tick(Tick::Item(Item::at(item as usize)), next),
-            [tag::ROUND_END, next] => State::Tick(Tick::RoundEnd, next),
-            [tag::ENDED, end] => State::Ended(end as usize),
-            _ => unreachable!("every state has one of these forms"),
-        })
+            tag::ITEM => State::Tick(Tick::Item(Item(word())), word()),
+            tag::ROUND_END => State::Tick(Tick::RoundEnd, word()),
+            _ => State::Ended(word() as usize),
+        }
     }
 
     fn fill(&mut self) -> Reply<()> {
-        let position = self.game.start();
-        self.start = self.successor(Playing {
+        let position = self.moves.packer.start();
+        self.start = self.successor(&mut Playing {
             position,
             memory: 0,
             steps: 0,
         })?;
 
         let mut edges = Vec::new();
-        while self.process.node_count() < self.states.len() {
+        while self.process.node_count() < self.states.count() {
             let count = self.process.node_count();
             if count.is_multiple_of(1 << 12) {
                 self.work.progress(count as u64, None)?;
             }
-            if self.states.len() > limits::DECISION_NODES
-                || self.states.bytes() + 8 * self.process.edge_count() + 100 * self.memories.len()
-                    > limits::DECISION_BYTES
+            if self.states.count() > limits::DECISION_NODES || self.bytes() > limits::DECISION_BYTES
             {
                 return Err(too_much_work().into());
             }
@@ -198,13 +204,19 @@ impl<'a> Graph<'a> {
         Ok(())
     }
 
+    /// About how much memory it takes, apart from what the limit on nodes bounds.
+    fn bytes(&self) -> usize {
+        let values = self.moves.packer.bytes() + 100 * self.memories.len();
+        self.states.bytes() + size_of::<Edge>() * self.process.edge_count() + values
+    }
+
     /// Finds what a node is, and adds its edges.
     fn expand(&mut self, node: NodeId, edges: &mut Vec<Edge>) -> Reply<Node> {
         let certain = |to| Edge {
             to,
             chance: Amount::ONE,
         };
-        let playing = match self.state(node)? {
+        let mut playing = match self.state(node) {
             State::Playing(playing) => playing,
             State::Tick(tick, next) => {
                 edges.push(certain(next));
@@ -221,51 +233,53 @@ impl<'a> Graph<'a> {
             }
         };
 
-        let (game, work) = (self.game, self.work);
-        if game.is_between_rounds(&playing.position) {
-            edges.push(certain(self.successor(playing)?));
+        let address = playing.position.address;
+        if self.game.is_between_rounds(address) {
+            edges.push(certain(self.successor(&mut playing)?));
             return Ok(Node::Chance);
         }
-        if let Some(options) = game.options(&playing.position)? {
-            for option in options.iter() {
-                let position = game.choose(&playing.position, option, work)?;
-                edges.push(certain(self.successor(Playing {
-                    position,
-                    ..playing
-                })?));
-            }
+
+        let amount = |chance| self.process.amount(chance);
+        let ways = self.moves.branch(&playing.position, self.work, amount)?;
+        self.work.spend(ways.len())?;
+        let mut next = playing.clone();
+        for &(chance, ref change) in ways.iter() {
+            change.lead(&playing.position, &mut next.position);
+            (next.memory, next.steps) = (playing.memory, playing.steps);
+            let to = self.successor(&mut next)?;
+            edges.push(Edge { to, chance });
+        }
+        if self.game.is_decision(address) {
             return Ok(Node::Choice);
         }
-
-        let mut chances = BTreeMap::<NodeId, RBig>::new();
-        game.branch(&playing.position, work, |chance, position| {
-            *chances
-                .entry(self.successor(Playing {
-                    position,
-                    ..playing
-                })?)
-                .or_default() += chance;
-            Ok(())
-        })?;
-        edges.extend(chances.into_iter().map(|(to, chance)| Edge {
-            to,
-            chance: self.process.amount(chance),
-        }));
+        self.merge_parallel(edges);
         Ok(Node::Chance)
     }
 
+    /// Sorts the edges of a chance, and makes one of those that lead to the same node.
+    fn merge_parallel(&mut self, edges: &mut Vec<Edge>) {
+        edges.sort_unstable_by_key(|edge| edge.to);
+        for parallel in edges.chunk_by_mut(|one, other| one.to == other.to) {
+            if parallel.len() > 1 {
+                let chances = parallel.iter().map(|it| self.process.fraction(it.chance));
+                parallel[0].chance = self.process.amount(RBig::sum(chances));
+            }
+        }
+        edges.dedup_by_key(|edge| edge.to);
+    }
+
     /// Runs a game on to its next node, and numbers that and the ticks on the way.
-    fn successor(&mut self, mut playing: Playing) -> Result<NodeId> {
+    fn successor(&mut self, playing: &mut Playing) -> Result<NodeId> {
         let mut ticks = Vec::new();
         let end = 'running: loop {
             limits::check("this round", ticks.len(), MOST_TICKS, "items")?;
-            match self.game.advance(&mut playing.position, self.work)? {
+            match self.moves.advance(&mut playing.position, self.work)? {
                 Event::Branch => break None,
                 Event::Finished(value) => break Some(self.result(&value, &playing.position)?),
-                Event::RoundEnd => break self.count(Tick::RoundEnd, &mut playing, &mut ticks)?,
+                Event::RoundEnd => break self.count(Tick::RoundEnd, playing, &mut ticks)?,
                 Event::Items(items) => {
                     for item in items {
-                        if let Some(end) = self.count(Tick::Item(item), &mut playing, &mut ticks)? {
+                        if let Some(end) = self.count(Tick::Item(item), playing, &mut ticks)? {
                             break 'running Some(end);
                         }
                     }
@@ -273,23 +287,25 @@ impl<'a> Graph<'a> {
             }
         };
 
-        self.words.clear();
-        match end {
-            Some(end) => self
-                .words
-                .extend([tag::ENDED, self.ends.insert_full(end).0 as u32]),
-            None => {
-                self.words
-                    .extend([tag::PLAYING, playing.memory, playing.steps]);
-                self.game
-                    .encode(&playing.position, &mut self.words, self.work)?;
-            }
-        }
-        let last = self.states.number(&self.words);
+        let last = match end {
+            Some(end) => (self.states).number(&[tag::ENDED, self.ends.insert_full(end).0 as u32]),
+            None => self.number(playing),
+        };
         Ok(ticks.into_iter().rfold(last, |next, tick| match tick {
-            Tick::Item(item) => self.states.number(&[tag::ITEM, item.index() as u32, next]),
+            Tick::Item(item) => self.states.number(&[tag::ITEM, item.0, next]),
             Tick::RoundEnd => self.states.number(&[tag::ROUND_END, next]),
         }))
+    }
+
+    /// The search is breadth first, so the states of one turn are met together.
+    fn number(&mut self, playing: &Playing) -> NodeId {
+        let packer = &self.moves.packer;
+        self.words.clear();
+        self.words
+            .extend([tag::PLAYING, playing.memory, playing.steps]);
+        packer.encode(&playing.position, &mut self.words);
+        let turn = packer.turn(&playing.position) + playing.steps as usize;
+        self.states.number_in(turn, &self.words)
     }
 
     /// Lets the question see a tick. Gives how the game ends, if it does so there.
@@ -322,7 +338,7 @@ impl<'a> Graph<'a> {
         Ok(machine.inevitable_end(memory))
     }
 
-    fn result(&self, value: &Constant, position: &Position) -> Result<GameEnd> {
+    fn result(&mut self, value: &Constant, position: &PackedPosition) -> Result<GameEnd> {
         let program = self.game.program();
         let wanted = match (&self.scoring, value) {
             (Scoring::Truth, Datum::Bool(_))
@@ -336,17 +352,19 @@ impl<'a> Graph<'a> {
             "this can be {}, and it must be {wanted}",
             value.brief(&*program.texts)
         );
-        Err(position.machine.fault(program, error))
+        let machine = &self.moves.packer.unpack(position)?.machine;
+        Err(machine.fault(program, error))
     }
 
     /// The error for too many states, which names the variables with the most values.
-    fn too_large(&self) -> Result<Error> {
+    fn too_large(&mut self) -> Result<Error> {
         let mut values = BTreeMap::<String, FxHashSet<Option<Constant>>>::new();
-        let stride = self.states.len().div_ceil(SAMPLED_STATES).max(1);
-        for node in (0..self.states.len()).step_by(stride) {
-            if let State::Playing(Playing { position, .. }) = self.state(node as NodeId)? {
-                let features = self.game.features(position.machine.address).into_iter();
-                let seen = features.zip(self.game.observe(&position, self.work)?);
+        let stride = self.states.count().div_ceil(SAMPLED_STATES).max(1);
+        for node in (0..self.states.count()).step_by(stride) {
+            if let State::Playing(Playing { position, .. }) = self.state(node as NodeId) {
+                let features = self.game.features(position.address).into_iter();
+                let position = self.moves.packer.unpack(&position)?;
+                let seen = features.zip(self.game.observe(position, self.work)?);
                 for (feature, value) in seen.filter(|it| it.0.kind == FeatureKind::Variable) {
                     values.entry(feature.name).or_default().insert(value);
                 }

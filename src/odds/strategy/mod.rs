@@ -7,7 +7,6 @@
 mod graph;
 mod played;
 mod situations;
-mod states;
 mod table;
 
 use std::sync::Arc;

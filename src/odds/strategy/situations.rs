@@ -13,7 +13,7 @@ use crate::base::limits;
 use crate::base::number::Number;
 use crate::base::work::Work;
 use crate::markov::decisions::{Edge, Node, NodeId};
-use crate::odds::machine::{GameEnd, MachineMemory, Problem, Reductions};
+use crate::odds::machine::{GameEnd, Problem, Reductions};
 use crate::odds::{Formula, Goal};
 use crate::randomizer::program::{Address, Constant, Feature, FeatureKind};
 
@@ -46,9 +46,9 @@ struct Reached {
 
 impl BestPlay<'_> {
     /// `measures` are the figures that the question depends on, each with its name.
-    pub fn strategy(&self, measures: &[(String, Formula)], work: &Work) -> Result<Strategy> {
-        let (game, policy) = (self.graph.game, &*self.policy);
-        let trackers = self.trackers(measures, work)?;
+    pub fn strategy(&mut self, measures: &[(String, Formula)], work: &Work) -> Result<Strategy> {
+        let (game, policy) = (self.graph.game, self.policy.clone());
+        let trackers = trackers(self.objective, measures, work)?;
         let blank: Vec<_> = trackers.iter().map(|it| it.machine.blank()).collect();
 
         let mut sites = IndexMap::<Address, Sightings>::new();
@@ -65,20 +65,30 @@ impl BestPlay<'_> {
             let is_followed = |edge: &Edge| !is_choice || policy.solution.is_best(node, edge.to);
             let edges = policy.process.edges(node);
 
-            match (is_choice || !trackers.is_empty())
-                .then(|| self.graph.state(node))
-                .transpose()?
-            {
+            match (is_choice || !trackers.is_empty()).then(|| self.graph.state(node)) {
                 Some(State::Tick(Tick::Item(item), _)) => {
                     for (Problem { machine, .. }, memory) in trackers.iter().zip(&mut memories) {
                         machine.read(memory, machine.partition.class(item))?;
                     }
                 }
-                Some(State::Playing(playing))
-                    if let Some(options) = game.options(&playing.position)? =>
-                {
-                    let address = playing.position.machine.address;
-                    let seen = self.observe_all(&playing, &trackers, &memories, work)?;
+                Some(State::Playing(Playing {
+                    position, steps, ..
+                })) if is_choice => {
+                    let address = position.address;
+                    let position = self.graph.moves.packer.unpack(&position)?;
+                    let options = game.options(position)?;
+                    let mut seen = game.observe(position, work)?;
+                    for (tracker, memory) in trackers.iter().zip(&memories) {
+                        seen.push(match tracker.machine.judge(memory)? {
+                            GameEnd::Value(value) => Some(value.into()),
+                            _ => None,
+                        });
+                    }
+                    seen.extend(
+                        self.within()
+                            .map(|_| Some(Real::whole(steps.into()).into())),
+                    );
+
                     let best = options.iter().zip(edges).filter(|it| is_followed(it.1));
                     let choice = Choice::new(best.map(|it| it.0.clone()).collect(), options.len());
 
@@ -125,26 +135,6 @@ impl BestPlay<'_> {
         })
     }
 
-    /// A machine for each measure, which keeps its whole value.
-    fn trackers<'w>(
-        &'w self,
-        measures: &[(String, Formula)],
-        work: &'w Work,
-    ) -> Result<Vec<Problem<'w>>> {
-        let Objective::Draws(drawing, _) = self.objective else {
-            return Ok(Vec::new());
-        };
-        let tracker = |(_, measure): &(_, Formula)| {
-            Problem::new(
-                drawing,
-                Goal::Quantity(measure),
-                Reductions::OF_MEMORY,
-                work,
-            )
-        };
-        measures.iter().map(tracker).collect()
-    }
-
     fn within(&self) -> Option<u64> {
         self.graph.scoring.problem()?.drawing.within
     }
@@ -160,28 +150,6 @@ impl BestPlay<'_> {
             kind: FeatureKind::Steps(steps),
         }));
         features
-    }
-
-    /// The value of each of those features.
-    fn observe_all(
-        &self,
-        playing: &Playing,
-        trackers: &[Problem],
-        memories: &[MachineMemory],
-        work: &Work,
-    ) -> Result<Vec<Option<Constant>>> {
-        let mut seen = self.graph.game.observe(&playing.position, work)?;
-        for (tracker, memory) in trackers.iter().zip(memories) {
-            seen.push(match tracker.machine.judge(memory)? {
-                GameEnd::Value(value) => Some(value.into()),
-                _ => None,
-            });
-        }
-        seen.extend(
-            self.within()
-                .map(|_| Some(Real::whole(playing.steps.into()).into())),
-        );
-        Ok(seen)
     }
 
     fn situation(
@@ -247,4 +215,24 @@ impl BestPlay<'_> {
         }
         false
     }
+}
+
+/// A machine for each measure, which keeps its whole value.
+fn trackers<'a>(
+    objective: Objective<'a>,
+    measures: &[(String, Formula)],
+    work: &'a Work,
+) -> Result<Vec<Problem<'a>>> {
+    let Objective::Draws(drawing, _) = objective else {
+        return Ok(Vec::new());
+    };
+    let tracker = |(_, measure): &(_, Formula)| {
+        Problem::new(
+            drawing,
+            Goal::Quantity(measure),
+            Reductions::OF_MEMORY,
+            work,
+        )
+    };
+    measures.iter().map(tracker).collect()
 }

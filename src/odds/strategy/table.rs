@@ -84,7 +84,9 @@ impl Sightings {
 
     pub fn add(&mut self, seen: &[Option<Constant>], choice: Choice<Constant>) {
         for (values, value) in self.values.iter_mut().zip(seen) {
-            self.cells.push(values.insert_full(value.clone()).0 as u32);
+            let known = values.get_index_of(value);
+            let number = known.unwrap_or_else(|| values.insert_full(value.clone()).0);
+            self.cells.push(number as u32);
         }
         self.cells.push(self.choices.insert_full(choice).0 as u32);
     }

@@ -12,32 +12,9 @@ const BUFFER: usize = 1 << 16;
 
 /// Writes pieces as lines of text that read back as the same pieces.
 pub fn write(page: &mut Page, segment: &Segment, breaks: &LineBreaks) -> Result<()> {
-    match breaks {
-        LineBreaks::Never
-            if !page.screen.color
-                && let Some(letters) = segment.names().letters() =>
-        {
-            segment.letters(&letters, page.watch, |run| page.write(run))?
-        }
-        LineBreaks::Never => write_separated(page, segment, |_| false)?,
-        _ if segment.count == 0 => return Ok(()),
-        LineBreaks::AfterEachPiece => write_separated(page, segment, |_| true)?,
-        LineBreaks::AfterRounds(ends) => write_separated(page, segment, |written| {
-            ends.binary_search(&written).is_ok()
-        })?,
-    }
-    page.write("\n")
-}
-
-/// `ends_line` is given the number of pieces written so far.
-fn write_separated(
-    page: &mut Page,
-    segment: &Segment,
-    ends_line: impl Fn(u64) -> bool,
-) -> Result<()> {
-    let names = segment.names();
+    let (names, color) = (segment.names(), page.screen.color);
     let are_joined = names.are_single_characters();
-    let color = page.screen.color;
+    let space = if are_joined { "" } else { " " };
     let encode = |name: &str| {
         let written = if are_joined {
             name.into()
@@ -46,13 +23,53 @@ fn write_separated(
         };
         paint(&written, Style::item(name, names), color)
     };
-    write_encoded(page, segment, encode, |written, out| {
-        if ends_line(written) {
-            out.push(b'\n');
-        } else if !are_joined {
-            out.push(b' ');
+    match breaks {
+        LineBreaks::Never if !color && let Some(letters) = names.letters() => {
+            segment.letters(&letters, page.watch, |run| page.write(run))?
         }
+        LineBreaks::Never => write_evenly(page, segment, encode, space)?,
+        _ if segment.count == 0 => return Ok(()),
+        LineBreaks::AfterEachPiece => write_evenly(page, segment, encode, "\n")?,
+        LineBreaks::AfterRounds(ends) => write_encoded(page, segment, encode, |written, out| {
+            let ends_line = ends.binary_search(&written).is_ok();
+            out.extend(if ends_line { "\n" } else { space }.bytes());
+        })?,
+    }
+    page.write("\n")
+}
+
+/// As [`write_encoded`], with the same separator between all the pieces.
+fn write_evenly(
+    page: &mut Page,
+    segment: &Segment,
+    encode: impl Fn(&str) -> String,
+    separator: &str,
+) -> Result<()> {
+    let names = segment.names();
+    let padded = |name| ShortText::new(&(separator.to_owned() + &encode(name)));
+    let texts = is_long(segment).then(|| names.iter().map(padded).collect::<Option<Vec<_>>>());
+    let Some(texts) = texts.flatten() else {
+        return write_encoded(page, segment, encode, |_, out| {
+            out.extend(separator.bytes())
+        });
+    };
+
+    let mut buffer = Vec::new();
+    let mut unwanted = separator.len();
+    segment.items(page.watch, |run| {
+        buffer.resize(run.len() * SHORT, 0);
+        let end = run.iter().fold(0, |end, piece| {
+            let ShortText { padded, length } = &texts[piece.index()];
+            buffer[end..end + SHORT].copy_from_slice(padded);
+            end + usize::from(*length)
+        });
+        page.write(&buffer[std::mem::take(&mut unwanted)..end])
     })
+}
+
+/// Whether it pays to encode every name in advance.
+fn is_long(segment: &Segment) -> bool {
+    segment.count > segment.names().count() as u64
 }
 
 /// Writes each piece's name through `encode`. `between` writes what separates two pieces, given
@@ -64,10 +81,9 @@ pub fn write_encoded(
     between: impl Fn(u64, &mut Vec<u8>),
 ) -> Result<()> {
     let names = segment.names();
-    // Encoding every name in advance pays only if there are more pieces than names.
     let mut encoded = Vec::new();
-    if segment.count > names.count() as u64 {
-        encoded.extend(names.iter().map(&encode).map(Encoded::new));
+    if is_long(segment) {
+        encoded.extend(names.iter().map(&encode));
     }
 
     let mut buffer = Vec::new();
@@ -78,7 +94,7 @@ pub fn write_encoded(
                 between(written, &mut buffer);
             }
             match encoded.get(piece.index()) {
-                Some(name) => name.append_to(&mut buffer),
+                Some(name) => buffer.extend_from_slice(name.as_bytes()),
                 None => buffer.extend_from_slice(encode(&names[piece]).as_bytes()),
             }
             written += 1;
@@ -93,34 +109,21 @@ pub fn write_encoded(
     page.write(buffer)
 }
 
-/// A name as it is written. A short one is padded, since a copy of a fixed size needs no call.
-enum Encoded {
-    Short { padded: [u8; SHORT], length: u8 },
-    Long(Box<str>),
+/// A text that is padded, since a copy of a fixed size needs no call.
+struct ShortText {
+    padded: [u8; SHORT],
+    length: u8,
 }
 
-const SHORT: usize = 16;
+const SHORT: usize = 24;
 
-impl Encoded {
-    fn new(name: String) -> Encoded {
+impl ShortText {
+    fn new(text: &str) -> Option<ShortText> {
         let mut padded = [0; SHORT];
-        let Some(start) = padded.get_mut(..name.len()) else {
-            return Encoded::Long(name.into());
-        };
-        start.copy_from_slice(name.as_bytes());
-        let length = name.len() as u8;
-        Encoded::Short { padded, length }
-    }
-
-    #[inline]
-    fn append_to(&self, buffer: &mut Vec<u8>) {
-        match self {
-            Encoded::Short { padded, length } => {
-                let end = buffer.len() + usize::from(*length);
-                buffer.extend_from_slice(padded);
-                buffer.truncate(end);
-            }
-            Encoded::Long(name) => buffer.extend_from_slice(name.as_bytes()),
-        }
+        padded
+            .get_mut(..text.len())?
+            .copy_from_slice(text.as_bytes());
+        let length = text.len() as u8;
+        Some(ShortText { padded, length })
     }
 }

@@ -203,6 +203,15 @@ impl Instruction {
         }
     }
 
+    /// Whether a machine may stop at it.
+    pub fn may_pause(&self) -> bool {
+        use Instruction::{Branch, Clear, Compute, Jump, Line, Replace};
+        !matches!(
+            self,
+            Line { .. } | Compute { .. } | Replace { .. } | Clear(_) | Jump(_) | Branch { .. }
+        )
+    }
+
     /// The slots whose values it uses.
     pub fn reads(&self) -> impl Iterator<Item = Slot> {
         let changed_in_place = match *self {

@@ -289,7 +289,7 @@ impl Machine {
 
     /// The fault of running too many statements.
     #[cold]
-    fn overrun(&self, program: &Program) -> Error {
+    pub fn overrun(&self, program: &Program) -> Error {
         let error = limits::exceeded("this loop", limits::RULE_STATEMENTS, "statements");
 
         self.fault_in_loop(program, error)

@@ -35,8 +35,7 @@ pub use code::{
     Address, Constant, DrawnRandomizer, InlinedCall, Instruction, Loop, Operand, Program, Slot,
     SlotInfo,
 };
-pub use decisions::{DecisionGame, Event, Feature, FeatureKind};
-pub use explore::Position;
+pub use decisions::{DecisionGame, Event, Feature, FeatureKind, Moves, PackedPosition};
 pub use function::{Relocation, UserFunction};
 pub use rule::WrittenRule;
 pub use survey::check_output;

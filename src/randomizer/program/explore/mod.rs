@@ -33,7 +33,7 @@ use crate::randomizer::pools::{self, Tail, Total};
 use crate::randomizer::{Model, State, Transition, too_large};
 
 pub use outcomes::Outcome;
-pub use position::Position;
+pub use position::{Position, PositionPart};
 
 /// The most words in the encodings of the positions that are held at once.
 const MOST_WORDS: usize = 16_000_000;
@@ -201,6 +201,20 @@ impl<'a> Explorer<'a> {
     /// Runs a game as far as it goes without chance.
     pub fn advance(&self, position: &mut Position, work: &Work) -> Result<Stop> {
         let pause = self.run(position, work)?;
+        self.stop_at(pause, position)
+    }
+
+    /// Runs one instruction, unless the game must stop there.
+    #[inline]
+    pub fn step(&self, position: &mut Position, work: &Work) -> Result<Option<Stop>> {
+        let pause = match position.has_lower_bounds() {
+            true => self.step_in_doubt(position, work)?,
+            false => position.machine.step(self.program, work)?,
+        };
+        pause.map(|pause| self.stop_at(pause, position)).transpose()
+    }
+
+    fn stop_at(&self, pause: Pause, position: &Position) -> Result<Stop> {
         let machine = &position.machine;
         Ok(match pause {
             Pause::Give(_)
@@ -233,11 +247,9 @@ impl<'a> Explorer<'a> {
     /// Runs a game's machine to its next pause, and keeps track of any doubt on the way.
     fn run(&self, position: &mut Position, work: &Work) -> Result<Pause> {
         loop {
-            let pause = match &position.doubt {
-                Some(doubt) if !doubt.lower_bounds.is_empty() => {
-                    self.step_in_doubt(position, work)?
-                }
-                _ => Some(position.machine.run(self.program, work)?),
+            let pause = match position.has_lower_bounds() {
+                true => self.step_in_doubt(position, work)?,
+                false => Some(position.machine.run(self.program, work)?),
             };
             match pause {
                 Some(Pause::Marker) if !self.takes_short_cuts => position.machine.address += 1,

@@ -13,7 +13,7 @@ use crate::randomizer::State;
 use crate::randomizer::program::analysis::Liveness;
 use crate::randomizer::program::machine::Machine;
 use crate::randomizer::program::texts::Symbol;
-use crate::randomizer::program::{Address, Constant, Program};
+use crate::randomizer::program::{Address, Constant, Program, Slot};
 
 #[derive(Clone)]
 pub struct Position {
@@ -22,6 +22,15 @@ pub struct Position {
     pub games: Vec<State>,
     /// What is not known of it, since an explosion of dice was cut short.
     pub doubt: Option<Box<Doubt>>,
+}
+
+/// What may change while the rest of a position stays as it is.
+#[derive(Clone, Copy)]
+pub enum PositionPart {
+    /// Whether the round has given an item, and any doubt.
+    Status,
+    Game(usize),
+    Slot(Slot),
 }
 
 /// A value starts with a word that has one of these in its low bits, and a payload above them.
@@ -50,6 +59,11 @@ impl Position {
         }
     }
 
+    #[inline]
+    pub fn has_lower_bounds(&self) -> bool {
+        (self.doubt.as_ref()).is_some_and(|doubt| !doubt.lower_bounds.is_empty())
+    }
+
     /// Appends its encoding to `words`.
     pub fn encode(&self, liveness: &Liveness, words: &mut Vec<u32>) {
         let machine = &self.machine;
@@ -68,14 +82,7 @@ impl Position {
             words.extend(game);
         }
         if let Some(doubt) = doubt {
-            words.push(doubt.is_approximate.into());
-            for &slot in live {
-                match doubt.lower_bounds.get(&slot) {
-                    None => words.push(tag::UNSET),
-                    Some(None) => encode_value(&Datum::Bool(true), words),
-                    Some(Some(excess)) => encode_value(&excess.clone().into(), words),
-                }
-            }
+            encode_doubt(doubt, live, words);
         }
     }
 
@@ -95,24 +102,59 @@ impl Position {
             *game = State::from_slice(decoder.counted_words());
         }
         if flags & 2 != 0 {
-            let doubt = position.doubt.insert(Box::default());
-            doubt.is_approximate = decoder.word() == 1;
-            for &slot in live {
-                match decoder.value()? {
-                    None => {}
-                    Some(Datum::Number(excess)) => {
-                        _ = doubt.lower_bounds.insert(slot, Some(excess))
-                    }
-                    Some(_) => _ = doubt.lower_bounds.insert(slot, None),
+            position.doubt = Some(decoder.doubt()?);
+        }
+        Ok(position)
+    }
+
+    /// Appends the encoding of one part, where these slots are live. An empty slot has no words.
+    pub fn encode_part(&self, part: PositionPart, live: &[Slot], words: &mut Vec<u32>) {
+        match part {
+            PositionPart::Status => {
+                words.push(self.machine.has_given.into());
+                if let Some(doubt) = self.doubt.as_ref().filter(|it| it.matters(live)) {
+                    encode_doubt(doubt, live, words);
+                }
+            }
+            PositionPart::Game(game) => words.extend(&self.games[game]),
+            PositionPart::Slot(slot) => {
+                if let Some(value) = &self.machine.slots[slot.index()] {
+                    encode_value(value, words);
                 }
             }
         }
-        Ok(position)
+    }
+
+    pub fn decode_part(&mut self, part: PositionPart, words: &[u32]) -> Result<()> {
+        let mut decoder = Decoder(words);
+        match part {
+            PositionPart::Status => {
+                self.machine.has_given = decoder.word() == 1;
+                self.doubt = (words.len() > 1).then(|| decoder.doubt()).transpose()?;
+            }
+            PositionPart::Game(game) => self.games[game] = State::from_slice(words),
+            PositionPart::Slot(slot) if words.is_empty() => self.machine.slots[slot.index()] = None,
+            PositionPart::Slot(slot) => self.machine.slots[slot.index()] = decoder.value()?,
+        }
+        Ok(())
     }
 
     /// The address of an encoded position.
     pub fn address(words: &[u32]) -> Address {
         (words[0] >> 2) as usize
+    }
+}
+
+fn encode_doubt(doubt: &Doubt, live: &[Slot], words: &mut Vec<u32>) {
+    words.push(doubt.is_approximate.into());
+    for (slot, excess) in &doubt.lower_bounds {
+        if live.contains(slot) {
+            words.push(slot.0);
+            match excess {
+                Some(excess) => encode_value(&excess.clone().into(), words),
+                None => words.push(tag::UNSET),
+            }
+        }
     }
 }
 
@@ -164,6 +206,18 @@ impl<'a> Decoder<'a> {
     fn counted_words(&mut self) -> &'a [u32] {
         let count = self.word() as usize;
         self.0.split_off(..count).expect("an encoding is whole")
+    }
+
+    /// Takes all the words that are left.
+    fn doubt(&mut self) -> Result<Box<Doubt>> {
+        let mut doubt = Box::<Doubt>::default();
+        doubt.is_approximate = self.word() == 1;
+        while !self.0.is_empty() {
+            let slot = Slot(self.word());
+            let excess = self.value()?.and_then(|excess| excess.as_number());
+            doubt.lower_bounds.insert(slot, excess);
+        }
+        Ok(doubt)
     }
 
     fn natural(&mut self) -> UBig {

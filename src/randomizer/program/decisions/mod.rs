@@ -1,5 +1,9 @@
 //! A program with decisions in it, as the solver of strategies sees it.
 
+mod moves;
+mod packing;
+mod regions;
+
 use dashu_ratio::RBig;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -18,6 +22,10 @@ use crate::base::number::Precision;
 use crate::base::text;
 use crate::base::work::Work;
 use crate::randomizer::Shape;
+use crate::randomizer::pools::Tail;
+
+pub use moves::Moves;
+pub use packing::PackedPosition;
 
 /// A trial, or a rule.
 pub struct DecisionGame<'a> {
@@ -27,6 +35,7 @@ pub struct DecisionGame<'a> {
 }
 
 /// What a game comes to next.
+#[derive(Clone)]
 pub enum Event {
     /// Chance or the player must pick a way to go on.
     Branch,
@@ -86,79 +95,75 @@ impl<'a> DecisionGame<'a> {
         self.explorer.shortfall.get().is_some() && self.explorer.deepen()
     }
 
-    pub fn start(&self) -> Position {
-        Position::start(self.program())
-    }
-
-    pub fn advance(&self, position: &mut Position, work: &Work) -> Result<Event> {
+    /// Runs one instruction, and gives the event that it comes to, if any.
+    fn step(&self, position: &mut Position, work: &Work) -> Result<Option<Event>> {
         let program = self.program();
-        loop {
-            match (self.explorer.advance(position, work)?, self.items) {
-                (Stop::Branch, _) => return Ok(Event::Branch),
-                (Stop::Output(output), _) if output.drawn.is_some() => return Ok(Event::Branch),
-                (Stop::Output(output), None) => return Ok(Event::Finished(output.value)),
-                (Stop::Output(output), Some(items)) => {
-                    let mut given = SmallVec::new();
-                    items.each(&output.value, program, &position.machine, |item| {
-                        given.push(item)
-                    })?;
-                    self.explorer.pass(position, &output);
-                    return Ok(Event::Items(given));
-                }
-                (Stop::RoundEnd, _) => {
-                    let is_of_a_round = position.machine.address > program.round_start;
-                    position.machine.start_round(program);
-                    if is_of_a_round {
-                        return Ok(Event::RoundEnd);
-                    }
-                }
+        let Some(stop) = self.explorer.step(position, work)? else {
+            return Ok(None);
+        };
+        Ok(match (stop, self.items) {
+            (Stop::Branch, _) => Some(Event::Branch),
+            (Stop::Output(output), _) if output.drawn.is_some() => Some(Event::Branch),
+            (Stop::Output(output), None) => Some(Event::Finished(output.value)),
+            (Stop::Output(output), Some(items)) => {
+                let mut given = SmallVec::new();
+                items.each(&output.value, program, &position.machine, |item| {
+                    given.push(item)
+                })?;
+                self.explorer.pass(position, &output);
+                Some(Event::Items(given))
             }
-        }
+            (Stop::RoundEnd, _) => {
+                let is_of_a_round = position.machine.address > program.round_start;
+                position.machine.start_round(program);
+                is_of_a_round.then_some(Event::RoundEnd)
+            }
+        })
     }
 
-    pub fn is_between_rounds(&self, position: &Position) -> bool {
-        self.items.is_some() && position.machine.address == self.program().round_start
+    pub fn is_between_rounds(&self, address: Address) -> bool {
+        self.items.is_some() && address == self.program().round_start
     }
 
-    /// The options at a branch, if it is the player's.
-    pub fn options(&self, position: &Position) -> Result<Option<List<Symbol>>> {
-        let is_decision = matches!(
-            self.program().instructions[position.machine.address],
+    /// Whether the branch at an address is the player's.
+    pub fn is_decision(&self, address: Address) -> bool {
+        matches!(
+            self.program().instructions[address],
             Instruction::Decide { .. }
-        );
-        is_decision
-            .then(|| position.machine.options(self.program()))
-            .transpose()
+        )
     }
 
-    pub fn choose(&self, position: &Position, option: &Constant, work: &Work) -> Result<Position> {
-        let mut next = position.clone();
-        next.machine.resume(self.program(), option.clone(), work)?;
-        if let (Some(doubt), target) = (
-            &mut next.doubt,
-            self.program().instructions[position.machine.address].target(),
-        ) {
-            doubt.set(target, Default::default());
-        }
-        Ok(next)
+    /// The options of the decision at which a game has stopped.
+    pub fn options(&self, position: &Position) -> Result<List<Symbol>> {
+        position.machine.options(self.program())
     }
 
-    /// Calls `visit` with the chance of each way to go on from a branch that is not the player's.
-    pub fn branch(
+    /// Calls `visit` with each way to go on from a branch, and with its chance, which is 1 for each
+    /// of a player's options.
+    fn branch(
         &self,
         position: &Position,
         work: &Work,
-        visit: impl FnMut(RBig, Position) -> Result<()>,
+        mut visit: impl FnMut(RBig, Position) -> Result<()>,
     ) -> Result<()> {
-        self.explorer.branch(position, work, visit)
+        let (program, address) = (self.program(), position.machine.address);
+        if !self.is_decision(address) {
+            return self.explorer.branch(position, work, visit);
+        }
+        for option in self.options(position)?.iter() {
+            let mut next = position.clone();
+            next.machine.resume(program, option.clone(), work)?;
+            if let Some(doubt) = &mut next.doubt {
+                doubt.set(program.instructions[address].target(), Tail::Exact);
+            }
+            visit(RBig::ONE, next)?;
+        }
+        Ok(())
     }
 
-    pub fn encode(&self, position: &Position, words: &mut Vec<u32>, work: &Work) -> Result<()> {
-        self.explorer.encode(position, words, work)
-    }
-
-    pub fn decode(&self, words: &[u32]) -> Result<Position> {
-        self.explorer.decode(words)
+    /// The slots whose values on reaching an address may yet be read.
+    fn live(&self, address: Address) -> &'a [Slot] {
+        self.explorer.reduction.liveness.at(address)
     }
 
     /// The line of the instruction at an address.

@@ -1,0 +1,240 @@
+//! Moving packed positions on, with each region's effect looked up by the few parts that it reads.
+//!
+//! A program runs only for values that a region has not met before. This is the local caching of
+//! transitions in LTSmin (Blom, van de Pol and Weber, CAV 2010).
+
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
+
+use dashu_ratio::RBig;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::packing::{PackedPosition, Packer};
+use super::regions::{Region, Regions};
+use super::{DecisionGame, Event};
+use crate::base::error::Result;
+use crate::base::interner::Interner;
+use crate::base::limits;
+use crate::base::work::Work;
+use crate::markov::decisions::Amount;
+use crate::randomizer::program::explore::{Position, PositionPart};
+use crate::randomizer::program::{Address, Instruction};
+
+/// The most changes that are kept.
+const MOST_CACHED: usize = 500_000;
+
+/// The numbers of up to four parts, or else the number of the list of them all.
+type Inputs = u128;
+/// Each way on from a branch, with its chance.
+type Ways = Rc<[(Amount, Change)]>;
+
+pub struct Moves<'a> {
+    game: &'a DecisionGame<'a>,
+    pub packer: Packer<'a>,
+    regions: Regions<'a>,
+    /// These are by the address at which a region is entered.
+    runs: Vec<Option<RegionCache<(Change, Option<Event>)>>>,
+    branches: Vec<Option<RegionCache<Ways>>>,
+    cached: usize,
+    long_inputs: Interner,
+}
+
+/// What a region does to a position.
+pub struct Change {
+    address: Address,
+    /// The statements that it runs, unless it gives an item.
+    statements: Option<u64>,
+    /// The index and the new number of each part that may differ.
+    writes: SmallVec<[(u32, u32); 4]>,
+}
+
+struct RegionCache<T> {
+    footprint: Footprint,
+    known: FxHashMap<Inputs, T>,
+}
+
+struct Footprint {
+    region: Region,
+    /// The indices of the parts that the region may read or change, and of those that are live on
+    /// entering it.
+    parts: Box<[usize]>,
+    inputs: Box<[usize]>,
+}
+
+impl<'a> Moves<'a> {
+    pub fn of(game: &'a DecisionGame<'a>) -> Moves<'a> {
+        let instructions = &game.program().instructions;
+        Moves {
+            game,
+            packer: Packer::new(game),
+            regions: Regions::of(game),
+            runs: instructions.iter().map(|_| None).collect(),
+            branches: instructions.iter().map(|_| None).collect(),
+            cached: 0,
+            long_inputs: Interner::default(),
+        }
+    }
+
+    /// Runs a game on to its next event.
+    #[inline]
+    pub fn advance(&mut self, position: &mut PackedPosition, work: &Work) -> Result<Event> {
+        loop {
+            self.make_room();
+            let (address, packer) = (position.address, &mut self.packer);
+            if position.statements > limits::RULE_STATEMENTS {
+                let machine = &packer.unpack(position)?.machine;
+                return Err(machine.overrun(self.game.program()));
+            }
+
+            let RegionCache { footprint, known } = self.runs[address].get_or_insert_with(|| {
+                RegionCache::new(self.regions.run_from(address), None, address, packer)
+            });
+            let inputs = footprint.inputs(position, &mut self.long_inputs);
+            let (change, event) = match known.entry(inputs) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(place) => {
+                    self.cached += 1;
+                    place.insert(footprint.run(self.game, position, packer, work)?)
+                }
+            };
+            change.apply(position);
+            if let Some(event) = event {
+                return Ok(event.clone());
+            }
+        }
+    }
+
+    /// The ways on from a branch. `amount` numbers their chances.
+    #[inline]
+    pub fn branch(
+        &mut self,
+        position: &PackedPosition,
+        work: &Work,
+        mut amount: impl FnMut(RBig) -> Amount,
+    ) -> Result<Ways> {
+        let (address, packer) = (position.address, &mut self.packer);
+        let RegionCache { footprint, known } = self.branches[address].get_or_insert_with(|| {
+            let drawn = match self.game.program().instructions[address] {
+                Instruction::Draw { game, .. } => Some(PositionPart::Game(game)),
+                _ => None,
+            };
+            RegionCache::new(self.regions.branch_at(address), drawn, address, packer)
+        });
+
+        let inputs = footprint.inputs(position, &mut self.long_inputs);
+        let place = match known.entry(inputs) {
+            Entry::Occupied(known) => return Ok(known.get().clone()),
+            Entry::Vacant(place) => place,
+        };
+        let mut ways = Vec::new();
+        let before = packer.unpack(position)?.clone();
+        self.game.branch(&before, work, |chance, after| {
+            ways.push((amount(chance), footprint.change(&after, Some(0), packer)));
+            Ok(())
+        })?;
+        self.cached += ways.len();
+        Ok(place.insert(ways.into()).clone())
+    }
+
+    #[inline]
+    fn make_room(&mut self) {
+        if self.cached > MOST_CACHED {
+            self.runs.fill_with(|| None);
+            self.branches.fill_with(|| None);
+            self.cached = 0;
+            self.long_inputs = Interner::default();
+        }
+    }
+}
+
+impl<T> RegionCache<T> {
+    #[cold]
+    fn new(region: Region, drawn: Option<PositionPart>, entry: Address, packer: &Packer) -> Self {
+        let slots = region.slots.iter().copied().map(PositionPart::Slot);
+        let parts = slots.chain(drawn).chain([PositionPart::Status]);
+        let parts: Box<[usize]> = parts.map(|part| packer.index(part)).collect();
+        let inputs = parts
+            .iter()
+            .copied()
+            .filter(|&it| packer.is_live(it, entry));
+        RegionCache {
+            footprint: Footprint {
+                inputs: inputs.collect(),
+                parts,
+                region,
+            },
+            known: FxHashMap::default(),
+        }
+    }
+}
+
+impl Footprint {
+    #[inline]
+    fn inputs(&self, position: &PackedPosition, long_inputs: &mut Interner) -> Inputs {
+        let numbers = self.inputs.iter().map(|&index| position.parts[index]);
+        if numbers.len() > 4 {
+            let numbers: SmallVec<[u32; 16]> = numbers.collect();
+            return long_inputs.number(&numbers).into();
+        }
+        numbers.fold(0, |key, number| key << u32::BITS | Inputs::from(number))
+    }
+
+    /// Runs the program until it comes to an event or leaves the region.
+    #[cold]
+    fn run(
+        &self,
+        game: &DecisionGame,
+        before: &PackedPosition,
+        packer: &mut Packer,
+        work: &Work,
+    ) -> Result<(Change, Option<Event>)> {
+        let mut after = packer.unpack(before)?.clone();
+        let event = loop {
+            let may_pause = game.program().instructions[after.machine.address].may_pause();
+            let event = game.step(&mut after, work)?;
+            if may_pause || !self.region.addresses.contains(&after.machine.address) {
+                break event;
+            }
+        };
+        let statements = match event {
+            Some(Event::Items(_)) => None,
+            _ => Some(after.machine.statements - before.statements),
+        };
+        Ok((self.change(&after, statements, packer), event))
+    }
+
+    fn change(&self, after: &Position, statements: Option<u64>, packer: &mut Packer) -> Change {
+        let address = after.machine.address;
+        let mut writes = SmallVec::new();
+        for &index in &self.parts {
+            if packer.is_live(index, address) {
+                writes.push((index as u32, packer.number(after, index)));
+            }
+        }
+        Change {
+            address,
+            statements,
+            writes,
+        }
+    }
+}
+
+impl Change {
+    /// Makes `next` the position that this leads to from another.
+    #[inline]
+    pub fn lead(&self, from: &PackedPosition, next: &mut PackedPosition) {
+        next.parts.copy_from_slice(&from.parts);
+        next.statements = from.statements;
+        self.apply(next);
+    }
+
+    #[inline]
+    fn apply(&self, position: &mut PackedPosition) {
+        position.address = self.address;
+        position.statements = self.statements.map_or(0, |run| position.statements + run);
+        for &(index, number) in &self.writes {
+            position.parts[index as usize] = number;
+        }
+    }
+}
