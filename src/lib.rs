@@ -66,7 +66,7 @@ pub mod internal {
     pub use crate::bag::scan::SevenLetters;
     pub use crate::bag::{Pool, PoolBuilder};
     pub use crate::base::error::{ErrorKind, Result, describe};
-    pub use crate::base::host::{Existing, Fill, Host, OpenFile, Screen};
+    pub use crate::base::host::{Existing, Fill, Host, OpenFile, Scratch, Screen};
     pub use crate::base::limits::SCRIPT_BYTES;
     pub use crate::base::names::Item;
     pub use crate::base::number::parse::seed as parse_seed;

@@ -11,7 +11,7 @@ use rand::TryRng;
 use rand::rngs::SysRng;
 
 use crate::base::error::{Error, Result, describe, error};
-use crate::base::host::{Existing, Fill, Host, OpenFile};
+use crate::base::host::{Existing, Fill, Host, OpenFile, Scratch};
 use crate::base::watch::Watch;
 
 /// A host with files, a clock and entropy, and no user.
@@ -35,6 +35,10 @@ impl Host for System {
 
     fn write_file(&self, path: &Path, existing: Existing, fill: Fill) -> Result<()> {
         Destination(&from_home(path)).write(existing, fill)
+    }
+
+    fn scratch(&self) -> Box<dyn Scratch> {
+        Box::new(tempfile::spooled_tempfile(1 << 18))
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {

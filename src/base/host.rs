@@ -1,7 +1,7 @@
 //! What the library needs from the program around it.
 
 use std::fmt::Display;
-use std::io::{Read, Write};
+use std::io::{Cursor, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -55,6 +55,11 @@ impl Existing {
 /// Writes all that a file is to hold. It is called once.
 pub type Fill<'a> = &'a mut dyn FnMut(&mut dyn Write) -> Result<()>;
 
+/// Room for bytes, which are gone when it is dropped.
+pub trait Scratch: Read + Write + Seek {}
+
+impl<T: Read + Write + Seek> Scratch for T {}
+
 /// The surroundings of a session. The defaults suit one that has no user.
 pub trait Host: Watch {
     /// How the output is shown.
@@ -76,6 +81,11 @@ pub trait Host: Watch {
     /// Writes a file whole or not at all.
     fn write_file(&self, path: &Path, _existing: Existing, _fill: Fill) -> Result<()> {
         Err(error!("`{}` cannot be written here", path.display()))
+    }
+
+    /// New room for what may be too much to hold in memory.
+    fn scratch(&self) -> Box<dyn Scratch> {
+        Box::new(Cursor::new(Vec::new()))
     }
 
     /// The path with its links resolved, so that two names of one file compare equal.

@@ -27,8 +27,6 @@ pub const MARKUP_BYTES: usize = 16 * MIB;
 pub const WORKBOOK_BYTES: usize = 256 * MIB;
 /// The cells in the bounding rectangle of a sheet that is read.
 pub const SHEET_CELLS: u64 = 8_000_000;
-/// The bytes of a log's pieces and times that are held until they can be put in order.
-pub const LOG_BYTES: usize = 256 * MIB;
 /// The games into which a column divides a log.
 pub const LOG_GAMES: usize = 400_000;
 /// The columns of a table or log that are considered.

@@ -116,9 +116,20 @@ impl Names {
     }
 
     /// The item with exactly this name, else the only one that has it in another case.
+    #[inline]
     pub fn find(&self, name: &str) -> Option<Item> {
+        self.find_exactly(name).or_else(|| self.find_alike(name))
+    }
+
+    #[inline]
+    fn find_exactly(&self, name: &str) -> Option<Item> {
+        let is_named = |item: &Item| self.list[item.index()].bytes().eq(name.bytes());
+        self.index.find(hash(name), is_named).copied()
+    }
+
+    fn find_alike(&self, name: &str) -> Option<Item> {
         let name = &*text::composed(name);
-        if let Some(&item) = self.index.find(hash(name), |&item| &self[item] == name) {
+        if let Some(item) = self.find_exactly(name) {
             return Some(item);
         }
         let folded = self.folded.get_or_init(|| self.folded_index());

@@ -15,9 +15,6 @@ use crate::base::watch::Watch;
 use crate::odds::chain::{Chain, StateId};
 use crate::randomizer::{Class, too_large};
 
-/// The chances of a forecast come in groups of so many, for vector instructions.
-pub const LANES: usize = 8;
-
 /// A move that has not been computed.
 const UNKNOWN: u32 = u32::MAX;
 
@@ -60,14 +57,6 @@ pub trait Stepper {
     fn clear(&mut self) {}
 }
 
-/// The chance that each class comes next, in whole groups. The last is filled out with zeros.
-#[derive(Clone, Copy)]
-pub struct Forecast<'a> {
-    pub chances: &'a [[f64; LANES]],
-    /// Two forecasts of an automaton that have the same one are equal.
-    pub serial: u64,
-}
-
 /// A subset with which a recording can begin.
 #[derive(Clone, Copy)]
 pub struct Start(usize);
@@ -79,7 +68,7 @@ impl Start {
 pub struct Automaton<'a, S: Stepper> {
     pub chain: Chain<'a>,
     pub stepper: S,
-    /// The number of classes, rounded up to whole groups of [`LANES`].
+    /// The number of classes.
     stride: usize,
     /// The first `starts` of these are never evicted.
     subsets: IndexSet<Subset<S::Tag>, FxBuildHasher>,
@@ -103,7 +92,7 @@ impl<'a, S: Stepper> Automaton<'a, S> {
     /// An automaton at the start of a game, where the chain's first state has this tag.
     pub fn new(chain: Chain<'a>, stepper: S, tag: S::Tag) -> Automaton<'a, S> {
         let mut automaton = Automaton {
-            stride: chain.partition.count().next_multiple_of(LANES),
+            stride: chain.partition.count(),
             chain,
             stepper,
             subsets: IndexSet::default(),
@@ -156,12 +145,6 @@ impl<'a, S: Stepper> Automaton<'a, S> {
     /// The chance that each class comes next.
     #[inline]
     pub fn forecast(&mut self) -> Result<&[f64]> {
-        let classes = self.chain.partition.count();
-        Ok(&self.padded_forecast()?.chances.as_flattened()[..classes])
-    }
-
-    #[inline]
-    pub fn padded_forecast(&mut self) -> Result<Forecast<'_>> {
         let chances = &mut self.chances[self.present * self.stride..][..self.stride];
         if !self.is_forecast[self.present] {
             let present = &self.subsets[self.present];
@@ -169,10 +152,13 @@ impl<'a, S: Stepper> Automaton<'a, S> {
             self.stepper.forecast(present, &mut self.chain, chances)?;
             self.is_forecast[self.present] = true;
         }
-        Ok(Forecast {
-            chances: chances.as_chunks().0,
-            serial: self.evictions << u32::BITS | self.present as u64,
-        })
+        Ok(chances)
+    }
+
+    /// A number that no other subset of this automaton has ever had.
+    #[inline]
+    pub fn serial(&self) -> u64 {
+        self.evictions << u32::BITS | self.present as u64
     }
 
     #[cold]

@@ -178,20 +178,16 @@ impl Recording {
             return deal_again(segment, names, host, sink);
         }
 
-        let mut next_pass = Some(0);
-        while let Some(games_done) = next_pass {
-            next_pass = self.open(pass, host, |content, file| {
-                let context = SequenceContext {
-                    names,
-                    games,
-                    log: &self.log,
-                    games_done,
-                    file,
-                };
-                sequence::read(content, context, sink)
-            })?;
-        }
-        Ok(())
+        self.open(pass, host, |content, file| {
+            let context = SequenceContext {
+                names,
+                games,
+                log: &self.log,
+                host,
+                file,
+            };
+            sequence::read(content, context, sink)
+        })
     }
 
     /// The names in the column that the user has chosen, in the order in which they first come.

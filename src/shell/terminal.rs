@@ -12,8 +12,8 @@ use rustyline::error::ReadlineError;
 use terminal_size::{Height, Width, terminal_size_of};
 use tetro::Error;
 use tetro::internal::{
-    self, ErrorKind, Existing, Fill, Host, OpenFile, Result, Screen, Style, System, Watch, paint,
-    visible,
+    self, ErrorKind, Existing, Fill, Host, OpenFile, Result, Scratch, Screen, Style, System, Watch,
+    paint, visible,
 };
 
 use crate::editor::{self, Editor};
@@ -257,6 +257,10 @@ impl Host for Terminal {
         let signals = &self.signals;
         pipes::write_named(path, signals, fill)
             .unwrap_or_else(|| signals.cleanly(|| System.write_file(path, existing, fill)))
+    }
+
+    fn scratch(&self) -> Box<dyn Scratch> {
+        System.scratch()
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {

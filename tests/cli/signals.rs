@@ -1,6 +1,6 @@
 //! Ctrl-C and the signals that end the program.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
@@ -99,6 +99,8 @@ fn a_signal_during_a_write_leaves_the_old_file_and_nothing_else() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_signal_that_was_ignored_at_the_start_stays_ignored() {
+    use std::io::Write;
+
     for (launcher, signal) in [
         ("exec nohup", Signal::SIGHUP),
         ("trap '' INT; exec", Signal::SIGINT),

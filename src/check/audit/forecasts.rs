@@ -87,21 +87,21 @@ impl<'a> ForecastExaminer<'a> {
         }
     }
 
-    /// Reads a piece, and gives its points if it is scored.
-    #[inline]
-    fn score(&mut self, piece: Item) -> Result<Option<Points>> {
+    /// Reads a piece, and adds its points if it is scored.
+    #[inline(always)]
+    fn score(&mut self, piece: Item, points: &mut Vec<Points>) -> Result<()> {
         let (class, context) = (self.bands.class(piece), self.context());
-        let forecast = self.filter.padded_forecast()?;
-        let is_scored = self.position >= self.unscored;
-        let points = is_scored.then(|| self.scores.add(forecast, class, context));
+        if self.position >= self.unscored {
+            points.push(self.scores.add(&mut self.filter, class, context)?);
+        }
 
-        let chance = self.filter.observe(piece)?;
+        let chance = self.filter.advance(class)?.unwrap_or(0.0);
         if self.games == 1 && self.opening_chances.len() < OPENING {
             self.opening_chances.push(chance);
         }
         self.previous = class;
         self.position += 1;
-        Ok(points)
+        Ok(())
     }
 
     fn uneven(&self, class: usize) -> Diagnosis {
@@ -195,8 +195,9 @@ impl Examiner for ForecastExaminer<'_> {
         let mut points = Vec::with_capacity(RUN);
         for run in pieces.chunks(RUN) {
             points.clear();
+            self.filter.allow(run.len());
             for &piece in run {
-                points.extend(self.score(piece)?);
+                self.score(piece, &mut points)?;
             }
             self.scores.count(&points);
         }

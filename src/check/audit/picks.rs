@@ -14,7 +14,9 @@ use crate::base::names::Item;
 use crate::base::random::{FIXED_SEED, Generator};
 use crate::base::watch::Watch;
 use crate::base::work::Work;
+use crate::check::Sink;
 use crate::check::statistics::{BinomialCount, ChiSquared, CrossTable, Frequency};
+use crate::check::stats::Counts;
 use crate::odds::chain::Chain;
 use crate::randomizer::{Rule, Shape};
 use crate::weights::Weights;
@@ -26,7 +28,7 @@ const RARE: f64 = 0.2;
 
 pub struct PickExaminer {
     chances: Vec<f64>,
-    counts: Vec<u64>,
+    counts: Counts,
     bands: Vec<u8>,
     /// The first pick of a pair against the second. Pairs do not overlap.
     pairs: CrossTable,
@@ -46,7 +48,7 @@ impl PickExaminer {
         }
 
         PickExaminer {
-            counts: vec![0; chances.len()],
+            counts: Counts::new(chances.len()),
             chances,
             bands,
             pairs: CrossTable::new(BANDS, BANDS),
@@ -91,7 +93,7 @@ impl PickExaminer {
         // With this many, the items short of the commonest fill one group, and the rest another.
         let commonest = self.chances.iter().copied().fold(0.0, f64::max);
         let needed = (LEAST_MEAN / (1.0 - commonest).min(0.25)).ceil() as u64;
-        let had = self.counts.iter().sum();
+        let had = self.counts.totals().iter().sum();
 
         if needed > limits::COUNT {
             Some(Untestable::NearlyOneItem)
@@ -109,9 +111,7 @@ impl Examiner for PickExaminer {
     }
 
     fn take(&mut self, mut pieces: &[Item]) -> Result<()> {
-        for piece in pieces {
-            self.counts[piece.index()] += 1;
-        }
+        self.counts.take(pieces)?;
 
         if let Some(first) = self.unpaired {
             let Some(&second) = pieces.split_off_first() else {
@@ -128,7 +128,7 @@ impl Examiner for PickExaminer {
     }
 
     fn examine(&self, opening: &[Item]) -> Examination {
-        let mut examination = audit_counts(&self.counts, &self.chances);
+        let mut examination = audit_counts(&self.counts.totals(), &self.chances);
         if !matches!(examination.power, Err(Untestable::OneItem))
             && let Some(shortfall) = self.shortfall()
         {

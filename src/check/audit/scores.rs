@@ -4,13 +4,16 @@ use std::array;
 
 use super::MOST_BANDS;
 use super::waits::{self, WaitQuantiles};
+use crate::base::error::Result;
 use crate::base::number::boundary;
 use crate::base::random::{FIXED_SEED, Generator};
-use crate::check::automaton::{Forecast, LANES};
+use crate::check::forward::Filter;
 use crate::check::statistics::{CrossTable, Frequency, NINE_IN_TEN};
 use crate::randomizer::Class;
 
 pub const BINS: usize = 14;
+/// The classes that are updated at once, by vector instructions.
+const LANES: usize = 8;
 /// The forecasts whose uses are counted, and added to the sums only when another takes their place.
 const RECENT_FORECASTS: usize = 256;
 
@@ -46,8 +49,14 @@ struct ClassLanes {
 struct RecentForecast {
     serial: Option<u64>,
     uses: u64,
-    /// Where the stretch of each class starts, and its length.
-    stretches: Vec<(f64, f64)>,
+    lanes: Vec<Stretches>,
+}
+
+/// The chances of a few classes, and where each starts when all are laid end to end.
+#[derive(Default)]
+struct Stretches {
+    chances: [f64; LANES],
+    starts: [f64; LANES],
 }
 
 /// A piece, and the points from 0 to 1 that stand for it.
@@ -90,7 +99,10 @@ impl Scores {
     pub fn class(&self, class: usize) -> ClassScore {
         let mut score = self.sums[class].clone();
         for recent in self.recent.iter().filter(|recent| recent.uses > 0) {
-            score.add(recent.stretches[class].1, recent.uses);
+            score.add(
+                recent.lanes[class / LANES].chances[class % LANES],
+                recent.uses,
+            );
         }
         score.frequency.observed = self.waits[class].waits() as f64;
         score
@@ -100,24 +112,26 @@ impl Scores {
         &self.ranks[..self.sums.len()]
     }
 
-    /// Takes in a piece. Its points are still to be [counted](Self::count).
-    #[inline]
-    pub fn add(&mut self, forecast: Forecast, came: Class, context: usize) -> Points {
-        let recent = &mut self.recent[forecast.serial as usize % RECENT_FORECASTS];
-        if recent.serial != Some(forecast.serial) {
-            recent.give_way_to(forecast, &mut self.sums);
+    /// Takes in a piece that the filter has yet to read. Its points are still to be
+    /// [counted](Self::count).
+    #[inline(always)]
+    pub fn add(&mut self, filter: &mut Filter, came: Class, context: usize) -> Result<Points> {
+        let recent = &mut self.recent[filter.serial() as usize % RECENT_FORECASTS];
+        if recent.serial != Some(filter.serial()) {
+            recent.give_way_to(filter, &mut self.sums)?;
         }
         recent.uses += 1;
 
         let class = came.index();
-        let (start, chance) = recent.stretches[class];
-        let (own, lane) = (&self.lanes[class / LANES], class % LANES);
+        let (group, lane) = (class / LANES, class % LANES);
+        let (own, stretches) = (&self.lanes[group], &recent.lanes[group]);
+        let (start, chance) = (stretches.starts[lane], stretches.chances[lane]);
         let rank = own.rank[lane];
         let random = self.generator.unit();
         let wait = waits::quantile(own.survival[lane], chance, random);
 
         let mut by_recency = random * chance;
-        for (lanes, &chances) in self.lanes.iter_mut().zip(forecast.chances) {
+        for (lanes, &Stretches { chances, .. }) in self.lanes.iter_mut().zip(&recent.lanes) {
             by_recency += sum_below(lanes.rank, rank, chances);
             for (rank, chance) in lanes.rank.into_iter().zip(chances) {
                 self.ranks[usize::from(rank as u8)].expected += chance;
@@ -125,14 +139,14 @@ impl Scores {
             lanes.update(chances, rank);
         }
 
-        Points {
+        Ok(Points {
             class,
             rank: rank as u8,
             context,
             wait,
             by_item: start + random * chance,
             by_recency,
-        }
+        })
     }
 
     /// Counts points in their bins. In a loop of its own this is far quicker, since a bin is the
@@ -150,18 +164,24 @@ impl Scores {
 
 impl RecentForecast {
     #[cold]
-    fn give_way_to(&mut self, forecast: Forecast, sums: &mut [ClassScore]) {
-        for (sum, &(_, chance)) in sums.iter_mut().zip(&self.stretches) {
+    fn give_way_to(&mut self, filter: &mut Filter, sums: &mut [ClassScore]) -> Result<()> {
+        for (sum, chance) in sums
+            .iter_mut()
+            .zip(self.lanes.iter().flat_map(|it| it.chances))
+        {
             sum.add(chance, self.uses);
         }
-        (self.serial, self.uses) = (Some(forecast.serial), 0);
+        (self.serial, self.uses) = (Some(filter.serial()), 0);
 
-        self.stretches.clear();
+        self.lanes
+            .resize_with(sums.len().div_ceil(LANES), Stretches::default);
         let mut start = 0.0;
-        for &chance in forecast.chances.as_flattened() {
-            self.stretches.push((start, chance));
+        for (class, &chance) in filter.forecast()?.iter().enumerate() {
+            let Stretches { chances, starts } = &mut self.lanes[class / LANES];
+            (chances[class % LANES], starts[class % LANES]) = (chance, start);
             start += chance;
         }
+        Ok(())
     }
 }
 

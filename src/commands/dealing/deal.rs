@@ -64,7 +64,7 @@ pub static NEXT: Command = Command {
 
 fn bag(call: &mut Call) -> Result<Report> {
     let count = call.count(0, 50)?;
-    mix_up::warn(call, "bag");
+    mix_up::warn(call, mix_up::DealtFrom::Pool);
     deal_new_game(call, catalog::bag(&call.session.pool), count)
 }
 

@@ -4,13 +4,17 @@
 use std::sync::LazyLock;
 
 use crate::bag::Pool;
-
 use crate::commands::framework::Call;
 use crate::session::Session;
 use crate::weights::Weights;
 
-/// `used` is the randomizer that the command deals from: `bag` or `weights`.
-pub fn warn(call: &Call, used: &str) {
+/// What a command deals from.
+pub enum DealtFrom {
+    Pool,
+    Weights,
+}
+
+pub fn warn(call: &Call, used: DealtFrom) {
     let session = &*call.session;
     // Whoever has dealt before knows which command is which.
     if session.recording.is_some() {
@@ -19,10 +23,10 @@ pub fn warn(call: &Call, used: &str) {
     let set_last = || session.default_randomizers()[0].name.clone();
     let are_default = (has_default_pool(session), has_default_weights(session));
     call.host.warn(match (used, are_default) {
-        ("bag", (true, false)) if &*set_last() == "weights" => {
+        (DealtFrom::Pool, (true, false)) if &*set_last() == "weights" => {
             "`bag` deals from `pool`, which is still the default; `pick` deals from your weights"
         }
-        ("weights", (false, true)) if &*set_last() == "bag" => {
+        (DealtFrom::Weights, (false, true)) if &*set_last() == "bag" => {
             "`pick` uses `weights`, which are still the default; `bag` deals from your pool"
         }
         _ => return,

@@ -65,7 +65,7 @@ fn pick(call: &mut Call) -> Result<Report> {
     }
     let count = call.count(0, 1)?;
     let weights = call.session.weights.clone();
-    mix_up::warn(call, "weights");
+    mix_up::warn(call, mix_up::DealtFrom::Weights);
 
     let picker = if call.get(UNIQUE) {
         let why = "does not go with `--unique`, which has a method of its own";

@@ -39,10 +39,9 @@ pub fn rows(table: Table, weights: &Weights, carried: Rc<[CarriedColumn]>) -> Ta
 
 /// Whether they would be read back as chances that do not add up.
 fn look_like_chances(weights: &Weights) -> bool {
-    weights
-        .names()
-        .items()
-        .all(|item| weights.given(item) < RBig::ONE)
+    let items = weights.names().items();
+    let heaviest = items.max_by_key(|item| &weights.whole()[item.index()]);
+    heaviest.is_some_and(|item| weights.given(item) < RBig::ONE)
         && !is_about_one(weights.given_total().to_f64().value())
 }
 

@@ -63,7 +63,7 @@ pub fn read_all(
         if memchr::memchr(0, &bytes[start..]).is_some() {
             return Err(blame(foreign::binary()));
         }
-        census.catch_up(&bytes, capacity).map_err(blame)?;
+        census.catch_up(&bytes, start, capacity).map_err(blame)?;
     }
 
     // DOS programs end a file with Ctrl-Z.
@@ -104,6 +104,8 @@ pub fn read_file(path: &Path, limit: usize, host: &dyn Host) -> Result<String> {
 /// Counts the entries of a text as it arrives, knowing only how they are parted.
 #[derive(Default)]
 struct Census {
+    /// The separators that have come. While they are few, so are the entries.
+    separators: usize,
     /// How many bytes have been counted.
     counted: usize,
     /// Whether the text starts with a bracket, once it has started.
@@ -119,10 +121,15 @@ struct Census {
 }
 
 impl Census {
-    /// Counts what is new in the text. An entry and its separator take two bytes, so a short text
-    /// needs no counting.
-    fn catch_up(&mut self, text: &[u8], capacity: Capacity) -> Result<()> {
-        if text.len() / 2 <= capacity.entries {
+    /// Counts a text that has grown from this length.
+    fn catch_up(&mut self, text: &[u8], old_length: usize, capacity: Capacity) -> Result<()> {
+        let count = |run: &[u8]| run.iter().map(|&it| u8::from(is_separator(it))).sum::<u8>();
+        self.separators += text[old_length..]
+            .chunks(128)
+            .map(count)
+            .map(usize::from)
+            .sum::<usize>();
+        if self.separators <= capacity.entries && text.len() <= limits::LINE_BYTES {
             return Ok(());
         }
 
@@ -152,9 +159,8 @@ impl Census {
     }
 
     fn count_in_line(&mut self, byte: u8, place: usize) {
-        let is_separator = matches!(byte, b' ' | b'\t' | b'\n' | b',' | b';' | b'|');
-        self.words_in_line += usize::from(!is_separator && !self.in_word);
-        self.in_word = !is_separator;
+        self.words_in_line += usize::from(!is_separator(byte) && !self.in_word);
+        self.in_word = !is_separator(byte);
 
         if byte == b'\n' {
             self.lines += usize::from(self.words_in_line > 0);
@@ -179,4 +185,11 @@ impl Census {
             _ => {}
         }
     }
+}
+
+#[inline]
+fn is_separator(byte: u8) -> bool {
+    b" \t\n,;|"
+        .iter()
+        .fold(false, |is_one, &separator| is_one | (byte == separator))
 }

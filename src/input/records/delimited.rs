@@ -57,7 +57,7 @@ pub struct Splitter<'a> {
     parser: csv_core::Reader,
     /// The line on which the present row starts, while a quote in it is open.
     opened_on: Option<usize>,
-    /// The cells of a row that has quotes or markup, without those, with a byte after each.
+    /// The cells of the present row, without their quotes or markup, and with a byte after each.
     bare: Vec<u8>,
     ends: Vec<usize>,
     places: Vec<CellPlace>,
@@ -93,17 +93,13 @@ impl<'a> Splitter<'a> {
         }
 
         let is_markdown = self.delimiter == b'|' && (start.starts_with('|') || !text.contains('"'));
-        let cells = if is_new && is_markdown {
+        if is_new && is_markdown {
             self.take_markdown(text);
-            whole_characters(&self.bare)
-        } else if is_new && let Some(plain) = self.take_plain(text) {
-            plain
-        } else if self.take_quoted(line, text)? {
-            whole_characters(&self.bare)
-        } else {
+        } else if !self.take_line(line, text)? {
             return Ok(None);
-        };
+        }
 
+        let cells = whole_characters(&self.bare);
         self.places.clear();
         let mut from = 0;
         for &end in &self.ends {
@@ -140,36 +136,21 @@ impl<'a> Splitter<'a> {
         }
         let is_rule = self.delimiter == b'|' && text.chars().all(|c| "|-:+= ".contains(c));
         let is_declaration = line == 1 && declared(text).is_some();
-        is_rule || is_declaration || is_fence(text) || text.starts_with("// ")
+        text.is_empty() || is_rule || is_declaration || is_fence(text) || text.starts_with("// ")
     }
 
-    /// Finds the cells of a line where they lie, unless it has quotes and needs the parser.
+    /// Parses a line, and says whether that ends the row.
     #[inline]
-    fn take_plain<'t>(&mut self, mut text: &'t str) -> Option<&'t str> {
-        self.ends.clear();
-        let mut has_hash = false;
-        for (place, byte) in text.bytes().enumerate() {
-            match byte {
-                _ if byte == self.delimiter => self.ends.push(place),
-                b'"' => return None,
-                _ => has_hash |= byte == b'#',
-            }
-        }
-        if has_hash {
-            text = without_remark(text);
-            self.ends.retain(|&end| end < text.len());
-        }
-        self.ends.push(text.len());
-        Some(text)
-    }
-
-    /// Parses a line of a row that has quotes, and says whether that ends the row.
-    fn take_quoted(&mut self, line: usize, text: &str) -> Result<bool> {
+    fn take_line(&mut self, line: usize, mut text: &str) -> Result<bool> {
         let mut is_cell_start = self.opened_on.is_none();
         let first_line = *self.opened_on.get_or_insert(line);
         if is_cell_start {
             self.bare.clear();
             self.ends.clear();
+            let unremarked = without_remark(text);
+            if unremarked.len() < text.len() && !text.contains('"') {
+                text = unremarked;
+            }
         } else if !self.may_continue_quote(text) {
             return Err(self.never_closed(first_line));
         }

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use super::LogOptions;
 use crate::base::error::{Error, Result, error};
+use crate::base::host::Host;
 use crate::base::names::{Item, Names};
 use crate::base::text;
 use crate::check::Sink;
@@ -29,8 +30,7 @@ pub struct SequenceContext<'a> {
     pub names: &'a Names,
     pub games: Games,
     pub log: &'a LogOptions,
-    /// The games that earlier passes over a log have given.
-    pub games_done: usize,
+    pub host: &'a dyn Host,
     pub file: FileContext<'a>,
 }
 
@@ -61,8 +61,7 @@ impl SequenceContext<'_> {
 pub struct Feed<'a> {
     pub context: SequenceContext<'a>,
     pub line: usize,
-    /// The games that will have been given, if the rest need another pass.
-    pub games_done: Option<usize>,
+
     sink: &'a mut dyn Sink,
     /// What the sink last said of its [`demand`](Sink::demand).
     demand: ControlFlow<()>,
@@ -76,7 +75,7 @@ impl<'a> Feed<'a> {
         Feed {
             context,
             line: 1,
-            games_done: None,
+
             sink,
             demand: ControlFlow::Continue(()),
             waiting: Vec::new(),
@@ -159,13 +158,13 @@ impl<'a> Feed<'a> {
     }
 
     /// Ends the last game. It is an error if there was none.
-    pub fn finish(mut self) -> Result<Option<usize>> {
+    pub fn finish(mut self) -> Result<()> {
         self.end_game()?;
-        if !self.has_had_a_game && self.games_done.is_none() && self.context.games_done == 0 {
+        if !self.has_had_a_game {
             let error = error!("the sequence is empty");
             return Err(self.context.file.blame_whole(error));
         }
-        Ok(self.games_done.filter(|_| self.demand.is_continue()))
+        Ok(())
     }
 
     /// Puts the file and the present line before an error's message.

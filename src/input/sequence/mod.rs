@@ -1,7 +1,6 @@
 //! Sequences of pieces, streamed from plain text, a log or JSON in constant memory.
 
 mod feed;
-
 mod letters;
 mod log;
 mod nested;
@@ -23,13 +22,8 @@ use plain::Scanner;
 pub use feed::{Games, SequenceContext};
 pub use log::LogOptions;
 
-/// Passes the pieces of a file to `sink`. A file with none is an error. If a log has more games
-/// than can be held at once, it gives the `games_done` with which to read the file again.
-pub fn read(
-    content: Content,
-    context: SequenceContext,
-    sink: &mut dyn Sink,
-) -> Result<Option<usize>> {
+/// Passes the pieces of a file to `sink`. A file with none is an error.
+pub fn read(content: Content, context: SequenceContext, sink: &mut dyn Sink) -> Result<()> {
     let (file, log) = (context.file, context.log);
     // A table of counts could pass for a log with one piece in each row.
     if !log.arranges() && table::lists_counts(&content, log.column.as_deref(), file) {

@@ -95,7 +95,7 @@ struct Finder<'a, 'f> {
     /// As much as has come of the latest record, and its row.
     record: Tree,
     row: Grid,
-    log: Option<(Fields, Draws)>,
+    log: Option<(Fields, Draws<'f>)>,
 }
 
 struct Level {
@@ -279,11 +279,11 @@ impl Visitor for Finder<'_, '_> {
 }
 
 /// The columns and the reader of a log whose records have the fields of this one.
-fn log_like(
+fn log_like<'a>(
     first: TreeNode,
     inherited: &[(String, String)],
     context: SequenceContext,
-) -> Result<(Fields, Draws)> {
+) -> Result<(Fields, Draws<'a>)> {
     let mut fields = Fields::of([first].into_iter());
     for column in context.log.columns().chain(context.file.options.columns()) {
         // The first record's list may be empty, and so not show the fields of those in it.

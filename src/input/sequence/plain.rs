@@ -1,7 +1,5 @@
 //! Plain text: pieces with or without separators, among bullets, ellipses and comments.
 
-use std::borrow::Cow;
-
 use super::feed::{Feed, SequenceContext};
 use super::letters::Letters;
 use super::tokens::Tokens;
@@ -18,6 +16,7 @@ const QUIZ: &str = "#Q=";
 const BULLETS: &str = "•·◦▪‣●-–—*>";
 /// The bytes that are enough to tell any mark from what it may be the start of.
 const LOOKAHEAD: usize = 16;
+const SEAM: usize = 256;
 
 pub fn read(Text { start, mut rest }: Text, feed: &mut Feed) -> Result<()> {
     let file = feed.context.file;
@@ -125,13 +124,23 @@ impl Scanner {
 
     /// Reads the next stretch of a text in UTF-8. It may be cut anywhere.
     pub fn push(&mut self, stretch: &[u8], feed: &mut Feed) -> Result<()> {
-        let mut bytes = Cow::Borrowed(stretch);
-        if !self.carried.is_empty() {
-            self.carried.extend(stretch);
-            bytes = Cow::Owned(std::mem::take(&mut self.carried));
+        if self.carried.is_empty() {
+            return self.push_uncut(stretch, feed);
         }
+        // What was carried is nearly always settled by the next few bytes, and the rest is not copied.
+        let (head, rest) = stretch.split_at(stretch.len().min(SEAM));
+        let seam = [&std::mem::take(&mut self.carried), head].concat();
+        self.push_uncut(&seam, feed)?;
+        let carried = std::mem::take(&mut self.carried);
+        match head.len().checked_sub(carried.len()) {
+            Some(used) => self.push_uncut(&stretch[used..], feed),
+            None => self.push_uncut(&[&carried, rest].concat(), feed),
+        }
+    }
 
-        let skimmed = self.skim(&bytes, feed)?;
+    /// Reads text that starts where something does, and carries what may go on past its end.
+    fn push_uncut(&mut self, bytes: &[u8], feed: &mut Feed) -> Result<()> {
+        let skimmed = self.skim(bytes, feed)?;
         let scanned = self.scan(whole_characters(&bytes[skimmed..]), Beyond::More, feed)?;
         self.carried.extend(&bytes[skimmed + scanned..]);
 

@@ -128,12 +128,13 @@ fn narrowed(cell: &str) -> Cow<'_, str> {
 
 /// The number of rolls in a rate such as `2 × 6/101`, and the rate of each.
 pub fn rolls_and_rate(cell: &str) -> (u32, &str) {
-    let parts = cell.contains(' ').then(|| cell.split_once(TIMES)).flatten();
-    let counted =
-        parts.and_then(|(rolls, rate)| Some((rolls.trim_end().parse().ok()?, rate.trim_start())));
-    counted
-        .filter(|(_, rate)| rate.contains(['/', '%']))
-        .unwrap_or((1, cell))
+    let (rolls, rest) = cell.split_at(cell.bytes().take_while(u8::is_ascii_digit).count());
+    match rest.trim_start().strip_prefix(TIMES) {
+        Some(rate) if rest.contains(' ') && rate.contains(['/', '%']) => rolls
+            .parse()
+            .map_or((1, cell), |rolls| (rolls, rate.trim_start())),
+        _ => (1, cell),
+    }
 }
 
 /// A cell without the marks that a wiki puts after it, such as `[1]`.

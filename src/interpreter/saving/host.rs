@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use super::replay::Replay;
 use crate::base::error::{Result, error};
-use crate::base::host::{Existing, Fill, Host, OpenFile, Screen};
+use crate::base::host::{Existing, Fill, Host, OpenFile, Scratch, Screen};
 use crate::base::random::Generator;
 use crate::base::source::{Source, Span};
 use crate::base::watch::Watch;
@@ -254,6 +254,10 @@ impl Host for RecordingHost<'_> {
             replay.keep(&path.to_string_lossy(), file);
         }
         Ok(())
+    }
+
+    fn scratch(&self) -> Box<dyn Scratch> {
+        self.host.scratch()
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {

@@ -37,7 +37,9 @@ impl Components {
         let mut lowest = vec![UNSEEN; process.node_count()];
         let mut unfinished = Vec::new();
         let mut visits = Vec::new();
-        let mut entering = Some(start);
+        // A search that starts from the farthest nodes stays shallow, and reads memory in order.
+        let mut roots = breadth_first(process, start, &allowed).into_iter().rev();
+        let mut entering = None;
 
         loop {
             if let Some(node) = entering.take() {
@@ -52,7 +54,11 @@ impl Components {
                 });
             }
             let Some(visit) = visits.last_mut() else {
-                return Ok(found);
+                entering = roots.find(|&root| lowest[root as usize] == UNSEEN);
+                match entering {
+                    Some(_) => continue,
+                    None => return Ok(found),
+                }
             };
 
             let node = visit.node as usize;
@@ -87,6 +93,26 @@ impl Components {
             .zip(&self.ends)
             .map(|(start, &end)| &self.nodes[start as usize..end as usize])
     }
+}
+
+/// The nodes that can be reached, the nearest first.
+fn breadth_first(
+    process: &Process,
+    start: NodeId,
+    allowed: impl Fn(NodeId) -> bool,
+) -> Vec<NodeId> {
+    let mut is_reached = vec![false; process.node_count()];
+    is_reached[start as usize] = true;
+    let (mut reached, mut followed) = (vec![start], 0);
+    while let Some(&node) = reached.get(followed) {
+        for edge in process.edges(node).iter().filter(|edge| allowed(edge.to)) {
+            if !std::mem::replace(&mut is_reached[edge.to as usize], true) {
+                reached.push(edge.to);
+            }
+        }
+        followed += 1;
+    }
+    reached
 }
 
 /// The node of a component that has only that one and no cycle.

@@ -133,6 +133,7 @@ impl Process {
         self.nodes[node as usize]
     }
 
+    #[inline]
     pub fn edges(&self, node: NodeId) -> &[Edge] {
         let node = node as usize;
         match self.nodes[node] {

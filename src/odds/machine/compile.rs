@@ -23,9 +23,9 @@ use crate::base::work::Work;
 use crate::odds::growth::Growth;
 use crate::odds::tallying::{self, Tallier};
 use crate::odds::{
-    Drawing, Formula, Goal, ItemSet, ItemValues, Measure, Pattern, Placement, Window,
+    Drawing, Formula, Goal, ItemSet, ItemValues, Measure, Pattern, Placement, Step, Window,
 };
-use crate::randomizer::{Partition, Rule};
+use crate::randomizer::{Class, Partition, Rule};
 
 /// The ways of saving work that may be used. None of them changes an answer.
 #[derive(Clone, Copy, Debug)]
@@ -68,6 +68,20 @@ impl<'a> Problem<'a> {
         work: &'a Work,
     ) -> Result<Problem<'a>> {
         Problem::about(goal.formula(), drawing, goal, reductions, work)
+    }
+
+    /// The classes that count and how many of them it takes, if this is a wait from the start for so
+    /// many draws of some items.
+    pub fn counted_hits(&self) -> Option<(Vec<Class>, u64)> {
+        let drawing = self.drawing;
+        let is_plain = drawing.start.is_like_start(drawing.rule)
+            && drawing.step() == Step::Draw
+            && drawing.given.is_none();
+        let (steps, needed) = self.machine.stopping_level().filter(|_| is_plain)?;
+
+        let is_count = steps.iter().all(|&step| step == 0.0 || step == 1.0);
+        let hits = (0..).map(Class).zip(steps).filter(|it| it.1 == 1.0);
+        is_count.then(|| (hits.map(|(class, _)| class).collect(), needed as u64))
     }
 
     /// Compiles a machine that distinguishes the items that `subject` does, even if `goal` does not.

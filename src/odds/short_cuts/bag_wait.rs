@@ -12,7 +12,7 @@ use crate::markov::Scalar;
 use crate::odds::answer::LaterRows;
 use crate::odds::machine::Problem;
 use crate::odds::rows::{self, Curve, MOST_ROWS, POINT_SHARES, RunningSum};
-use crate::odds::{Distribution, Maximum, Step, ValueChance};
+use crate::odds::{Distribution, Maximum, ValueChance};
 use crate::randomizer::Shape;
 
 /// The largest bag whose chances are all kept, and the most hits that are waited for.
@@ -33,27 +33,21 @@ pub struct BagWait {
 impl BagWait {
     /// The problem as such a wait, if it is one.
     pub fn of(problem: &Problem) -> Option<BagWait> {
-        let drawing = problem.drawing;
-        let Shape::Bags(bags) = drawing.rule.shape() else {
+        let Shape::Bags(bags) = problem.drawing.rule.shape() else {
             return None;
         };
-        let is_plain = bags.is_plain()
-            && drawing.start.is_like_start(drawing.rule)
-            && drawing.step() == Step::Draw
-            && drawing.given.is_none();
-        let (steps, needed) = problem.machine.stopping_level().filter(|_| is_plain)?;
-        if steps.iter().any(|&step| step != 0.0 && step != 1.0) {
-            return None;
-        }
-
-        let step = |item| steps[problem.machine.partition.class(item).index()] as u64;
+        let (hits, needed) = problem.counted_hits().filter(|_| bags.is_plain())?;
+        let is_hit = |item| {
+            hits.binary_search(&problem.machine.partition.class(item))
+                .is_ok()
+        };
         let copies = bags.pool.names().items().zip(bags.pool.copies());
         let wait = BagWait {
             size: bags.size(),
             hits: copies
-                .map(|(item, &copies)| step(item) * u64::from(copies))
+                .map(|(item, &copies)| u64::from(is_hit(item)) * u64::from(copies))
                 .sum(),
-            needed: needed as u64,
+            needed,
         };
         let fits =
             wait.size <= LARGEST_BAG && (1..=wait.hits.min(MOST_NEEDED)).contains(&wait.needed);

@@ -15,7 +15,7 @@ use crate::base::number::Number;
 use crate::markov::Budget;
 use crate::odds::chain::StateId;
 use crate::odds::machine::Problem;
-use crate::odds::{Distribution, Reply, Step};
+use crate::odds::{Distribution, Reply};
 use crate::randomizer::Class;
 
 /// The most states of one wait, and the most draws of them all.
@@ -24,7 +24,9 @@ const MOST_DRAWS: u64 = 200_000;
 
 /// The distribution of a wait of that kind, if each hit is sure to come within so many draws.
 pub fn renewed_wait(problem: &Problem) -> Reply<Option<Distribution>> {
-    let Some((hits, needed)) = counted_hits(problem) else {
+    let is_for_several =
+        |(hits, needed): &(Vec<_>, _)| !hits.is_empty() && (2..=MOST_DRAWS).contains(needed);
+    let Some((hits, needed)) = problem.counted_hits().filter(is_for_several) else {
         return Ok(None);
     };
     let product = &mut Product::new(problem)?;
@@ -69,21 +71,6 @@ pub fn renewed_wait(problem: &Problem) -> Reply<Option<Distribution>> {
         variance: of_all(variance),
         ..wait
     }))
-}
-
-/// The classes that count, and how many of them it takes, if the wait is for several from the start.
-fn counted_hits(problem: &Problem) -> Option<(Vec<Class>, u64)> {
-    let drawing = problem.drawing;
-    let is_plain = drawing.start.is_like_start(drawing.rule)
-        && drawing.step() == Step::Draw
-        && drawing.given.is_none();
-    let (steps, needed) = problem.machine.stopping_level().filter(|_| is_plain)?;
-
-    let is_count = steps.iter().all(|&step| step == 0.0 || step == 1.0);
-    let hits = (0..).map(Class).zip(steps).filter(|it| it.1 == 1.0);
-    let hits: Vec<Class> = hits.map(|(class, _)| class).collect();
-    let needed = needed as u64;
-    (is_count && !hits.is_empty() && (2..=MOST_DRAWS).contains(&needed)).then_some((hits, needed))
 }
 
 /// Explores one wait, unless it is large or a hit in it leaves the game anywhere else.

@@ -20,7 +20,7 @@ use crate::markov::decisions::{Amount, Edge, Node, NodeId, Process};
 use crate::odds::machine::{GameEnd, MachineMemory, Problem};
 use crate::odds::{Refusal, Reply, Step};
 use crate::randomizer::program::{
-    Constant, DecisionGame, Event, FeatureKind, Moves, PackedPosition,
+    Constant, DecisionGame, Event, FeatureKind, Moves, PackedPosition, PlayerView,
 };
 
 /// The most items that a game may give with no branch and no end of a round among them.
@@ -96,6 +96,11 @@ impl<'a> Scoring<'a> {
                 Some(problem)
             }
         }
+    }
+
+    /// The steps that the question allows.
+    pub fn within(&self) -> Option<u64> {
+        self.problem()?.drawing.within
     }
 
     fn gain(&self, tick: Tick) -> RBig {
@@ -358,13 +363,13 @@ impl<'a> Graph<'a> {
 
     /// The error for too many states, which names the variables with the most values.
     fn too_large(&mut self) -> Result<Error> {
-        let mut values = BTreeMap::<String, FxHashSet<Option<Constant>>>::new();
+        let mut values = BTreeMap::<String, FxHashSet<u32>>::new();
         let stride = self.states.count().div_ceil(SAMPLED_STATES).max(1);
         for node in (0..self.states.count()).step_by(stride) {
             if let State::Playing(Playing { position, .. }) = self.state(node as NodeId) {
-                let features = self.game.features(position.address).into_iter();
-                let position = self.moves.packer.unpack(&position)?;
-                let seen = features.zip(self.game.observe(position, self.work)?);
+                let (view, mut seen) = (PlayerView::at(self.game, position.address), Vec::new());
+                view.observe(&position, &mut self.moves.packer, &mut seen, self.work)?;
+                let seen = view.features.into_iter().zip(seen);
                 for (feature, value) in seen.filter(|it| it.0.kind == FeatureKind::Variable) {
                     values.entry(feature.name).or_default().insert(value);
                 }

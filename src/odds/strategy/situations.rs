@@ -3,9 +3,12 @@
 use std::collections::VecDeque;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 use super::graph::{Playing, State, Tick};
-use super::table::{Choice, DecisionTable, Sightings};
+use super::table::{DecisionTable, Sightings};
 use super::{BestPlay, Objective};
 use crate::arithmetic::{Datum, Phrase, Real};
 use crate::base::error::Result;
@@ -15,7 +18,7 @@ use crate::base::work::Work;
 use crate::markov::decisions::{Edge, Node, NodeId};
 use crate::odds::machine::{GameEnd, Problem, Reductions};
 use crate::odds::{Formula, Goal};
-use crate::randomizer::program::{Address, Constant, Feature, FeatureKind};
+use crate::randomizer::program::{Address, Constant, Feature, FeatureKind, PlayerView};
 
 /// What a player should do.
 pub struct Strategy {
@@ -40,7 +43,7 @@ pub struct Situation {
 struct Reached {
     node: NodeId,
     address: Address,
-    seen: Vec<Option<Constant>>,
+    seen: Vec<u32>,
     options: Vec<Constant>,
 }
 
@@ -48,11 +51,12 @@ impl BestPlay<'_> {
     /// `measures` are the figures that the question depends on, each with its name.
     pub fn strategy(&mut self, measures: &[(String, Formula)], work: &Work) -> Result<Strategy> {
         let (game, policy) = (self.graph.game, self.policy.clone());
+        let figures = self.figures(measures);
         let trackers = trackers(self.objective, measures, work)?;
         let blank: Vec<_> = trackers.iter().map(|it| it.machine.blank()).collect();
 
-        let mut sites = IndexMap::<Address, Sightings>::new();
-        let mut earliest = Vec::new();
+        let mut sites = IndexMap::<Address, Sightings, FxBuildHasher>::default();
+        let (mut earliest, mut seen) = (Vec::new(), Vec::new());
         let mut is_seen = vec![false; policy.process.node_count()];
         is_seen[policy.start as usize] = true;
         let mut pending = VecDeque::from([(policy.start, blank)]);
@@ -64,6 +68,7 @@ impl BestPlay<'_> {
             let is_choice = matches!(policy.process.node(node), Node::Choice);
             let is_followed = |edge: &Edge| !is_choice || policy.solution.is_best(node, edge.to);
             let edges = policy.process.edges(node);
+            let followed: SmallVec<[usize; 4]> = edges.iter().positions(is_followed).collect();
 
             match (is_choice || !trackers.is_empty()).then(|| self.graph.state(node)) {
                 Some(State::Tick(Tick::Item(item), _)) => {
@@ -75,52 +80,49 @@ impl BestPlay<'_> {
                     position, steps, ..
                 })) if is_choice => {
                     let address = position.address;
-                    let position = self.graph.moves.packer.unpack(&position)?;
-                    let options = game.options(position)?;
-                    let mut seen = game.observe(position, work)?;
+                    let site = sites.entry(address).or_insert_with(|| {
+                        Sightings::new(PlayerView::at(game, address), figures.iter().cloned())
+                    });
+
+                    let packer = &mut self.graph.moves.packer;
+                    seen.clear();
+                    site.view.observe(&position, packer, &mut seen, work)?;
                     for (tracker, memory) in trackers.iter().zip(&memories) {
                         seen.push(match tracker.machine.judge(memory)? {
-                            GameEnd::Value(value) => Some(value.into()),
-                            _ => None,
+                            GameEnd::Value(value) => packer.number_of_value(Some(&value.into())),
+                            _ => packer.number_of_value(None),
                         });
                     }
-                    seen.extend(
-                        self.within()
-                            .map(|_| Some(Real::whole(steps.into()).into())),
-                    );
+                    let steps = self
+                        .graph
+                        .scoring
+                        .within()
+                        .map(|_| Real::whole(steps.into()).into());
+                    seen.extend(steps.map(|steps| packer.number_of_value(Some(&steps))));
 
-                    let best = options.iter().zip(edges).filter(|it| is_followed(it.1));
-                    let choice = Choice::new(best.map(|it| it.0.clone()).collect(), options.len());
-
-                    let site = sites
-                        .entry(address)
-                        .or_insert_with(|| Sightings::new(self.features(address, measures)));
-                    site.add(&seen, choice);
+                    site.add(&seen, &followed, &position, packer)?;
                     if earliest.len() < limits::SITUATIONS {
                         earliest.push(Reached {
                             node,
                             address,
-                            seen,
-                            options: options.to_vec(),
+                            seen: seen.clone(),
+                            options: site.view.options(&position, packer)?,
                         });
                     }
                 }
                 _ => {}
             }
 
-            for edge in edges.iter().filter(|edge| is_followed(edge)) {
-                if !std::mem::replace(&mut is_seen[edge.to as usize], true) {
-                    pending.push_back((edge.to, memories.clone()));
+            for to in followed.into_iter().map(|edge| edges[edge].to) {
+                if !std::mem::replace(&mut is_seen[to as usize], true) {
+                    pending.push_back((to, memories.clone()));
                 }
             }
         }
 
         let mut tables = IndexMap::new();
         for (&address, site) in &sites {
-            tables.insert(
-                address,
-                site.table(game.line(address), game.program(), work)?,
-            );
+            tables.insert(address, site.table(game, &self.graph.moves.packer, work)?);
         }
         let situations = earliest.into_iter().map(|reached| {
             let address = reached.address;
@@ -135,21 +137,17 @@ impl BestPlay<'_> {
         })
     }
 
-    fn within(&self) -> Option<u64> {
-        self.graph.scoring.problem()?.drawing.within
-    }
-
-    fn features(&self, address: Address, measures: &[(String, Formula)]) -> Vec<Feature> {
-        let mut features = self.graph.game.features(address);
-        features.extend(measures.iter().map(|(name, _)| Feature {
+    /// The features that belong to the question.
+    fn figures(&self, measures: &[(String, Formula)]) -> Vec<Feature> {
+        let figure = |(name, _): &(String, _)| Feature {
             name: name.clone(),
             kind: FeatureKind::Figure,
-        }));
-        features.extend(self.within().map(|steps| Feature {
+        };
+        let steps = self.graph.scoring.within().map(|steps| Feature {
             name: "draws".to_owned(),
             kind: FeatureKind::Steps(steps),
-        }));
-        features
+        });
+        measures.iter().map(figure).chain(steps).collect()
     }
 
     fn situation(
@@ -160,7 +158,8 @@ impl BestPlay<'_> {
     ) -> Result<Situation> {
         let (program, policy) = (self.graph.game.program(), &*self.policy);
         let mut state = Vec::new();
-        for (feature, value) in site.features.iter().zip(reached.seen) {
+        for (place, (feature, number)) in site.features.iter().zip(reached.seen).enumerate() {
+            let value = site.view.shown(place, number, &self.graph.moves.packer)?;
             let matters = table.features.iter().any(|it| it.name == feature.name);
             if let Some(value) = value.filter(|_| matters || feature.kind != FeatureKind::Unnamed) {
                 state.push((feature.name.clone(), program.spelt(&value)?));

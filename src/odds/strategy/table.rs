@@ -1,7 +1,6 @@
 //! Boiling the situations of one `decide` down to a table that a player can read.
 
 use std::cmp::Reverse;
-use std::collections::hash_map::Entry;
 
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -11,7 +10,9 @@ use smallvec::SmallVec;
 use crate::arithmetic::{Datum, Phrase, Real, Verbatim, sorting_order};
 use crate::base::error::Result;
 use crate::base::work::Work;
-use crate::randomizer::program::{Constant, Feature, FeatureKind, Program};
+use crate::randomizer::program::{
+    Constant, DecisionGame, Feature, FeatureKind, PackedPosition, Packer, PlayerView, Program,
+};
 
 /// The most cells of a grid, before its neighbours are merged.
 const MOST_GRID_CELLS: usize = 20_000;
@@ -49,19 +50,23 @@ pub struct Grid {
 }
 
 /// Every situation in which one `decide` has been seen.
-pub struct Sightings {
+pub struct Sightings<'a> {
+    pub view: PlayerView<'a>,
+    /// Those of the view, and then those of the question.
     pub features: Vec<Feature>,
-    /// The values that each feature has had.
-    values: Vec<IndexSet<Option<Constant>, FxBuildHasher>>,
+    /// The packer's numbers for the values that each feature has had.
+    values: Vec<IndexSet<u32, FxBuildHasher>>,
     choices: IndexSet<Choice<Constant>, FxBuildHasher>,
-    /// For each situation, the number of each feature's value, and then that of the choice.
+    /// The index of a choice, by the number of the options and the places of the best.
+    known_choices: FxHashMap<(u32, SmallVec<[usize; 4]>), u32>,
+    /// For each situation, the index of each feature's value, and then that of the choice.
     cells: Vec<u32>,
 }
 
-/// The numbers, or the ranks, of some features' values.
+/// The ranks of some features' values.
 type Key = SmallVec<[u32; 6]>;
 /// Runs of ranks, and a choice.
-type MergedRow = (Vec<Run<u32>>, u32);
+type MergedRow = (SmallVec<[Run<u32>; 4]>, u32);
 
 impl Choice<Constant> {
     pub fn new(best: Vec<Constant>, options: usize) -> Self {
@@ -72,47 +77,74 @@ impl Choice<Constant> {
     }
 }
 
-impl Sightings {
-    pub fn new(features: Vec<Feature>) -> Sightings {
+impl<'a> Sightings<'a> {
+    pub fn new(view: PlayerView<'a>, figures: impl Iterator<Item = Feature>) -> Sightings<'a> {
+        let features = view.features.iter().cloned().chain(figures).collect_vec();
         Sightings {
             values: vec![IndexSet::default(); features.len()],
+            view,
             features,
             choices: IndexSet::default(),
+            known_choices: FxHashMap::default(),
             cells: Vec::new(),
         }
     }
 
-    pub fn add(&mut self, seen: &[Option<Constant>], choice: Choice<Constant>) {
-        for (values, value) in self.values.iter_mut().zip(seen) {
-            let known = values.get_index_of(value);
-            let number = known.unwrap_or_else(|| values.insert_full(value.clone()).0);
-            self.cells.push(number as u32);
+    /// Takes a situation, in which the options at these places are the best.
+    pub fn add(
+        &mut self,
+        seen: &[u32],
+        best: &[usize],
+        position: &PackedPosition,
+        packer: &mut Packer,
+    ) -> Result<()> {
+        for (values, &value) in self.values.iter_mut().zip(seen) {
+            self.cells.push(values.insert_full(value).0 as u32);
         }
-        self.cells.push(self.choices.insert_full(choice).0 as u32);
+        let key = (self.view.options_number(position, packer), best.into());
+        if let Some(&choice) = self.known_choices.get(&key) {
+            self.cells.push(choice);
+            return Ok(());
+        }
+
+        let options = self.view.options(position, packer)?;
+        let best = best.iter().map(|&place| options[place].clone()).collect();
+        let choice = self.choices.insert_full(Choice::new(best, options.len())).0 as u32;
+        self.known_choices.insert(key, choice);
+        self.cells.push(choice);
+        Ok(())
     }
 
-    pub fn table(&self, line: usize, program: &Program, work: &Work) -> Result<DecisionTable> {
+    pub fn table(
+        &self,
+        game: &DecisionGame,
+        packer: &Packer,
+        work: &Work,
+    ) -> Result<DecisionTable> {
+        let (line, program) = (game.line(self.view.address), game.program());
         let kept = self.deciding_features(work)?;
         let mut ranks = Vec::new();
         let mut sorted: Vec<Vec<Cell>> = Vec::new();
         for &feature in &kept {
-            let (of_each, values) = self.ranked(feature, program)?;
+            let (of_each, values) = self.ranked(feature, program, packer)?;
             ranks.push(of_each);
             sorted.push(values);
         }
 
-        let ranked = |situation: &[u32]| {
-            let key = kept
-                .iter()
-                .zip(&ranks)
-                .map(|(&feature, ranks)| ranks[situation[feature] as usize]);
+        let rank = |place: usize, situation: &[u32]| ranks[place][situation[kept[place]] as usize];
+        let radices = sorted.iter().map(Vec::len);
+        let keys = self.keys(self.situations().len(), radices, rank);
+        let in_order = keys
+            .into_iter()
+            .zip(self.situations())
+            .sorted_unstable_by_key(|it| it.0);
+        let ranked = |(_, situation): (u64, &[u32])| {
+            let key = (0..kept.len()).map(|place| rank(place, situation));
             (key.collect::<Key>(), situation[self.features.len()])
         };
-        let rows = self
-            .situations()
-            .map(ranked)
-            .sorted_unstable()
+        let rows = in_order
             .dedup_by(|a, b| a.0 == b.0)
+            .map(ranked)
             .collect_vec();
         let is_number = |cell: &Cell| matches!(cell, Some(Datum::Number(_)));
         let has_runs = sorted
@@ -173,7 +205,30 @@ impl Sightings {
         })
     }
 
-    fn situations(&self) -> impl Iterator<Item = &[u32]> {
+    /// A key for each of so many situations, in the order of their digits, which are below `radices`.
+    fn keys(
+        &self,
+        count: usize,
+        radices: impl Iterator<Item = usize>,
+        digit: impl Fn(usize, &[u32]) -> u32,
+    ) -> Vec<u64> {
+        let (mut keys, mut bound) = (vec![0u64; count], 1u64);
+        for (place, radix) in radices.enumerate() {
+            if bound > u32::MAX.into() {
+                let distinct = keys.iter().copied().sorted_unstable().dedup().collect_vec();
+                keys.iter_mut()
+                    .for_each(|key| *key = distinct.partition_point(|it| it < key) as u64);
+                bound = distinct.len() as u64;
+            }
+            for (key, situation) in keys.iter_mut().zip(self.situations()) {
+                *key = *key * radix as u64 + u64::from(digit(place, situation));
+            }
+            bound *= radix as u64;
+        }
+        keys
+    }
+
+    fn situations(&self) -> impl ExactSizeIterator<Item = &[u32]> {
         self.cells.chunks_exact(self.features.len() + 1)
     }
 
@@ -199,23 +254,38 @@ impl Sightings {
 
     /// Whether situations that agree in these features always have the same choice.
     fn are_enough(&self, features: &[usize]) -> bool {
-        let mut choices = FxHashMap::<Key, u32>::default();
-        self.situations().all(|situation| {
-            let choice = situation[self.features.len()];
-            match choices.entry(features.iter().map(|&feature| situation[feature]).collect()) {
-                Entry::Occupied(known) => *known.get() == choice,
-                Entry::Vacant(place) => *place.insert(choice) == choice,
-            }
-        })
+        let agree_among_first = |count: usize| {
+            let radices = features.iter().map(|&feature| self.values[feature].len());
+            let keys = self.keys(count, radices, |place, situation| {
+                situation[features[place]]
+            });
+            let choices = self.situations().map(|it| it[self.features.len()]);
+            let in_order = keys
+                .into_iter()
+                .zip(choices)
+                .sorted_unstable_by_key(|it| it.0);
+            in_order
+                .tuple_windows()
+                .all(|(a, b)| a.0 != b.0 || a.1 == b.1)
+        };
+        // Most sets of features that fail do so early.
+        let all = self.situations().len();
+        agree_among_first(all / 16) && agree_among_first(all)
     }
 
     /// The rank of each of a feature's values, and those values in order, as the table shows them.
-    fn ranked(&self, feature: usize, program: &Program) -> Result<(Vec<u32>, Vec<Cell>)> {
-        let shown = |value: &Option<Constant>| match (self.features[feature].kind, value) {
+    fn ranked(
+        &self,
+        feature: usize,
+        program: &Program,
+        packer: &Packer,
+    ) -> Result<(Vec<u32>, Vec<Cell>)> {
+        let kind = self.features[feature].kind;
+        let shown = |&number: &u32| match (kind, self.view.shown(feature, number, packer)?) {
             (FeatureKind::Steps(all), Some(Datum::Number(made))) => {
-                Ok(Some(Real::from(all).minus(made)?.into()))
+                Ok(Some(Real::from(all).minus(&made)?.into()))
             }
-            (_, value) => value.as_ref().map(|it| program.spelt(it)).transpose(),
+            (_, value) => value.map(|it| program.spelt(&it)).transpose(),
         };
         let values: Vec<Cell> = self.values[feature].iter().map(shown).try_collect()?;
         let order = |a: &Cell, b: &Cell| match (a, b) {
@@ -240,7 +310,7 @@ impl Sightings {
 /// agree. The rows are sorted, and `has_runs` is for the last features of their keys.
 fn merged(rows: &[(Key, u32)], has_runs: &[bool]) -> Vec<MergedRow> {
     let Some((&merges, later)) = has_runs.split_first() else {
-        return vec![(Vec::new(), rows[0].1)];
+        return vec![(SmallVec::new(), rows[0].1)];
     };
     let feature = rows[0].0.len() - has_runs.len();
 
@@ -255,13 +325,12 @@ fn merged(rows: &[(Key, u32)], has_runs: &[bool]) -> Vec<MergedRow> {
         }
     }
 
-    let mut rows = Vec::new();
-    for (run, under) in groups {
-        rows.extend(
-            under
-                .into_iter()
-                .map(|(runs, choice)| ([vec![run.clone()], runs].concat(), choice)),
-        );
+    let mut rows = Vec::with_capacity(groups.iter().map(|(_, under)| under.len()).sum());
+    for (run, mut under) in groups {
+        under
+            .iter_mut()
+            .for_each(|(runs, _)| runs.insert(0, run.clone()));
+        rows.append(&mut under);
     }
     rows
 }
@@ -271,8 +340,8 @@ fn united(one: &[MergedRow], other: &[MergedRow], has_runs: &[bool]) -> Option<V
     if one == other {
         return Some(one.to_vec());
     }
-    let choices = |rows: &[MergedRow]| rows.iter().map(|row| row.1).collect_vec();
-    if has_runs.contains(&false) || choices(one) != choices(other) {
+    let [choices, other_choices] = [one, other].map(|rows| rows.iter().map(|row| row.1));
+    if has_runs.contains(&false) || choices.ne(other_choices) {
         return None;
     }
 

@@ -1,9 +1,10 @@
 //! Generating functions: the coefficient of x^k is the weight of the total k.
 
-use std::iter::zip;
+use std::iter::{repeat_n, zip};
+use std::slice::{ChunksExact, ChunksExactMut};
 
 use dashu_base::{BitTest, UnsignedAbs};
-use dashu_int::{IBig, UBig};
+use dashu_int::{IBig, UBig, Word};
 
 use crate::base::error::Result;
 use crate::base::work::{Work, too_much_work};
@@ -16,14 +17,27 @@ const MOST_BITS: u64 = 1 << 30;
 #[derive(Clone, Default)]
 pub struct Polynomial {
     lowest: i64,
-    coefficients: Vec<UBig>,
+    /// The coefficients end to end, each in as many words as their total has. Most of the work is
+    /// adding multiples of them, which then allocates nothing.
+    words: Vec<Word>,
+    total: UBig,
 }
 
 impl Polynomial {
     pub fn term(exponent: i64, coefficient: UBig) -> Polynomial {
+        Polynomial::of(exponent, &[coefficient])
+    }
+
+    fn of(lowest: i64, coefficients: &[UBig]) -> Polynomial {
+        let total: UBig = coefficients.iter().sum();
+        let words = padded(
+            coefficients.iter().map(UBig::as_words),
+            total.as_words().len(),
+        );
         Polynomial {
-            lowest: exponent,
-            coefficients: vec![coefficient],
+            lowest,
+            words,
+            total,
         }
     }
 
@@ -32,21 +46,21 @@ impl Polynomial {
     }
 
     /// The exponents and coefficients, rising, without the zeros.
-    pub fn terms(&self) -> impl Iterator<Item = (i64, &UBig)> {
-        zip(self.lowest.., &self.coefficients).filter(|(_, it)| !it.is_zero())
+    pub fn terms(&self) -> impl Iterator<Item = (i64, UBig)> {
+        let terms = zip(self.lowest.., self.coefficients().map(UBig::from_words));
+        terms.filter(|(_, coefficient)| !coefficient.is_zero())
     }
 
     /// Its value at 1.
     pub fn total(&self) -> UBig {
-        self.coefficients.iter().sum()
+        self.total.clone()
     }
 
     /// Adds `coefficient * x^exponent`.
     pub fn add_term(&mut self, exponent: i64, coefficient: &UBig) -> Result<()> {
-        *self
-            .room_for(exponent, 1)?
-            .first_mut()
-            .expect("there is room") += coefficient;
+        for sum in self.room_for(exponent, 1, coefficient)? {
+            add_product(sum, coefficient.as_words(), &[1]);
+        }
         Ok(())
     }
 
@@ -58,33 +72,17 @@ impl Polynomial {
         factor: &UBig,
         work: &Work,
     ) -> Result<()> {
-        if other.coefficients.is_empty() {
-            return Ok(());
-        }
+        let count = other.coefficients().len();
         let lowest = other.lowest.checked_add(shift).ok_or_else(too_much_work)?;
-        spend(
-            work,
-            other.coefficients.len(),
-            other.bits(),
-            factor.bit_len(),
-        )?;
+        spend(work, count, other.bits(), factor.bit_len())?;
 
-        let sums = self.room_for(lowest, other.coefficients.len())?;
-        if factor.is_one() {
-            zip(sums, &other.coefficients).for_each(|(sum, coefficient)| *sum += coefficient);
-            return Ok(());
-        }
-
-        // Each product is made in the room of the last, which spares an allocation.
-        let mut product = UBig::ZERO;
-        for (sum, coefficient) in zip(sums, &other.coefficients).filter(|it| !it.1.is_zero()) {
-            let (long, short) = match coefficient.as_words().len() > factor.as_words().len() {
-                true => (coefficient, factor),
-                false => (factor, coefficient),
-            };
-            product.clone_from(long);
-            product *= short;
-            *sum += &product;
+        let sums = self.room_for(lowest, count, &(&other.total * factor))?;
+        for (sum, coefficient) in zip(sums, other.coefficients()) {
+            let length = coefficient
+                .iter()
+                .rposition(|&it| it != 0)
+                .map_or(0, |it| it + 1);
+            add_product(sum, &coefficient[..length], factor.as_words());
         }
         Ok(())
     }
@@ -92,15 +90,16 @@ impl Polynomial {
     pub fn times(&self, other: &Polynomial, work: &Work) -> Result<Polynomial> {
         let mut product = Polynomial::default();
         for (exponent, coefficient) in other.terms() {
-            product.add_multiple(self, exponent, coefficient, work)?;
+            product.add_multiple(self, exponent, &coefficient, work)?;
         }
         Ok(product)
     }
 
     /// By J. C. P. Miller's recurrence, which finds each coefficient from those before it.
     pub fn power(&self, exponent: usize, work: &Work) -> Result<Polynomial> {
-        let terms: Vec<(i64, &UBig)> = self.terms().collect();
-        let (Some(&(lowest, first)), Some(&(highest, _))) = (terms.first(), terms.last()) else {
+        let terms: Vec<(i64, UBig)> = self.terms().collect();
+        let (Some(&(lowest, ref first)), Some(&(highest, _))) = (terms.first(), terms.last())
+        else {
             return Ok(match exponent {
                 0 => Polynomial::one(),
                 _ => Polynomial::default(),
@@ -115,11 +114,12 @@ impl Polynomial {
             return Err(too_much_work());
         }
 
+        let own_bits = self.bits();
         let mut coefficients = vec![first.pow(exponent)];
         for k in 1..=degree {
-            spend(work, 2 * terms.len(), bits, self.bits())?;
+            spend(work, 2 * terms.len(), bits, own_bits)?;
             let mut sum = IBig::ZERO;
-            for &(place, coefficient) in &terms[1..] {
+            for (place, coefficient) in &terms[1..] {
                 let step = place - lowest;
                 let Some(earlier) = k.checked_sub(step as usize) else {
                     break;
@@ -132,39 +132,88 @@ impl Polynomial {
         let lowest = lowest
             .checked_mul(exponent as i64)
             .ok_or_else(too_much_work)?;
-        Ok(Polynomial {
-            lowest,
-            coefficients,
-        })
+        Ok(Polynomial::of(lowest, &coefficients))
+    }
+
+    /// The words of each coefficient. Zero has no coefficients.
+    fn coefficients(&self) -> ChunksExact<'_, Word> {
+        self.words.chunks_exact(self.total.as_words().len().max(1))
     }
 
     /// About the size of its coefficients.
     fn bits(&self) -> usize {
-        let [first, middle] = [0, self.coefficients.len() / 2].map(|at| self.coefficients.get(at));
-        first.max(middle).map_or(0, UBig::bit_len)
+        let sampled = [0, self.coefficients().len() / 2].map(|at| self.coefficients().nth(at));
+        let bits = |words| UBig::from_words(words).bit_len();
+        sampled.into_iter().flatten().map(bits).max().unwrap_or(0)
     }
 
-    /// The coefficients of so many exponents from `lowest` up, which it grows to include.
-    fn room_for(&mut self, lowest: i64, count: usize) -> Result<&mut [UBig]> {
-        if self.coefficients.is_empty() {
+    /// The coefficients of so many exponents from `lowest` up, to which so much is to be added in
+    /// all. It grows to include them.
+    fn room_for(
+        &mut self,
+        lowest: i64,
+        count: usize,
+        added: &UBig,
+    ) -> Result<ChunksExactMut<'_, Word>> {
+        if added.is_zero() {
+            return Ok(self.words[..0].chunks_exact_mut(1));
+        }
+        if self.total.is_zero() {
             self.lowest = lowest;
         }
-        if lowest.abs_diff(self.lowest) + count.max(self.coefficients.len()) as u64 > 2 * MOST_TERMS
+        let total = &self.total + added;
+        let width = total.as_words().len();
+        let terms = lowest
+            .abs_diff(self.lowest)
+            .saturating_add(count.max(self.coefficients().len()) as u64);
+        if terms > 2 * MOST_TERMS
+            || terms * total.bit_len() as u64 > 4 * MOST_BITS
             || lowest.unsigned_abs() > 1 << 60
         {
             return Err(too_much_work());
         }
+
+        if width > self.total.as_words().len() {
+            self.words = padded(self.coefficients(), width);
+        }
+        self.total = total;
         if lowest < self.lowest {
-            let zeros = std::iter::repeat_n(UBig::ZERO, (self.lowest - lowest) as usize);
-            self.coefficients.splice(..0, zeros);
+            let zeros = repeat_n(0, (self.lowest - lowest) as usize * width);
+            self.words.splice(..0, zeros);
             self.lowest = lowest;
         }
+        let start = (lowest - self.lowest) as usize * width;
+        let end = start + count * width;
+        self.words.resize(end.max(self.words.len()), 0);
+        Ok(self.words[start..end].chunks_exact_mut(width))
+    }
+}
 
-        let start = (lowest - self.lowest) as usize;
-        if self.coefficients.len() < start + count {
-            self.coefficients.resize(start + count, UBig::ZERO);
+/// Some numbers end to end, each in so many words.
+fn padded<'a>(numbers: impl Iterator<Item = &'a [Word]>, width: usize) -> Vec<Word> {
+    let mut words = Vec::new();
+    for number in numbers {
+        words.extend(number);
+        words.extend(repeat_n(0, width - number.len()));
+    }
+    words
+}
+
+/// Adds the product of two numbers to one that has room for the sum. The lowest words come first.
+#[inline]
+fn add_product(sum: &mut [Word], one: &[Word], other: &[Word]) {
+    for (shift, &digit) in one.iter().enumerate() {
+        let mut places = sum[shift..].iter_mut();
+        let mut carry = 0;
+        for (&word, place) in zip(other, &mut places) {
+            (*place, carry) = word.carrying_mul_add(digit, carry, *place);
         }
-        Ok(&mut self.coefficients[start..start + count])
+        while carry != 0
+            && let Some(place) = places.next()
+        {
+            let (low, has_overflowed) = place.overflowing_add(carry);
+            (*place, carry) = (low, has_overflowed.into());
+        }
     }
 }
 

@@ -71,9 +71,7 @@ impl Pool<'_> {
         kept: Range<usize>,
         work: &Work,
     ) -> Result<Vec<(i64, UBig)>> {
-        let polynomial = self.polynomial(scores, kept, work)?;
-        let owned = |(total, weight): (i64, &UBig)| (total, weight.clone());
-        Ok(polynomial.terms().map(owned).collect())
+        Ok(self.polynomial(scores, kept, work)?.terms().collect())
     }
 
     pub(super) fn polynomial(

@@ -114,13 +114,13 @@ impl Scale {
         tail: &Tail,
         work: &Work,
     ) -> Result<Vec<Total>> {
-        let total = |(units, weight): (i64, &UBig)| {
+        let total = |(units, weight): (i64, UBig)| {
             let bits = share.denominator().bit_len();
             spend(work, 16, bits, bits)?;
             Ok(Total {
                 value: Real::exact(RBig::from_parts(units.into(), self.0.clone()))?,
                 tail: tail.clone(),
-                chance: share * RBig::from(weight.clone()),
+                chance: share * RBig::from(weight),
             })
         };
         weights.terms().map(total).collect()

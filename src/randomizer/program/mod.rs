@@ -35,7 +35,9 @@ pub use code::{
     Address, Constant, DrawnRandomizer, InlinedCall, Instruction, Loop, Operand, Program, Slot,
     SlotInfo,
 };
-pub use decisions::{DecisionGame, Event, Feature, FeatureKind, Moves, PackedPosition};
+pub use decisions::{
+    DecisionGame, Event, Feature, FeatureKind, Moves, PackedPosition, Packer, PlayerView,
+};
 pub use function::{Relocation, UserFunction};
 pub use rule::WrittenRule;
 pub use survey::check_output;

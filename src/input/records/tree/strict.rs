@@ -44,7 +44,7 @@ impl<R: Read> Strict<R> {
     }
 
     /// Takes a byte, and gives what the next is within.
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, byte: u8) -> Within {
         use Within::*;
 
@@ -69,10 +69,7 @@ impl<R: Read> Strict<R> {
                 return Structure;
             }
             (Structure | Gap, b' ' | b'\t') if !self.word.is_empty() => return Gap,
-            (Structure | Gap, _) if !self.word.is_empty() => {
-                self.end_word(byte == b':');
-                return self.take(byte);
-            }
+            (Structure | Gap, _) if !self.word.is_empty() => return self.end_word(byte),
             (_, b'"' | b'\'') => (b"\"", Text { quote: byte }),
             (_, b'#' | b'`') => (b"//", LineComment),
             (_, b'/') => (b"/", Slash),
@@ -85,12 +82,15 @@ impl<R: Read> Strict<R> {
         next
     }
 
-    fn end_word(&mut self, is_key: bool) {
-        let quote = is_key.then_some(b'"');
+    /// Takes the byte that shows whether the word is a key.
+    #[inline(never)]
+    fn end_word(&mut self, byte: u8) -> Within {
+        let quote = (byte == b':').then_some(b'"');
         self.ready.extend(quote);
         self.ready.extend(self.word.drain(..));
         self.ready.push_back(quote.unwrap_or(b' '));
         self.within = Within::Structure;
+        self.take(byte)
     }
 }
 

@@ -1,22 +1,24 @@
 //! Logs: a row for each draw, with a header or with other columns beside it.
 
-mod games;
+mod held;
 mod layout;
 mod repeats;
 mod times;
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
+use indexmap::IndexSet;
 use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 
 use super::feed::{Feed, SequenceContext};
 use super::plain::{Scanner, read_cell};
 use crate::base::error::{Result, error};
-use crate::base::text;
+use crate::base::{limits, text};
 use crate::input::records::header::RowFilter;
 use crate::input::records::headings::{heads_times, is_headed};
 use crate::input::records::{CellKind, Row};
-use games::HeldGames;
+use held::{HeldRow, HeldRows};
 use repeats::Repeats;
 use times::{Moment, Trend};
 
@@ -65,7 +67,7 @@ fn hash(value: impl Hash) -> u64 {
 }
 
 /// Takes a log's rows, and passes on the pieces of those that are wanted.
-pub struct Draws {
+pub struct Draws<'a> {
     layout: LogLayout,
     /// Present if a cell may hold a run of pieces.
     scanner: Option<Scanner>,
@@ -78,12 +80,15 @@ pub struct Draws {
     repeats: Repeats,
     /// Present while the times may be running backwards.
     trend: Option<Trend>,
-    /// Present if the rows are to be divided or sorted.
-    held: Option<HeldGames>,
+    /// The hash of each game's name, in the order in which they begin.
+    games: IndexSet<u64, FxBuildHasher>,
+    /// The first game is passed on as it comes, unless it must wait. This is its last line so far.
+    passed_line: usize,
+    held: Option<HeldRows<'a>>,
 }
 
-impl Draws {
-    pub fn new(layout: LogLayout, context: SequenceContext) -> Result<Draws> {
+impl<'a> Draws<'a> {
+    pub fn new(layout: LogLayout, context: SequenceContext) -> Result<Draws<'a>> {
         let SequenceContext {
             log, file, names, ..
         } = context;
@@ -100,9 +105,6 @@ impl Draws {
         let times = headed(heads_times).filter(|_| log.order.is_none() && !log.is_reversed);
 
         let is_padded = |name: &&str| name.trim() != *name && names.find(name.trim()).is_none();
-        let is_sorted = order.is_some() || log.is_reversed;
-        let room = file.size.map_or(usize::MAX, |_| games::ROOM);
-        let held = HeldGames::new(context.games_done, is_sorted, room);
         Ok(Draws {
             scanner: layout.holds_queues.then(|| Scanner::new(context)),
             padded_names: names.iter().filter(is_padded).map_into().collect(),
@@ -112,13 +114,15 @@ impl Draws {
             order,
             repeats: Repeats::new(once?, id),
             trend: times.map(Trend::in_column),
-            held: (by.is_some() || is_sorted).then_some(held),
+            games: IndexSet::default(),
+            passed_line: 0,
+            held: None,
             layout,
         })
     }
 
     #[inline]
-    pub fn take(&mut self, row: Row, feed: &mut Feed) -> Result<()> {
+    pub fn take(&mut self, row: Row, feed: &mut Feed<'a>) -> Result<()> {
         let (header, file) = (&self.layout.header, &feed.context.file);
         let blame = |error| file.blame(row.line, error);
         feed.line = row.line;
@@ -127,7 +131,7 @@ impl Draws {
         }
         self.has_had_a_row = true;
         let game = self.by.map_or("", |column| row.cell(column));
-        if self.repeats.includes(row, game).map_err(blame)? {
+        if self.repeats.includes(row, game) {
             return Ok(());
         }
         self.repeats.check(header, file)?;
@@ -143,19 +147,30 @@ impl Draws {
             let label = header.label(self.layout.column);
             return Err(blame(error!("this row has no piece in column {label}")));
         }
-        if let Some(held) = self
-            .held
-            .as_mut()
-            .filter(|_| cell.kind != CellKind::Unsaved)
-        {
-            let time = self.order.map(|column| time_in(row.cell(column)));
-            let time = time.transpose().map_err(blame)?;
-            if !held.take(game, row.line, cell.text, time).map_err(blame)? {
-                return Ok(());
-            }
+
+        let game = self.by.map_or(0, |_| self.games.insert_full(hash(game)).0);
+        limits::check("this log", game + 1, limits::LOG_GAMES, "games").map_err(blame)?;
+        let SequenceContext { log, host, .. } = feed.context;
+        let unchecked = self.repeats.unchecked();
+        let must_wait = game > 0 || self.order.or(unchecked).is_some() || log.is_reversed;
+        if !must_wait || cell.kind == CellKind::Unsaved {
+            self.passed_line = row.line;
+            read_cell(cell, self.scanner.as_mut(), feed)?;
+            return feed.end_line();
         }
-        read_cell(cell, self.scanner.as_mut(), feed)?;
-        feed.end_line()
+
+        let time = self.order.map(|column| time_in(row.cell(column)));
+        let time = time.transpose().map_err(blame)?.unwrap_or_default();
+        let id = unchecked.map(|it| row.cell(it)).filter(|id| !id.is_empty());
+        let waiting = HeldRow {
+            game: game as u32,
+            line: row.line,
+            cell: cell.text,
+        };
+        let held = self
+            .held
+            .get_or_insert_with(|| HeldRows::new(log.is_reversed, host));
+        held.hold(waiting, time, id).map_err(blame)
     }
 
     pub fn finish(mut self, feed: &mut Feed) -> Result<()> {
@@ -166,16 +181,19 @@ impl Draws {
             return Err(file.blame_whole(file.options.none_match()));
         }
 
-        for game in self.held.iter().flat_map(|held| &held.games) {
-            for (line, cell) in game.rows(feed.context.log.is_reversed) {
-                feed.line = line;
-                read_cell(cell.into(), self.scanner.as_mut(), feed)?;
-                feed.end_line()?;
-            }
-            feed.line = game.last_line;
-            feed.end_game()?;
+        let (mut game, mut last_line) = (0, self.passed_line);
+        if let Some(held) = self.held {
+            held.release(feed.context.host, |row| {
+                if std::mem::replace(&mut game, row.game) != row.game {
+                    feed.line = std::mem::take(&mut last_line);
+                    feed.end_game()?;
+                }
+                (feed.line, last_line) = (row.line, last_line.max(row.line));
+                read_cell(row.cell.into(), self.scanner.as_mut(), feed)?;
+                feed.end_line().map(|()| feed.demand())
+            })?;
         }
-        feed.games_done = self.held.and_then(|held| held.end);
+        feed.line = last_line;
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashSet, FxHasher};
 
 use super::{LogOptions, hash};
 use crate::base::error::{Result, error};
-use crate::base::limits;
+
 use crate::input::records::{FileContext, Header, Row};
 
 /// The first rows of a log, which any later row is compared with.
@@ -35,36 +35,46 @@ impl Repeats {
         }
     }
 
-    /// Whether a row of this game has come before.
+    /// Whether a row of this game is known to have come before.
     #[inline]
-    pub fn includes(&mut self, row: Row, game: &str) -> Result<bool> {
-        if let Some(column) = self.once {
-            let subject = "with `--once`, this log";
-            limits::check(subject, self.seen.len(), limits::ITEMS, "rows")?;
-            let value = row.cell(column);
-            return Ok(!value.is_empty() && !self.seen.insert(hash((value, game))));
+    pub fn includes(&mut self, row: Row, game: &str) -> bool {
+        match self.once.or(self.id).map_or("", |column| row.cell(column)) {
+            "" => false,
+            value if self.once.is_some() => self.meets_again(hash((value, game))),
+            id => self.includes_whole(row, id),
         }
-        let id = self.id.map_or("", |column| row.cell(column));
-        Ok(!id.is_empty() && self.includes_whole(row, id))
+    }
+
+    /// The column that the user has named, once the rows are too many to check as they pass.
+    pub fn unchecked(&self) -> Option<usize> {
+        self.once.filter(|_| !self.has_room())
+    }
+
+    fn has_room(&self) -> bool {
+        self.seen.len() < REMEMBERED_ROWS
+    }
+
+    fn meets_again(&mut self, hash: u64) -> bool {
+        match self.has_room() {
+            true => !self.seen.insert(hash),
+            false => self.seen.contains(&hash),
+        }
     }
 
     fn includes_whole(&mut self, row: Row, id: &str) -> bool {
-        let has_room = self.seen.len() < REMEMBERED_ROWS;
         if (id.len(), id) > (self.latest_id.len(), &self.latest_id) {
             id.clone_into(&mut self.latest_id);
-            if !has_room {
+            if !self.has_room() {
                 return false;
             }
         }
 
         let mut hasher = FxHasher::default();
         row.cells().for_each(|cell| cell.hash(&mut hasher));
-        let is_repeat = self.seen.contains(&hasher.finish());
+        let is_repeat = self.meets_again(hasher.finish());
         if is_repeat {
             let first = || (row.line, id.to_owned(), String::new());
             self.run.get_or_insert_with(first).2 = id.to_owned();
-        } else if has_room {
-            self.seen.insert(hasher.finish());
         }
         is_repeat
     }

@@ -11,11 +11,16 @@ use crate::input::lines::is_digits;
 use crate::input::records::{FileContext, Header, Row};
 
 /// A number or a time, in billionths of one or of a second.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Moment(i128);
 
 impl Moment {
     const ONE: i128 = 1_000_000_000;
+
+    /// Bytes that are in the same order as the moments.
+    pub fn sorting_bytes(self) -> [u8; 16] {
+        (self.0 ^ i128::MIN).to_be_bytes()
+    }
 
     /// Reads `12.5`, `10:00:13`, or a date with its year first and perhaps a time and its zone.
     pub fn parse(cell: &str) -> Option<Moment> {

@@ -3,6 +3,7 @@
 mod moves;
 mod packing;
 mod regions;
+mod view;
 
 use dashu_ratio::RBig;
 use rustc_hash::FxHashSet;
@@ -13,19 +14,18 @@ use super::code::{Address, Constant, Instruction, Operand, Program, Slot};
 use super::explore::{Explorer, Position, Stop};
 use super::survey::RuleItems;
 use super::texts::Symbol;
-use crate::arithmetic::{
-    Datum, List, Operation, Operator, PureFunction, RandomFunction, RandomOperation, Real,
-};
+use crate::arithmetic::{List, Operation, Operator, PureFunction, RandomFunction, RandomOperation};
 use crate::base::error::{Result, error};
 use crate::base::names::Item;
 use crate::base::number::Precision;
-use crate::base::text;
+
 use crate::base::work::Work;
-use crate::randomizer::Shape;
+
 use crate::randomizer::pools::Tail;
 
 pub use moves::Moves;
-pub use packing::PackedPosition;
+pub use packing::{PackedPosition, Packer};
+pub use view::{Feature, FeatureKind, PlayerView};
 
 /// A trial, or a rule.
 pub struct DecisionGame<'a> {
@@ -44,26 +44,6 @@ pub enum Event {
     RoundEnd,
     /// A trial has ended with this value.
     Finished(Constant),
-}
-
-/// Something that a player can see at a decision.
-#[derive(Clone)]
-pub struct Feature {
-    pub name: String,
-    pub kind: FeatureKind,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum FeatureKind {
-    Variable,
-    /// The turns that the loop on this line has left, with the present one.
-    Turns(usize),
-    /// A measure of the draws, or what is left in a bag.
-    Figure,
-    /// The steps so far, out of so many.
-    Steps(u64),
-    /// A value that has been worked out and not yet used, or the state of another randomizer.
-    Unnamed,
 }
 
 impl<'a> DecisionGame<'a> {
@@ -134,7 +114,7 @@ impl<'a> DecisionGame<'a> {
     }
 
     /// The options of the decision at which a game has stopped.
-    pub fn options(&self, position: &Position) -> Result<List<Symbol>> {
+    fn options(&self, position: &Position) -> Result<List<Symbol>> {
         position.machine.options(self.program())
     }
 
@@ -170,129 +150,6 @@ impl<'a> DecisionGame<'a> {
     pub fn line(&self, address: Address) -> usize {
         self.program().place(self.program().spans[address]).line()
     }
-
-    /// What can be seen at an address, in the order of [`observe`](Self::observe).
-    pub fn features(&self, address: Address) -> Vec<Feature> {
-        let program = self.program();
-        let mut features: Vec<Feature> = Vec::new();
-        for slot in self.visible_slots(address) {
-            let mut feature = self.slot_feature(slot, address);
-            while features.iter().any(|other| other.name == feature.name) {
-                feature.name.push('\'');
-            }
-            features.push(feature);
-        }
-
-        for (drawn, classes) in program
-            .drawn
-            .iter()
-            .zip(&self.explorer.reduction.drawn_classes)
-        {
-            let (name, names) = (&drawn.randomizer.name, drawn.randomizer.names());
-            if !is_plain_bag(&drawn.randomizer.rule.shape()) {
-                features.push(Feature {
-                    name: format!("{name}.state"),
-                    kind: FeatureKind::Unnamed,
-                });
-                continue;
-            }
-            features.extend(classes.partition.members().iter().map(|items| Feature {
-                name: format!(
-                    "{name}.{}",
-                    text::listed(items.iter().map(|&item| &names[item]), "or")
-                ),
-                kind: FeatureKind::Figure,
-            }));
-        }
-        features
-    }
-
-    /// The value of each feature at a position. A variable may have none.
-    pub fn observe(&self, position: &Position, work: &Work) -> Result<Vec<Option<Constant>>> {
-        let address = position.machine.address;
-        let seen = |slot: Slot| match &position.machine.slots[slot.index()] {
-            Some(Datum::List(subsets)) if self.hand(slot, address).is_some() => {
-                subsets.last().cloned()
-            }
-            value => value.clone(),
-        };
-        let mut values: Vec<_> = self.visible_slots(address).map(seen).collect();
-
-        let whole = |number: u32| Datum::Number(Real::whole(number.into()));
-        for (game, (drawn, state)) in self.program().drawn.iter().zip(&position.games).enumerate() {
-            if is_plain_bag(&drawn.randomizer.rule.shape()) {
-                let left = self.explorer.class_weights(game, state, work)?;
-                values.extend(
-                    left.into_iter()
-                        .map(|it| Some(Real::exact(it.into()).ok()?.into())),
-                );
-            } else {
-                values.push(Some(Datum::List(List::new(
-                    state.iter().copied().map(whole).collect(),
-                )?)));
-            }
-        }
-        Ok(values)
-    }
-
-    fn visible_slots(&self, address: Address) -> impl Iterator<Item = Slot> {
-        self.explorer.analysis.liveness.at(address).iter().copied()
-    }
-
-    /// The instruction that filled a slot without a name.
-    fn source(&self, slot: Slot, address: Address) -> Address {
-        let mut earlier = self.program().instructions[..address].iter();
-        earlier
-            .rposition(|it| it.target() == Some(slot))
-            .unwrap_or(address)
-    }
-
-    /// The variable whose `subsets` a slot holds. The player is shown that hand in their place.
-    fn hand(&self, slot: Slot, address: Address) -> Option<Slot> {
-        let program = self.program();
-        let has_name = |slot: Slot| program.slots[slot.index()].name.is_some();
-        if has_name(slot) {
-            return None;
-        }
-        match &program.instructions[self.source(slot, address)] {
-            Instruction::Compute {
-                operation: Operation::Call(PureFunction::Subsets),
-                operands,
-                ..
-            } if let [Operand::Slot(hand)] = operands[..] => {
-                Some(hand).filter(|&hand| has_name(hand))
-            }
-            _ => None,
-        }
-    }
-
-    fn slot_feature(&self, slot: Slot, address: Address) -> Feature {
-        let program = self.program();
-        let named = self.hand(slot, address).unwrap_or(slot);
-        if let Some(name) = &program.slots[named.index()].name {
-            return Feature {
-                name: name.to_string(),
-                kind: FeatureKind::Variable,
-            };
-        }
-        if let Some(found) = program.loops.iter().find(|it| it.counter == Some(slot)) {
-            let line = program.place(found.span).line();
-            return Feature {
-                name: format!("repeat@{line}"),
-                kind: FeatureKind::Turns(line),
-            };
-        }
-
-        let place = program.place(program.spans[self.source(named, address)]);
-        Feature {
-            name: text::excerpt(place.source.written(place.span)).into_owned(),
-            kind: FeatureKind::Unnamed,
-        }
-    }
-}
-
-fn is_plain_bag(shape: &Shape) -> bool {
-    matches!(shape, Shape::Bags(bags) if bags.is_plain())
 }
 
 /// Fails if a list in a shuffled order, or a part of one, is still to be read at a decision.

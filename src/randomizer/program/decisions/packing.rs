@@ -3,22 +3,23 @@
 
 use std::iter::zip;
 
+use smallvec::SmallVec;
+
 use super::DecisionGame;
 use crate::base::error::Result;
 use crate::base::interner::Interner;
-use crate::randomizer::program::explore::{Position, PositionPart};
-use crate::randomizer::program::{Address, Slot};
+use crate::randomizer::program::explore::{Position, PositionPart, decode_slot, encode_slot};
+use crate::randomizer::program::{Address, Constant, Slot};
 
 /// The number of a part whose encoding has no words, as that of an empty slot has not.
 const EMPTY: u32 = 0;
 
-#[derive(Clone)]
 pub struct PackedPosition {
     pub address: Address,
     /// The statements run since the last item.
     pub(super) statements: u64,
     /// Its status, then its games, then its slots. A slot that is not live may have any number.
-    pub(super) parts: Box<[u32]>,
+    pub(super) parts: SmallVec<[u32; 32]>,
 }
 
 pub struct Packer<'a> {
@@ -26,10 +27,22 @@ pub struct Packer<'a> {
     encodings: Interner,
     /// The index of the first slot among a position's parts.
     first_slot: usize,
+    /// For each address, the indices of the live parts, and of the loops' counters among those.
+    live: Vec<Box<[usize]>>,
+    counters: Vec<Box<[usize]>>,
     /// The last position that was unpacked, and the numbers of its parts.
     unpacked: Position,
     unpacked_parts: Box<[u32]>,
     words: Vec<u32>,
+}
+
+/// The derived one would copy the parts one at a time.
+impl Clone for PackedPosition {
+    #[inline]
+    fn clone(&self) -> PackedPosition {
+        let parts = SmallVec::from_slice(&self.parts);
+        PackedPosition { parts, ..*self }
+    }
 }
 
 impl<'a> Packer<'a> {
@@ -38,7 +51,17 @@ impl<'a> Packer<'a> {
         let first_slot = 1 + program.drawn.len();
         let mut encodings = Interner::default();
         encodings.number(&[]);
+
+        let addresses = || 0..program.instructions.len();
+        let index = move |slot: &Slot| first_slot + slot.index();
+        let live = |address| (0..first_slot).chain(game.live(address).iter().map(index));
+        let is_counter = |slot: &&Slot| program.loops.iter().any(|it| it.counter == Some(**slot));
+        let counters = |address| game.live(address).iter().filter(is_counter).map(index);
         Packer {
+            live: addresses().map(|address| live(address).collect()).collect(),
+            counters: addresses()
+                .map(|address| counters(address).collect())
+                .collect(),
             game,
             encodings,
             first_slot,
@@ -62,47 +85,55 @@ impl<'a> Packer<'a> {
     /// Appends the words of a position. Two that no later step can tell apart have the same ones.
     #[inline]
     pub fn encode(&self, position: &PackedPosition, words: &mut Vec<u32>) {
-        let (others, slots) = position.parts.split_at(self.first_slot);
-        let live = self.game.live(position.address).iter();
+        let live = self.live[position.address].iter();
         words.push(position.address as u32);
-        words.extend(others.iter().copied());
-        words.extend(live.map(|slot| slots[slot.index()]));
+        words.extend(live.map(|&index| position.parts[index]));
     }
 
     #[inline]
     pub fn decode(&self, mut words: impl Iterator<Item = u32>) -> PackedPosition {
         let mut position = self.empty_at(words.next().expect("there is an address") as Address);
-        let live = self.game.live(position.address).iter();
-        let indices =
-            (0..self.first_slot).chain(live.map(|&slot| self.index(PositionPart::Slot(slot))));
-        zip(indices, words).for_each(|(index, word)| position.parts[index] = word);
+        for (&index, word) in zip(&self.live[position.address], words) {
+            position.parts[index] = word;
+        }
         position
     }
 
     /// A figure that is the same for the positions at one address in one turn of its loops.
     #[inline]
     pub fn turn(&self, position: &PackedPosition) -> usize {
-        let live = self.game.live(position.address);
-        let counters = self.game.program().loops.iter().filter_map(|it| it.counter);
-        let counters = counters.filter(|counter| live.contains(counter));
-        let turns =
-            counters.map(|slot| position.parts[self.index(PositionPart::Slot(slot))] as usize);
-        position.address + turns.sum::<usize>()
+        let counters = self.counters[position.address].iter();
+        counters.fold(position.address, |turn, &index| {
+            turn + position.parts[index] as usize
+        })
+    }
+
+    /// The number of the value in a slot.
+    #[inline]
+    pub(super) fn in_slot(&self, position: &PackedPosition, slot: Slot) -> u32 {
+        position.parts[self.index(PositionPart::Slot(slot))]
+    }
+
+    /// The value that has this number. That of an empty slot is none.
+    pub fn value(&self, number: u32) -> Result<Option<Constant>> {
+        decode_slot(&Vec::from_iter(self.encodings.words(number)))
+    }
+
+    pub fn number_of_value(&mut self, value: Option<&Constant>) -> u32 {
+        self.words.clear();
+        encode_slot(value, &mut self.words);
+        self.encodings.number(&self.words)
     }
 
     /// The position in full. Only what differs from the last one is decoded.
     pub fn unpack(&mut self, position: &PackedPosition) -> Result<&Position> {
-        let mut live = self.game.live(position.address).iter().peekable();
+        let mut live = self.live[position.address].iter().peekable();
         for (index, &number) in position.parts.iter().enumerate() {
-            let part = self.part(index);
-            let number = match part {
-                PositionPart::Slot(slot) if live.next_if_eq(&&slot).is_none() => EMPTY,
-                _ => number,
-            };
+            let number = live.next_if_eq(&&index).map_or(EMPTY, |_| number);
             if std::mem::replace(&mut self.unpacked_parts[index], number) != number {
                 self.words.clear();
                 self.words.extend(self.encodings.words(number));
-                self.unpacked.decode_part(part, &self.words)?;
+                self.unpacked.decode_part(self.part(index), &self.words)?;
             }
         }
         self.unpacked.machine.address = position.address;
@@ -120,10 +151,7 @@ impl<'a> Packer<'a> {
 
     /// Whether the part with this index may be read from an address on.
     pub(super) fn is_live(&self, index: usize, address: Address) -> bool {
-        match self.part(index) {
-            PositionPart::Slot(slot) => self.game.live(address).binary_search(&slot).is_ok(),
-            PositionPart::Status | PositionPart::Game(_) => true,
-        }
+        self.live[address].binary_search(&index).is_ok()
     }
 
     #[inline]
@@ -149,7 +177,7 @@ impl<'a> Packer<'a> {
         PackedPosition {
             address,
             statements: 0,
-            parts: vec![EMPTY; self.unpacked_parts.len()].into(),
+            parts: SmallVec::from_elem(EMPTY, self.unpacked_parts.len()),
         }
     }
 }

@@ -33,7 +33,7 @@ use crate::randomizer::pools::{self, Tail, Total};
 use crate::randomizer::{Model, State, Transition, too_large};
 
 pub use outcomes::Outcome;
-pub use position::{Position, PositionPart};
+pub use position::{Position, PositionPart, decode_slot, encode_slot};
 
 /// The most words in the encodings of the positions that are held at once.
 const MOST_WORDS: usize = 16_000_000;

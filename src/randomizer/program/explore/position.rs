@@ -107,7 +107,7 @@ impl Position {
         Ok(position)
     }
 
-    /// Appends the encoding of one part, where these slots are live. An empty slot has no words.
+    /// Appends the encoding of one part, where these slots are live.
     pub fn encode_part(&self, part: PositionPart, live: &[Slot], words: &mut Vec<u32>) {
         match part {
             PositionPart::Status => {
@@ -118,9 +118,7 @@ impl Position {
             }
             PositionPart::Game(game) => words.extend(&self.games[game]),
             PositionPart::Slot(slot) => {
-                if let Some(value) = &self.machine.slots[slot.index()] {
-                    encode_value(value, words);
-                }
+                encode_slot(self.machine.slots[slot.index()].as_ref(), words)
             }
         }
     }
@@ -133,8 +131,7 @@ impl Position {
                 self.doubt = (words.len() > 1).then(|| decoder.doubt()).transpose()?;
             }
             PositionPart::Game(game) => self.games[game] = State::from_slice(words),
-            PositionPart::Slot(slot) if words.is_empty() => self.machine.slots[slot.index()] = None,
-            PositionPart::Slot(slot) => self.machine.slots[slot.index()] = decoder.value()?,
+            PositionPart::Slot(slot) => self.machine.slots[slot.index()] = decode_slot(words)?,
         }
         Ok(())
     }
@@ -142,6 +139,20 @@ impl Position {
     /// The address of an encoded position.
     pub fn address(words: &[u32]) -> Address {
         (words[0] >> 2) as usize
+    }
+}
+
+/// An empty slot has no words.
+pub fn encode_slot(value: Option<&Constant>, words: &mut Vec<u32>) {
+    if let Some(value) = value {
+        encode_value(value, words);
+    }
+}
+
+pub fn decode_slot(words: &[u32]) -> Result<Option<Constant>> {
+    match words {
+        [] => Ok(None),
+        _ => Decoder(words).value(),
     }
 }
 
