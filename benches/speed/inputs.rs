@@ -57,6 +57,15 @@ pub fn float_table(rows: usize) -> String {
     )
 }
 
+/// Five players' pieces, at times that are out of order.
+pub fn log(rows: usize) -> String {
+    let row = |(id, weight): (usize, u32)| {
+        let piece = ["O", "I", "S", "Z", "L", "J", "T"][weight as usize % 7];
+        format!("{id},{},p{},{piece}", id + weight as usize, id % 5)
+    };
+    "id,time,player,piece\n".to_owned() + &lines(weights(rows).into_iter().enumerate().map(row))
+}
+
 pub fn assignments(count: usize) -> String {
     lines((0..count).map(|number| format!("let x = {number}")))
 }

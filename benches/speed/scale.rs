@@ -56,6 +56,12 @@ const JOBS: &[Job] = &[
         10_000,
         ("games of 49 pieces", inputs::games),
     ),
+    job_on("tetro stats @FILE", MILLION, ("rows of a log", inputs::log)),
+    job_on(
+        "tetro stats @FILE --by player --order time --once id",
+        MILLION,
+        ("rows of a log", inputs::log),
+    ),
     job_on("tetro spell @FILE", MILLION, ("words", inputs::words)),
     job_on(
         "tetro -e 'weights @FILE; pick'",

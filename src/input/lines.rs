@@ -103,7 +103,7 @@ pub fn without_list_mark(line: &str) -> &str {
 
 /// A line without a comment that follows its number.
 pub fn without_remark(line: &str) -> &str {
-    if memchr::memchr(b'#', line.as_bytes()).is_none() {
+    if !line.as_bytes().contains(&b'#') {
         return line;
     }
     let Some((before, remark)) = line.rsplit_once(" # ") else {

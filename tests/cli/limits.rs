@@ -118,6 +118,17 @@ fn a_long_list_of_words_streams() {
 }
 
 #[test]
+fn a_log_that_is_larger_than_memory_is_put_in_order() {
+    let bags = "TSIZOJL".repeat(1_000);
+    let log = format!("(echo turn,queue; echo 1,T; yes 1,{bags} | head -n 15000)");
+    let verdict = fed(&log, 96, "verify --column queue --reverse --json").json();
+    assert_eq!(
+        (&verdict["ok"], &verdict["count"]),
+        (&true.into(), &105_000_001.into())
+    );
+}
+
+#[test]
 fn at_a_limit_all_is_well() {
     let nested = format!("{}echo deep{}", "if true { ".repeat(64), "}".repeat(64));
     let script = format!(

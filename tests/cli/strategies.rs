@@ -1,4 +1,7 @@
-//! `maximize` and `minimize`. The figures are from Storm, or from backward induction on paper.
+//! `maximize` and `minimize`. The figures are from Storm, from backward induction on paper, or from
+//! a brute force.
+
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use crate::harness::{Desk, column, json, script, text};
 use crate::odds::{assert_chance, assert_is, assert_mean, value};
@@ -237,5 +240,84 @@ fn a_game_with_no_fair_answer_is_an_error() {
         ("maximize distribution decide(d6!, 4)".to_owned(), "too many states"),
     ] {
         script(&game).fails_with(&[cause]);
+    }
+}
+
+/// A statement of a random game, whose variables are numbered.
+enum Step {
+    Mix(usize, [usize; 2]),
+    Roll(usize),
+    Decide(usize),
+    IfOdd(usize, Vec<Step>),
+    Twice(Vec<Step>),
+}
+
+const VARIABLES: usize = 6;
+
+fn random_steps(random: &mut Xoshiro256PlusPlus, count: usize, depth: usize) -> Vec<Step> {
+    let step = |_| {
+        let [target, one, other] = [(); 3].map(|()| random.random_range(0..VARIABLES));
+        match random.random_range(0..if depth == 0 { 4 } else { 6 }) {
+            0 => Step::Roll(target),
+            1 => Step::Decide(target),
+            4 => Step::IfOdd(target, random_steps(random, 2, depth - 1)),
+            5 => Step::Twice(random_steps(random, 2, depth - 1)),
+            _ => Step::Mix(target, [one, other]),
+        }
+    };
+    (0..count).map(step).collect()
+}
+
+fn written(steps: &[Step]) -> String {
+    let line = |step: &Step| match step {
+        Step::Mix(to, [one, other]) => format!("let v{to} = ($v{one} + 2 * $v{other} + 1) mod 5\n"),
+        Step::Roll(to) => format!("let v{to} = d2\n"),
+        Step::Decide(to) => format!("let v{to} = decide(0, 3)\n"),
+        Step::IfOdd(tested, body) => format!("if odd($v{tested}) {{\n{}}}\n", written(body)),
+        Step::Twice(body) => format!("repeat 2 {{\n{}}}\n", written(body)),
+    };
+    steps.iter().map(line).collect()
+}
+
+/// The highest mean score, by trying everything. The next step is the last of `left`.
+fn expectimax(mut left: Vec<&Step>, values: [u32; VARIABLES]) -> f64 {
+    let Some(step) = left.pop() else {
+        return ((values[0] * values[1] + values[2] + values[3] * values[4]) % 7).into();
+    };
+    let after = |variable: usize, value: u32| {
+        let mut values = values;
+        values[variable] = value;
+        expectimax(left.clone(), values)
+    };
+    let (body, turns) = match *step {
+        Step::Mix(to, [one, other]) => return after(to, (values[one] + 2 * values[other] + 1) % 5),
+        Step::Roll(to) => return (after(to, 1) + after(to, 2)) / 2.0,
+        Step::Decide(to) => return after(to, 0).max(after(to, 3)),
+        Step::IfOdd(tested, ref body) => (body, values[tested] % 2),
+        Step::Twice(ref body) => (body, 2),
+    };
+    left.extend((0..turns).flat_map(|_| body.iter().rev()));
+    expectimax(left, values)
+}
+
+#[test]
+fn random_games_agree_with_trying_everything() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    for _ in 0..40 {
+        let mut steps = random_steps(&mut random, 6, 2);
+        steps.insert(2, Step::Decide(0));
+        let start: String = (0..VARIABLES)
+            .map(|it| format!("let v{it} = {it}\n"))
+            .collect();
+        let game = format!(
+            "function f() {{\n{start}{}return ($v0 * $v1 + $v2 + $v3 * $v4) mod 7\n}}
+            maximize distribution f()",
+            written(&steps)
+        );
+        let best = expectimax(
+            steps.iter().rev().collect(),
+            std::array::from_fn(|it| it as u32),
+        );
+        assert_eq!(value(&json(&game)["mean"]), best, "{game}");
     }
 }

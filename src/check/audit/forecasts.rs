@@ -8,7 +8,7 @@
 use super::findings::{
     BlindSpot, Diagnosis, Examination, FairnessTest, Finding, LEVEL, Untestable, bonferroni,
 };
-use super::scores::{BINS, Points, Scores};
+use super::scores::{BINS, Scores};
 use super::{Examiner, MOST_BANDS, OPENING, band, periods, waits};
 use crate::base::error::Result;
 use crate::base::names::Item;
@@ -27,8 +27,6 @@ const LEAST_CELL_MEAN: f64 = 15.0;
 /// When the recording began anywhere, the forecasts start from a guess. This many pieces are left
 /// for them to settle.
 const SETTLING: u64 = 100;
-/// The pieces whose points are counted together.
-const RUN: usize = 128;
 
 pub struct ForecastExaminer<'a> {
     bands: Partition,
@@ -87,12 +85,11 @@ impl<'a> ForecastExaminer<'a> {
         }
     }
 
-    /// Reads a piece, and adds its points if it is scored.
-    #[inline(always)]
-    fn score(&mut self, piece: Item, points: &mut Vec<Points>) -> Result<()> {
+    #[inline]
+    fn score(&mut self, piece: Item) -> Result<()> {
         let (class, context) = (self.bands.class(piece), self.context());
         if self.position >= self.unscored {
-            points.push(self.scores.add(&mut self.filter, class, context)?);
+            self.scores.add(&mut self.filter, class, context)?;
         }
 
         let chance = self.filter.advance(class)?.unwrap_or(0.0);
@@ -192,15 +189,11 @@ impl Examiner for ForecastExaminer<'_> {
     }
 
     fn take(&mut self, pieces: &[Item]) -> Result<()> {
-        let mut points = Vec::with_capacity(RUN);
-        for run in pieces.chunks(RUN) {
-            points.clear();
-            self.filter.allow(run.len());
-            for &piece in run {
-                self.score(piece, &mut points)?;
-            }
-            self.scores.count(&points);
+        for &piece in pieces {
+            self.filter.allow(1);
+            self.score(piece)?;
         }
+        self.scores.settle();
         Ok(())
     }
 

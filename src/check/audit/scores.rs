@@ -14,8 +14,22 @@ use crate::randomizer::Class;
 pub const BINS: usize = 14;
 /// The classes that are updated at once, by vector instructions.
 const LANES: usize = 8;
-/// The forecasts whose uses are counted, and added to the sums only when another takes their place.
-const RECENT_FORECASTS: usize = 256;
+/// The values of a byte. That is more than there are classes.
+const BYTE_VALUES: usize = 256;
+/// The draws that wait to be added to the sums together.
+const RUN: usize = 128;
+
+/// For each lane, and then for none, the least survivals after the class in that lane has come. It
+/// starts a new wait, and the others stay clear of subnormal floats, which are slow.
+static LEAST_SURVIVALS: [[f64; LANES]; LANES + 1] = {
+    let mut least = [[f64::MIN_POSITIVE; LANES]; LANES + 1];
+    let mut lane = 0;
+    while lane < LANES {
+        least[lane][lane] = 1.0;
+        lane += 1;
+    }
+    least
+};
 
 pub struct Scores {
     generator: Generator,
@@ -25,24 +39,16 @@ pub struct Scores {
     /// bags, the piece before.
     pub in_context: CrossTable,
     pub waits: Vec<WaitQuantiles>,
-    lanes: Vec<ClassLanes>,
+    /// For each class, how many others have come since it did.
+    recency: Vec<[i32; LANES]>,
+    /// For each class, the chance that it would have stayed away as long as it has.
+    survival: Vec<[f64; LANES]>,
     /// How often the most recent class came again, the one before it, and so on.
-    ranks: Box<[Frequency; MOST_RANKS]>,
-    recent: Box<[RecentForecast; RECENT_FORECASTS]>,
-    /// The sums of each class over the other forecasts.
+    ranks: Box<[Frequency; BYTE_VALUES]>,
+    /// A forecast's uses are counted, and go into the sums only when another takes its place.
+    recent: Box<[RecentForecast; BYTE_VALUES]>,
     sums: Vec<ClassScore>,
-}
-
-/// There is one for each value of a byte, which is more than there are classes.
-const MOST_RANKS: usize = 256;
-
-/// A few classes, laid out so that the compiler updates them side by side.
-#[derive(Clone)]
-struct ClassLanes {
-    /// How many other classes have come since it did.
-    rank: [i32; LANES],
-    /// The chance that it would have stayed away as long as it has.
-    survival: [f64; LANES],
+    waiting: Vec<ScoredDraw>,
 }
 
 #[derive(Default)]
@@ -60,10 +66,13 @@ struct Stretches {
 }
 
 /// A piece, and the points from 0 to 1 that stand for it.
-pub struct Points {
-    class: usize,
+#[derive(Default)]
+struct ScoredDraw {
+    class: u8,
+    /// Its place among the recent ones.
+    forecast: u8,
+    context: u8,
     rank: u8,
-    context: usize,
     wait: f64,
     by_item: f64,
     by_recency: f64,
@@ -80,19 +89,18 @@ pub struct ClassScore {
 
 impl Scores {
     pub fn new(classes: usize) -> Scores {
-        let lanes = |first: usize| ClassLanes {
-            rank: array::from_fn(|lane| (first + lane) as i32),
-            survival: [1.0; LANES],
-        };
+        let ranks_from = |first: usize| array::from_fn(|lane| (first + lane) as i32);
         Scores {
             generator: Generator::new(FIXED_SEED),
             by_recency: [0; BINS],
             in_context: CrossTable::new(MOST_BANDS.max(classes), BINS),
             waits: vec![WaitQuantiles::default(); classes],
-            lanes: (0..classes).step_by(LANES).map(lanes).collect(),
+            recency: (0..classes).step_by(LANES).map(ranks_from).collect(),
+            survival: vec![[1.0; LANES]; classes.div_ceil(LANES)],
             ranks: Box::new([Frequency::default(); _]),
             recent: Box::new(array::from_fn(|_| RecentForecast::default())),
             sums: vec![ClassScore::default(); classes],
+            waiting: Vec::with_capacity(RUN),
         }
     }
 
@@ -112,52 +120,87 @@ impl Scores {
         &self.ranks[..self.sums.len()]
     }
 
-    /// Takes in a piece that the filter has yet to read. Its points are still to be
-    /// [counted](Self::count).
-    #[inline(always)]
-    pub fn add(&mut self, filter: &mut Filter, came: Class, context: usize) -> Result<Points> {
-        let recent = &mut self.recent[filter.serial() as usize % RECENT_FORECASTS];
-        if recent.serial != Some(filter.serial()) {
-            recent.give_way_to(filter, &mut self.sums)?;
+    /// Takes in a piece that the filter has yet to read. It may wait to be [settled](Self::settle).
+    #[inline]
+    pub fn add(&mut self, filter: &mut Filter, came: Class, context: usize) -> Result<()> {
+        let place = filter.serial() as usize % BYTE_VALUES;
+        if self.recent[place].serial != Some(filter.serial()) {
+            self.settle();
+            self.recent[place].give_way_to(filter, &mut self.sums)?;
         }
-        recent.uses += 1;
-
-        let class = came.index();
-        let (group, lane) = (class / LANES, class % LANES);
-        let (own, stretches) = (&self.lanes[group], &recent.lanes[group]);
-        let (start, chance) = (stretches.starts[lane], stretches.chances[lane]);
-        let rank = own.rank[lane];
-        let random = self.generator.unit();
-        let wait = waits::quantile(own.survival[lane], chance, random);
-
-        let mut by_recency = random * chance;
-        for (lanes, &Stretches { chances, .. }) in self.lanes.iter_mut().zip(&recent.lanes) {
-            by_recency += sum_below(lanes.rank, rank, chances);
-            for (rank, chance) in lanes.rank.into_iter().zip(chances) {
-                self.ranks[usize::from(rank as u8)].expected += chance;
-            }
-            lanes.update(chances, rank);
+        self.recent[place].uses += 1;
+        self.waiting.push(ScoredDraw {
+            class: came.index() as u8,
+            forecast: place as u8,
+            context: context as u8,
+            ..ScoredDraw::default()
+        });
+        if self.waiting.len() == RUN {
+            self.settle();
         }
-
-        Ok(Points {
-            class,
-            rank: rank as u8,
-            context,
-            wait,
-            by_item: start + random * chance,
-            by_recency,
-        })
+        Ok(())
     }
 
-    /// Counts points in their bins. In a loop of its own this is far quicker, since a bin is the
-    /// last thing to be known of a piece, and the next would have to wait for it.
-    pub fn count(&mut self, points: &[Points]) {
-        for points in points {
-            self.ranks[usize::from(points.rank)].observed += 1.0;
-            self.waits[points.class].count(points.wait);
-            self.by_recency[waits::bin::<BINS>(points.by_recency)] += 1;
+    /// Adds the waiting draws to the sums. In one loop, each step would wait for the one before it.
+    #[inline(never)]
+    pub fn settle(&mut self) {
+        self.find_points();
+        self.find_waits();
+        for draw in self.waiting.drain(..) {
+            self.ranks[usize::from(draw.rank)].observed += 1.0;
+            self.waits[usize::from(draw.class)].count(draw.wait);
+            self.by_recency[waits::bin::<BINS>(draw.by_recency)] += 1;
             self.in_context
-                .count(points.context, waits::bin::<BINS>(points.by_item));
+                .count(draw.context.into(), waits::bin::<BINS>(draw.by_item));
+        }
+    }
+
+    fn find_points(&mut self) {
+        // A local copy stays in registers.
+        let mut generator = self.generator.clone();
+        for draw in &mut self.waiting {
+            let forecast = &self.recent[usize::from(draw.forecast)].lanes;
+            let (group, lane) = (
+                usize::from(draw.class) / LANES,
+                usize::from(draw.class) % LANES,
+            );
+            let offset = generator.unit() * forecast[group].chances[lane];
+            let came = self.recency[group][lane];
+            draw.rank = came as u8;
+            draw.wait = 1.0 - offset;
+            draw.by_item = forecast[group].starts[lane] + offset;
+            draw.by_recency = offset;
+
+            for (ranks, &Stretches { chances, .. }) in self.recency.iter_mut().zip(forecast) {
+                draw.by_recency += sum_below(*ranks, came, chances);
+                for (&rank, chance) in ranks.iter().zip(chances) {
+                    self.ranks[usize::from(rank as u8)].expected += chance;
+                }
+                *ranks =
+                    ranks.map(|rank| (rank + i32::from(rank < came)) * i32::from(rank != came));
+            }
+        }
+        self.generator = generator;
+    }
+
+    fn find_waits(&mut self) {
+        for draw in &mut self.waiting {
+            let class = usize::from(draw.class);
+            draw.wait *= self.survival[class / LANES][class % LANES];
+
+            let forecast = &self.recent[usize::from(draw.forecast)].lanes;
+            for (group, (survival, stretches)) in self.survival.iter_mut().zip(forecast).enumerate()
+            {
+                let least = &LEAST_SURVIVALS[class.wrapping_sub(group * LANES).min(LANES)];
+                *survival = array::from_fn(|lane| {
+                    let longer = survival[lane] * (1.0 - stretches.chances[lane]);
+                    if longer > least[lane] {
+                        longer
+                    } else {
+                        least[lane]
+                    }
+                });
+            }
         }
     }
 }
@@ -197,22 +240,6 @@ fn sum_below(keys: [i32; LANES], bound: i32, chances: [f64; LANES]) -> f64 {
 #[inline]
 fn kept_if(condition: bool, value: f64) -> f64 {
     f64::from_bits(value.to_bits() & u64::from(condition).wrapping_neg())
-}
-
-impl ClassLanes {
-    /// Takes in a draw with these chances, at which the class of this rank came.
-    #[inline]
-    fn update(&mut self, chances: [f64; LANES], came: i32) {
-        self.survival = array::from_fn(|lane| {
-            // Subnormal floats are slow, so it is never less than the least normal one.
-            let least = kept_if(self.rank[lane] == came, 1.0) + f64::MIN_POSITIVE;
-            let survival = self.survival[lane] * (1.0 - chances[lane]);
-            if survival > least { survival } else { least }
-        });
-        self.rank = self
-            .rank
-            .map(|rank| (rank + i32::from(rank < came)) * i32::from(rank != came));
-    }
 }
 
 impl ClassScore {

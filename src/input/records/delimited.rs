@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use csv_core::ReadFieldResult;
+use csv_core::ReadRecordResult;
 
 use super::grid::{CellKind, CellPlace, Grid, Row};
 use crate::base::error::{Error, Result, error};
@@ -15,6 +15,9 @@ use crate::input::{Origin, Passage};
 
 /// The delimiter of a file of one column, whose cells may have any other in them.
 pub const NO_DELIMITER: u8 = 0x1f;
+
+/// The bytes for whose cells room is made at a time.
+const PARSED_AT_ONCE: usize = 1 << 12;
 
 /// The delimiter that a first line such as Excel's `sep=;` declares.
 pub fn declared(text: &str) -> Option<u8> {
@@ -57,10 +60,37 @@ pub struct Splitter<'a> {
     parser: csv_core::Reader,
     /// The line on which the present row starts, while a quote in it is open.
     opened_on: Option<usize>,
-    /// The cells of the present row, without their quotes or markup, and with a byte after each.
-    bare: Vec<u8>,
-    ends: Vec<usize>,
+    /// The cells of the present row end to end, without their quotes or markup, and where each ends.
+    bare: Buffer<u8>,
+    ends: Buffer<usize>,
     places: Vec<CellPlace>,
+}
+
+/// Room that the parser fills from its start.
+#[derive(Default)]
+struct Buffer<T> {
+    room: Vec<T>,
+    used: usize,
+}
+
+impl<T: Copy + Default> Buffer<T> {
+    fn filled(&self) -> &[T] {
+        &self.room[..self.used]
+    }
+
+    /// What is still free, which is at least so long.
+    #[inline]
+    fn free(&mut self, length: usize) -> &mut [T] {
+        if self.room.len() < self.used + length {
+            self.room.resize(self.used + length, T::default());
+        }
+        &mut self.room[self.used..]
+    }
+
+    fn extend(&mut self, values: &[T]) {
+        self.free(values.len())[..values.len()].copy_from_slice(values);
+        self.used += values.len();
+    }
 }
 
 impl<'a> Splitter<'a> {
@@ -70,15 +100,15 @@ impl<'a> Splitter<'a> {
             origin,
             parser: csv_core::ReaderBuilder::new().delimiter(delimiter).build(),
             opened_on: None,
-            bare: Vec::new(),
-            ends: Vec::new(),
+            bare: Buffer::default(),
+            ends: Buffer::default(),
             places: Vec::new(),
         }
     }
 
     /// The row that this line ends, unless it ends none or a blank one.
     #[inline]
-    pub fn row<'r>(&'r mut self, line: usize, text: &'r str) -> Result<Option<Row<'r>>> {
+    pub fn row(&mut self, line: usize, text: &str) -> Result<Option<Row<'_>>> {
         let first_line = self.opened_on.unwrap_or(line);
         // Most lines of a long log start so, and need no closer look.
         let is_usual = line > 1
@@ -93,21 +123,24 @@ impl<'a> Splitter<'a> {
         }
 
         let is_markdown = self.delimiter == b'|' && (start.starts_with('|') || !text.contains('"'));
+        if is_new {
+            (self.bare.used, self.ends.used) = (0, 0);
+        }
         if is_new && is_markdown {
             self.take_markdown(text);
         } else if !self.take_line(line, text)? {
             return Ok(None);
         }
 
-        let cells = whole_characters(&self.bare);
+        let cells = whole_characters(self.bare.filled());
         self.places.clear();
         let mut from = 0;
-        for &end in &self.ends {
+        for &end in self.ends.filled() {
             if self.delimiter != b' ' || from < end {
                 let (bytes, kind) = (trimmed(cells, from, end), CellKind::Text);
                 self.places.push(CellPlace { bytes, kind });
             }
-            from = end + 1;
+            from = end;
         }
         if is_new && !is_usual && is_doubtful_comment(start) {
             self.places[0].kind = CellKind::Hashed;
@@ -142,47 +175,52 @@ impl<'a> Splitter<'a> {
     /// Parses a line, and says whether that ends the row.
     #[inline]
     fn take_line(&mut self, line: usize, mut text: &str) -> Result<bool> {
-        let mut is_cell_start = self.opened_on.is_none();
         let first_line = *self.opened_on.get_or_insert(line);
-        if is_cell_start {
-            self.bare.clear();
-            self.ends.clear();
-            let unremarked = without_remark(text);
-            if unremarked.len() < text.len() && !text.contains('"') {
-                text = unremarked;
-            }
-        } else if !self.may_continue_quote(text) {
+        if first_line < line && !self.may_continue_quote(text) {
             return Err(self.never_closed(first_line));
         }
-
-        let mut length = self.bare.len();
-        self.bare.resize(length + text.len() + 1, 0);
-        for mut rest in [text.as_bytes(), b"\n"] {
-            while let [first, after @ ..] = rest {
-                // CSV does not allow for spaces before an opening quote.
-                if is_cell_start && *first == b' ' {
-                    rest = after;
-                    continue;
-                }
-                let (result, read, written) =
-                    self.parser.read_field(rest, &mut self.bare[length..]);
-                (rest, length) = (&rest[read..], length + written);
-                is_cell_start = matches!(result, ReadFieldResult::Field { .. });
-                if let ReadFieldResult::Field { record_end } = result {
-                    self.ends.push(length);
-                    self.opened_on.take_if(|_| record_end);
-                    length += 1;
-                }
-            }
+        let has_marks = memchr::memchr2(b'"', b'#', text.as_bytes()).is_some();
+        if has_marks && first_line == line && !text.contains('"') {
+            text = without_remark(text);
         }
-        self.bare.truncate(length);
 
-        if self.opened_on.is_some() && length > limits::TOKEN_BYTES {
+        // CSV does not allow for spaces before an opening quote.
+        while has_marks
+            && self.delimiter != b' '
+            && let Some(quote) = text.find(" \"")
+        {
+            let (before, rest) = text.split_at(quote + 1);
+            let (cells, spaces) = before.split_at(before.trim_end_matches(' ').len());
+            self.parse(cells);
+            if self.ends.filled().last().unwrap_or(&0) < &self.bare.used {
+                self.parse(spaces);
+            }
+            text = rest;
+        }
+        self.parse(text);
+        self.parse("\n");
+
+        if self.opened_on.is_some() && self.bare.used > limits::TOKEN_BYTES {
             let error = limits::exceeded_bytes("this row", limits::TOKEN_BYTES);
             let error = error.help("look for a quote that is never closed");
             return Err(self.origin.blame(first_line, error));
         }
         Ok(self.opened_on.is_none())
+    }
+
+    #[inline]
+    fn parse(&mut self, text: &str) {
+        for part in text.as_bytes().chunks(PARSED_AT_ONCE) {
+            let (bare, ends) = (
+                self.bare.free(part.len() + 1),
+                self.ends.free(part.len() + 1),
+            );
+            let (result, _, written, ended) = self.parser.read_record(part, bare, ends);
+            self.bare.used += written;
+            self.ends.used += ended;
+            self.opened_on
+                .take_if(|_| result == ReadRecordResult::Record);
+        }
     }
 
     /// The parser accepts any text. A quote that has more after it opens a cell, and closes none.
@@ -195,13 +233,11 @@ impl<'a> Splitter<'a> {
 
     /// Takes the cells of a Markdown row, in which `\|` is a bar, as they are shown.
     fn take_markdown(&mut self, row: &str) {
-        self.bare.clear();
-        self.ends.clear();
         // A text holds no NUL, so one can stand in for an escaped bar.
         for cell in row.replace("\\|", "\0").split('|') {
             let shown = as_shown(cell.trim()).replace('\0', "|");
-            self.bare.extend(shown.bytes().chain([0]));
-            self.ends.push(self.bare.len() - 1);
+            self.bare.extend(shown.as_bytes());
+            self.ends.extend(&[self.bare.used]);
         }
     }
 

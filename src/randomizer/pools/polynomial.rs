@@ -202,10 +202,15 @@ fn padded<'a>(numbers: impl Iterator<Item = &'a [Word]>, width: usize) -> Vec<Wo
 /// Adds the product of two numbers to one that has room for the sum. The lowest words come first.
 #[inline]
 fn add_product(sum: &mut [Word], one: &[Word], other: &[Word]) {
-    for (shift, &digit) in one.iter().enumerate() {
+    let (short, long) = if one.len() < other.len() {
+        (one, other)
+    } else {
+        (other, one)
+    };
+    for (shift, &digit) in short.iter().enumerate() {
         let mut places = sum[shift..].iter_mut();
         let mut carry = 0;
-        for (&word, place) in zip(other, &mut places) {
+        for (&word, place) in zip(long, &mut places) {
             (*place, carry) = word.carrying_mul_add(digit, carry, *place);
         }
         while carry != 0

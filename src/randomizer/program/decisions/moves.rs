@@ -26,6 +26,8 @@ const MOST_CACHED: usize = 500_000;
 
 /// The numbers of up to four parts, or else the number of the list of them all.
 type Inputs = u128;
+/// A run through one region, and the event that ended it, if any.
+type Leg = (Change, Option<Event>);
 /// Each way on from a branch, with its chance.
 type Ways = Rc<[(Amount, Change)]>;
 
@@ -34,7 +36,7 @@ pub struct Moves<'a> {
     pub packer: Packer<'a>,
     regions: Regions<'a>,
     /// These are by the address at which a region is entered.
-    runs: Vec<Option<RegionCache<(Change, Option<Event>)>>>,
+    runs: Vec<Option<RegionCache<Leg>>>,
     branches: Vec<Option<RegionCache<Ways>>>,
     cached: usize,
     long_inputs: Interner,
@@ -188,7 +190,7 @@ impl Footprint {
         before: &PackedPosition,
         packer: &mut Packer,
         work: &Work,
-    ) -> Result<(Change, Option<Event>)> {
+    ) -> Result<Leg> {
         let mut after = packer.unpack(before)?.clone();
         let event = loop {
             let may_pause = game.program().instructions[after.machine.address].may_pause();
