@@ -49,12 +49,10 @@ impl Interner {
     #[inline]
     pub fn number_in(&mut self, shard: usize, words: &[u32]) -> u32 {
         let start = self.units.len();
-        for mut word in words.iter().copied() {
-            while word >= u32::from(MORE) {
-                self.units.push(word as u16 | MORE);
-                word >>= UNIT_BITS;
-            }
-            self.units.push(word as u16);
+        if words.iter().fold(0, |all, word| all | word) < MORE.into() {
+            self.units.extend(words.iter().map(|&word| word as u16));
+        } else {
+            self.push_long(words);
         }
 
         let new = &self.units[start..];
@@ -78,20 +76,28 @@ impl Interner {
         }
     }
 
-    #[inline]
-    pub fn words(&self, number: u32) -> impl Iterator<Item = u32> {
-        let mut units = packed(&self.units, &self.starts, number).iter();
-        std::iter::from_fn(move || {
-            let (mut word, mut shift) = (0, 0);
-            loop {
-                let unit = units.next()?;
-                word |= u32::from(unit & !MORE) << shift;
-                shift += UNIT_BITS;
-                if unit & MORE == 0 {
-                    return Some(word);
-                }
+    fn push_long(&mut self, words: &[u32]) {
+        for mut word in words.iter().copied() {
+            while word >= MORE.into() {
+                self.units.push(word as u16 | MORE);
+                word >>= UNIT_BITS;
             }
-        })
+            self.units.push(word as u16);
+        }
+    }
+
+    /// Makes `words` the sequence that has this number.
+    #[inline]
+    pub fn read(&self, number: u32, words: &mut Vec<u32>) {
+        let units = packed(&self.units, &self.starts, number);
+        words.clear();
+        if units.iter().fold(0, |all, unit| all | unit) < MORE {
+            return words.extend(units.iter().copied().map(u32::from));
+        }
+        let append = |word: u32, unit: &u16| word << UNIT_BITS | u32::from(unit & !MORE);
+        for word in units.split_inclusive(|unit| unit & MORE == 0) {
+            words.push(word.iter().rev().fold(0, append));
+        }
     }
 
     /// Frees what only numbering needs.
@@ -104,4 +110,20 @@ impl Interner {
 fn packed<'b>(units: &'b [u16], starts: &[u32], number: u32) -> &'b [u16] {
     let number = number as usize;
     &units[starts[number] as usize..starts[number + 1] as usize]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_of_any_size_keep_their_numbers_and_read_back() {
+        let sequences: [&[u32]; 5] = [&[], &[0, 1], &[1 << 15], &[0x7fff, u32::MAX, 3], &[1 << 30]];
+        let (mut interner, mut words) = (Interner::default(), Vec::new());
+        for (number, sequence) in (0..5).zip(sequences).cycle().take(10) {
+            assert_eq!(interner.number(sequence), number);
+            interner.read(number, &mut words);
+            assert_eq!(words, sequence);
+        }
+    }
 }

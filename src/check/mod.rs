@@ -43,6 +43,11 @@ pub trait Sink {
         Ok(())
     }
 
+    /// Whether it needs a log's rows in their order and their games.
+    fn needs_order(&self) -> bool {
+        true
+    }
+
     /// Whether it wants more. A source asks between runs, so a few more pieces may still come.
     fn demand(&self) -> ControlFlow<()> {
         ControlFlow::Continue(())

@@ -326,6 +326,10 @@ impl Sink for Sampler {
         Ok(())
     }
 
+    fn needs_order(&self) -> bool {
+        false
+    }
+
     fn demand(&self) -> ControlFlow<()> {
         if self.has_met_unknown || self.pieces >= SAMPLED_PIECES {
             ControlFlow::Break(())

@@ -84,6 +84,10 @@ impl<'a> Feed<'a> {
         }
     }
 
+    pub fn needs_order(&self) -> bool {
+        self.sink.needs_order()
+    }
+
     /// Whether reading should go on.
     pub fn demand(&self) -> ControlFlow<()> {
         self.demand

@@ -116,6 +116,7 @@ fn breadth_first(
 }
 
 /// The node of a component that has only that one and no cycle.
+#[inline]
 pub fn acyclic(process: &Process, component: &[NodeId]) -> Option<NodeId> {
     let &[node] = component else { return None };
     process

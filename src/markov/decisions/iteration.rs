@@ -81,7 +81,9 @@ impl<'a, S: Scalar + PartialOrd> PolicyIteration<'a, S> {
         let value = self.expected(node, play.followed(self.process, node));
 
         let edges = self.process.edges(node).len();
-        self.budget.pay_for_fractions(edges, &value)?;
+        if S::EXACT {
+            self.budget.pay_for_fractions(edges, &value)?;
+        }
         self.values[node as usize] = value;
         self.work.spend(edges)
     }

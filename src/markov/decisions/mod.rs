@@ -233,6 +233,7 @@ impl Solution {
     }
 
     /// Whether no edge of a choice is better than the one that leads to this node.
+    #[inline]
     pub fn is_best(&self, choice: NodeId, to: NodeId) -> bool {
         let (choice, place) = (choice as usize, to as usize);
         self.play.may_enter(to)

@@ -45,14 +45,13 @@ pub enum Scoring<'a> {
 /// A node of the process.
 pub enum State {
     /// At a branch, or between two rounds.
-    Playing(Playing),
+    Playing,
     /// Something is counted on the way to another node.
     Tick(Tick, NodeId),
     /// One of the graph's `ends`.
     Ended(usize),
 }
 
-#[derive(Clone)]
 pub struct Playing {
     pub position: PackedPosition,
     /// One of the graph's `memories`.
@@ -168,29 +167,35 @@ impl<'a> Graph<'a> {
             .fold(self.game.precision(), Precision::max)
     }
 
+    /// A game that has not begun.
+    pub fn new_game(&mut self) -> Playing {
+        Playing {
+            position: self.moves.packer.start(),
+            memory: 0,
+            steps: 0,
+        }
+    }
+
+    /// What a node is. If it is a game in play, `playing` becomes that game.
     #[inline]
-    pub fn state(&self, node: NodeId) -> State {
-        let mut words = self.states.words(node);
-        let mut word = || words.next().expect("a state is whole");
-        match word() {
-            tag::PLAYING => State::Playing(Playing {
-                memory: word(),
-                steps: word(),
-                position: self.moves.packer.decode(words),
-            }),
-            tag::ITEM => State::Tick(Tick::Item(Item(word())), word()),
-            tag::ROUND_END => State::Tick(Tick::RoundEnd, word()),
-            _ => State::Ended(word() as usize),
+    pub fn state(&mut self, node: NodeId, playing: &mut Playing) -> State {
+        self.states.read(node, &mut self.words);
+        match self.words[..] {
+            [tag::PLAYING, memory, steps, ref position @ ..] => {
+                (playing.memory, playing.steps) = (memory, steps);
+                self.moves.packer.decode(position, &mut playing.position);
+                State::Playing
+            }
+            [tag::ITEM, item, next] => State::Tick(Tick::Item(Item(item)), next),
+            [tag::ROUND_END, next] => State::Tick(Tick::RoundEnd, next),
+            [tag::ENDED, end] => State::Ended(end as usize),
+            _ => unreachable!("every state has one of these forms"),
         }
     }
 
     fn fill(&mut self) -> Reply<()> {
-        let position = self.moves.packer.start();
-        self.start = self.successor(&mut Playing {
-            position,
-            memory: 0,
-            steps: 0,
-        })?;
+        let mut games = [self.new_game(), self.new_game()];
+        self.start = self.successor(&mut games[0])?;
 
         let mut edges = Vec::new();
         while self.process.node_count() < self.states.count() {
@@ -203,7 +208,7 @@ impl<'a> Graph<'a> {
                 return Err(too_much_work().into());
             }
 
-            let node = self.expand(count as NodeId, &mut edges)?;
+            let node = self.expand(count as NodeId, &mut games, &mut edges)?;
             self.process.push(node, edges.drain(..));
         }
         Ok(())
@@ -215,14 +220,19 @@ impl<'a> Graph<'a> {
         self.states.bytes() + size_of::<Edge>() * self.process.edge_count() + values
     }
 
-    /// Finds what a node is, and adds its edges.
-    fn expand(&mut self, node: NodeId, edges: &mut Vec<Edge>) -> Reply<Node> {
+    /// Finds what a node is, and adds its edges. The two games are room to work in.
+    fn expand(
+        &mut self,
+        node: NodeId,
+        [playing, next]: &mut [Playing; 2],
+        edges: &mut Vec<Edge>,
+    ) -> Reply<Node> {
         let certain = |to| Edge {
             to,
             chance: Amount::ONE,
         };
-        let mut playing = match self.state(node) {
-            State::Playing(playing) => playing,
+        match self.state(node, playing) {
+            State::Playing => {}
             State::Tick(tick, next) => {
                 edges.push(certain(next));
                 return Ok(Node::Gain(self.process.amount(self.scoring.gain(tick))));
@@ -236,22 +246,22 @@ impl<'a> Graph<'a> {
                     GameEnd::NoValue | GameEnd::Rejected => Err(Refusal::NoValue),
                 };
             }
-        };
+        }
 
         let address = playing.position.address;
         if self.game.is_between_rounds(address) {
-            edges.push(certain(self.successor(&mut playing)?));
+            edges.push(certain(self.successor(playing)?));
             return Ok(Node::Chance);
         }
 
         let amount = |chance| self.process.amount(chance);
         let ways = self.moves.branch(&playing.position, self.work, amount)?;
         self.work.spend(ways.len())?;
-        let mut next = playing.clone();
+
         for &(chance, ref change) in ways.iter() {
             change.lead(&playing.position, &mut next.position);
             (next.memory, next.steps) = (playing.memory, playing.steps);
-            let to = self.successor(&mut next)?;
+            let to = self.successor(next)?;
             edges.push(Edge { to, chance });
         }
         if self.game.is_decision(address) {
@@ -264,6 +274,9 @@ impl<'a> Graph<'a> {
     /// Sorts the edges of a chance, and makes one of those that lead to the same node.
     fn merge_parallel(&mut self, edges: &mut Vec<Edge>) {
         edges.sort_unstable_by_key(|edge| edge.to);
+        if edges.is_sorted_by(|one, other| one.to < other.to) {
+            return;
+        }
         for parallel in edges.chunk_by_mut(|one, other| one.to == other.to) {
             if parallel.len() > 1 {
                 let chances = parallel.iter().map(|it| self.process.fraction(it.chance));
@@ -364,11 +377,13 @@ impl<'a> Graph<'a> {
     /// The error for too many states, which names the variables with the most values.
     fn too_large(&mut self) -> Result<Error> {
         let mut values = BTreeMap::<String, FxHashSet<u32>>::new();
+        let mut playing = self.new_game();
         let stride = self.states.count().div_ceil(SAMPLED_STATES).max(1);
         for node in (0..self.states.count()).step_by(stride) {
-            if let State::Playing(Playing { position, .. }) = self.state(node as NodeId) {
+            if let State::Playing = self.state(node as NodeId, &mut playing) {
+                let position = &playing.position;
                 let (view, mut seen) = (PlayerView::at(self.game, position.address), Vec::new());
-                view.observe(&position, &mut self.moves.packer, &mut seen, self.work)?;
+                view.observe(position, &mut self.moves.packer, &mut seen, self.work)?;
                 let seen = view.features.into_iter().zip(seen);
                 for (feature, value) in seen.filter(|it| it.0.kind == FeatureKind::Variable) {
                     values.entry(feature.name).or_default().insert(value);

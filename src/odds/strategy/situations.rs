@@ -5,9 +5,8 @@ use std::collections::VecDeque;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
-use smallvec::SmallVec;
 
-use super::graph::{Playing, State, Tick};
+use super::graph::{State, Tick};
 use super::table::{DecisionTable, Sightings};
 use super::{BestPlay, Objective};
 use crate::arithmetic::{Datum, Phrase, Real};
@@ -57,6 +56,7 @@ impl BestPlay<'_> {
 
         let mut sites = IndexMap::<Address, Sightings, FxBuildHasher>::default();
         let (mut earliest, mut seen) = (Vec::new(), Vec::new());
+        let (mut playing, mut followed) = (self.graph.new_game(), Vec::new());
         let mut is_seen = vec![false; policy.process.node_count()];
         is_seen[policy.start as usize] = true;
         let mut pending = VecDeque::from([(policy.start, blank)]);
@@ -68,17 +68,18 @@ impl BestPlay<'_> {
             let is_choice = matches!(policy.process.node(node), Node::Choice);
             let is_followed = |edge: &Edge| !is_choice || policy.solution.is_best(node, edge.to);
             let edges = policy.process.edges(node);
-            let followed: SmallVec<[usize; 4]> = edges.iter().positions(is_followed).collect();
+            followed.clear();
+            followed.extend(edges.iter().positions(is_followed));
 
-            match (is_choice || !trackers.is_empty()).then(|| self.graph.state(node)) {
+            match (is_choice || !trackers.is_empty()).then(|| self.graph.state(node, &mut playing))
+            {
                 Some(State::Tick(Tick::Item(item), _)) => {
                     for (Problem { machine, .. }, memory) in trackers.iter().zip(&mut memories) {
                         machine.read(memory, machine.partition.class(item))?;
                     }
                 }
-                Some(State::Playing(Playing {
-                    position, steps, ..
-                })) if is_choice => {
+                Some(State::Playing) if is_choice => {
+                    let (position, steps) = (&playing.position, playing.steps);
                     let address = position.address;
                     let site = sites.entry(address).or_insert_with(|| {
                         Sightings::new(PlayerView::at(game, address), figures.iter().cloned())
@@ -86,7 +87,7 @@ impl BestPlay<'_> {
 
                     let packer = &mut self.graph.moves.packer;
                     seen.clear();
-                    site.view.observe(&position, packer, &mut seen, work)?;
+                    site.view.observe(position, packer, &mut seen, work)?;
                     for (tracker, memory) in trackers.iter().zip(&memories) {
                         seen.push(match tracker.machine.judge(memory)? {
                             GameEnd::Value(value) => packer.number_of_value(Some(&value.into())),
@@ -100,20 +101,20 @@ impl BestPlay<'_> {
                         .map(|_| Real::whole(steps.into()).into());
                     seen.extend(steps.map(|steps| packer.number_of_value(Some(&steps))));
 
-                    site.add(&seen, &followed, &position, packer)?;
+                    site.add(&seen, &followed, position, packer)?;
                     if earliest.len() < limits::SITUATIONS {
                         earliest.push(Reached {
                             node,
                             address,
                             seen: seen.clone(),
-                            options: site.view.options(&position, packer)?,
+                            options: site.view.options(position, packer)?,
                         });
                     }
                 }
                 _ => {}
             }
 
-            for to in followed.into_iter().map(|edge| edges[edge].to) {
+            for to in followed.iter().map(|&edge| edges[edge].to) {
                 if !std::mem::replace(&mut is_seen[to as usize], true) {
                     pending.push_back((to, memories.clone()));
                 }

@@ -153,7 +153,7 @@ impl<'a> Draws<'a> {
         let SequenceContext { log, host, .. } = feed.context;
         let unchecked = self.repeats.unchecked();
         let must_wait = game > 0 || self.order.or(unchecked).is_some() || log.is_reversed;
-        if !must_wait || cell.kind == CellKind::Unsaved {
+        if !must_wait || !feed.needs_order() || cell.kind == CellKind::Unsaved {
             self.passed_line = row.line;
             read_cell(cell, self.scanner.as_mut(), feed)?;
             return feed.end_line();

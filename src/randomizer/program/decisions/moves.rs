@@ -25,7 +25,7 @@ use crate::randomizer::program::{Address, Instruction};
 const MOST_CACHED: usize = 500_000;
 
 /// The numbers of up to four parts, or else the number of the list of them all.
-type Inputs = u128;
+type Inputs = [u32; 4];
 /// A run through one region, and the event that ended it, if any.
 type Leg = (Change, Option<Event>);
 /// Each way on from a branch, with its chance.
@@ -48,7 +48,7 @@ pub struct Change {
     /// The statements that it runs, unless it gives an item.
     statements: Option<u64>,
     /// The index and the new number of each part that may differ.
-    writes: SmallVec<[(u32, u32); 4]>,
+    writes: Box<[(u32, u32)]>,
 }
 
 struct RegionCache<T> {
@@ -132,7 +132,10 @@ impl<'a> Moves<'a> {
         let mut ways = Vec::new();
         let before = packer.unpack(position)?.clone();
         self.game.branch(&before, work, |chance, after| {
-            ways.push((amount(chance), footprint.change(&after, Some(0), packer)));
+            ways.push((
+                amount(chance),
+                footprint.change(position, &after, Some(0), packer),
+            ));
             Ok(())
         })?;
         self.cached += ways.len();
@@ -172,14 +175,22 @@ impl<T> RegionCache<T> {
 }
 
 impl Footprint {
-    #[inline]
+    #[inline(always)]
     fn inputs(&self, position: &PackedPosition, long_inputs: &mut Interner) -> Inputs {
-        let numbers = self.inputs.iter().map(|&index| position.parts[index]);
-        if numbers.len() > 4 {
-            let numbers: SmallVec<[u32; 16]> = numbers.collect();
-            return long_inputs.number(&numbers).into();
+        let number = |&index: &usize| position.parts[index];
+        match &*self.inputs {
+            [a] => [number(a), 0, 0, 0],
+            [a, b] => [number(a), number(b), 0, 0],
+            [a, b, c] => [number(a), number(b), number(c), 0],
+            [a, b, c, d] => [a, b, c, d].map(number),
+            _ => [self.long_inputs(position, long_inputs), 0, 0, 0],
         }
-        numbers.fold(0, |key, number| key << u32::BITS | Inputs::from(number))
+    }
+
+    #[inline(never)]
+    fn long_inputs(&self, position: &PackedPosition, lists: &mut Interner) -> u32 {
+        let numbers = self.inputs.iter().map(|&index| position.parts[index]);
+        lists.number(&SmallVec::<[u32; 16]>::from_iter(numbers))
     }
 
     /// Runs the program until it comes to an event or leaves the region.
@@ -203,21 +214,30 @@ impl Footprint {
             Some(Event::Items(_)) => None,
             _ => Some(after.machine.statements - before.statements),
         };
-        Ok((self.change(&after, statements, packer), event))
+        Ok((self.change(before, &after, statements, packer), event))
     }
 
-    fn change(&self, after: &Position, statements: Option<u64>, packer: &mut Packer) -> Change {
+    fn change(
+        &self,
+        before: &PackedPosition,
+        after: &Position,
+        statements: Option<u64>,
+        packer: &mut Packer,
+    ) -> Change {
         let address = after.machine.address;
-        let mut writes = SmallVec::new();
+        let mut writes = Vec::new();
         for &index in &self.parts {
-            if packer.is_live(index, address) {
-                writes.push((index as u32, packer.number(after, index)));
+            if packer.is_live(index, address)
+                && let number = packer.number(after, index)
+                && (number != before.parts[index] || !self.inputs.contains(&index))
+            {
+                writes.push((index as u32, number));
             }
         }
         Change {
             address,
             statements,
-            writes,
+            writes: writes.into(),
         }
     }
 }

@@ -3,8 +3,6 @@
 
 use std::iter::zip;
 
-use smallvec::SmallVec;
-
 use super::DecisionGame;
 use crate::base::error::Result;
 use crate::base::interner::Interner;
@@ -19,7 +17,7 @@ pub struct PackedPosition {
     /// The statements run since the last item.
     pub(super) statements: u64,
     /// Its status, then its games, then its slots. A slot that is not live may have any number.
-    pub(super) parts: SmallVec<[u32; 32]>,
+    pub(super) parts: Box<[u32]>,
 }
 
 pub struct Packer<'a> {
@@ -34,15 +32,6 @@ pub struct Packer<'a> {
     unpacked: Position,
     unpacked_parts: Box<[u32]>,
     words: Vec<u32>,
-}
-
-/// The derived one would copy the parts one at a time.
-impl Clone for PackedPosition {
-    #[inline]
-    fn clone(&self) -> PackedPosition {
-        let parts = SmallVec::from_slice(&self.parts);
-        PackedPosition { parts, ..*self }
-    }
 }
 
 impl<'a> Packer<'a> {
@@ -72,7 +61,11 @@ impl<'a> Packer<'a> {
     }
 
     pub fn start(&mut self) -> PackedPosition {
-        let mut start = self.empty_at(0);
+        let mut start = PackedPosition {
+            address: 0,
+            statements: 0,
+            parts: vec![EMPTY; self.unpacked_parts.len()].into(),
+        };
         start.parts[0] = self.number(&Position::start(self.game.program()), 0);
         start
     }
@@ -91,12 +84,11 @@ impl<'a> Packer<'a> {
     }
 
     #[inline]
-    pub fn decode(&self, mut words: impl Iterator<Item = u32>) -> PackedPosition {
-        let mut position = self.empty_at(words.next().expect("there is an address") as Address);
-        for (&index, word) in zip(&self.live[position.address], words) {
+    pub fn decode(&self, words: &[u32], position: &mut PackedPosition) {
+        (position.address, position.statements) = (words[0] as Address, 0);
+        for (&index, &word) in zip(&self.live[position.address], &words[1..]) {
             position.parts[index] = word;
         }
-        position
     }
 
     /// A figure that is the same for the positions at one address in one turn of its loops.
@@ -116,7 +108,9 @@ impl<'a> Packer<'a> {
 
     /// The value that has this number. That of an empty slot is none.
     pub fn value(&self, number: u32) -> Result<Option<Constant>> {
-        decode_slot(&Vec::from_iter(self.encodings.words(number)))
+        let mut words = Vec::new();
+        self.encodings.read(number, &mut words);
+        decode_slot(&words)
     }
 
     pub fn number_of_value(&mut self, value: Option<&Constant>) -> u32 {
@@ -131,8 +125,7 @@ impl<'a> Packer<'a> {
         for (index, &number) in position.parts.iter().enumerate() {
             let number = live.next_if_eq(&&index).map_or(EMPTY, |_| number);
             if std::mem::replace(&mut self.unpacked_parts[index], number) != number {
-                self.words.clear();
-                self.words.extend(self.encodings.words(number));
+                self.encodings.read(number, &mut self.words);
                 self.unpacked.decode_part(self.part(index), &self.words)?;
             }
         }
@@ -169,15 +162,6 @@ impl<'a> Packer<'a> {
             Some(slot) => PositionPart::Slot(Slot(slot as u32)),
             None if index > 0 => PositionPart::Game(index - 1),
             None => PositionPart::Status,
-        }
-    }
-
-    #[inline]
-    fn empty_at(&self, address: Address) -> PackedPosition {
-        PackedPosition {
-            address,
-            statements: 0,
-            parts: SmallVec::from_elem(EMPTY, self.unpacked_parts.len()),
         }
     }
 }
