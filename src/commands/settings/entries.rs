@@ -152,6 +152,15 @@ impl<'a> GivenEntries<'a> {
         Ok(())
     }
 
+    /// The name of each, if they are from a file.
+    pub fn names_in_file(&self) -> impl Iterator<Item = &str> {
+        let names = match &self.source {
+            EntrySource::File { reading, .. } => Some(reading.names()),
+            EntrySource::Typed { .. } => None,
+        };
+        names.into_iter().flatten()
+    }
+
     /// Whether any is written as `1 in N`.
     pub fn have_odds(&self) -> bool {
         let is_odds = |number: &str| number.contains(" in ") || number.contains(" out of ");

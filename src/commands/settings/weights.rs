@@ -100,10 +100,17 @@ fn from_entries(entries: &GivenEntries, call: &Call) -> Result<Weights> {
 
     let mut rest = None;
 
+    // In a loop of their own, a million names wait for memory together and not in turn.
+    let numbered = entries
+        .names_in_file()
+        .map_while(|name| names.insert(name).ok());
+    let mut numbered = numbered.collect::<Vec<_>>().into_iter();
     entries.each(|entry| {
         notation.note(&entry.amount)?;
 
-        let (item, is_new) = names.insert(entry.name)?;
+        let (item, is_new) = numbered
+            .next()
+            .map_or_else(|| names.insert(entry.name), Ok)?;
         if entry.amount == TableAmount::Rest {
             take_rest(&mut rest, item)?;
         }

@@ -153,6 +153,10 @@ impl TableReading {
         self.grid.height()
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.grid.column(self.columns.names)
+    }
+
     /// The place and the heading of each column that has neither the names nor the numbers.
     pub fn other_columns(&self) -> impl Iterator<Item = (usize, &str)> {
         let columns = self.others.iter().map(|&it| (it, self.header.heading(it)));
