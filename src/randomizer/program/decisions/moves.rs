@@ -21,8 +21,8 @@ use crate::markov::decisions::Amount;
 use crate::randomizer::program::explore::{Position, PositionPart};
 use crate::randomizer::program::{Address, Instruction};
 
-/// The most changes that are kept.
-const MOST_CACHED: usize = 500_000;
+/// The most changes that are kept. To look among many more would be slower than to run the program.
+const MOST_CACHED: usize = 50_000;
 
 /// The numbers of up to four parts, or else the number of the list of them all.
 type Inputs = [u32; 4];
