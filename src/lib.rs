@@ -80,7 +80,7 @@ pub mod internal {
         Command, GROUPS, LESSONS, all as all_commands, find as find_command, manual,
         suggest_command,
     };
-    pub use crate::input::Origin;
+
     pub use crate::input::decode::{TextStream, read_file, unreadable};
     pub use crate::interpreter::{
         Assistant, CONTINUATION, Completion, Ending, Interpreter, Lines, PROMPT, RunOptions,

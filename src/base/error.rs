@@ -54,6 +54,29 @@ struct Details {
     callers: Vec<Place>,
     /// A further such call, until the script that it lies in is known.
     call: Option<Span>,
+    in_data: DataSpot,
+}
+
+/// Where an error lies in a file of data, until that file is named.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum DataSpot {
+    #[default]
+    Whole,
+    Line(usize),
+    /// The message names its file already, or the error is about none.
+    Settled,
+}
+
+/// Marks a result's error as being about a line of the file that is being read.
+pub trait OnLine {
+    fn on_line(self, line: usize) -> Self;
+}
+
+impl<T> OnLine for Result<T> {
+    #[inline]
+    fn on_line(self, line: usize) -> Self {
+        self.map_err(|error| error.on_line(line))
+    }
 }
 
 /// Builds an [`Error`] from a format string.
@@ -188,6 +211,29 @@ impl Error {
         if self.0.kind != ErrorKind::Interrupted {
             self.0.message = format!("{context}: {}", self.0.message);
         }
+        self
+    }
+
+    /// Marks the line of the file that is being read, unless one is marked already.
+    pub(crate) fn on_line(mut self, line: usize) -> Error {
+        if self.0.in_data == DataSpot::Whole {
+            self.0.in_data = DataSpot::Line(line);
+        }
+        self
+    }
+
+    /// Puts the file that was being read, and any line that is marked, before the message.
+    pub fn in_file(mut self, name: &str) -> Error {
+        match std::mem::replace(&mut self.0.in_data, DataSpot::Settled) {
+            DataSpot::Whole => self.within(name),
+            DataSpot::Line(line) => self.within(format_args!("{name}:{line}")),
+            DataSpot::Settled => self,
+        }
+    }
+
+    /// Marks it as no fault of the file that is being read.
+    pub(crate) fn outside_file(mut self) -> Error {
+        self.0.in_data = DataSpot::Settled;
         self
     }
 

@@ -1,7 +1,5 @@
 //! What all readers know about lines and words.
 
-use crate::base::text;
-
 /// Whether a trimmed line is neither blank, a comment nor a Markdown fence.
 pub fn is_content(line: &str) -> bool {
     !line.is_empty() && !is_comment(line) && !is_fence(line)
@@ -61,19 +59,6 @@ pub fn is_among(words: &str, word: &str) -> bool {
 /// What is between the double quotes round a cell, if it has them.
 pub fn inside_quotes(cell: &str) -> Option<&str> {
     cell.strip_prefix('"')?.strip_suffix('"')
-}
-
-/// The index of the thing, among `count`, that a number from 1 selects.
-pub fn numbered(wanted: &str, count: usize) -> Option<usize> {
-    let index = wanted.parse::<usize>().ok()?.checked_sub(1)?;
-    (index < count).then_some(index)
-}
-
-/// The index of the name that is wanted, in any case or by its number from 1.
-pub fn named_or_numbered(wanted: &str, names: &[impl AsRef<str>]) -> Option<usize> {
-    let is_wanted = |name: &_| text::folded(AsRef::as_ref(name)) == text::folded(wanted);
-    let by_name = names.iter().position(is_wanted);
-    by_name.or_else(|| numbered(wanted, names.len()))
 }
 
 /// A cell without the spaces and the pair of quotes round it.

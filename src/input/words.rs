@@ -31,27 +31,26 @@ pub fn stream(
     file: FileContext,
     visit: impl FnMut(&str) -> Result<()>,
 ) -> Result<()> {
-    let origin = file.origin;
     let Content::Text(text) = content else {
         return read_rows(content, file, visit);
     };
-    foreign::refuse(text.start()).map_err(|error| origin.blame_whole(error))?;
-    if TreeNotation::of(Passage::whole(text.start()), origin).is_none() {
+    foreign::refuse(text.start())?;
+    if TreeNotation::of(Passage::whole(text.start()), file.name).is_none() {
         return read_rows(Content::Text(text), file, visit);
     }
 
     let whole = text.whole(Capacity::ITEMS, file)?;
-    match tree::recognize(Passage::whole(&whole), origin, file.watch)? {
+    match tree::recognize(Passage::whole(&whole), file)? {
         Some((_, ref tree)) if let Some(words) = words_of_tree(tree) => words
             .into_iter()
             .filter(|word| !word.trim().is_empty())
             .try_for_each(visit),
         Some((TreeNotation::Json, _)) => {
             let error = error!("this JSON is not a list of words");
-            Err(origin.blame_whole(error.help(r#"write ["batch", "jest"]"#)))
+            Err(error.help(r#"write ["batch", "jest"]"#))
         }
         // Plain lines may happen to parse as YAML or TOML.
-        _ => read_rows(Content::of_text(&whole)?, file, visit),
+        _ => read_rows(Content::of_text(whole.as_bytes(), None)?, file, visit),
     }
 }
 
@@ -106,7 +105,7 @@ fn read_rows(
             let cells = row.typed_cells().take(columns.end).skip(columns.start);
             for cell in cells.filter(|cell| row.line > top && !cell.text.is_empty()) {
                 match cell.fault() {
-                    Some(fault) => return Err(file.blame(row.line, fault)),
+                    Some(fault) => return Err(fault.on_line(row.line)),
                     None => visit(cell.text)?,
                 }
             }
@@ -128,8 +127,7 @@ fn layout(
     let is_sheet = matches!(content, Content::Sheet(_));
     if grid.rows().all(|row| row.filled() == 1) {
         // In a plain list, `name` is a word like any other.
-        let name = file.origin.file().unwrap_or_default().to_lowercase();
-        let is_table = is_sheet || name.ends_with(".csv") || name.ends_with(".tsv");
+        let is_table = is_sheet || file.ends_with(".csv") || file.ends_with(".tsv");
         let mut top = 0;
         if is_table || file.options.header.is_some() {
             top = Header::of_list(grid, HEADINGS, file)?.line;
@@ -146,7 +144,7 @@ fn layout(
     let layout = word_column(grid, file)?;
     if layout.is_none() && is_sheet {
         let error = error!("several columns could hold the words").help("head one of them `word`");
-        return Err(file.blame(first.line, error));
+        return Err(error.on_line(first.line));
     }
     Ok(layout)
 }
@@ -173,12 +171,12 @@ fn word_column(grid: &Grid, file: FileContext) -> Result<Option<WordLayout>> {
         return Ok(None);
     };
 
-    header.check(file)?;
+    header.check()?;
     if !header.exists() && titles > Header::titles(grid, has_figure) {
         let title = text::excerpt(grid.row(0).first_filled());
         let error = error!("`{title}` may be a title or a word");
         let error = skippable(error, grid.rows().take(titles).map(|row| row.line));
-        return Err(file.blame(grid.row(0).line, error.literally()));
+        return Err(error.literally().on_line(grid.row(0).line));
     }
     Ok(body()
         .next()

@@ -14,7 +14,7 @@ use crate::check::Sink;
 use crate::input::decode;
 use crate::input::records::{Content, FileContext, FileOptions};
 use crate::input::sequence::{self, Games, LogOptions, SequenceContext};
-use crate::input::{Origin, STDIN, table};
+use crate::input::{STDIN, table};
 use crate::randomizer::game::Segment;
 
 /// This much of a pipe is kept, so that it can be read again.
@@ -58,9 +58,9 @@ enum PipeEnd {
 /// How a recording is to be read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pass {
-    /// All of it, with any warnings.
+    /// All of it.
     Main,
-    /// As much as can be read without using it up, and in silence.
+    /// As much as can be read without using it up.
     Peek,
 }
 
@@ -183,7 +183,6 @@ impl Recording {
                 names,
                 games,
                 log: &self.log,
-                host,
                 file,
             };
             sequence::read(content, context, sink)
@@ -259,36 +258,26 @@ impl Recording {
         host: &dyn Host,
         reader: impl FnOnce(Content, FileContext) -> Result<T>,
     ) -> Result<T> {
-        let warn = |warning: String| {
-            if pass == Pass::Main {
-                host.warn(&warning);
-            }
-        };
-        let context = |origin, size| FileContext {
-            origin,
+        let context = |name, size| FileContext {
+            name,
             options: &self.file,
             size,
-            warn: &warn,
-            watch: host,
+            host,
         };
-
-        let (bytes, file): (Box<dyn Read>, _) = match &self.location {
+        match &self.location {
             Location::File(path) => {
                 let file = host.open(Path::new(&**path))?;
-                (file.reader, context(Origin::File(path), file.size))
+                context(Some(path), file.size).read(file.reader, reader)
             }
-            Location::Pipe(pipe) => (
-                pipe.bytes(pass, host)?,
-                context(Origin::File(&pipe.name), None),
+            Location::Pipe(pipe) => {
+                context(Some(&pipe.name), None).read(pipe.bytes(pass, host)?, reader)
+            }
+            Location::Typed(text) => reader(
+                Content::of_text(text.as_bytes(), None)?,
+                context(None, None),
             ),
-            Location::Typed(text) => {
-                return reader(Content::of_text(text)?, context(Origin::Typed, None));
-            }
-            Location::Game(_) | Location::Held(_) => {
-                return Err(error!("these are pieces, not a table"));
-            }
-        };
-        reader(Content::open(bytes, file)?, file)
+            Location::Game(_) | Location::Held(_) => Err(error!("these are pieces, not a table")),
+        }
     }
 }
 

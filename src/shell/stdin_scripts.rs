@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::time::Duration;
 use std::{process, thread};
 
-use tetro::internal::{self, Lines, Origin, Result, SCRIPT_BYTES, Script, TextStream};
+use tetro::internal::{self, Lines, Result, SCRIPT_BYTES, Script, TextStream};
 
 use crate::terminal::{StdinUse, Terminal};
 
@@ -22,7 +22,7 @@ pub struct StdinScripts<'a> {
 impl<'a> StdinScripts<'a> {
     pub fn open(terminal: &'a Terminal) -> Result<StdinScripts<'a>> {
         terminal.use_stdin_as(StdinUse::Script);
-        let bytes = TextStream::new(terminal.raw_stdin(), None, Origin::File(NAME));
+        let bytes = TextStream::new(terminal.raw_stdin(), None);
         Ok(StdinScripts {
             stdin: Some(Box::new(BufReader::new(bytes))),
             lines: Lines::of_file(NAME),
@@ -67,7 +67,7 @@ fn read_line(stdin: &mut impl BufRead) -> Result<Option<String>> {
     let read = stdin
         .take(SCRIPT_BYTES as u64 + 2)
         .read_until(b'\n', &mut bytes);
-    if read.map_err(|cause| internal::unreadable(&cause))? == 0 {
+    if read.map_err(|cause| internal::unreadable(&cause).in_file(NAME))? == 0 {
         return Ok(None);
     }
 

@@ -7,11 +7,11 @@ use super::arg::Arg;
 use super::call::Call;
 use super::command::WordKind;
 use super::option::{Choice, ChoiceOption, OptionSpec, RepeatedOption, WordOption};
-use crate::base::error::{Result, error};
+use crate::base::error::{Error, Result, error};
 use crate::base::host::Host;
 use crate::base::source::Span;
 use crate::input::records::{Condition, Content, FileContext, FileOptions, Headed};
-use crate::input::{Origin, STDIN, decode, words};
+use crate::input::{STDIN, decode, words};
 
 pub const ENCODING: WordOption = WordOption::new(
     "encoding",
@@ -184,19 +184,19 @@ impl<'a> NamedFile<'a> {
                 (file.reader, file.size)
             };
             let file = FileContext {
-                origin: Origin::File(self.name()),
+                name: Some(self.name()),
                 options: &self.options,
                 size,
-                warn: &|warning| self.host.warn(&warning),
-                watch: self.host,
+                host: self.host,
             };
-            reader(Content::open(bytes, file)?, file)
+            file.read(bytes, reader)
         };
         read().map_err(|error| error.at(self.span))
     }
 
     /// Gives `visit` each word or phrase of a list in turn, none of them blank.
-    pub fn each_word(&self, visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
+    pub fn each_word(&self, mut visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
+        let visit = |word: &str| visit(word).map_err(Error::outside_file);
         self.read(|content, file| words::stream(content, file, visit))
     }
 }

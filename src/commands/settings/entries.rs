@@ -6,7 +6,7 @@ use std::iter::zip;
 use indexmap::IndexMap;
 
 use super::chances::{RELATIVE, REST};
-use crate::base::error::{Error, Result, error};
+use crate::base::error::{Error, OnLine, Result, error};
 use crate::base::host::Host;
 use crate::base::names::{Names, too_many_items};
 use crate::base::number::Precision;
@@ -17,13 +17,11 @@ use crate::base::{limits, text};
 use crate::commands::framework::document::{self, NamedFile, PATH};
 use crate::commands::framework::option::{Choice, ChoiceOption, Flag, WordOption};
 use crate::commands::framework::{Arg, Call, OptionSpec, WordKind};
-use crate::input::Origin;
-use crate::session::CarriedColumn;
 
 use crate::input::table::{
     self, Repeats, TableAmount, TableEntry, TableFormat, TableOptions, TablePurpose, TableReading,
-    TableRequest,
 };
+use crate::session::CarriedColumn;
 
 /// Names with their amounts.
 pub struct GivenEntries<'a> {
@@ -58,16 +56,8 @@ impl<'a> GivenEntries<'a> {
 
     fn in_file(file: NamedFile, call: &Call<'a>, purpose: TablePurpose) -> Result<Self> {
         let options = table_options(call)?;
-        let mut reading = file.read(|content, file| {
-            table::read(
-                content,
-                TableRequest {
-                    purpose,
-                    options,
-                    file,
-                },
-            )
-        })?;
+        let mut reading =
+            file.read(|content, file| table::read(content, purpose.request(options, file)))?;
         if call.get(ADD) {
             reading.repeats = Repeats::AddUp;
         }
@@ -117,13 +107,13 @@ impl<'a> GivenEntries<'a> {
     pub fn each(&self, mut visit: impl FnMut(TableEntry) -> Result<()>) -> Result<()> {
         match &self.source {
             EntrySource::File { name, reading } => {
-                let origin = Origin::File(name);
-                for entry in reading.entries(origin) {
+                let read = reading.entries().try_for_each(|entry| {
                     self.host.poll()?;
                     let entry = entry?;
                     let line = entry.line;
-                    visit(entry).map_err(|error| origin.blame(line, error))?;
-                }
+                    visit(entry).on_line(line)
+                });
+                read.map_err(|error| error.in_file(name))?;
             }
             EntrySource::Typed {
                 args,

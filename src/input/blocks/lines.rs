@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::set::{self, BlockSet, is_one_character};
 use super::written::{self, is_separator};
-use crate::base::error::{Result, error};
+use crate::base::error::{OnLine, Result, error};
 use crate::base::quoting::unguarded;
 use crate::base::text;
 use crate::input::Passage;
@@ -16,7 +16,7 @@ use crate::input::records::{FileContext, Grid, Header, Row, delimited, skippable
 const PREAMBLE: usize = 5;
 
 pub fn add(set: &mut BlockSet, passage: Passage, file: FileContext) -> Result<()> {
-    let mut lines = block_lines(set, passage, file)?;
+    let mut lines = block_lines(set, passage)?;
     let mut grid = Grid::default();
     for line in lines.rows() {
         // An empty first cell heads the index of pandas or R.
@@ -53,17 +53,17 @@ pub fn add(set: &mut BlockSet, passage: Passage, file: FileContext) -> Result<()
     let could_be_grid = grid.height() > 1 && !lines.column(0).any(|it| it.contains(['(', '[']));
     if could_be_grid && grid.rows().all(has_single_faces) {
         for row in grid.rows().filter(|&row| faces(row).count() > 2) {
-            refuse_notes(faces(row)).map_err(|error| file.blame(row.line, error))?;
+            refuse_notes(faces(row)).on_line(row.line)?;
         }
     }
     let all = grid.rows().flat_map(faces);
     let singles = all.clone().filter(|face| is_one_character(face));
     if is_numbered || is_counted || (could_be_grid && 4 * singles.count() >= 3 * all.count()) {
-        return grid.rows().try_for_each(|row| {
-            add_row(set, faces(row).collect(), is_counted).map_err(|it| file.blame(row.line, it))
-        });
+        return grid
+            .rows()
+            .try_for_each(|row| add_row(set, faces(row).collect(), is_counted).on_line(row.line));
     }
-    written::add(set, Passage::whole(&lines.lines()), file.origin)
+    written::add(set, Passage::whole(&lines.lines()))
 }
 
 /// Leaves only the rows of blocks. Above rows of single faces, one that has none is a title.
@@ -90,7 +90,7 @@ fn take_header(grid: &mut Grid, file: FileContext) -> Result<Header> {
             let error = error!("`{}` may be a heading or blocks", text::excerpt(&words))
                 .offer(format!("--take {}", above.line), "read it");
             let error = skippable(error, grid.rows().take(start).map(|row| row.line));
-            return Err(file.blame(above.line, error.literally()));
+            return Err(error.literally().on_line(above.line));
         }
     }
     let header = Header::find(grid, [], file, is_data);
@@ -115,7 +115,7 @@ fn has_labels(row: Row) -> bool {
 }
 
 /// The lines that have blocks or headings, as one cell each. Any flips on them go into the set.
-fn block_lines(set: &mut BlockSet, passage: Passage, file: FileContext) -> Result<Grid> {
+fn block_lines(set: &mut BlockSet, passage: Passage) -> Result<Grid> {
     let declarations = usize::from(delimited::declared(passage.text).is_some());
     let is_rule = |text: &str| text.contains("--") && is_table_rule(text);
 
@@ -129,7 +129,7 @@ fn block_lines(set: &mut BlockSet, passage: Passage, file: FileContext) -> Resul
         lines.push(line, parts.next().map(without_labels).as_deref());
         for written in parts {
             let written = written.trim_matches(|c: char| c.is_whitespace() || "\",".contains(c));
-            let flip = set::flip(written).map_err(|error| file.blame(line, error))?;
+            let flip = set::flip(written).on_line(line)?;
             set.flips.push(flip);
         }
     }

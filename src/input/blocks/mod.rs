@@ -10,7 +10,7 @@ use super::decode::Capacity;
 use super::lines::is_doubtful_comment;
 use super::records::tree::{Tree, TreeNotation};
 use super::records::{Content, FileContext};
-use super::{Origin, Passage, foreign};
+use super::{Passage, foreign};
 use crate::base::error::{Result, error};
 use crate::base::watch::Unwatched;
 use crate::base::{limits, text};
@@ -40,8 +40,8 @@ pub fn read_file(content: Content, file: FileContext) -> Result<(Vec<Block>, Vec
     for (line, text) in passage.content().filter(|it| is_doubtful_comment(it.1)) {
         file.check_hashed(line, text)?;
     }
-    gather(passage, file.origin, |set| {
-        foreign::refuse(&text).map_err(|error| file.blame_whole(error))?;
+    gather(passage, file.name, |set| {
+        foreign::refuse(&text)?;
         lines::add(set, passage, file)
     })
 }
@@ -51,39 +51,35 @@ pub fn read_file(content: Content, file: FileContext) -> Result<(Vec<Block>, Vec
 pub fn read(text: &str) -> Result<(Vec<Block>, Vec<Flip>)> {
     let text = text::composed(text);
     let passage = Passage::whole(&text);
-    let add = |set: &mut _| written::add(set, passage, Origin::Typed);
-    gather(passage, Origin::Typed, add)
+    gather(passage, None, |set| written::add(set, passage))
 }
 
 /// The blocks of a tree, or else those that `add` finds.
 fn gather(
     passage: Passage,
-    origin: Origin,
+    file_name: Option<&str>,
     add: impl FnOnce(&mut BlockSet) -> Result<()>,
 ) -> Result<(Vec<Block>, Vec<Flip>)> {
     let mut set = BlockSet::default();
-    match tree_of(passage, origin) {
-        Some(tree) => add_tree(&mut set, &tree).map_err(|error| origin.blame_whole(error))?,
+    match tree_of(passage, file_name) {
+        Some(tree) => add_tree(&mut set, &tree)?,
         None => add(&mut set)?,
     }
     if set.blocks.is_empty() {
-        let error = error!("there are no blocks").help("write them as B:O X:K");
-        return Err(origin.blame_whole(error));
+        return Err(error!("there are no blocks").help("write them as B:O X:K"));
     }
     Ok((set.blocks, set.flips))
 }
 
 /// The tree of a text that is one value in JSON or its kin. Brackets are also a way to write
 /// blocks, in which `['B', 'O']` is one.
-fn tree_of(passage: Passage, origin: Origin) -> Option<Tree> {
+fn tree_of(passage: Passage, file_name: Option<&str>) -> Option<Tree> {
     let is_opening = |c: char| c == '[' || c.is_whitespace();
     let first_entry = passage.text.trim_start_matches(is_opening);
-    let notation = TreeNotation::of(passage, origin).filter(|_| !first_entry.starts_with('\''))?;
-    let tree = notation.parse(passage, origin, &Unwatched).ok()?;
+    let notation =
+        TreeNotation::of(passage, file_name).filter(|_| !first_entry.starts_with('\''))?;
+    let tree = notation.parse(passage, &Unwatched).ok()?;
 
-    tree.roots()
-        .exactly_one()
-        .ok()
-        .filter(|root| root.text().is_none())?;
-    Some(tree)
+    let root = tree.roots().exactly_one().ok()?;
+    root.text().is_none().then_some(tree)
 }

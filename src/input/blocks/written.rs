@@ -9,13 +9,13 @@ use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::set::{BlockSet, add_tree, copies, is_one_character};
-use crate::base::error::{Result, error};
+use crate::base::error::{Error, Result, error};
 use crate::base::quoting::opens_quote;
 use crate::base::text;
 use crate::base::watch::Unwatched;
 use crate::blocks::Block;
+use crate::input::Passage;
 use crate::input::records::tree::TreeNotation;
-use crate::input::{Origin, Passage};
 
 /// How deep brackets may nest.
 const DEPTH: usize = 3;
@@ -31,8 +31,8 @@ enum WrittenBlock<'a> {
     Bracketed(Vec<Counted<'a>>),
 }
 
-pub fn add(set: &mut BlockSet, passage: Passage, origin: Origin) -> Result<()> {
-    let fault = |spot, error| origin.blame(passage.starting_at(spot).first_line, error);
+pub fn add(set: &mut BlockSet, passage: Passage) -> Result<()> {
+    let fault = |spot, error: Error| error.on_line(passage.starting_at(spot).first_line);
     let mut rest = passage.text.trim_start_matches(is_separator);
     while !rest.is_empty() {
         let Ok((after, block)) = counted(rest, 0) else {
@@ -115,7 +115,7 @@ fn as_face(counted: &Counted) -> Option<String> {
 /// Adds a word, which may be a whole set as tetro quotes it in JSON.
 fn add_word(set: &mut BlockSet, word: &str, copies: usize) -> Result<()> {
     if word.starts_with("[[")
-        && let Ok(tree) = TreeNotation::Json.parse(Passage::whole(word), Origin::Typed, &Unwatched)
+        && let Ok(tree) = TreeNotation::Json.parse(Passage::whole(word), &Unwatched)
     {
         return add_tree(set, &tree);
     }

@@ -8,7 +8,7 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use crate::base::error::{Error, Result, describe, error};
 use crate::base::text;
-use crate::input::Origin;
+
 use crate::input::lines::count_lines;
 
 /// The bytes that are read at a time: few enough to stay in a processor's cache.
@@ -23,20 +23,19 @@ pub fn encoding_named(name: &str) -> Result<&'static Encoding> {
 }
 
 /// Text that has been checked, with no byte-order mark, in which every line ends with LF alone.
-/// Pass its errors to [`unreadable`]: they name the file and line.
-pub struct TextStream<'a, R> {
+/// Pass its errors to [`unreadable`]: they know their line.
+pub struct TextStream<R> {
     text: DecodeReaderBytes<R, Vec<u8>>,
     encoding: &'static Encoding,
-    origin: Origin<'a>,
     line: usize,
     after_cr: bool,
     /// The start of a character that the last read cut off.
     cut_off: Vec<u8>,
 }
 
-impl<'a, R: Read> TextStream<'a, R> {
+impl<R: Read> TextStream<R> {
     /// Wraps the bytes of a file.
-    pub fn new(bytes: R, encoding: Option<&'static Encoding>, origin: Origin<'a>) -> Self {
+    pub fn new(bytes: R, encoding: Option<&'static Encoding>) -> Self {
         let encoding = encoding.unwrap_or(UTF_8);
         let text = DecodeReaderBytesBuilder::new()
             .encoding((encoding != UTF_8).then_some(encoding))
@@ -47,7 +46,6 @@ impl<'a, R: Read> TextStream<'a, R> {
         TextStream {
             text,
             encoding,
-            origin,
             line: 1,
             after_cr: false,
             cut_off: Vec::new(),
@@ -61,7 +59,7 @@ impl<'a, R: Read> TextStream<'a, R> {
         buffer: &'b mut [u8],
         skim: impl FnOnce(&[u8]) -> Result<usize>,
     ) -> Result<Option<&'b [u8]>> {
-        let failed = |cause| self.origin.blame_whole(unreadable(&cause));
+        let failed = |cause| unreadable(&cause);
         let read = self.text.read(buffer).map_err(failed)?;
         let may_skim = self.cut_off.is_empty() && !self.after_cr;
         let skimmed = if may_skim { skim(&buffer[..read])? } else { 0 };
@@ -117,11 +115,11 @@ impl<'a, R: Read> TextStream<'a, R> {
              windows-1252 for Excel in western Europe and the Americas, or else windows-1250, \
              windows-1251, shift_jis, gbk or euc-kr",
         );
-        Err(self.origin.blame(self.line, error))
+        Err(error.on_line(self.line))
     }
 }
 
-impl<R: Read> Read for TextStream<'_, R> {
+impl<R: Read> Read for TextStream<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             match self.stretch(buffer, |_| Ok(0)).map_err(io::Error::other)? {
@@ -132,7 +130,7 @@ impl<R: Read> Read for TextStream<'_, R> {
     }
 }
 
-/// The error for a read that failed. One from a `TextStream` names its place already.
+/// The error for a read that failed. One from a `TextStream` knows its line.
 pub fn unreadable(cause: &io::Error) -> Error {
     match cause.get_ref().and_then(|inner| inner.downcast_ref()) {
         Some(error) => Error::clone(error),

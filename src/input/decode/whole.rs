@@ -9,7 +9,7 @@ use crate::base::host::Host;
 use crate::base::limits;
 use crate::base::names::too_many_items;
 use crate::base::watch::Watch;
-use crate::input::{Origin, foreign};
+use crate::input::foreign;
 
 /// The lines that a file may have beside its entries, for titles, headers and notes.
 const SPARE_LINES: usize = 1_000;
@@ -38,38 +38,32 @@ pub fn read_all(
     mut stream: impl Read,
     size: Option<u64>,
     capacity: Capacity,
-    origin: Origin,
     watch: &dyn Watch,
 ) -> Result<String> {
-    let blame = |error| origin.blame_whole(error);
-    let too_large = || blame(limits::exceeded_bytes("it", capacity.bytes));
+    let too_large = || limits::exceeded_bytes("it", capacity.bytes);
     if size.is_some_and(|size| size > capacity.bytes as u64) {
         return Err(too_large());
     }
 
     let mut census = Census::default();
     let mut bytes = Vec::new();
-    loop {
-        let start = bytes.len();
-        make_room(&mut bytes).map_err(blame)?;
-        if read_chunk(&mut stream, &mut bytes)? == 0 {
-            break;
-        }
-
+    while let read @ 1.. = read_chunk(&mut stream, &mut bytes)? {
+        let start = bytes.len() - read;
         watch.progress(bytes.len() as u64, size)?;
         if bytes.len() > capacity.bytes {
             return Err(too_large());
         }
         if memchr::memchr(0, &bytes[start..]).is_some() {
-            return Err(blame(foreign::binary()));
+            return Err(foreign::binary());
         }
-        census.catch_up(&bytes, start, capacity).map_err(blame)?;
+        census.catch_up(&bytes, start, capacity)?;
+        make_room(&mut bytes)?;
     }
 
     // DOS programs end a file with Ctrl-Z.
     bytes.pop_if(|last| *last == 0x1a);
     bytes.shrink_to_fit();
-    String::from_utf8(bytes).map_err(|_| blame(foreign::binary()))
+    String::from_utf8(bytes).map_err(|_| foreign::binary())
 }
 
 /// Grows a buffer by less than the usual doubling, which would overshoot by hundreds of megabytes.
@@ -77,28 +71,26 @@ fn make_room(bytes: &mut Vec<u8>) -> Result<()> {
     if bytes.capacity() - bytes.len() > CHUNK {
         return Ok(());
     }
-    bytes
-        .try_reserve_exact(2 * CHUNK + bytes.len() / 4)
-        .map_err(|_| error!("there is not enough memory to read it"))
+    let reserved = bytes.try_reserve_exact(2 * CHUNK + bytes.len() / 4);
+    reserved.map_err(|_| error!("there is not enough memory to read it"))
 }
 
 /// The whole of a script's file, with LF line ends. Errors name the file.
 pub fn read_file(path: &Path, limit: usize, host: &dyn Host) -> Result<String> {
     let mut file = host.open(path)?;
-    let name = path.to_string_lossy();
-    let origin = Origin::File(&name);
-    let blame = |error| origin.blame_whole(error);
-    let mut start = Vec::new();
-    read_chunk(&mut file.reader, &mut start).map_err(blame)?;
-    foreign::refuse_binary(&start).map_err(blame)?;
-    let stream = TextStream::new(Cursor::new(start).chain(file.reader), None, origin);
-
     let capacity = Capacity {
         bytes: limit,
         entries: limit,
         ..Capacity::ITEMS
     };
-    read_all(stream, file.size, capacity, origin, host)
+    let read = || {
+        let mut start = Vec::new();
+        read_chunk(&mut file.reader, &mut start)?;
+        foreign::refuse_binary(&start)?;
+        let stream = TextStream::new(Cursor::new(start).chain(file.reader), None);
+        read_all(stream, file.size, capacity, host)
+    };
+    read().map_err(|error| error.in_file(&path.to_string_lossy()))
 }
 
 /// Counts the entries of a text as it arrives, knowing only how they are parted.

@@ -4,10 +4,9 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::{LootFile, LootRequest, Outcome, RuleText, rolls_on_itself};
-use crate::base::error::{Error, Result, error};
+use super::{LootFile, LootRequest, Outcome, RuleText, check_depth, rolls_on_itself};
+use crate::base::error::{Error, OnLine, Result, error};
 use crate::base::{limits, quoting, text};
-use crate::input::Origin;
 use crate::input::lines::is_among;
 use crate::input::records::CellKind;
 use crate::input::records::tree::{NodeKind, TreeNode};
@@ -26,20 +25,20 @@ const ENCHANTING: &str = "enchant_randomly enchant_with_levels set_enchantments"
 pub fn write(
     rule: &mut RuleText,
     file: &LootFile,
-    origin: Origin,
+    path: &str,
     request: &LootRequest,
 ) -> Result<()> {
-    Writer {
-        origin,
+    let writer = Writer {
+        path,
         request,
         outer_tables: &[],
-    }
-    .file(rule, file, &[])
+    };
+    writer.file(rule, file, &[])
 }
 
 #[derive(Clone, Copy)]
 struct Writer<'a> {
-    origin: Origin<'a>,
+    path: &'a str,
     request: &'a LootRequest<'a>,
     /// The ids of the tables whose rolls have led to this file.
     outer_tables: &'a [&'a str],
@@ -116,13 +115,13 @@ impl Writer<'_> {
 
     /// `outer` is what happens to each stack once it has left the table.
     fn table(self, rule: &mut RuleText, table: TreeNode, outer: &[Change]) -> Result<()> {
-        self.check_keys(table, "type pools functions random_sequence")?;
+        check_keys(table, "type pools functions random_sequence")?;
         let of_table = self.changes(table, outer)?;
         for pool in list(table, "pools") {
-            self.check_keys(pool, "name rolls bonus_rolls entries conditions functions")?;
+            check_keys(pool, "name rolls bonus_rolls entries conditions functions")?;
             self.conditions(pool)?.guard(rule, |rule| {
                 let changes = self.changes(pool, &of_table)?;
-                let rolls = at_least_zero(self.number(self.required(pool, "rolls")?)?);
+                let rolls = at_least_zero(number(required(pool, "rolls")?)?);
                 rule.repeat(&rolls, |rule| self.roll(rule, pool, &changes))
             })?;
         }
@@ -159,18 +158,14 @@ impl Writer<'_> {
         mut terms: Vec<String>,
         outcomes: &mut Vec<Outcome<TreeNode<'t>>>,
     ) -> Result<Condition> {
-        self.check_keys(
+        check_keys(
             entry,
             "type name value weight quality children conditions functions expand",
         )?;
         let passes = match self.conditions(entry)? {
             Condition::Known(false) => return Ok(Condition::Known(false)),
             Condition::Known(true) => None,
-            Condition::Expression(expression) => {
-                let variable = rule.variable("passes");
-                rule.line(&format!("let {variable} = {expression}"))?;
-                Some(format!("${variable}"))
-            }
+            Condition::Expression(expression) => Some(rule.bind("passes", &expression)?),
         };
         terms.extend(passes.clone());
         let mut success = Vec::from_iter(passes.map(Condition::Expression));
@@ -198,33 +193,22 @@ impl Writer<'_> {
                 }
             }
             (kind @ ("item" | "empty" | "loot_table"), _) => {
-                let weight = entry
-                    .field("weight")
-                    .map_or(Ok(1), |weight| self.whole(weight))?;
-                let name = [id(entry, "name"), id(entry, "value"), kind]
-                    .into_iter()
-                    .find(|it| !it.is_empty());
-                let name = name.unwrap_or_default().to_owned();
-                if weight > 0 && terms.is_empty() {
-                    outcomes.push(Outcome {
-                        name,
-                        weight: weight.to_string(),
-                        entry,
-                    });
-                } else if weight > 0 {
-                    let variable = rule.variable("weight");
-                    rule.line(&format!(
-                        "let {variable} = if({}, {weight}, 0)",
-                        terms.join(" and ")
-                    ))?;
-                    outcomes.push(Outcome {
-                        name,
-                        weight: format!("${variable}"),
-                        entry,
-                    });
-                }
+                let weight = entry.field("weight").map_or(Ok(1), whole)?;
+                let weight = match terms.join(" and ") {
+                    _ if weight <= 0 => return Ok(Condition::joined(success, false)),
+                    always if always.is_empty() => weight.to_string(),
+                    condition => rule.bind("weight", &format!("if({condition}, {weight}, 0)"))?,
+                };
+                let names = [id(entry, "name"), id(entry, "value")];
+                let name = names.into_iter().find(|it| !it.is_empty());
+                let name = name.unwrap_or(kind).to_owned();
+                outcomes.push(Outcome {
+                    name,
+                    weight,
+                    entry,
+                });
             }
-            (kind, _) => return Err(self.unknown(entry, "entry", kind)),
+            (kind, _) => return Err(unknown(entry, "entry", kind)),
         }
         Ok(Condition::joined(success, false))
     }
@@ -233,12 +217,12 @@ impl Writer<'_> {
         let changes = self.changes(entry, outer)?;
         match id(entry, "type") {
             "item" => {
-                self.required(entry, "name")?;
+                required(entry, "name")?;
                 stack(rule, id(entry, "name"), &changes)
             }
             "loot_table" => match entry
                 .field("name")
-                .map_or_else(|| self.required(entry, "value"), Ok)?
+                .map_or_else(|| required(entry, "value"), Ok)?
             {
                 inline if inline.kind() == NodeKind::Object => self.table(rule, inline, &changes),
                 named => self.named_table(rule, named, &changes),
@@ -247,54 +231,50 @@ impl Writer<'_> {
         }
     }
 
-    /// A data pack has `pack:chests/tomb` in `data/pack/loot_table/chests/tomb.json`.
     fn named_table(self, rule: &mut RuleText, name: TreeNode, changes: &[Change]) -> Result<()> {
-        let blame = |error| self.origin.blame(name.line(), error);
         let id = name.cell().text;
-        if self.outer_tables.contains(&id) {
-            return Err(blame(rolls_on_itself(id)));
-        }
-        limits::check(
-            "this table",
-            self.outer_tables.len(),
-            limits::NESTING,
-            "levels of nesting",
-        )
-        .map_err(blame)?;
+        let path = self.path_of(id).on_line(name.line())?;
+        let file = (self.request.open)(&path);
+        let file = file.on_line(name.line())?;
+        let writer = Writer {
+            path: &path,
+            request: self.request,
+            outer_tables: &[self.outer_tables, &[id]].concat(),
+        };
+        let written = writer.file(rule, &file, changes);
+        written.map_err(|error| error.in_file(&path))
+    }
 
-        let own_path = Path::new(self.origin.file().unwrap_or_default());
-        let folder = own_path
-            .ancestors()
-            .find(|it| it.ends_with("loot_table") || it.ends_with("loot_tables"));
+    /// A data pack has `pack:chests/tomb` in `data/pack/loot_table/chests/tomb.json`.
+    fn path_of(self, id: &str) -> Result<String> {
+        if self.outer_tables.contains(&id) {
+            return Err(rolls_on_itself(id));
+        }
+        check_depth(self.outer_tables.len(), limits::NESTING)?;
+
+        let shown = text::excerpt(id);
+        let holds_tables = |it: &&Path| it.ends_with("loot_table") || it.ends_with("loot_tables");
+        let folder = Path::new(self.path).ancestors().find(holds_tables);
         let Some((data, folder)) =
             folder.and_then(|it| Some((it.parent()?.parent()?, it.file_name()?)))
         else {
-            let error = error!("the table `{}` is in another file", text::excerpt(id));
-            return Err(blame(error.help("name this file by a path with its data pack's folders in it, as in @data/minecraft/loot_table/chests/tomb.json")));
+            return Err(error!("the table `{shown}` is in another file").help(
+                "name this file by a path with its data pack's folders in it, as in \
+                 @data/minecraft/loot_table/chests/tomb.json",
+            ));
         };
         let (namespace, file) = id.split_once(':').unwrap_or(("minecraft", id));
         let is_in_id = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
         let is_step = |step: &str| !step.trim_matches('.').is_empty() && step.chars().all(is_in_id);
         if !is_step(namespace) || !file.split('/').all(is_step) {
-            return Err(blame(error!(
-                "`{}` is not the id of a table",
-                text::excerpt(id)
-            )));
+            return Err(error!("`{shown}` is not the id of a table"));
         }
 
         let path = data
             .join(namespace)
             .join(folder)
             .join(format!("{file}.json"));
-        let path = path.to_string_lossy();
-        let file = (self.request.open)(&path).map_err(blame)?;
-        let outer_tables = &[self.outer_tables, &[id]].concat();
-        Writer {
-            origin: Origin::File(&path),
-            request: self.request,
-            outer_tables,
-        }
-        .file(rule, &file, changes)
+        Ok(path.to_string_lossy().into_owned())
     }
 
     /// What the functions of an entry, a pool or a table do, and then what `outer` ones do.
@@ -316,7 +296,7 @@ impl Writer<'_> {
                 ("set_count", when) => Change::Count {
                     when,
                     adds: id(function, "add") == "true",
-                    count: self.number(self.required(function, "count")?)?,
+                    count: number(required(function, "count")?)?,
                 },
                 ("exploration_map", None) => Change::Item("map", "filled_map"),
                 (_, None) if is_among(ENCHANTING, name) => Change::Item("book", "enchanted_book"),
@@ -326,7 +306,7 @@ impl Writer<'_> {
                 {
                     continue;
                 }
-                _ => return Err(self.unknown(function, "function", name)),
+                _ => return Err(unknown(function, "function", name)),
             });
         }
         Ok([&changes, outer].concat())
@@ -346,11 +326,7 @@ impl Writer<'_> {
     }
 
     fn condition(self, condition: TreeNode) -> Result<Condition> {
-        let chance = |key| {
-            Ok(Condition::Expression(
-                self.chance(self.required(condition, key)?)?,
-            ))
-        };
+        let chance_at = |key| Ok(Condition::Expression(chance(required(condition, key)?)?));
         let name = id(condition, "condition");
         let assumed = self
             .request
@@ -359,11 +335,11 @@ impl Writer<'_> {
             .find(|(assumed, _)| *assumed == name);
         match (name, assumed) {
             (_, Some(&(_, truth))) => Ok(Condition::Known(truth)),
-            ("random_chance" | "random_chance_with_looting", _) => chance("chance"),
-            ("random_chance_with_enchanted_bonus", _) => chance("unenchanted_chance"),
+            ("random_chance" | "random_chance_with_looting", _) => chance_at("chance"),
+            ("random_chance_with_enchanted_bonus", _) => chance_at("unenchanted_chance"),
             ("all_of", _) => self.terms(list(condition, "terms"), false),
             ("any_of" | "alternative", _) => self.terms(list(condition, "terms"), true),
-            ("inverted", _) => Ok(match self.condition(self.required(condition, "term")?)? {
+            ("inverted", _) => Ok(match self.condition(required(condition, "term")?)? {
                 Condition::Known(truth) => Condition::Known(!truth),
                 Condition::Expression(expression) => {
                     Condition::Expression(format!("(not {expression})"))
@@ -375,78 +351,74 @@ impl Writer<'_> {
                     text::excerpt(name)
                 );
                 let option = |truth| format!("--assume {}={truth}", quoting::word(name));
-                Err(self.origin.blame(
-                    condition.line(),
-                    error.adding(option(true)).adding(option(false)),
-                ))
+                Err(error
+                    .adding(option(true))
+                    .adding(option(false))
+                    .on_line(condition.line()))
             }
         }
     }
+}
 
-    fn chance(self, chance: TreeNode) -> Result<String> {
-        let constant = chance.field("value").unwrap_or(chance).cell();
-        match constant.text.parse::<f64>() {
-            Ok(value) if constant.kind == CellKind::Number => {
-                Ok(format!("chance({})", value.clamp(0.0, 1.0)))
-            }
-            _ => Err(self.unknown(chance, "chance", id(chance, "type"))),
+fn chance(chance: TreeNode) -> Result<String> {
+    let constant = chance.field("value").unwrap_or(chance).cell();
+    match constant.text.parse::<f64>() {
+        Ok(value) if constant.kind == CellKind::Number => {
+            Ok(format!("chance({})", value.clamp(0.0, 1.0)))
         }
+        _ => Err(unknown(chance, "chance", id(chance, "type"))),
     }
+}
 
-    /// The expression for a whole number that may be random.
-    fn number(self, number: TreeNode) -> Result<String> {
-        let whole = |key| self.whole(self.required(number, key)?);
-        match id(number, "type") {
-            _ if number.kind() == NodeKind::Scalar => Ok(self.whole(number)?.to_string()),
-            "constant" => Ok(whole("value")?.to_string()),
-            "uniform" | "" => {
-                let least = whole("min")?;
-                Ok(format!("pick({least}..{})", whole("max")?.max(least)))
-            }
-            "binomial" => {
-                let chance = self.chance(self.required(number, "p")?)?;
-                Ok(format!(
-                    "sum(dice({}, if({chance}, 1, 0)))",
-                    whole("n")?.max(0)
-                ))
-            }
-            kind => Err(self.unknown(number, "number", kind)),
+/// The expression for a whole number that may be random.
+fn number(number: TreeNode) -> Result<String> {
+    let whole_at = |key| whole(required(number, key)?);
+    match id(number, "type") {
+        _ if number.kind() == NodeKind::Scalar => Ok(whole(number)?.to_string()),
+        "constant" => Ok(whole_at("value")?.to_string()),
+        "uniform" | "" => {
+            let least = whole_at("min")?;
+            Ok(format!("pick({least}..{})", whole_at("max")?.max(least)))
         }
-    }
-
-    fn whole(self, number: TreeNode) -> Result<i32> {
-        let value = number.cell().text.parse::<f64>().ok();
-        let whole = value.filter(|&value| f64::from(value as i32) == value);
-        let error = || error!("`{}` must be a whole number here", number.key());
-        whole
-            .map(|value| value as i32)
-            .ok_or_else(|| self.origin.blame(number.line(), error()))
-    }
-
-    fn required<'t>(self, owner: TreeNode<'t>, key: &str) -> Result<TreeNode<'t>> {
-        owner.field(key).ok_or_else(|| {
-            self.origin
-                .blame(owner.line(), error!("`{key}` is missing here"))
-        })
-    }
-
-    /// A key from another edition or a later version might change the drops.
-    fn check_keys(self, owner: TreeNode, known: &str) -> Result<()> {
-        let is_unknown =
-            |field: &TreeNode| !is_among(known, field.key()) && !field.key().starts_with('_');
-        match owner.children().find(is_unknown) {
-            Some(field) => Err(self.unknown(field, "key", field.key())),
-            None => Ok(()),
+        "binomial" => {
+            let chance = chance(required(number, "p")?)?;
+            Ok(format!(
+                "sum(dice({}, if({chance}, 1, 0)))",
+                whole_at("n")?.max(0)
+            ))
         }
+        kind => Err(unknown(number, "number", kind)),
     }
+}
 
-    fn unknown(self, value: TreeNode, what: &str, name: &str) -> Error {
-        let error = error!(
-            "the {what} `{}` is not one that tetro models",
-            text::excerpt(name)
-        );
-        self.origin.blame(value.line(), error)
+fn whole(number: TreeNode) -> Result<i32> {
+    let value = number.cell().text.parse::<f64>().ok();
+    let whole = value.filter(|&value| f64::from(value as i32) == value);
+    let error = || error!("`{}` must be a whole number here", number.key());
+    whole
+        .map(|value| value as i32)
+        .ok_or_else(|| error().on_line(number.line()))
+}
+
+fn required<'t>(owner: TreeNode<'t>, key: &str) -> Result<TreeNode<'t>> {
+    owner
+        .field(key)
+        .ok_or_else(|| error!("`{key}` is missing here").on_line(owner.line()))
+}
+
+/// A key from another edition or a later version might change the drops.
+fn check_keys(owner: TreeNode, known: &str) -> Result<()> {
+    let is_unknown =
+        |field: &TreeNode| !is_among(known, field.key()) && !field.key().starts_with('_');
+    match owner.children().find(is_unknown) {
+        Some(field) => Err(unknown(field, "key", field.key())),
+        None => Ok(()),
     }
+}
+
+fn unknown(value: TreeNode, what: &str, name: &str) -> Error {
+    let name = text::excerpt(name);
+    error!("the {what} `{name}` is not one that tetro models").on_line(value.line())
 }
 
 fn at_least_zero(number: String) -> String {
@@ -470,9 +442,7 @@ fn stack(rule: &mut RuleText, mut item: &str, changes: &[Change]) -> Result<()> 
                 count: number,
             } => {
                 if when.is_some() && count.contains('(') {
-                    let variable = rule.variable("count");
-                    rule.line(&format!("let {variable} = {count}"))?;
-                    count = format!("${variable}");
+                    count = rule.bind("count", &count)?;
                 }
                 let changed = at_least_zero(if *adds {
                     format!("{count} + {number}")

@@ -3,10 +3,11 @@
 mod minecraft;
 mod sheet;
 
+use itertools::Itertools;
+
 use super::decode::Capacity;
 use super::records::tree::{Tree, TreeNotation};
 use super::records::{Content, FileContext};
-
 use super::{Passage, foreign};
 use crate::base::error::{Error, Result, error};
 use crate::base::{limits, quoting, text};
@@ -36,27 +37,28 @@ pub fn read(content: Content, file: FileContext, request: &LootRequest) -> Resul
                     "`--table` and `--independent` are for a table with columns"
                 ));
             }
-            minecraft::write(rule, &read_tree(content, file)?, file.origin, request)
+            minecraft::write(
+                rule,
+                &read_tree(content, file)?,
+                file.name.unwrap_or_default(),
+                request,
+            )
         }
         _ => sheet::write(rule, content, file, request),
     })?;
     if !rule.gives_anything {
-        return Err(file
-            .origin
-            .blame_whole(error!("nothing can drop from this table")));
+        return Err(error!("nothing can drop from this table"));
     }
     Ok(rule.text.trim().to_owned())
 }
 
 pub fn read_tree(content: Content, file: FileContext) -> Result<LootFile> {
     let Content::Text(text) = content else {
-        return Err(file
-            .origin
-            .blame_whole(error!("this is a workbook, not JSON")));
+        return Err(error!("this is a workbook, not JSON"));
     };
     let text = text.whole(Capacity::ITEMS, file)?;
     TreeNotation::Json
-        .parse(Passage::whole(&text), file.origin, file.watch)
+        .parse(Passage::whole(&text), file.host)
         .map(LootFile)
 }
 
@@ -82,10 +84,8 @@ impl RuleText {
         self.text.extend([&"  ".repeat(self.depth), line, "\n"]);
         // A table is written out wherever it is rolled on.
         if self.text.len() > limits::EXPRESSION_BYTES {
-            return Err(limits::exceeded_bytes(
-                "the rule for these tables",
-                limits::EXPRESSION_BYTES,
-            ));
+            let subject = "the rule for these tables";
+            return Err(limits::exceeded_bytes(subject, limits::EXPRESSION_BYTES));
         }
         Ok(())
     }
@@ -93,12 +93,7 @@ impl RuleText {
     /// Writes `HEAD { ... }`, on one line if it holds one statement with no block, and not at all
     /// if it holds none.
     fn block(&mut self, head: &str, inside: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        limits::check(
-            "this table",
-            self.depth,
-            limits::NESTING - 2,
-            "levels of nesting",
-        )?;
+        check_depth(self.depth, limits::NESTING - 2)?;
         let start = self.text.len();
         self.line(&format!("{head} {{"))?;
         let inside_start = self.text.len();
@@ -131,10 +126,12 @@ impl RuleText {
         self.line(&format!("give {}", quoting::quoted(item)))
     }
 
-    /// The name of a variable that no other part of the rule has.
-    fn variable(&mut self, stem: &str) -> String {
+    /// Gives an expression a variable, so that it is worked out once, and gives how to read that.
+    fn bind(&mut self, stem: &str, expression: &str) -> Result<String> {
         self.variables += 1;
-        format!("{stem}{}", self.variables)
+        let variable = format!("{stem}{}", self.variables);
+        self.line(&format!("let {variable} = {expression}"))?;
+        Ok(format!("${variable}"))
     }
 
     /// Picks one outcome by weight, and has `write` write what comes of each.
@@ -154,17 +151,11 @@ impl RuleText {
             quoting::quoted(&format!("{number} {}", outcome.name))
         };
         let labels: Vec<String> = (1..).zip(&outcomes).map(label).collect();
-        let weights = labels
-            .iter()
-            .zip(&outcomes)
-            .map(|(label, it)| format!("{label}={}", it.weight));
-        let picked = self.variable("row");
-        self.line(&format!(
-            "let {picked} = pick({})",
-            weights.collect::<Vec<_>>().join(", ")
-        ))?;
+        let weight = |(label, it): (_, &Outcome<T>)| format!("{label}={}", it.weight);
+        let weights = labels.iter().zip(&outcomes).map(weight).join(", ");
+        let picked = self.bind("row", &format!("pick({weights})"))?;
         for (label, outcome) in labels.iter().zip(outcomes) {
-            self.block(&format!("if ${picked} == {label}"), |rule| {
+            self.block(&format!("if {picked} == {label}"), |rule| {
                 write(rule, outcome.entry)
             })?;
         }
@@ -174,4 +165,8 @@ impl RuleText {
 
 fn rolls_on_itself(table: &str) -> Error {
     error!("the table `{}` rolls on itself", text::excerpt(table))
+}
+
+fn check_depth(depth: usize, limit: usize) -> Result<()> {
+    limits::check("this table", depth, limit, "levels of nesting")
 }

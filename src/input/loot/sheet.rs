@@ -1,18 +1,19 @@
 //! Loot tables as rows, with the columns Item and Weight, and perhaps Table, Count and Rolls.
 
-use dashu_ratio::RBig;
+use dashu_ratio::{RBig, Relaxed};
 use indexmap::IndexMap;
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{LootRequest, Outcome, RuleText, rolls_on_itself};
+use super::{LootRequest, Outcome, RuleText, check_depth, rolls_on_itself};
 use crate::arithmetic::dice::notation::is_dice;
-use crate::base::error::{Result, error};
+use crate::base::error::{OnLine, Result, error};
 use crate::base::number::{format, ratio};
 use crate::base::{limits, text};
-use crate::input::Origin;
+use crate::input::choices;
 use crate::input::lines::is_digits;
 use crate::input::records::{Content, FileContext};
-use crate::input::table::{self, TableAmount, TableOptions, TablePurpose, TableRequest};
+use crate::input::table::{self, TableAmount, TableOptions, TablePurpose};
 
 const NOTHING: &str = "nothing";
 
@@ -49,21 +50,14 @@ pub fn write(
         section: Some("all"),
         ..TableOptions::default()
     };
-    let reading = table::read(
-        content,
-        TableRequest {
-            purpose: TablePurpose::Weights,
-            options,
-            file,
-        },
-    )?;
+    let reading = table::read(content, TablePurpose::Weights.request(options, file))?;
 
     let mut tables: IndexMap<String, LootTable> = IndexMap::new();
     let mut name = "";
     let others = reading.other_cells(["table", "count quantity qty amount", "roll"]);
-    for (entry, [table, count, rolls]) in reading.entries(file.origin).zip(others) {
+    for (entry, [table, count, rolls]) in reading.entries().zip(others) {
         let entry = entry?;
-        let blame = |error| file.origin.blame(entry.line, error);
+
         // A table's name may stand on only the first of its rows.
         name = if table.is_empty() { name } else { table };
         let table = tables
@@ -75,23 +69,18 @@ pub fn write(
                 has_percentage: false,
             });
 
-        if let Some(rolls) = quantity(rolls).map_err(blame)?
+        if let Some(rolls) = quantity(rolls).on_line(entry.line)?
             && *table.rolls.get_or_insert_with(|| rolls.clone()) != rolls
         {
-            return Err(blame(error!(
-                "an earlier row of this table has another number of rolls"
-            )));
+            let error = error!("an earlier row of this table has another number of rolls");
+            return Err(error.on_line(entry.line));
         }
         table.has_percentage |= matches!(entry.amount, TableAmount::Percentage(_));
+        let count = quantity(count).on_line(entry.line)?;
         table.rows.push(LootRow {
             item: entry.name,
-            weight: entry
-                .amount
-                .number()
-                .map(|weight| weight.clone().canonicalize()),
-            count: quantity(count)
-                .map_err(blame)?
-                .unwrap_or_else(|| "1".to_owned()),
+            weight: entry.amount.into_number().map(Relaxed::canonicalize),
+            count: count.unwrap_or_else(|| "1".to_owned()),
             line: entry.line,
         });
     }
@@ -100,7 +89,6 @@ pub fn write(
         tables: &tables,
         are_chances: reading.states_odds() || reading.is_headed_as_chances(),
         is_independent: request.is_independent,
-        origin: file.origin,
     };
     writer.write_round(rule, request.table)
 }
@@ -132,7 +120,6 @@ struct SheetWriter<'a> {
     /// Whether the heading or the cells say so.
     are_chances: bool,
     is_independent: bool,
-    origin: Origin<'a>,
 }
 
 impl<'a> SheetWriter<'a> {
@@ -142,12 +129,8 @@ impl<'a> SheetWriter<'a> {
 
     fn write_round(&self, rule: &mut RuleText, wanted: Option<&str>) -> Result<()> {
         if let Some(wanted) = wanted {
-            let names = || self.tables.values().map(|table| table.name);
-            let known = format!("the tables are {}", text::listed(names(), "and"));
-            let unknown = || error!("there is no table `{wanted}`").suggest(wanted, names(), known);
-            let table = self
-                .find(wanted)
-                .ok_or_else(|| self.origin.blame_whole(unknown()))?;
+            let names = self.tables.values().map(|table| table.name).collect_vec();
+            let table = &self.tables[choices::among("table", &names).find(wanted)?];
             return self.write_table(rule, table, &[]);
         }
 
@@ -166,17 +149,11 @@ impl<'a> SheetWriter<'a> {
 
     /// `outer` are the tables whose rolls have led to it.
     fn write_table(&self, rule: &mut RuleText, table: &LootTable, outer: &[&str]) -> Result<()> {
-        let blame = |error| self.origin.blame(table.rows[0].line, error);
+        let line = table.rows[0].line;
         if outer.contains(&table.name) {
-            return Err(blame(rolls_on_itself(table.name)));
+            return Err(rolls_on_itself(table.name).on_line(line));
         }
-        limits::check(
-            "this table",
-            outer.len(),
-            limits::NESTING,
-            "levels of nesting",
-        )
-        .map_err(blame)?;
+        check_depth(outer.len(), limits::NESTING).on_line(line)?;
 
         let outer = [outer, &[table.name]].concat();
         let write_row = |rule: &mut RuleText, row: &LootRow| {
@@ -187,7 +164,7 @@ impl<'a> SheetWriter<'a> {
             })
         };
 
-        let (weights, left) = self.weights(table).map_err(blame)?;
+        let (weights, left) = self.weights(table).on_line(line)?;
         let rows = table
             .rows
             .iter()
@@ -239,9 +216,7 @@ impl<'a> SheetWriter<'a> {
             left = RBig::ONE - sum;
         } else if are_chances && !self.is_independent && (rests > 0 || sum > ratio(101u8, 100u8)) {
             let error = error!("the chances of this table add up to more than 100%");
-            return Err(error
-                .adding("--independent")
-                .in_order_to("try each on its own"));
+            return Err(error.offer("--independent", "try each on its own"));
         }
 
         let weight = |row: &LootRow| {

@@ -9,9 +9,9 @@ use crate::base::error::{Error, Result, error};
 use crate::base::limits;
 use crate::base::quoting::unguarded;
 use crate::base::watch::{Unwatched, Watch};
+use crate::input::Passage;
 use crate::input::decode::whole_characters;
 use crate::input::lines::{is_comment, is_doubtful_comment, is_fence, without_remark};
-use crate::input::{Origin, Passage};
 
 /// The delimiter of a file of one column, whose cells may have any other in them.
 pub const NO_DELIMITER: u8 = 0x1f;
@@ -30,12 +30,8 @@ pub fn declared(text: &str) -> Option<u8> {
 }
 
 /// Adds the rows of a text to a grid.
-pub fn split(
-    passage: Passage,
-    mut splitter: Splitter,
-    grid: &mut Grid,
-    watch: &dyn Watch,
-) -> Result<()> {
+pub fn split(passage: Passage, delimiter: u8, grid: &mut Grid, watch: &dyn Watch) -> Result<()> {
+    let mut splitter = Splitter::new(delimiter);
     for (line, text) in passage.lines() {
         watch.poll()?;
         if let Some(row) = splitter.row(line, text)? {
@@ -48,15 +44,13 @@ pub fn split(
 /// The rows of the start of a file, as far as they can be read.
 pub fn split_sample(sample: Passage, delimiter: u8) -> Grid {
     let mut grid = Grid::default();
-    let splitter = Splitter::new(delimiter, Origin::Typed);
-    _ = split(sample, splitter, &mut grid, &Unwatched);
+    _ = split(sample, delimiter, &mut grid, &Unwatched);
     grid
 }
 
 /// Takes lines one at a time, and gives the rows that they make.
-pub struct Splitter<'a> {
+pub struct Splitter {
     delimiter: u8,
-    origin: Origin<'a>,
     parser: csv_core::Reader,
     /// The line on which the present row starts, while a quote in it is open.
     opened_on: Option<usize>,
@@ -93,11 +87,10 @@ impl<T: Copy + Default> Buffer<T> {
     }
 }
 
-impl<'a> Splitter<'a> {
-    pub fn new(delimiter: u8, origin: Origin<'a>) -> Splitter<'a> {
+impl Splitter {
+    pub fn new(delimiter: u8) -> Splitter {
         Splitter {
             delimiter,
-            origin,
             parser: csv_core::ReaderBuilder::new().delimiter(delimiter).build(),
             opened_on: None,
             bare: Buffer::default(),
@@ -111,11 +104,8 @@ impl<'a> Splitter<'a> {
     pub fn row(&mut self, line: usize, text: &str) -> Result<Option<Row<'_>>> {
         let first_line = self.opened_on.unwrap_or(line);
         // Most lines of a long log start so, and need no closer look.
-        let is_usual = line > 1
-            && text
-                .as_bytes()
-                .first()
-                .is_some_and(u8::is_ascii_alphanumeric);
+        let first = text.as_bytes().first();
+        let is_usual = line > 1 && first.is_some_and(u8::is_ascii_alphanumeric);
         let start = if is_usual { text } else { text.trim_start() };
         let is_new = self.opened_on.is_none();
         if is_new && !is_usual && self.is_no_row(line, start) {
@@ -155,10 +145,8 @@ impl<'a> Splitter<'a> {
 
     /// Fails if a quote is still open.
     pub fn finish(self) -> Result<()> {
-        match self.opened_on {
-            Some(line) => Err(self.never_closed(line)),
-            None => Ok(()),
-        }
+        self.opened_on
+            .map_or(Ok(()), |line| Err(never_closed(line)))
     }
 
     #[inline]
@@ -177,7 +165,7 @@ impl<'a> Splitter<'a> {
     fn take_line(&mut self, line: usize, mut text: &str) -> Result<bool> {
         let first_line = *self.opened_on.get_or_insert(line);
         if first_line < line && !self.may_continue_quote(text) {
-            return Err(self.never_closed(first_line));
+            return Err(never_closed(first_line));
         }
         let has_marks = memchr::memchr2(b'"', b'#', text.as_bytes()).is_some();
         if has_marks && first_line == line && !text.contains('"') {
@@ -203,7 +191,7 @@ impl<'a> Splitter<'a> {
         if self.opened_on.is_some() && self.bare.used > limits::TOKEN_BYTES {
             let error = limits::exceeded_bytes("this row", limits::TOKEN_BYTES);
             let error = error.help("look for a quote that is never closed");
-            return Err(self.origin.blame(first_line, error));
+            return Err(error.on_line(first_line));
         }
         Ok(self.opened_on.is_none())
     }
@@ -211,10 +199,8 @@ impl<'a> Splitter<'a> {
     #[inline]
     fn parse(&mut self, text: &str) {
         for part in text.as_bytes().chunks(PARSED_AT_ONCE) {
-            let (bare, ends) = (
-                self.bare.free(part.len() + 1),
-                self.ends.free(part.len() + 1),
-            );
+            let room = part.len() + 1;
+            let (bare, ends) = (self.bare.free(room), self.ends.free(room));
             let (result, _, written, ended) = self.parser.read_record(part, bare, ends);
             self.bare.used += written;
             self.ends.used += ended;
@@ -240,11 +226,10 @@ impl<'a> Splitter<'a> {
             self.ends.extend(&[self.bare.used]);
         }
     }
+}
 
-    fn never_closed(&self, line: usize) -> Error {
-        let error = error!("a quote opens here and is never closed");
-        self.origin.blame(line, error)
-    }
+fn never_closed(line: usize) -> Error {
+    error!("a quote opens here and is never closed").on_line(line)
 }
 
 /// The place of a cell without its spaces, and without the mark that keeps it from being a formula.

@@ -7,8 +7,9 @@ use super::grid::{CellKind, Grid, Row};
 use super::headings::{is_headed, is_heading, is_usual};
 use super::options::Headed;
 use crate::base::error::{Error, Result, error};
-use crate::base::{limits, quoting, text};
-use crate::input::lines::{is_among, is_digits, named_or_numbered};
+use crate::base::{limits, text};
+use crate::input::choices;
+use crate::input::lines::{is_among, is_digits};
 
 /// The rows among which a header is looked for.
 const PREAMBLE: usize = 20;
@@ -87,7 +88,7 @@ impl Header {
             None if is_heading(word) => {
                 let error = error!("`{word}` may be a heading or an entry");
                 let error = passing_over(error.offer("--header no", "keep it"));
-                return Err(file.blame(first.line, error));
+                return Err(error.on_line(first.line));
             }
             None => second.has(CellKind::Time) && !first.has(CellKind::Time),
         };
@@ -132,14 +133,14 @@ impl Header {
     }
 
     /// Fails if it is in doubt.
-    pub fn check(&self, file: FileContext) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         if !self.is_doubtful {
             return Ok(());
         }
         let cells = self.headings().filter(|it| !it.is_empty()).join(", ");
         let cells = text::excerpt(&cells);
         let error = error!("`{cells}` may be a header, or data that `--header no` keeps");
-        Err(file.blame(self.line, passing_over(error)))
+        Err(passing_over(error).on_line(self.line))
     }
 
     pub fn headings(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
@@ -152,19 +153,12 @@ impl Header {
 
     /// What an option calls a column.
     pub fn label(&self, column: usize) -> String {
-        match self.heading(column) {
-            "" => (column + 1).to_string(),
-            heading => quoting::word(&text::excerpt(heading)).into_owned(),
-        }
+        choices::among("column", &self.headings).label(column)
     }
 
     /// The column with this heading, in any case, or with this number from 1.
     pub fn column(&self, wanted: &str) -> Result<usize> {
-        named_or_numbered(wanted, &self.headings).ok_or_else(|| {
-            let labels = (0..self.headings.len()).map(|column| self.label(column));
-            let known = format!("the columns are {}", text::listed(labels, "and"));
-            error!("there is no column `{wanted}`").suggest(wanted, self.headings(), known)
-        })
+        choices::among("column", &self.headings).find(wanted)
     }
 
     /// The error for a choice among columns, each of which `option` could name.

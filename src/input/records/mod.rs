@@ -11,10 +11,12 @@ mod workbook;
 use std::io::{Cursor, Read};
 use std::ops::ControlFlow;
 
+use encoding_rs::Encoding;
+
 use super::decode::{self, CHUNK, Capacity, TextStream, read_chunk, whole_characters};
-use super::{Origin, Passage, Warn, foreign};
+use super::{Passage, foreign};
 use crate::base::error::{Error, Result, error};
-use crate::base::watch::Watch;
+use crate::base::host::Host;
 use crate::base::{limits, text};
 use delimited::{NO_DELIMITER, Splitter};
 
@@ -30,21 +32,37 @@ const SAMPLED_ROWS: usize = 60;
 /// What is known of a file, and whom to tell about it.
 #[derive(Clone, Copy)]
 pub struct FileContext<'a> {
-    pub origin: Origin<'a>,
+    /// What messages call it, unless it is typed in a command.
+    pub name: Option<&'a str>,
     pub options: &'a FileOptions,
     /// Its length, if it is no pipe.
     pub size: Option<u64>,
-    pub warn: Warn<'a>,
-    pub watch: &'a dyn Watch,
+    pub host: &'a dyn Host,
 }
 
 impl FileContext<'_> {
-    pub(super) fn blame(self, line: usize, error: Error) -> Error {
-        self.origin.blame(line, error)
+    /// Opens it for one of the readers, whose errors then name it.
+    pub fn read<T>(
+        self,
+        bytes: impl Read,
+        reader: impl FnOnce(Content, FileContext) -> Result<T>,
+    ) -> Result<T> {
+        let read = Content::open(bytes, self).and_then(|content| reader(content, self));
+        read.map_err(|error| self.naming(error))
     }
 
-    pub(super) fn blame_whole(self, error: Error) -> Error {
-        self.origin.blame_whole(error)
+    /// An error or a warning, with the file and the line before its message.
+    pub(super) fn naming(self, error: Error) -> Error {
+        match self.name {
+            Some(name) => error.in_file(name),
+            None => error,
+        }
+    }
+
+    /// Whether its name ends so, in any case.
+    pub(super) fn ends_with(self, ending: &str) -> bool {
+        self.name
+            .is_some_and(|name| name.to_lowercase().ends_with(ending))
     }
 
     /// Fails for a line that starts with `#` and fits among the data, unless the user takes it.
@@ -54,7 +72,7 @@ impl FileContext<'_> {
         }
         let error = error!("`{}` may be data or a comment", text::excerpt(text))
             .offer(format!("--take {line}"), "read it");
-        Err(self.blame(line, skippable(error, [line]).literally()))
+        Err(skippable(error, [line]).literally().on_line(line))
     }
 }
 
@@ -67,37 +85,29 @@ pub enum Content<'a> {
 /// A stream of UTF-8 whose start has been read.
 pub struct Text<'a> {
     pub(super) start: Vec<u8>,
-    pub(super) rest: Box<TextStream<'a, Box<dyn Read + 'a>>>,
+    pub(super) rest: Box<TextStream<Box<dyn Read + 'a>>>,
 }
 
 impl<'a> Content<'a> {
     /// The text of a file, or a sheet of a workbook.
-    pub fn open(mut bytes: impl Read + 'a, file: FileContext<'a>) -> Result<Content<'a>> {
-        let blame = |error| file.blame_whole(error);
+    fn open(mut bytes: impl Read + 'a, file: FileContext) -> Result<Content<'a>> {
         let mut start = Vec::new();
-        read_chunk(&mut bytes, &mut start).map_err(blame)?;
-
+        read_chunk(&mut bytes, &mut start)?;
         if foreign::is_workbook(&start) {
-            let sheet = workbook::read(Cursor::new(start).chain(bytes), file);
-            return sheet.map(Content::Sheet).map_err(blame);
+            return workbook::read(Cursor::new(start).chain(bytes), file).map(Content::Sheet);
         }
         if file.options.sheet.is_some() {
-            return Err(blame(error!("this is not a workbook, so it has no sheets")));
+            return Err(error!("this is not a workbook, so it has no sheets"));
         }
         if file.options.encoding.is_none() {
-            foreign::refuse_binary(&start).map_err(blame)?;
+            foreign::refuse_binary(&start)?;
         }
-        let bytes: Box<dyn Read> = Box::new(Cursor::new(start).chain(bytes));
-        Content::of_stream(TextStream::new(bytes, file.options.encoding, file.origin))
+        Content::of_text(Cursor::new(start).chain(bytes), file.options.encoding)
     }
 
-    pub fn of_text(text: &'a str) -> Result<Content<'a>> {
-        let bytes: Box<dyn Read> = Box::new(text.as_bytes());
-        Content::of_stream(TextStream::new(bytes, None, Origin::Typed))
-    }
-
-    fn of_stream(stream: TextStream<'a, Box<dyn Read + 'a>>) -> Result<Content<'a>> {
-        let (mut start, mut rest) = (Vec::new(), Box::new(stream));
+    pub fn of_text(bytes: impl Read + 'a, encoding: Option<&'static Encoding>) -> Result<Self> {
+        let bytes: Box<dyn Read> = Box::new(bytes);
+        let (mut start, mut rest) = (Vec::new(), Box::new(TextStream::new(bytes, encoding)));
         read_chunk(&mut rest, &mut start)?;
         Ok(Content::Text(Text { start, rest }))
     }
@@ -132,7 +142,7 @@ impl<'a> Content<'a> {
     ) -> Result<()> {
         match self {
             Content::Text(text) => {
-                let mut splitter = Splitter::new(delimiter, file.origin);
+                let mut splitter = Splitter::new(delimiter);
                 let flow =
                     text.each_line(file, |line, text| match splitter.row(line, text)? {
                         Some(row) => visit(row),
@@ -144,7 +154,7 @@ impl<'a> Content<'a> {
             }
             Content::Sheet(sheet) => {
                 for row in sheet.grid.rows() {
-                    file.watch.poll()?;
+                    file.host.poll()?;
                     if visit(row)?.is_break() {
                         break;
                     }
@@ -180,7 +190,7 @@ impl<'a> Text<'a> {
 
     /// All of it. A line that the user leaves out is an empty comment.
     pub(super) fn whole(self, capacity: Capacity, file: FileContext) -> Result<String> {
-        let text = decode::read_all(self.stream(), file.size, capacity, file.origin, file.watch)?;
+        let text = decode::read_all(self.stream(), file.size, capacity, file.host)?;
         Ok(file.options.skip.commented_out(text))
     }
 
@@ -197,7 +207,7 @@ impl<'a> Text<'a> {
         loop {
             let read = read_chunk(&mut stream, &mut buffer)?;
             done += read as u64;
-            file.watch.progress(done, file.size)?;
+            file.host.progress(done, file.size)?;
             if read == 0 {
                 // DOS programs end a file with Ctrl-Z.
                 buffer.pop_if(|last| *last == 0x1a);
@@ -221,7 +231,7 @@ impl<'a> Text<'a> {
             }
             if buffer.len() > limits::TOKEN_BYTES {
                 let error = limits::exceeded_bytes("this line", limits::TOKEN_BYTES);
-                return Err(file.blame(line, error));
+                return Err(error.on_line(line));
             }
         }
     }

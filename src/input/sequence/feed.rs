@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::LogOptions;
 use crate::base::error::{Error, Result, error};
-use crate::base::host::Host;
+
 use crate::base::names::{Item, Names};
 use crate::base::text;
 use crate::check::Sink;
@@ -30,7 +30,7 @@ pub struct SequenceContext<'a> {
     pub names: &'a Names,
     pub games: Games,
     pub log: &'a LogOptions,
-    pub host: &'a dyn Host,
+
     pub file: FileContext<'a>,
 }
 
@@ -61,7 +61,6 @@ impl SequenceContext<'_> {
 pub struct Feed<'a> {
     pub context: SequenceContext<'a>,
     pub line: usize,
-
     sink: &'a mut dyn Sink,
     /// What the sink last said of its [`demand`](Sink::demand).
     demand: ControlFlow<()>,
@@ -75,7 +74,6 @@ impl<'a> Feed<'a> {
         Feed {
             context,
             line: 1,
-
             sink,
             demand: ControlFlow::Continue(()),
             waiting: Vec::new(),
@@ -139,14 +137,16 @@ impl<'a> Feed<'a> {
                 error!("`{number}` is a number, and every game numbers its pieces differently");
             let help =
                 "write the pieces' names, or check the numbers as they are with `pool 0123456`";
-            return Err(self.blame(error.help(help)));
+            return Err(error.help(help).on_line(self.line));
         }
 
         self.flush()?;
         self.game_has_begun = true;
         if let Err(error) = self.sink.unknown_piece(symbol) {
             let known = format!("the items are {}", text::listed(names.iter(), "and"));
-            return Err(self.blame(error.suggest(symbol, names.iter(), known)));
+            return Err(error
+                .suggest(symbol, names.iter(), known)
+                .on_line(self.line));
         }
         self.demand = self.sink.demand();
         Ok(())
@@ -165,15 +165,9 @@ impl<'a> Feed<'a> {
     pub fn finish(mut self) -> Result<()> {
         self.end_game()?;
         if !self.has_had_a_game {
-            let error = error!("the sequence is empty");
-            return Err(self.context.file.blame_whole(error));
+            return Err(error!("the sequence is empty"));
         }
         Ok(())
-    }
-
-    /// Puts the file and the present line before an error's message.
-    pub fn blame(&self, error: Error) -> Error {
-        self.context.file.blame(self.line, error)
     }
 
     fn flush(&mut self) -> Result<()> {
@@ -181,9 +175,9 @@ impl<'a> Feed<'a> {
             return Ok(());
         }
 
-        self.context.file.watch.poll()?;
+        self.context.file.host.poll()?;
         self.game_has_begun = true;
-        self.sink.take(&self.waiting)?;
+        self.sink.take(&self.waiting).map_err(Error::outside_file)?;
         self.waiting.clear();
         self.demand = self.sink.demand();
         Ok(())
@@ -196,6 +190,6 @@ impl<'a> Feed<'a> {
         }
 
         self.has_had_a_game = true;
-        self.sink.end_game(self.line)
+        self.sink.end_game(self.line).map_err(Error::outside_file)
     }
 }

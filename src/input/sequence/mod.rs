@@ -28,8 +28,7 @@ pub fn read(content: Content, context: SequenceContext, sink: &mut dyn Sink) -> 
     // A table of counts could pass for a log with one piece in each row.
     if !log.arranges() && table::lists_counts(&content, log.column.as_deref(), file) {
         let help = "`audit` and `stats` take counts; for the rest, write out the pieces in order";
-        let error = error!("this is a table of counts, not a sequence").help(help);
-        return Err(file.blame_whole(error));
+        return Err(error!("this is a table of counts, not a sequence").help(help));
     }
 
     let mut feed = Feed::new(context, sink);
@@ -37,19 +36,16 @@ pub fn read(content: Content, context: SequenceContext, sink: &mut dyn Sink) -> 
         read_rows(content, &mut feed)?;
         return feed.finish();
     };
-    let explanation = foreign::refuse(text.start()).map_err(|error| file.blame_whole(error));
-    if let Some(item) = context
-        .names
-        .find(text.start().trim())
-        .filter(|_| text.is_short())
-    {
+    let explanation = foreign::refuse(text.start());
+    let lone_item = context.names.find(text.start().trim());
+    if let Some(item) = lone_item.filter(|_| text.is_short()) {
         feed.piece(item)?;
     } else if is_json(text.start(), context.names) {
         // A log may share a few keys with another program's file, so that only explains.
         nested::read_json(text, &mut feed).or_else(|error| explanation.and(Err(error)))?;
-    } else if let Some(notation) = TreeNotation::by_ending(file.origin) {
+    } else if let Some(notation) = TreeNotation::by_ending(file.name) {
         let text = text.whole(Capacity::ITEMS, file)?;
-        let tree = notation.parse(Passage::whole(&text), file.origin, file.watch)?;
+        let tree = notation.parse(Passage::whole(&text), file.host)?;
         nested::read_tree(&tree, &mut feed)?;
     } else {
         explanation?;
@@ -62,7 +58,7 @@ pub fn read(content: Content, context: SequenceContext, sink: &mut dyn Sink) -> 
 fn read_rows(content: Content, feed: &mut Feed) -> Result<()> {
     let (context, file) = (feed.context, feed.context.file);
     if context.log.path.is_some() {
-        return Err(file.blame_whole(TreeNotation::needed()));
+        return Err(TreeNotation::needed());
     }
     if let Some((delimiter, layout)) = LogLayout::detect(&content, context)? {
         let mut draws = Draws::new(layout, context)?;

@@ -22,7 +22,7 @@ const RESULT_KEY: &str = "command";
 pub fn read_json(text: Text, feed: &mut Feed) -> Result<()> {
     let file = feed.context.file;
     let mut finder = Finder::new(&json::parse_start(text.start()), feed);
-    json::read(text.stream(), 1, file.origin, file.watch, &mut finder)?;
+    json::read(text.stream(), 1, file.host, &mut finder)?;
     finder.finish()
 }
 
@@ -157,7 +157,7 @@ impl<'a, 'f> Finder<'a, 'f> {
         self.record.take(key, event, line)?;
         if self.record.bytes() > limits::MARKUP_BYTES {
             let error = limits::exceeded_bytes("this record", limits::MARKUP_BYTES);
-            return Err(self.feed.blame(error.of_kind(ErrorKind::TooLarge)));
+            return Err(error.of_kind(ErrorKind::TooLarge).on_line(self.feed.line));
         }
         let (None, Some(record)) = (self.record.inside(), self.record.roots().next()) else {
             return Ok(());
@@ -198,7 +198,7 @@ impl<'a, 'f> Finder<'a, 'f> {
             {
                 let keys = self.levels.iter().map(|level| &level.key);
                 let other = keys.filter(|key| !key.is_empty()).join(".");
-                return Err(self.feed.blame(several_lists([&path.join("."), &other])));
+                return Err(several_lists([&path.join("."), &other]).on_line(self.feed.line));
             }
             _ => {}
         }
@@ -233,7 +233,7 @@ impl Visitor for Finder<'_, '_> {
             && let Some(level) = self.levels.pop()
         {
             self.inherited.truncate(level.inherited);
-            let fault = |line| Err(self.feed.context.file.blame(line, no_column()));
+            let fault = |line| Err(no_column().on_line(line));
             return level.doubt.map_or(Ok(()), fault);
         }
 
@@ -244,7 +244,7 @@ impl Visitor for Finder<'_, '_> {
         match (event, steps_left) {
             (_, Some(0)) if is_object && self.path.is_some() => self.add_to_record("", event, line),
             (_, Some(0)) if !is_array && self.feed.context.needs_rows() => {
-                Err(self.feed.blame(no_column()))
+                Err(no_column().on_line(line))
             }
             (Event::Open(kind), _) => {
                 self.levels.push(Level {

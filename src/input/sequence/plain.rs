@@ -26,7 +26,7 @@ pub fn read(Text { start, mut rest }: Text, feed: &mut Feed) -> Result<()> {
     let mut buffer = vec![0; CHUNK];
     let mut done = start.len() as u64;
     while feed.demand().is_continue() {
-        file.watch.progress(done, file.size)?;
+        file.host.progress(done, file.size)?;
         let skim = |bytes: &[u8]| {
             done += bytes.len() as u64;
             scanner.skim(bytes, feed)
@@ -58,7 +58,7 @@ pub fn read_cell(cell: Cell, scanner: Option<&mut Scanner>, feed: &mut Feed) -> 
 fn read_entries(cell: Cell, mut scanner: Option<&mut Scanner>, feed: &mut Feed) -> Result<()> {
     let context = feed.context;
     if let Some(fault) = cell.fault() {
-        return Err(feed.blame(fault));
+        return Err(fault.on_line(feed.line));
     }
 
     let entries = cell.text.split(LIST_SEPARATOR);
@@ -147,7 +147,7 @@ impl Scanner {
         if self.carried.len() > limits::TOKEN_BYTES {
             let name = text::excerpt(whole_characters(&self.carried));
             let error = limits::exceeded_bytes(&format!("the name `{name}`"), limits::TOKEN_BYTES);
-            return Err(feed.blame(error));
+            return Err(error.on_line(feed.line));
         }
         Ok(())
     }

@@ -5,10 +5,10 @@ use itertools::Itertools;
 
 use super::columns::counts_rows;
 use super::{Row, TableOptions, TablePurpose, TableReading, TableRequest, recognize};
-use crate::base::error::{Result, error};
+use crate::base::error::{OnLine, Result, error};
 use crate::base::text;
 use crate::input::records::headings::heads_counts;
-use crate::input::records::{Content, FileContext};
+use crate::input::records::{Content, FileContext, Sheet};
 
 /// Whether a file starts by listing each item once, beside a column that is headed as a count and
 /// is no running index. It does not if the user has named a `column` that holds no counts.
@@ -25,31 +25,24 @@ pub fn lists_counts(content: &Content, column: Option<&str>, file: FileContext) 
             let lines = file.options.skip.commented_out(text.first_lines().into());
             recognize::read_text(&lines, request(column, file)).ok()
         }
-        Content::Sheet(sheet)
-            if sheet
-                .grid
-                .rows()
-                .take(60)
-                .flat_map(Row::cells)
-                .any(heads_counts) =>
-        {
+        Content::Sheet(sheet) if top_cells(sheet).any(heads_counts) => {
             recognize::read_sheet(sheet.clone(), request(column, file)).ok()
         }
         _ => None,
     };
-    let is_of_counts = |TableReading {
-                            grid,
-                            header,
-                            columns,
-                            ..
-                        }| {
-        let is_index = |counts| grid.height() > 1 && counts_rows(grid.column(counts));
-        let are_counts = |counts| heads_counts(header.heading(counts)) && !is_index(counts);
-        columns.numbers.is_some_and(are_counts) && grid.column(columns.names).all_unique()
-    };
-    let is_readable = |reading: TableReading| reading.entries(file.origin).all(|it| it.is_ok());
+    let is_readable = |reading: TableReading| reading.entries().all(|it| it.is_ok());
     read(None).is_some_and(is_of_counts)
         && (column.is_none() || read(column).is_some_and(is_readable))
+}
+
+fn top_cells(sheet: &Sheet) -> impl Iterator<Item = &str> {
+    sheet.grid.rows().take(60).flat_map(Row::cells)
+}
+
+fn is_of_counts(reading: TableReading) -> bool {
+    let is_index = |column| reading.size() > 1 && counts_rows(reading.grid.column(column));
+    let are_counts = |column| heads_counts(reading.header.heading(column)) && !is_index(column);
+    reading.columns.numbers.is_some_and(are_counts) && reading.names().all_unique()
 }
 
 /// Each item's name and count, in the order written. `column` is the heading, or the number from
@@ -61,14 +54,14 @@ pub fn read_counts(
 ) -> Result<Vec<(String, u64)>> {
     let reading = recognize::read(content, request(column, file))?;
     let mut counts = IndexMap::new();
-    for entry in reading.entries(file.origin) {
-        file.watch.poll()?;
+    for entry in reading.entries() {
+        file.host.poll()?;
         let entry = entry?;
-        let blame = |error| file.origin.blame(entry.line, error);
-        let count = entry.amount.count(entry.name).map_err(blame)?;
+
+        let count = entry.amount.count(entry.name).on_line(entry.line)?;
         if counts.insert(entry.name.to_owned(), count).is_some() {
             let name = text::excerpt(entry.name);
-            return Err(blame(error!("`{name}` is given twice")));
+            return Err(error!("`{name}` is given twice").on_line(entry.line));
         }
     }
     Ok(counts.into_iter().collect())
@@ -79,9 +72,5 @@ fn request<'a>(column: Option<&'a str>, file: FileContext<'a>) -> TableRequest<'
         column,
         ..TableOptions::default()
     };
-    TableRequest {
-        purpose: TablePurpose::Counts,
-        options,
-        file,
-    }
+    TablePurpose::Counts.request(options, file)
 }

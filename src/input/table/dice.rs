@@ -6,7 +6,6 @@ use super::columns::ChosenColumns;
 use super::{Grid, Row, TableReading, TableRequest};
 use crate::base::error::{Result, error};
 use crate::base::text;
-use crate::input::Origin;
 use crate::input::lines::is_digits;
 use crate::input::records::headings::is_headed;
 
@@ -173,7 +172,6 @@ pub fn reading(
     chosen: ChosenColumns,
     request: TableRequest,
 ) -> Result<TableReading> {
-    let origin = request.file.origin;
     let is_dash = |cell: &str| cell.strip_prefix(DASHES) == Some("");
     let rows = grid.rows().filter(|row| !is_dash(row.cell(column)));
 
@@ -182,7 +180,9 @@ pub fn reading(
         let cell = row.cell(column);
         let Some(faces) = Faces::parse(cell) else {
             let error = error!("`{}` is not a roll", text::excerpt(cell));
-            return Err(origin.blame(row.line, error.help("write rolls as 4, 01-60 or 91-00")));
+            return Err(error
+                .help("write rolls as 4, 01-60 or 91-00")
+                .on_line(row.line));
         };
         let is_first_row = rolled.is_empty();
         rolled.push(RolledRow {
@@ -192,11 +192,11 @@ pub fn reading(
         });
     }
 
-    let dice = dice_for(&rolled, heading, origin)?;
+    let dice = dice_for(&rolled, heading)?;
     for row in rolled.iter_mut().filter(|row| row.high == u64::MAX) {
         row.high = dice.highest.max(row.low);
     }
-    check_cover(&rolled, &dice, origin)?;
+    check_cover(&rolled, &dice)?;
 
     let mut weighed = Grid::default();
     for (row, rolled) in rows.zip(rolled) {
@@ -253,7 +253,7 @@ pub fn with_dice_joined(grid: Grid) -> Grid {
 }
 
 /// The dice that the heading names, or else one die with as many faces as the rows reach.
-fn dice_for(rows: &[RolledRow], heading: &str, origin: Origin) -> Result<DiceRoll> {
+fn dice_for(rows: &[RolledRow], heading: &str) -> Result<DiceRoll> {
     let first_line = rows.first().map_or(1, |row| row.line);
     let lowest = rows.iter().map(|row| row.low).min().unwrap_or(1);
     let highest = rows.iter().map(|row| row.high).max().unwrap_or(1);
@@ -270,12 +270,12 @@ fn dice_for(rows: &[RolledRow], heading: &str, origin: Origin) -> Result<DiceRol
             };
             let error = error!("the rolls {doubt}")
                 .help("name the dice in the heading of their column, as in `d20` or `2d6`");
-            Err(origin.blame(first_line, error))
+            Err(error.on_line(first_line))
         }
     }
 }
 
-fn check_cover(rows: &[RolledRow], dice: &DiceRoll, origin: Origin) -> Result<()> {
+fn check_cover(rows: &[RolledRow], dice: &DiceRoll) -> Result<()> {
     let mut rising: Vec<&RolledRow> = rows.iter().collect();
     rising.sort_by_key(|row| row.low);
     let gap = |low: u64, end: u64, line: usize| {
@@ -284,7 +284,7 @@ fn check_cover(rows: &[RolledRow], dice: &DiceRoll, origin: Origin) -> Result<()
         }
         let error = error!("there is a gap: no row has {}", rolls(low, end - 1));
         let error = error.help("give every roll a row, if only for `nothing`");
-        Err(origin.blame(line, error))
+        Err(error.on_line(line))
     };
 
     let mut next = dice.lowest;
@@ -294,12 +294,12 @@ fn check_cover(rows: &[RolledRow], dice: &DiceRoll, origin: Origin) -> Result<()
         if is_too_low || row.high > dice.highest {
             let outside = if is_too_low { row.low } else { row.high };
             let error = error!("{} cannot roll {outside}", dice.name);
-            return Err(origin.blame(row.line, error));
+            return Err(error.on_line(row.line));
         }
         if row.low < next {
             let shared = rolls(row.low, row.high.min(next - 1));
             let error = error!("there is an overlap: line {line_before} also has {shared}");
-            return Err(origin.blame(row.line, error.help("give each roll to one row")));
+            return Err(error.help("give each roll to one row").on_line(row.line));
         }
 
         gap(next, row.low, row.line)?;

@@ -61,7 +61,7 @@ pub fn of_column(
                 "`{with_point}` has a decimal point, but `{with_comma}` on line {other} has a \
                  decimal comma"
             );
-            return Err(request.blame(line, error.help("use one mark throughout")));
+            return Err(error.help("use one mark throughout").on_line(line));
         }
         (None, Some(_)) => return Ok(Comma),
         (None, None) if custom != MarkCustom::Point => {}
@@ -78,5 +78,5 @@ pub fn of_column(
     let error = error!("`{cell}` could have decimals or thousands")
         .offer("--decimal ,", "read a decimal comma")
         .offer("--decimal .", "read a decimal point");
-    Err(request.blame(line, error))
+    Err(error.on_line(line))
 }

@@ -19,7 +19,7 @@ mod tabulate;
 mod totals;
 
 use super::records::{FileContext, Grid, Headed, Header, Row};
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::number::parse::DecimalMark;
 use dice::Faces;
 use marks::MarkCustom;
@@ -43,15 +43,7 @@ impl TableRequest<'_> {
     }
 
     fn poll(self) -> Result<()> {
-        self.file.watch.poll()
-    }
-
-    fn blame(self, line: usize, error: Error) -> Error {
-        self.file.blame(line, error)
-    }
-
-    fn blame_whole(self, error: Error) -> Error {
-        self.file.blame_whole(error)
+        self.file.host.poll()
     }
 }
 
@@ -66,6 +58,14 @@ pub enum TablePurpose {
 }
 
 impl TablePurpose {
+    pub fn request<'a>(self, options: TableOptions<'a>, file: FileContext<'a>) -> TableRequest<'a> {
+        TableRequest {
+            purpose: self,
+            options,
+            file,
+        }
+    }
+
     pub fn noun(self) -> &'static str {
         match self {
             TablePurpose::Pool => "copies",

@@ -8,11 +8,10 @@ use super::amount::{TableAmount, rolls_and_rate};
 use super::columns::ChosenColumns;
 use super::marks::{self, MarkCustom};
 use super::{Grid, Header, Row, TablePurpose, TableRequest};
-use crate::base::error::{Error, Result, error};
+use crate::base::error::{Error, OnLine, Result, error};
 use crate::base::number::parse::DecimalMark;
 use crate::base::number::{format, simple_fraction};
 use crate::base::text;
-use crate::input::Origin;
 use crate::input::records::{CellKind, LIST_SEPARATOR, LineSet, headings, skippable};
 
 pub struct TableReading {
@@ -21,7 +20,7 @@ pub struct TableReading {
     pub repeats: Repeats,
     /// How often the table is rolled at a time: the 2 of `2 × 6/101`, which every row must share.
     pub rolls: u32,
-    pub(super) warnings: Vec<String>,
+    pub(super) warnings: Vec<Error>,
     /// Whether it is one of several sections that its own form knows of.
     pub(super) has_sections: bool,
     /// A row for each entry.
@@ -201,13 +200,10 @@ impl TableReading {
     }
 
     /// Its entries, whose numbers are read as they are asked for.
-    pub fn entries<'a>(
-        &'a self,
-        origin: Origin<'a>,
-    ) -> impl Iterator<Item = Result<TableEntry<'a>>> {
+    pub fn entries(&self) -> impl Iterator<Item = Result<TableEntry<'_>>> {
         self.grid.rows().enumerate().map(move |(index, row)| {
             let entry = self.entry(row).map_err(|error| self.advise(error, index));
-            entry.map_err(|error| origin.blame(row.line, error))
+            entry.on_line(row.line)
         })
     }
 
@@ -295,8 +291,8 @@ impl TableReading {
     }
 }
 
-pub(super) fn nothing_in(request: TableRequest) -> Error {
-    request.blame_whole(error!("there is nothing in it"))
+pub(super) fn nothing_in() -> Error {
+    error!("there is nothing in it")
 }
 
 pub(super) fn no_number(name: &str) -> Error {
@@ -304,7 +300,6 @@ pub(super) fn no_number(name: &str) -> Error {
 }
 
 /// The warning for a line that is no row. `role` is what it is taken as.
-pub(super) fn passed_over(role: &str, line: usize, text: &str, request: TableRequest) -> String {
-    let remark = format!("{}, and is taken as {role}", no_number(text));
-    request.file.origin.remark(line, remark)
+pub(super) fn passed_over(role: &str, line: usize, text: &str) -> Error {
+    error!("{}, and is taken as {role}", no_number(text)).on_line(line)
 }

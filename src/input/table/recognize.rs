@@ -26,11 +26,16 @@ pub fn read(content: Content, request: TableRequest) -> Result<TableReading> {
             "`--column none` is for a pool, and {noun} need a column"
         ));
     }
-    let reading = match content {
+    let mut reading = match content {
         Content::Text(text) => read_text(&text.whole(Capacity::ITEMS, request.file)?, request)?,
         Content::Sheet(sheet) => read_sheet(sheet, request)?,
     };
-    reading.warnings.iter().cloned().for_each(request.file.warn);
+    for warning in reading.warnings.drain(..) {
+        request
+            .file
+            .host
+            .warn(request.file.naming(warning).message());
+    }
     Ok(reading)
 }
 
@@ -81,14 +86,14 @@ pub fn read_text(text: &str, request: TableRequest) -> Result<TableReading> {
         return files::read_hearthstone(whole, request);
     }
     if whole.content().next().is_none() {
-        return Err(nothing_in(request));
+        return Err(nothing_in());
     }
     if whole.content().take(50).any(|it| it.1.ends_with("███")) {
         let error = error!("this is a chart that tetro drew, not data");
-        return Err(request.blame_whole(error.help("write the table with `--out FILE.csv`")));
+        return Err(error.help("write the table with `--out FILE.csv`"));
     }
     if options.path.is_none() && options.format.is_none() {
-        foreign::refuse(&text).map_err(|error| request.blame_whole(error))?;
+        foreign::refuse(&text)?;
     }
 
     match &sections::in_markdown(whole)[..] {
@@ -161,13 +166,13 @@ fn read_lines(passage: Passage, mut request: TableRequest) -> Result<TableReadin
             .content()
             .find(|it| sections::bracketed_title(it.1).is_some());
         if let (None, Some((line, title))) = (request.options.section, title) {
-            let warning = passed_over("a title", line, title, request);
+            let warning = passed_over("a title", line, title);
             reading.warnings.insert(0, warning);
         }
         return Ok(reading);
     }
     if request.options.path.is_some() {
-        return Err(request.blame_whole(TreeNotation::needed()));
+        return Err(TreeNotation::needed());
     }
 
     let leaders = LineForm::leaders(passage, request);

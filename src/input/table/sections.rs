@@ -5,10 +5,9 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::TableRequest;
-use crate::base::error::{Error, Result, error};
-use crate::base::{quoting, text};
-use crate::input::Passage;
-use crate::input::lines::{is_content, is_fence, is_table_rule, named_or_numbered};
+use crate::base::error::Result;
+use crate::input::lines::{is_content, is_fence, is_table_rule};
+use crate::input::{Passage, choices};
 
 pub struct Section<'a> {
     /// Its title, or nothing.
@@ -117,34 +116,10 @@ pub fn between_blank_lines(whole: Passage<'_>) -> Vec<Section<'_>> {
 /// The index of the section that is wanted, by name or from 1, or else of the only one.
 pub fn choose(sections: &[Section], request: TableRequest) -> Result<usize> {
     let names = sections.iter().map(|section| section.name).collect_vec();
+    let choices = choices::among("section", &names);
     match (request.options.section, sections) {
-        (Some(wanted), _) => named_or_numbered(wanted, &names)
-            .ok_or_else(|| request.blame_whole(unknown(wanted, &names))),
-        (None, [_, second, ..]) => {
-            let labels = labels(&names);
-            let error = error!(
-                "there are several sections: {}",
-                text::listed(&labels, "and")
-            )
-            .offer(format!("--section {}", labels[0]), "read the first");
-            Err(request.blame(second.lines.start, error))
-        }
+        (Some(wanted), _) => choices.find(wanted),
+        (None, [_, second, ..]) => Err(choices.several(0).on_line(second.lines.start)),
         (None, _) => Ok(0),
     }
-}
-
-/// The error for a section that is not among those with these names.
-pub fn unknown(wanted: &str, names: &[&str]) -> Error {
-    let known = format!("it has {}", text::listed(labels(names), "and"));
-    let error = error!("there is no section `{}`", text::excerpt(wanted));
-    error.suggest(wanted, names.iter().copied(), known)
-}
-
-/// What `--section` calls each.
-fn labels(names: &[&str]) -> Vec<String> {
-    let label = |(number, name): (usize, &&str)| match *name {
-        "" => number.to_string(),
-        name => quoting::word(&text::excerpt(name)).into_owned(),
-    };
-    (1..).zip(names).map(label).collect()
 }

@@ -9,7 +9,7 @@ use super::dice::{self, Faces, heads_rolls};
 use super::marks::MarkCustom;
 use super::reading::{TableReading, nothing_in, passed_over};
 use super::{Grid, Headed, Header, Row, TableRequest, totals};
-use crate::base::error::{Result, error};
+use crate::base::error::{Error, OnLine, Result, error};
 use crate::input::records::CellKind;
 use crate::input::records::header::SURVEYED_ROWS;
 use crate::input::records::headings::is_usual;
@@ -45,26 +45,21 @@ impl Cut {
             request.options.column.get_or_insert("2");
         }
         let file = request.file;
-        let first = self
-            .grid
-            .rows()
-            .next()
-            .ok_or_else(|| nothing_in(request))?
-            .line;
+        let first = self.grid.rows().next().ok_or_else(nothing_in)?.line;
         let (header, warnings) = self.keep_body(request)?;
-        let blame = |error| file.blame(first.max(header.line), error);
+        let top = first.max(header.line);
 
-        let filter = header.filter(file).map_err(blame)?;
+        let filter = header.filter(file).on_line(top)?;
         self.grid.retain(|row| filter.accepts(row));
         if self.grid.height() == 0 {
-            return Err(file.blame_whole(file.options.none_match()));
+            return Err(file.options.none_match());
         }
         if request.options.column.is_none() {
-            refuse_unsaved(&self.grid, request)?;
+            refuse_unsaved(&self.grid)?;
         }
 
         let columns = Columns::of(&self.grid, &header, request);
-        let (chosen, filled) = (columns.choose().map_err(blame)?, columns.filled);
+        let (chosen, filled) = (columns.choose().on_line(top)?, columns.filled);
         let description = self.described(chosen, &header, request);
         let mut reading = match chosen.numbers {
             Some(rolls) if chosen.are_rolls => {
@@ -91,7 +86,7 @@ impl Cut {
     }
 
     /// Takes out all but the rows of data. Gives the header, and warnings about the rest.
-    fn keep_body(&mut self, request: TableRequest) -> Result<(Header, Vec<String>)> {
+    fn keep_body(&mut self, request: TableRequest) -> Result<(Header, Vec<Error>)> {
         let (grid, file) = (&mut self.grid, request.file);
         let numbered = has_numbered_headings(grid).then(|| grid.row(0).line);
         let is_below = |row: Row| is_data(row) && Some(row.line) != numbered;
@@ -99,7 +94,7 @@ impl Cut {
             Some(headed) => Header::at(grid, (headed == Headed::Yes).then_some(0)),
             None => Header::find(grid, request.options.columns(), file, is_below),
         };
-        header.check(file)?;
+        header.check()?;
 
         let titles = if header.exists() {
             0
@@ -109,15 +104,13 @@ impl Cut {
         let start = header.body + titles;
         let end = first_footnote(grid, start).unwrap_or(grid.height());
         if start == end {
-            let error = error!("there is a header but no rows")
-                .help("if that line is an item, add `--header no`");
-            return Err(file.blame_whole(error));
+            let error = error!("there is a header but no rows");
+            return Err(error.help("if that line is an item, add `--header no`"));
         }
 
         let titles = grid.rows().take(titles).map(|row| ("a title", row));
         let footnote = grid.rows().nth(end).map(|row| ("a footnote", row));
-        let warning =
-            |(role, row): (_, Row)| passed_over(role, row.line, row.first_filled(), request);
+        let warning = |(role, row): (_, Row)| passed_over(role, row.line, row.first_filled());
         let warnings = titles.chain(footnote).map(warning).collect();
         grid.narrow(start..end);
         Ok((header, warnings))
@@ -145,10 +138,10 @@ pub fn is_data(row: Row) -> bool {
 }
 
 /// A column of formulas that have no values would be passed over for another.
-fn refuse_unsaved(grid: &Grid, request: TableRequest) -> Result<()> {
+fn refuse_unsaved(grid: &Grid) -> Result<()> {
     let unsaved = grid.rows().find(|row| row.has(CellKind::Unsaved));
     match unsaved.zip(CellKind::Unsaved.of("").fault()) {
-        Some((row, fault)) => Err(request.blame(row.line, fault)),
+        Some((row, fault)) => Err(fault.on_line(row.line)),
         None => Ok(()),
     }
 }
@@ -182,12 +175,8 @@ fn first_footnote(grid: &Grid, start: usize) -> Option<usize> {
         text.contains([':', '*', '©']) || text.ends_with('.') || text.split(' ').count() > 4
     };
     let is_note = |row: &Row| row.filled() == 1 && is_prose(row.first_filled());
-    let notes = grid
-        .rows()
-        .skip(start + 1)
-        .rev()
-        .take_while(is_note)
-        .count();
+    let from_the_end = grid.rows().skip(start + 1).rev();
+    let notes = from_the_end.take_while(is_note).count();
     let first = Some(grid.height() - notes).filter(|_| notes > 0)?;
     (grid.has_gap_above(first) && grid.row(first - 1).filled() > 1).then_some(first)
 }

@@ -86,10 +86,9 @@ pub fn leave_out(reading: &mut TableReading, request: TableRequest) -> Result<()
     let mut parts = vec![Sum::default(); totals.len() + 1];
     for (index, row) in grid.rows().enumerate() {
         request.poll()?;
-        if let (Err(part), Some(number)) = (
-            totals.binary_search(&index),
-            reading.approximate_number(row),
-        ) {
+        if let Err(part) = totals.binary_search(&index)
+            && let Some(number) = reading.approximate_number(row)
+        {
             all.add(number);
             parts[part].add(number);
         }
@@ -107,8 +106,8 @@ pub fn leave_out(reading: &mut TableReading, request: TableRequest) -> Result<()
         let error = match (named(row), adds_up) {
             (Some(Naming::Plain), true) => {
                 left_out.push(index);
-                let remark = format!("`{name}` is the sum of other rows, and is left out");
-                warnings.push(request.file.origin.remark(row.line, remark));
+                let warning = error!("`{name}` is the sum of other rows, and is left out");
+                warnings.push(warning.on_line(row.line));
                 continue;
             }
             (Some(Naming::Plain), false) => {
@@ -122,7 +121,7 @@ pub fn leave_out(reading: &mut TableReading, request: TableRequest) -> Result<()
             }
             (_, false) => continue,
         };
-        return Err(request.blame(row.line, error.literally()));
+        return Err(error.literally().on_line(row.line));
     }
 
     let mut are_kept = (0..).map(|index| left_out.binary_search(&index).is_err());
@@ -167,5 +166,5 @@ pub fn refuse_several_tables(
     let error = error!("there are several tables: {}", text::listed(&names, "and"))
         .offer(first, "read the first")
         .offer("--section all", "merge them");
-    Err(request.blame(tables[1].0, error.literally()))
+    Err(error.literally().on_line(tables[1].0))
 }

@@ -9,9 +9,9 @@ use super::strict::Strict;
 use crate::base::error::{Error, Result, error};
 use crate::base::limits;
 use crate::base::watch::{Unwatched, Watch};
+use crate::input::Passage;
 use crate::input::decode::{CHUNK, unreadable, whole_characters};
 use crate::input::records::CellKind;
-use crate::input::{Origin, Passage};
 
 /// The passage from its first bracket, if nothing but comments comes before one.
 pub fn body(passage: Passage<'_>) -> Option<Passage<'_>> {
@@ -30,7 +30,7 @@ pub fn body(passage: Passage<'_>) -> Option<Passage<'_>> {
 /// As much as can be read of a text that may be cut off.
 pub fn parse_start(start: &str) -> Tree {
     let mut tree = Tree::default();
-    _ = read(start.as_bytes(), 1, Origin::Typed, &Unwatched, &mut tree);
+    _ = read(start.as_bytes(), 1, &Unwatched, &mut tree);
     while tree.close().is_some() {}
     tree
 }
@@ -39,7 +39,6 @@ pub fn parse_start(start: &str) -> Tree {
 pub fn read(
     stream: impl Read,
     first_line: usize,
-    origin: Origin,
     watch: &dyn Watch,
     visitor: &mut impl Visitor,
 ) -> Result<()> {
@@ -59,7 +58,7 @@ pub fn read(
         part: Vec::new(),
     };
     json.values(visitor).map_err(|fault| match fault {
-        Fault::Syntax(fault) => origin.blame(json.line(), invalid(&fault)),
+        Fault::Syntax(fault) => invalid(&fault).on_line(json.line()),
         Fault::Other(error) => error,
     })
 }

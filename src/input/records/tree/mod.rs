@@ -8,10 +8,11 @@ mod strict;
 mod toml;
 mod yaml;
 
+use super::FileContext;
 use crate::base::error::{Error, ErrorKind, Result, error};
 use crate::base::limits;
 use crate::base::watch::Watch;
-use crate::input::{Origin, Passage};
+use crate::input::Passage;
 
 pub use fields::Fields;
 pub use nodes::{Event, NodeKind, Tree, TreeNode, Visitor};
@@ -38,12 +39,12 @@ impl TreeNotation {
     }
 
     /// The one that a text seems to be in, by its file's ending or by how it starts.
-    pub fn of(passage: Passage, origin: Origin) -> Option<TreeNotation> {
+    pub fn of(passage: Passage, file_name: Option<&str>) -> Option<TreeNotation> {
         let is_written =
             |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
         let lines: Vec<&str> = passage.sample().text.lines().filter(is_written).collect();
 
-        if let Some(named) = TreeNotation::by_ending(origin) {
+        if let Some(named) = TreeNotation::by_ending(file_name) {
             Some(named)
         } else if lines.iter().any(|line| is_only_toml(line.trim())) {
             Some(TreeNotation::Toml)
@@ -55,8 +56,8 @@ impl TreeNotation {
         }
     }
 
-    pub fn by_ending(origin: Origin) -> Option<TreeNotation> {
-        let (_, ending) = origin.file()?.rsplit_once('.')?;
+    pub fn by_ending(file_name: Option<&str>) -> Option<TreeNotation> {
+        let (_, ending) = file_name?.rsplit_once('.')?;
         match ending.to_lowercase().as_str() {
             "yaml" | "yml" => Some(TreeNotation::Yaml),
             "toml" => Some(TreeNotation::Toml),
@@ -64,25 +65,25 @@ impl TreeNotation {
         }
     }
 
-    pub fn parse(self, passage: Passage, origin: Origin, watch: &dyn Watch) -> Result<Tree> {
+    pub fn parse(self, passage: Passage, watch: &dyn Watch) -> Result<Tree> {
         if self != TreeNotation::Json && passage.text.len() > limits::MARKUP_BYTES {
             let subject = format!("this {}", self.name());
             let error = limits::exceeded_bytes(&subject, limits::MARKUP_BYTES);
-            return Err(origin.blame_whole(error.of_kind(ErrorKind::TooLarge)));
+            return Err(error.of_kind(ErrorKind::TooLarge));
         }
         match self {
             TreeNotation::Json => {
                 let (mut tree, text) = (Tree::default(), passage.text.as_bytes());
-                json::read(text, passage.first_line, origin, watch, &mut tree).map(|()| tree)
+                json::read(text, passage.first_line, watch, &mut tree).map(|()| tree)
             }
-            TreeNotation::Yaml => yaml::parse(passage, origin, watch),
-            TreeNotation::Toml => toml::parse(passage, origin),
+            TreeNotation::Yaml => yaml::parse(passage, watch),
+            TreeNotation::Toml => toml::parse(passage),
         }
     }
 
     /// Whether a text that fails to parse can only have been meant in it. One that starts with
     /// `[Common]` is not JSON, and lines that each end in a number need no parser.
-    fn is_certain(self, passage: Passage, origin: Origin) -> bool {
+    fn is_certain(self, passage: Passage, file: FileContext) -> bool {
         if self == TreeNotation::Json {
             let body = json::body(passage).map_or("", |body| body.text);
             let in_array = body.strip_prefix('[').map(str::trim_start);
@@ -91,23 +92,19 @@ impl TreeNotation {
 
         let ends_in_number = |line: &str| line.ends_with(|c: char| c.is_ascii_digit() || c == '%');
         let is_flat = |(_, line): (usize, &str)| ends_in_number(line) || line.starts_with('[');
-        TreeNotation::by_ending(origin).is_some() && !passage.sample().content().all(is_flat)
+        TreeNotation::by_ending(file.name).is_some() && !passage.sample().content().all(is_flat)
     }
 }
 
 /// The tree of a text, if it is in one of the three.
-pub fn recognize(
-    passage: Passage,
-    origin: Origin,
-    watch: &dyn Watch,
-) -> Result<Option<(TreeNotation, Tree)>> {
-    let Some(notation) = TreeNotation::of(passage, origin) else {
+pub fn recognize(passage: Passage, file: FileContext) -> Result<Option<(TreeNotation, Tree)>> {
+    let Some(notation) = TreeNotation::of(passage, file.name) else {
         return Ok(None);
     };
-    match notation.parse(passage, origin, watch) {
+    match notation.parse(passage, file.host) {
         Ok(tree) => Ok(Some((notation, tree))),
         Err(error) if error.kind() != ErrorKind::Failure => Err(error),
-        Err(error) if notation.is_certain(passage, origin) => Err(error),
+        Err(error) if notation.is_certain(passage, file) => Err(error),
         Err(_) => Ok(None),
     }
 }

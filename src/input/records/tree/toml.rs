@@ -5,10 +5,10 @@ use toml::de::{DeTable, DeValue};
 
 use super::nodes::{Event, NodeKind, Tree, Visitor};
 use crate::base::error::{Result, error};
+use crate::input::Passage;
 use crate::input::records::CellKind;
-use crate::input::{Origin, Passage};
 
-pub fn parse(passage: Passage, origin: Origin) -> Result<Tree> {
+pub fn parse(passage: Passage) -> Result<Tree> {
     let mut builder = TomlBuilder {
         tree: Tree::default(),
         first_line: passage.first_line,
@@ -16,12 +16,11 @@ pub fn parse(passage: Passage, origin: Origin) -> Result<Tree> {
     };
     let root = DeTable::parse(passage.text).map_err(|cause| {
         let line = builder.line_at(cause.span().map_or(0, |span| span.start));
-        origin.blame(line, error!("this is not valid TOML: {}", cause.message()))
+        error!("this is not valid TOML: {}", cause.message()).on_line(line)
     })?;
 
     let root = Spanned::new(root.span(), DeValue::Table(root.into_inner()));
-    let added = builder.add("", &root);
-    added.map_err(|error| origin.blame_whole(error))?;
+    builder.add("", &root)?;
     Ok(builder.tree)
 }
 

@@ -5,15 +5,15 @@ use yaml_rust2::parser::{Event as Token, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
 use super::nodes::{Event, NodeKind, Tree, TreeNode, Visitor};
-use crate::base::error::{ErrorKind, Result, error};
+use crate::base::error::{ErrorKind, OnLine, Result, error};
 use crate::base::limits;
 use crate::base::watch::Watch;
+use crate::input::Passage;
 use crate::input::records::CellKind;
-use crate::input::{Origin, Passage};
 
 const MERGE_KEY: &str = "<<";
 
-pub fn parse(passage: Passage, origin: Origin, watch: &dyn Watch) -> Result<Tree> {
+pub fn parse(passage: Passage, watch: &dyn Watch) -> Result<Tree> {
     let line_of = |line_in_passage: usize| passage.first_line + line_in_passage - 1;
     let mut parser = Parser::new_from_str(passage.text);
     let mut builder = YamlBuilder::default();
@@ -21,14 +21,13 @@ pub fn parse(passage: Passage, origin: Origin, watch: &dyn Watch) -> Result<Tree
         watch.poll()?;
         let (token, place) = parser.next_token().map_err(|cause| {
             let error = error!("this is not valid YAML: {}", cause.info());
-            origin.blame(line_of(cause.marker().line()), error)
+            error.on_line(line_of(cause.marker().line()))
         })?;
         if token == Token::StreamEnd {
             break;
         }
         let line = line_of(place.line());
-        let taken = builder.take(token, line);
-        taken.map_err(|error| origin.blame(line, error))?;
+        builder.take(token, line).on_line(line)?;
     }
 
     let mut merged = Tree::default();

@@ -10,13 +10,15 @@ use crate::base::limits;
 
 /// The kinds of workbook that are ZIP archives.
 pub enum Packed {
-    /// Whether it asks for its formulas to be worked out when it is opened. Libraries that cannot
-    /// work them out do so, and save 0 for each.
-    Xlsx {
-        asks_for_calculation: bool,
-    },
+    Xlsx(Formulas),
     Xlsb,
     Ods(ods::Merges),
+}
+
+pub enum Formulas {
+    WorkedOut,
+    /// To be worked out when it is opened. Libraries that cannot do so ask for that, and save 0.
+    Pending,
 }
 
 /// The kind of workbook that an archive is. Fails if it is none, or would unpack past the limit.
@@ -30,11 +32,11 @@ pub fn inspect(bytes: impl Read + Seek) -> Result<Packed> {
 
     if let Some(index) = find("workbook.xml") {
         let xml = io::read_to_string(archive.by_index(index).map_err(damaged)?).map_err(damaged)?;
-        let has = |value| xml.contains(&format!("fullCalcOnLoad=\"{value}\""));
-        let asks_for_calculation = has("1") || has("true");
-        Ok(Packed::Xlsx {
-            asks_for_calculation,
-        })
+        let asks = |value| xml.contains(&format!("fullCalcOnLoad=\"{value}\""));
+        if asks("1") || asks("true") {
+            return Ok(Packed::Xlsx(Formulas::Pending));
+        }
+        Ok(Packed::Xlsx(Formulas::WorkedOut))
     } else if find("workbook.bin").is_some() {
         Ok(Packed::Xlsb)
     } else if let Ok(content) = archive.by_name("content.xml") {

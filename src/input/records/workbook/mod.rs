@@ -17,11 +17,11 @@ use super::{Cell, CellKind, FileContext, FileOptions, Grid};
 use crate::base::error::{Error, Result, error};
 use crate::base::text::TextList;
 use crate::base::watch::Watch;
-use crate::base::{limits, quoting, text};
+use crate::base::{limits, text};
+use crate::input::choices;
 use crate::input::decode::read_chunk;
 use crate::input::foreign::OFFICE_SIGNATURE;
-use crate::input::lines::numbered;
-use archive::Packed;
+use archive::{Formulas, Packed};
 use shown::{NumberStyle, shown};
 
 /// The rows of a sheet, each of which has its number for its line.
@@ -35,7 +35,7 @@ pub struct Sheet {
 pub fn read(mut reader: impl Read, file: FileContext) -> Result<Sheet> {
     let mut bytes = Vec::new();
     while read_chunk(&mut reader, &mut bytes)? > 0 {
-        file.watch.poll()?;
+        file.host.poll()?;
         if bytes.len() > limits::WORKBOOK_BYTES {
             return Err(too_large());
         }
@@ -47,7 +47,7 @@ pub fn read(mut reader: impl Read, file: FileContext) -> Result<Sheet> {
         None => workbook.only_sheet(),
     });
     // The workbook's reader reports Ctrl-C as a read that failed.
-    file.watch.poll().and(sheet)
+    file.host.poll().and(sheet)
 }
 
 struct Workbook<'a> {
@@ -64,13 +64,13 @@ impl<'a> Workbook<'a> {
     fn open(bytes: &'a [u8], file: FileContext<'a>) -> Result<Workbook<'a>> {
         let reader = || Watched {
             bytes: Cursor::new(bytes),
-            watch: file.watch,
+            watch: file.host,
         };
         let is_packed = !bytes.starts_with(OFFICE_SIGNATURE);
         let packed = is_packed.then(|| archive::inspect(reader())).transpose()?;
         let is_locked = || matches!(Xlsx::new(reader()), Err(XlsxError::Password));
         let sheets = match packed {
-            Some(Packed::Xlsx { .. }) => Sheets::Xlsx(Xlsx::new(reader()).map_err(damaged)?),
+            Some(Packed::Xlsx(_)) => Sheets::Xlsx(Xlsx::new(reader()).map_err(damaged)?),
             Some(Packed::Xlsb) => Sheets::Xlsb(Xlsb::new(reader()).map_err(damaged)?),
             Some(Packed::Ods(_)) => Sheets::Ods(Ods::new(reader()).map_err(damaged)?),
             None => Sheets::Xls(Xls::new(reader()).map_err(|cause| {
@@ -99,27 +99,25 @@ impl<'a> Workbook<'a> {
     fn named_sheet(&mut self, wanted: &str) -> Result<Sheet> {
         let (all, visible) = (self.sheets.sheet_names(), self.visible_names());
         let folded = text::folded(wanted);
-        let by_name = all.iter().find(|name| text::folded(name) == folded);
-        let by_number = numbered(wanted, visible.len()).map(|index| &visible[index]);
-        let Some(name) = by_name.or(by_number) else {
-            let known = format!("the sheets are {}", listed(&visible));
-            let error = error!("there is no sheet `{}`", text::excerpt(wanted));
-            return Err(error.suggest(wanted, all.iter().map(String::as_str), known));
-        };
-        self.sheet(name)
+        match all.iter().find(|name| text::folded(name) == folded) {
+            Some(name) => self.sheet(name),
+            None => self.sheet(&visible[choices::among("sheet", &visible).find(wanted)?]),
+        }
     }
 
     fn only_sheet(&mut self) -> Result<Sheet> {
         let names = self.visible_names();
-        let sheets = names.iter().map(|name| self.sheet(name));
-        let filled = sheets.filter_ok(|sheet| sheet.grid.height() > 0);
-        let mut filled: Vec<Sheet> = filled.take(2).try_collect()?;
-        if let [first, _] = &filled[..] {
-            let error = error!("there are several sheets: {}", listed(&names));
-            let option = format!("--sheet {}", quoting::word(&first.name));
-            return Err(error.offer(option, "read the first"));
+        let mut only = None;
+        for (index, name) in names.iter().enumerate() {
+            let sheet = self.sheet(name)?;
+            if sheet.grid.height() > 0
+                && let Some((first, _)) = only.replace((index, sheet))
+            {
+                return Err(choices::among("sheet", &names).several(first));
+            }
         }
-        filled.pop().ok_or_else(|| error!("there is nothing in it"))
+        let (_, sheet) = only.ok_or_else(|| error!("there is nothing in it"))?;
+        Ok(sheet)
     }
 
     fn sheet(&mut self, name: &str) -> Result<Sheet> {
@@ -129,7 +127,7 @@ impl<'a> Workbook<'a> {
             let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
             let styles = reader.styles().iter().map(NumberStyle::of).collect_vec();
             while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(damaged)? {
-                self.file.watch.poll()?;
+                self.file.host.poll()?;
                 let style = styles.get(style).copied().unwrap_or_default();
                 cells.add(cell.get_position(), &cell.get_value().clone().into(), style)?;
             }
@@ -137,7 +135,7 @@ impl<'a> Workbook<'a> {
             let range = self.sheets.worksheet_range(name).map_err(damaged)?;
             let (top, left) = range.start().unwrap_or_default();
             for (row, column, value) in range.used_cells() {
-                self.file.watch.poll()?;
+                self.file.host.poll()?;
                 let position = (top + row as u32, left + column as u32);
                 cells.add(position, value, NumberStyle::Plain)?;
             }
@@ -149,7 +147,7 @@ impl<'a> Workbook<'a> {
                 cells.put(position, "=", CellKind::Unsaved)?;
             }
         }
-        let mut grid = cells.into_grid(&self.merged_regions(name)?, self.file.watch)?;
+        let mut grid = cells.into_grid(&self.merged_regions(name)?, self.file.host)?;
         grid.retain(|row| !skip.contains(row.line));
         let name = name.to_owned();
         Ok(Sheet { name, grid })
@@ -157,18 +155,12 @@ impl<'a> Workbook<'a> {
 
     /// The formulas that have no value, or all of them if their values only stand in for some.
     fn unsaved_formulas(&mut self, name: &str) -> Result<Vec<Position>> {
-        let (
-            Sheets::Xlsx(workbook),
-            Some(Packed::Xlsx {
-                asks_for_calculation,
-            }),
-        ) = (&mut self.sheets, &self.packed)
-        else {
+        let Sheets::Xlsx(workbook) = &mut self.sheets else {
             return Ok(Vec::new());
         };
         let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
         let (mut unsaved, mut zeros) = (Vec::new(), Vec::new());
-        let mut is_worked_out = !asks_for_calculation;
+        let mut is_worked_out = matches!(self.packed, Some(Packed::Xlsx(Formulas::WorkedOut)));
         while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
             match cell.value {
                 _ if cell.formula.is_none() => {}
@@ -194,10 +186,6 @@ impl<'a> Workbook<'a> {
             Sheets::Ods(_) => Ok(Vec::new()),
         }
     }
-}
-
-fn listed(names: &[String]) -> String {
-    text::listed(names.iter().map(|name| quoting::word(name)), "and")
 }
 
 /// The cells of a sheet that are not empty.

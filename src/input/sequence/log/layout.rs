@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::base::error::{Error, Result, error};
+use crate::base::error::{Error, OnLine, Result, error};
 use crate::base::{limits, text};
 use crate::input::lines::is_digits;
 use crate::input::records::delimited::NO_DELIMITER;
@@ -43,22 +43,20 @@ impl LogLayout {
             let survey = Survey::of(grid, context);
             if let Some((column, holds_queues)) = survey.column(delimiter, is_log)? {
                 let header = survey.header;
-                header.check(file)?;
-                return Ok(Some((
-                    delimiter,
-                    LogLayout {
-                        header,
-                        column,
-                        holds_queues,
-                    },
-                )));
+                header.check()?;
+                let layout = LogLayout {
+                    header,
+                    column,
+                    holds_queues,
+                };
+                return Ok(Some((delimiter, layout)));
             }
             if survey.header.headings().len() > 1 || delimiter == NO_DELIMITER {
                 fault = fault.or_else(|| survey.header.column(wanted.as_ref()?).err());
             }
         }
         if is_log {
-            return Err(file.blame_whole(fault.unwrap_or_else(no_column)));
+            return Err(fault.unwrap_or_else(no_column));
         }
         Ok(None)
     }
@@ -76,7 +74,7 @@ impl LogLayout {
         let line = std::mem::take(&mut header.line);
         Ok(LogLayout {
             header,
-            column: column.map_err(|error| context.file.blame(line.max(1), error))?,
+            column: column.on_line(line.max(1))?,
             holds_queues: context.names.count() > 0 && context.names.are_single_characters(),
         })
     }
@@ -174,8 +172,7 @@ impl<'a> Survey<'a> {
             return Ok(self.column_of_queues().map(|column| (column, true)));
         }
         let column = only_one(&self.item_columns, header).and_then(|it| self.unless_counts(it));
-        let column = column.map_err(|error| context.file.blame(line, error))?;
-        Ok(Some((column, false)))
+        Ok(Some((column.on_line(line)?, false)))
     }
 
     /// The one column that has a run of pieces in every row, under a header or beside numbers.
@@ -195,9 +192,8 @@ impl<'a> Survey<'a> {
             let numbers = self.body.column(column).map(|cell| cell.parse().ok());
             let numbers: Vec<u64> = numbers.collect::<Option<_>>().filter(|_| column != items)?;
             let counts_up = numbers.is_sorted_by(|one, next| next.checked_sub(*one) == Some(1));
-            Some(
-                counts_up || (heads_index(heading) && (!heading.is_empty() || numbers.is_sorted())),
-            )
+            let is_index = heads_index(heading) && (!heading.is_empty() || numbers.is_sorted());
+            Some(counts_up || is_index)
         };
         let headings = || self.header.headings();
         let may_be_counts = self.context.log.may_be_counts

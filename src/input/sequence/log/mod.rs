@@ -13,7 +13,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::feed::{Feed, SequenceContext};
 use super::plain::{Scanner, read_cell};
-use crate::base::error::{Result, error};
+use crate::base::error::{OnLine, Result, error};
 use crate::base::{limits, text};
 use crate::input::records::header::RowFilter;
 use crate::input::records::headings::{heads_times, is_headed};
@@ -89,14 +89,9 @@ pub struct Draws<'a> {
 
 impl<'a> Draws<'a> {
     pub fn new(layout: LogLayout, context: SequenceContext) -> Result<Draws<'a>> {
-        let SequenceContext {
-            log, file, names, ..
-        } = context;
-        let blame = |error| file.blame_whole(error);
-        let header = &layout.header;
+        let (log, names, header) = (context.log, context.names, &layout.header);
         let find = |option| named(option).map(|it| header.column(it)).transpose();
-        let [by, order, once] = [&log.by, &log.order, &log.once].map(|it| find(it).map_err(blame));
-        let (by, order) = (by?, order?);
+        let (by, order, once) = (find(&log.by)?, find(&log.order)?, find(&log.once)?);
         let headed = |heads: fn(&str) -> bool| {
             let mut columns = header.headings().positions(heads);
             columns.find(|&column| column != layout.column)
@@ -108,11 +103,11 @@ impl<'a> Draws<'a> {
         Ok(Draws {
             scanner: layout.holds_queues.then(|| Scanner::new(context)),
             padded_names: names.iter().filter(is_padded).map_into().collect(),
-            filter: header.filter(file).map_err(blame)?,
+            filter: header.filter(context.file)?,
             has_had_a_row: false,
             by,
             order,
-            repeats: Repeats::new(once?, id),
+            repeats: Repeats::new(once, id),
             trend: times.map(Trend::in_column),
             games: IndexSet::default(),
             passed_line: 0,
@@ -123,8 +118,7 @@ impl<'a> Draws<'a> {
 
     #[inline]
     pub fn take(&mut self, row: Row, feed: &mut Feed<'a>) -> Result<()> {
-        let (header, file) = (&self.layout.header, &feed.context.file);
-        let blame = |error| file.blame(row.line, error);
+        let header = &self.layout.header;
         feed.line = row.line;
         if row.line <= header.line || self.is_comment(row, feed)? || !self.filter.accepts(row) {
             return Ok(());
@@ -134,9 +128,9 @@ impl<'a> Draws<'a> {
         if self.repeats.includes(row, game) {
             return Ok(());
         }
-        self.repeats.check(header, file)?;
+        self.repeats.check(header)?;
         if let Some(trend) = self.trend.take_if(|it| it.take(row, game).is_break()) {
-            trend.check(header, *file)?;
+            trend.check(header)?;
         }
 
         let mut cell = row.typed(self.layout.column);
@@ -145,12 +139,12 @@ impl<'a> Draws<'a> {
         }
         if cell.text.is_empty() && cell.kind != CellKind::List {
             let label = header.label(self.layout.column);
-            return Err(blame(error!("this row has no piece in column {label}")));
+            return Err(error!("this row has no piece in column {label}").on_line(row.line));
         }
 
         let game = self.by.map_or(0, |_| self.games.insert_full(hash(game)).0);
-        limits::check("this log", game + 1, limits::LOG_GAMES, "games").map_err(blame)?;
-        let SequenceContext { log, host, .. } = feed.context;
+        limits::check("this log", game + 1, limits::LOG_GAMES, "games").on_line(row.line)?;
+        let (log, host) = (feed.context.log, feed.context.file.host);
         let unchecked = self.repeats.unchecked();
         let must_wait = game > 0 || self.order.or(unchecked).is_some() || log.is_reversed;
         if !must_wait || !feed.needs_order() || cell.kind == CellKind::Unsaved {
@@ -160,7 +154,7 @@ impl<'a> Draws<'a> {
         }
 
         let time = self.order.map(|column| time_in(row.cell(column)));
-        let time = time.transpose().map_err(blame)?.unwrap_or_default();
+        let time = time.transpose().on_line(row.line)?.unwrap_or_default();
         let id = unchecked.map(|it| row.cell(it)).filter(|id| !id.is_empty());
         let waiting = HeldRow {
             game: game as u32,
@@ -170,20 +164,20 @@ impl<'a> Draws<'a> {
         let held = self
             .held
             .get_or_insert_with(|| HeldRows::new(log.is_reversed, host));
-        held.hold(waiting, time, id).map_err(blame)
+        held.hold(waiting, time, id).on_line(row.line)
     }
 
     pub fn finish(mut self, feed: &mut Feed) -> Result<()> {
         let (header, file) = (&self.layout.header, feed.context.file);
-        self.repeats.check(header, &file)?;
-        self.trend.map_or(Ok(()), |it| it.check(header, file))?;
+        self.repeats.check(header)?;
+        self.trend.map_or(Ok(()), |it| it.check(header))?;
         if !self.has_had_a_row && !file.options.only.is_empty() {
-            return Err(file.blame_whole(file.options.none_match()));
+            return Err(file.options.none_match());
         }
 
         let (mut game, mut last_line) = (0, self.passed_line);
         if let Some(held) = self.held {
-            held.release(feed.context.host, |row| {
+            held.release(file.host, |row| {
                 if std::mem::replace(&mut game, row.game) != row.game {
                     feed.line = std::mem::take(&mut last_line);
                     feed.end_game()?;

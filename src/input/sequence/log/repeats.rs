@@ -7,7 +7,7 @@ use rustc_hash::{FxHashSet, FxHasher};
 use super::{LogOptions, hash};
 use crate::base::error::{Result, error};
 
-use crate::input::records::{FileContext, Header, Row};
+use crate::input::records::{Header, Row};
 
 /// The first rows of a log, which any later row is compared with.
 const REMEMBERED_ROWS: usize = 900_000;
@@ -81,7 +81,7 @@ impl Repeats {
 
     /// Fails if whole rows have come again.
     #[inline]
-    pub fn check(&self, header: &Header, file: &FileContext) -> Result<()> {
+    pub fn check(&self, header: &Header) -> Result<()> {
         let (Some(column), Some((line, first, last))) = (self.id, &self.run) else {
             return Ok(());
         };
@@ -90,12 +90,10 @@ impl Repeats {
         } else {
             error!("the rows with the ids {first} to {last} repeat")
         };
+        let by_id = format!("--once {}", header.label(column));
         let error = error
-            .offer(
-                format!("--once {}", header.label(column)),
-                "count each once",
-            )
+            .offer(by_id, "count each once")
             .offer(format!("--once {}", LogOptions::NONE), "count every row");
-        Err(file.blame(*line, error.literally()))
+        Err(error.literally().on_line(*line))
     }
 }

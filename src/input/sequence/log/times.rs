@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::LogOptions;
 use crate::base::error::{Result, error};
 use crate::input::lines::is_digits;
-use crate::input::records::{FileContext, Header, Row};
+use crate::input::records::{Header, Row};
 
 /// A number or a time, in billionths of one or of a second.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -130,7 +130,7 @@ impl Trend {
     }
 
     /// Fails if the times have only fallen.
-    pub fn check(self, header: &Header, file: FileContext) -> Result<()> {
+    pub fn check(self, header: &Header) -> Result<()> {
         let Some((line, _)) = self.first.filter(|_| self.falls > 0) else {
             return Ok(());
         };
@@ -143,7 +143,7 @@ impl Trend {
         let error = error!("the times run backwards")
             .offer(option, "start from the earliest")
             .offer(as_they_stand, "take the rows as they stand");
-        Err(file.blame(line, error.literally()))
+        Err(error.literally().on_line(line))
     }
 }
 

@@ -60,7 +60,7 @@ pub fn read_ydk(passage: Passage, request: TableRequest) -> Result<TableReading>
             deck.add(deck.board, line, [number, "1"]);
         } else if !text.is_empty() {
             let error = error!("`{}` is not the number of a card", text::excerpt(text));
-            return Err(request.blame(line, error));
+            return Err(error.on_line(line));
         }
     }
     deck.reading("a .ydk deck".to_owned(), request)
@@ -92,14 +92,14 @@ pub fn read_xml(passage: Passage, request: TableRequest) -> Result<TableReading>
         };
         taken.map_err(|cause| {
             let error = error!("this is not valid XML: {cause}");
-            request.blame(rest.first_line, error)
+            error.on_line(rest.first_line)
         })?;
     }
 
     if deck.is_empty() {
         let error = error!("this XML is not a deck from MTGO or Cockatrice");
         let error = error.help("save the table as CSV");
-        return Err(request.blame_whole(error));
+        return Err(error);
     }
     deck.reading("a deck in XML".to_owned(), request)
 }

@@ -133,7 +133,7 @@ pub fn read(passage: Passage, request: TableRequest) -> Result<TableReading> {
     let is_doubtful = deck.cards.height() > 2 && !reader.style.is_marked() && !is_settled;
     if is_doubtful && deck.cards.row(0).cell(1) == "1" && counts_rows(deck.cards.column(1)) {
         let error = as_amounts(running_index(request), "--format deck", request);
-        return Err(request.blame(deck.cards.row(0).line, error));
+        return Err(error.on_line(deck.cards.row(0).line));
     }
     let description = if reader.style.is_export || request.is_pool() {
         "a deck list, with a count for each name"
@@ -190,7 +190,7 @@ impl<'a> DeckReader<'a> {
     /// Takes a line with no count: one copy, a title, or a mistake.
     fn bare(&mut self, line: usize, text: &'a str, is_above_card: bool) -> Result<()> {
         let request = self.request;
-        let warning = |role| passed_over(role, line, text, request);
+        let warning = |role| passed_over(role, line, text);
         let may_omit_ones = self.style.has_times && !self.style.writes_ones && request.is_pool();
         let starts_part = self.deck.is_between_parts();
         // Forge starts with fields such as `Name=Foxes`, and Arena with `Name Foxes`.
@@ -202,7 +202,7 @@ impl<'a> DeckReader<'a> {
         if may_omit_ones && starts_part && !request.file.options.take.contains(line) {
             let error = error!("`{}` may be a heading or one copy", text::excerpt(text));
             let error = skippable(error, [line]).offer(format!("--take {line}"), "count it");
-            return Err(request.blame(line, error.literally()));
+            return Err(error.literally().on_line(line));
         } else if may_omit_ones {
             self.deck.warnings.push(warning("one copy"));
             self.deck.add(self.deck.board, line, [text, "1"]);
@@ -211,7 +211,7 @@ impl<'a> DeckReader<'a> {
         } else if self.deck.is_empty() && !is_above_card {
             self.deck.warnings.push(warning("a title"));
         } else {
-            return Err(request.blame(line, skippable(no_number(text), [line]).literally()));
+            return Err(skippable(no_number(text), [line]).literally().on_line(line));
         }
         Ok(())
     }

@@ -9,10 +9,10 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::columns::ChosenColumns;
-use super::{Grid, Header, Row, TableReading, TableRequest, sections};
-use crate::base::error::{Result, error};
+use super::{Grid, Header, Row, TableReading, TableRequest};
+use crate::base::error::{Error, Result, error};
 use crate::base::text;
-use crate::input::lines::numbered;
+use crate::input::choices;
 use crate::input::records::skippable;
 use boards::{Board, board_in_cell};
 
@@ -31,7 +31,7 @@ pub struct Deck<'a> {
     heading: &'a str,
     /// Whether the next card starts a part.
     is_between_parts: bool,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Error>,
 }
 
 /// Cards that stand together.
@@ -120,11 +120,11 @@ impl<'a> Deck<'a> {
     /// The section that is asked for, or else the main deck.
     pub fn reading(mut self, description: String, request: TableRequest) -> Result<TableReading> {
         if self.is_empty() {
-            return Err(request.blame_whole(error!("there are no cards in it")));
+            return Err(error!("there are no cards in it"));
         }
         let taken = match request.options.section {
             _ if request.options.takes_all_sections() => (0..self.parts.len()).collect(),
-            Some(wanted) => self.section(wanted).map_err(|it| request.blame_whole(it))?,
+            Some(wanted) => self.section(wanted)?,
             None => self.main_deck(request)?,
         };
 
@@ -159,8 +159,7 @@ impl<'a> Deck<'a> {
             heading => heading,
         };
         let names: Vec<&str> = self.parts.iter().map(name).collect();
-        let part = numbered(wanted, names.len());
-        Ok(vec![part.ok_or_else(|| sections::unknown(wanted, &names))?])
+        Ok(vec![choices::among("section", &names).find(wanted)?])
     }
 
     /// The parts that are not set aside, with a warning for each board that is.
@@ -173,19 +172,18 @@ impl<'a> Deck<'a> {
         let asides = self.parts.iter().filter(|part| part.board.is_aside());
         for part in asides.unique_by(|part| part.board.name()) {
             let (name, words) = (part.board.name(), part.board.name().to_lowercase());
-            let remark =
-                format!("the {words} section is left out; `--section {name}` reads it alone");
-            let warning = request.file.origin.remark(self.line_of(part), remark);
-            self.warnings.push(warning);
+            let warning =
+                error!("the {words} section is left out; `--section {name}` reads it alone");
+            self.warnings.push(warning.on_line(self.line_of(part)));
         }
         if request.is_pool() && self.parts.iter().all(|part| part.board != Board::Side) {
-            self.refuse_unnamed_sideboard(&main, request)?;
+            self.refuse_unnamed_sideboard(&main)?;
         }
         Ok(main)
     }
 
     /// Several programs mark a sideboard by nothing but a blank line.
-    fn refuse_unnamed_sideboard(&self, main: &[usize], request: TableRequest) -> Result<()> {
+    fn refuse_unnamed_sideboard(&self, main: &[usize]) -> Result<()> {
         let [first, .., last] = *main else {
             return Ok(());
         };
@@ -206,7 +204,7 @@ impl<'a> Deck<'a> {
         let has_asides = main.len() < self.parts.len();
         let whole = if has_asides { "Deck" } else { "all" };
         let error = error.offer(format!("--section {whole}"), "count it in");
-        Err(request.blame(self.line_of(&self.parts[last]), error.literally()))
+        Err(error.literally().on_line(self.line_of(&self.parts[last])))
     }
 
     fn line_of(&self, part: &DeckPart) -> usize {

@@ -30,11 +30,11 @@ pub fn read(passage: Passage, request: TableRequest) -> Result<TableReading> {
 pub fn one_a_row(mut grid: Grid, description: &str, request: TableRequest) -> Result<TableReading> {
     if !request.is_pool() {
         let error = error!("a list of names has no {}", request.purpose.noun());
-        return Err(request.blame_whole(error.help("use `pool`, which gives each name one copy")));
+        return Err(error.help("use `pool`, which gives each name one copy"));
     }
 
     if grid.height() == 0 {
-        return Err(nothing_in(request));
+        return Err(nothing_in());
     }
     let header = Header::of_list(&grid, "name student x", request.file)?;
     grid.narrow(header.body..grid.height());
@@ -59,7 +59,7 @@ fn one_line(line: usize, text: &str, request: TableRequest) -> Result<TableReadi
         request.poll()?;
         grid.push(line, [name.trim().trim_matches('"')]);
         if grid.height() > limits::ITEMS {
-            return Err(request.blame(line, too_many_items()));
+            return Err(too_many_items().on_line(line));
         }
     }
     Ok(TableReading::of(grid, description, request))

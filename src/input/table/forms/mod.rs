@@ -21,7 +21,7 @@ use super::{Cut, Grid, Headed, MarkCustom, TableFormat, TableReading, TableReque
 use crate::base::error::Result;
 use crate::input::Passage;
 use crate::input::lines::is_table_rule;
-use crate::input::records::delimited::{self, Splitter, declared};
+use crate::input::records::delimited::{self, declared};
 use claim::{Evidence, FormClaim, has_delimited_header, has_stray_delimiter};
 
 pub use rivals::read;
@@ -144,8 +144,7 @@ impl LineForm {
 
 fn cut_delimited(passage: Passage, delimiter: u8, request: TableRequest) -> Result<Cut> {
     let mut grid = Grid::default();
-    let splitter = Splitter::new(delimiter, request.file.origin);
-    delimited::split(passage, splitter, &mut grid, request.file.watch)?;
+    delimited::split(passage, delimiter, &mut grid, request.file.host)?;
 
     let (form, custom) = match delimiter {
         b',' => ("CSV", MarkCustom::Point),

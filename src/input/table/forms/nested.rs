@@ -18,17 +18,13 @@ use crate::input::table::{
 
 /// The table of a text that is in one of the three, as told or as it seems.
 pub fn read(passage: Passage, request: TableRequest) -> Result<Option<TableReading>> {
-    let (origin, watch) = (request.file.origin, request.file.watch);
-    let parse = |it: TreeNotation| {
-        it.parse(passage, origin, watch)
-            .map(|tree| Some((it, tree)))
-    };
+    let parse = |it: TreeNotation| it.parse(passage, request.file.host).map(|tree| (it, tree));
     let parsed = match request.options.format {
-        Some(TableFormat::Json) => parse(TreeNotation::Json)?,
-        Some(TableFormat::Yaml) => parse(TreeNotation::Yaml)?,
-        Some(TableFormat::Toml) => parse(TreeNotation::Toml)?,
+        Some(TableFormat::Json) => Some(parse(TreeNotation::Json)?),
+        Some(TableFormat::Yaml) => Some(parse(TreeNotation::Yaml)?),
+        Some(TableFormat::Toml) => Some(parse(TreeNotation::Toml)?),
         Some(_) => None,
-        None => tree::recognize(passage, origin, watch)?,
+        None => tree::recognize(passage, request.file)?,
     };
     let read = |(notation, tree)| table_in(&tree, notation, request);
     parsed.map(read).transpose()
@@ -55,11 +51,8 @@ fn table_in(
             tree.roots().collect_vec()[place]
         }
         Err(_) => {
-            return tabulate(
-                rows(tree.roots(), false, request)?,
-                form + " records",
-                request,
-            );
+            let records = rows(tree.roots(), false, request)?;
+            return tabulate(records, form + " records", request);
         }
     };
     if let (Some(formula), Some(results)) = (root.field("formula"), root.field("results")) {
@@ -84,21 +77,16 @@ fn table_in(
     tabulate(cut?, form, request)
 }
 
-fn tabulate(cut: Cut, form: String, request: TableRequest) -> Result<TableReading> {
+fn tabulate(mut cut: Cut, form: String, request: TableRequest) -> Result<TableReading> {
     if cut.grid.height() == 0 {
-        return Err(request.blame_whole(error!("it holds no table")));
+        return Err(error!("it holds no table"));
     }
     if request.is_pool() && cut.header.is_none() && cut.grid.rows().all(|row| row.written() == 1) {
         let description = format!("a list of names in {form}");
         return Ok(TableReading::of(cut.grid, description, request));
     }
-    let custom = MarkCustom::Point;
-    Cut {
-        form,
-        custom,
-        ..cut
-    }
-    .tabulate(request)
+    (cut.form, cut.custom) = (form, MarkCustom::Point);
+    cut.tabulate(request)
 }
 
 fn cut(grid: Grid, header: Option<Headed>) -> Cut {
@@ -119,7 +107,7 @@ fn foundry_table(
     if !dice.is_empty() && DiceRoll::named(&dice).is_none() {
         let dice = text::excerpt(&dice);
         let error = error!("the formula `{dice}` is not a sum of dice");
-        return Err(request.blame(formula.line(), error));
+        return Err(error.on_line(formula.line()));
     }
 
     let mut grid = Grid::default();

@@ -23,8 +23,9 @@ pub fn read(passage: Passage, leaders: &[LineForm], request: TableRequest) -> Re
         && let Some(wanted) = groups.or(request.file.options.columns().next())
     {
         let description = reading.description;
-        let error = error!("there is no column `{wanted}`: this is {description}");
-        return Err(request.blame_whole(error));
+        return Err(error!(
+            "there is no column `{wanted}`: this is {description}"
+        ));
     }
     Ok(reading)
 }
@@ -33,10 +34,8 @@ fn settle(passage: Passage, rivals: &[LineForm], request: TableRequest) -> Resul
     let mut fits = Vec::new();
     let mut first_fault = None;
     for &form in rivals {
-        match form
-            .read(passage, request)
-            .and_then(|it| checked(it, request))
-        {
+        let reading = form.read(passage, request);
+        match reading.and_then(|it| checked(it, request)) {
             Ok(reading) => fits.push((form, reading)),
             Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
             Err(error) => drop(first_fault.get_or_insert(error)),
@@ -49,9 +48,9 @@ fn settle(passage: Passage, rivals: &[LineForm], request: TableRequest) -> Resul
     }
     let mut fits = fits.into_iter();
     let Some(chosen) = fits.next() else {
-        return Err(first_fault.unwrap_or_else(|| no_form(passage, request)));
+        return Err(first_fault.unwrap_or_else(|| no_form(passage)));
     };
-    fits.try_for_each(|rival| check_agreement([&chosen, &rival], request))?;
+    fits.try_for_each(|rival| check_agreement([&chosen, &rival]))?;
     Ok(chosen)
 }
 
@@ -59,19 +58,19 @@ fn settle(passage: Passage, rivals: &[LineForm], request: TableRequest) -> Resul
 fn checked(reading: TableReading, request: TableRequest) -> Result<TableReading> {
     let may_repeat = request.is_pool() || reading.repeats == Repeats::AddUp;
     let mut names = FxHashSet::default();
-    for entry in reading.entries(request.file.origin) {
+    for entry in reading.entries() {
         request.poll()?;
         let entry = entry?;
         if !may_repeat && !names.insert(entry.name) {
             let error = error!("`{}` is given twice", text::excerpt(entry.name));
-            return Err(request.blame(entry.line, error));
+            return Err(error.on_line(entry.line));
         }
     }
     Ok(reading)
 }
 
-fn check_agreement(fits: [&Fit; 2], request: TableRequest) -> Result<()> {
-    let [entries, others] = fits.map(|(_, it)| it.entries(request.file.origin).flatten());
+fn check_agreement(fits: [&Fit; 2]) -> Result<()> {
+    let [entries, others] = fits.map(|(_, it)| it.entries().flatten());
     let mut pairs = entries.zip_longest(others).map(|it| it.left_and_right());
     let Some((entry, rival)) = pairs.find(|(entry, rival)| entry != rival) else {
         return Ok(());
@@ -92,13 +91,13 @@ fn check_agreement(fits: [&Fit; 2], request: TableRequest) -> Result<()> {
     let error = error!("this line could be {}, or {}", shown(entry), shown(rival))
         .offer(first, "read the first")
         .offer(second, "read the second");
-    Err(request.blame(line, error))
+    Err(error.on_line(line))
 }
 
-fn no_form(passage: Passage, request: TableRequest) -> Error {
+fn no_form(passage: Passage) -> Error {
     let (line, first) = passage.content().next().unwrap_or_default();
     let first = text::excerpt(first);
     let error = error!("`{first}` does not start a table of names and numbers")
         .help("write a row for each item, such as `Sword,5` or `Sword=5`; `--format` names a form");
-    request.blame(line, error)
+    error.on_line(line)
 }

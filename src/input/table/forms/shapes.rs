@@ -73,7 +73,7 @@ pub fn find_table<'a>(root: TreeNode<'a>, request: TableRequest) -> Result<Neste
         ([.., last], _) => error!("there are several tables: {paths}")
             .offer(format!("--path {}", label(last)), "read the last"),
     };
-    Err(request.blame_whole(error))
+    Err(error)
 }
 
 /// Adds the tables that a value is or holds.
