@@ -11,6 +11,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::base::error::Result;
+use crate::base::names::Item;
 use crate::base::watch::Watch;
 use crate::odds::chain::{Chain, StateId};
 use crate::randomizer::{Class, too_large};
@@ -142,6 +143,25 @@ impl<'a, S: Stepper> Automaton<'a, S> {
         Ok(Some(self.chances[index]))
     }
 
+    /// Reads pieces for as long as their moves are cached and they are `wanted`, and says how many.
+    /// `wanted` is given each one's class, after the [serial number](Self::serial) of its subset.
+    #[inline]
+    pub fn hurry(&mut self, pieces: &[Item], mut wanted: impl FnMut(u64, Class) -> bool) -> usize {
+        let (moves, stride, evictions) = (&self.moves[..], self.stride, self.evictions);
+        let mut present = self.present;
+        let mut read = 0;
+        for class in self.chain.partition.classes_of(pieces) {
+            let next = moves[present * stride + class.index()];
+            if next == UNKNOWN || !wanted(serial(evictions, present), class) {
+                break;
+            }
+            present = next as usize;
+            read += 1;
+        }
+        self.present = present;
+        read
+    }
+
     /// The chance that each class comes next.
     #[inline]
     pub fn forecast(&mut self) -> Result<&[f64]> {
@@ -158,7 +178,7 @@ impl<'a, S: Stepper> Automaton<'a, S> {
     /// A number that no other subset of this automaton has ever had.
     #[inline]
     pub fn serial(&self) -> u64 {
-        self.evictions << u32::BITS | self.present as u64
+        serial(self.evictions, self.present)
     }
 
     #[cold]
@@ -245,4 +265,9 @@ impl<'a, S: Stepper> Automaton<'a, S> {
             *next = UNKNOWN;
         }
     }
+}
+
+#[inline]
+fn serial(evictions: u64, subset: usize) -> u64 {
+    evictions << u32::BITS | subset as u64
 }

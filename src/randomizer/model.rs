@@ -106,6 +106,13 @@ impl Partition {
         self.classes[item.index()]
     }
 
+    /// The class of each of some items.
+    #[inline]
+    pub fn classes_of(&self, items: &[Item]) -> impl Iterator<Item = Class> {
+        let classes = &self.classes[..];
+        items.iter().map(|item| classes[item.index()])
+    }
+
     /// The number of classes.
     pub fn count(&self) -> usize {
         self.count

@@ -34,14 +34,34 @@ pub struct ForecastExaminer<'a> {
     prior: Start,
     /// The pieces of each game that are not scored.
     unscored: u64,
-    /// The size of the rule's bags, if it has bags.
-    bag_size: Option<u64>,
     games: u64,
-    position: u64,
-    previous: Class,
+    cursor: Cursor,
     /// The chance that each piece of the first game's opening had.
     opening_chances: Vec<f64>,
     scores: Scores,
+}
+
+/// Where the next piece is in its game.
+#[derive(Clone, Copy)]
+struct Cursor {
+    /// The size of the rule's bags, if it has bags.
+    bag_size: Option<u64>,
+    position: u64,
+    previous: Class,
+}
+
+impl Cursor {
+    /// Moves past a piece, and gives its row in the table of bins.
+    #[inline]
+    fn pass(&mut self, class: Class) -> usize {
+        let row = match self.bag_size {
+            Some(size) => (self.position % size * size.min(MOST_BANDS as u64) / size) as usize,
+            None => self.previous.index(),
+        };
+        self.previous = class;
+        self.position += 1;
+        row
+    }
 }
 
 impl<'a> ForecastExaminer<'a> {
@@ -63,42 +83,61 @@ impl<'a> ForecastExaminer<'a> {
             filter,
             prior,
             unscored: if options.anywhere { SETTLING } else { 0 },
-            bag_size: match rule.shape() {
-                Shape::Bags(bags) => Some(bags.size()),
-                _ => None,
-            },
             games: 0,
-            position: 0,
-            previous: Class(0),
+            cursor: Cursor {
+                bag_size: match rule.shape() {
+                    Shape::Bags(bags) => Some(bags.size()),
+                    _ => None,
+                },
+                position: 0,
+                previous: Class(0),
+            },
             opening_chances: Vec::new(),
             scores: Scores::new(bands.count()),
             bands,
         })
     }
 
-    /// The row of the next piece in the table of bins.
-    #[inline]
-    fn context(&self) -> usize {
-        match self.bag_size {
-            Some(size) => (self.position % size * size.min(MOST_BANDS as u64) / size) as usize,
-            None => self.previous.index(),
-        }
+    fn is_scoring(&self) -> bool {
+        self.cursor.position >= self.unscored
     }
 
-    #[inline]
+    fn is_in_opening(&self) -> bool {
+        self.games == 1 && self.opening_chances.len() < OPENING
+    }
+
     fn score(&mut self, piece: Item) -> Result<()> {
-        let (class, context) = (self.bands.class(piece), self.context());
-        if self.position >= self.unscored {
-            self.scores.add(&mut self.filter, class, context)?;
+        let (class, serial) = (self.bands.class(piece), self.filter.serial());
+        let is_scored = self.is_scoring();
+        let context = self.cursor.pass(class);
+        if is_scored {
+            if !self.scores.is_ready_for(serial) {
+                self.scores.get_ready_for(serial, self.filter.forecast()?);
+            }
+            self.scores.add(serial, class, context);
         }
 
+        self.filter.allow(1);
         let chance = self.filter.advance(class)?.unwrap_or(0.0);
-        if self.games == 1 && self.opening_chances.len() < OPENING {
+        if self.is_in_opening() {
             self.opening_chances.push(chance);
         }
-        self.previous = class;
-        self.position += 1;
         Ok(())
+    }
+
+    /// Scores pieces for as long as nothing need be worked out for them, and says how many.
+    fn hurry(&mut self, pieces: &[Item]) -> usize {
+        let (scores, mut cursor) = (&mut self.scores, self.cursor);
+        let read = self.filter.hurry(pieces, |serial, class| {
+            let is_ready = scores.is_ready_for(serial);
+            if is_ready {
+                scores.add(serial, class, cursor.pass(class));
+            }
+            is_ready
+        });
+        self.cursor = cursor;
+        self.filter.allow(read);
+        read
     }
 
     fn uneven(&self, class: usize) -> Diagnosis {
@@ -115,7 +154,7 @@ impl<'a> ForecastExaminer<'a> {
             .map(|it| scores.class(it).frequency)
             .collect();
         let ranks = scores.ranks();
-        let rank = Frequency::furthest_off(ranks);
+        let rank = Frequency::furthest_off(&ranks);
 
         let frequency = ranks[rank];
         let recency = Diagnosis::Recency { rank, frequency };
@@ -129,7 +168,7 @@ impl<'a> ForecastExaminer<'a> {
         findings.sort_by(|a, b| a.p.total_cmp(&b.p));
 
         if let Some(independence) = scores.in_context.independence(LEAST_CELL_MEAN) {
-            let (test, diagnosis) = match self.bag_size {
+            let (test, diagnosis) = match self.cursor.bag_size {
                 Some(_) => (FairnessTest::ItemByPlace, Diagnosis::UnforeseenPlaces),
                 None => (FairnessTest::Pairs, Diagnosis::UnforeseenPairs),
             };
@@ -185,13 +224,15 @@ impl Examiner for ForecastExaminer<'_> {
     fn begin(&mut self, _: Option<u64>) {
         self.filter.restart(self.prior);
         self.games += 1;
-        self.position = 0;
+        self.cursor.position = 0;
     }
 
-    fn take(&mut self, pieces: &[Item]) -> Result<()> {
-        for &piece in pieces {
-            self.filter.allow(1);
+    fn take(&mut self, mut pieces: &[Item]) -> Result<()> {
+        while let Some(&piece) = pieces.split_off_first() {
             self.score(piece)?;
+            if self.is_scoring() && !self.is_in_opening() {
+                pieces = &pieces[self.hurry(pieces)..];
+            }
         }
         self.scores.settle();
         Ok(())
@@ -210,7 +251,7 @@ impl Examiner for ForecastExaminer<'_> {
             self.blind_spot(&uncertain)
         } else {
             Err(Untestable::Pieces {
-                had: scored + self.unscored.min(self.position),
+                had: scored + self.unscored.min(self.cursor.position),
                 needed: needed + self.unscored,
             })
         };

@@ -2,8 +2,10 @@
 
 mod findings;
 mod forecasts;
+mod lanes;
 mod periods;
 mod picks;
+mod points;
 mod scores;
 mod shuffles;
 mod waits;

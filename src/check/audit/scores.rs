@@ -1,35 +1,22 @@
 //! What came, against what a model forecast: the sums that are kept for each piece of a long log.
 
-use std::array;
+use std::iter::zip;
+use std::mem::take;
 
 use super::MOST_BANDS;
-use super::waits::{self, WaitQuantiles};
-use crate::base::error::Result;
+use super::lanes::{Forecast, History, LANES};
+use super::points::Point;
+use super::waits::WaitQuantiles;
 use crate::base::number::boundary;
 use crate::base::random::{FIXED_SEED, Generator};
-use crate::check::forward::Filter;
 use crate::check::statistics::{CrossTable, Frequency, NINE_IN_TEN};
 use crate::randomizer::Class;
 
 pub const BINS: usize = 14;
-/// The classes that are updated at once, by vector instructions.
-const LANES: usize = 8;
 /// The values of a byte. That is more than there are classes.
 const BYTE_VALUES: usize = 256;
 /// The draws that wait to be added to the sums together.
-const RUN: usize = 128;
-
-/// For each lane, and then for none, the least survivals after the class in that lane has come. It
-/// starts a new wait, and the others stay clear of subnormal floats, which are slow.
-static LEAST_SURVIVALS: [[f64; LANES]; LANES + 1] = {
-    let mut least = [[f64::MIN_POSITIVE; LANES]; LANES + 1];
-    let mut lane = 0;
-    while lane < LANES {
-        least[lane][lane] = 1.0;
-        lane += 1;
-    }
-    least
-};
+const RUN: usize = 256;
 
 pub struct Scores {
     generator: Generator,
@@ -39,43 +26,26 @@ pub struct Scores {
     /// bags, the piece before.
     pub in_context: CrossTable,
     pub waits: Vec<WaitQuantiles>,
-    /// For each class, how many others have come since it did.
-    recency: Vec<[i32; LANES]>,
-    /// For each class, the chance that it would have stayed away as long as it has.
-    survival: Vec<[f64; LANES]>,
     /// How often the most recent class came again, the one before it, and so on.
-    ranks: Box<[Frequency; BYTE_VALUES]>,
-    /// A forecast's uses are counted, and go into the sums only when another takes its place.
-    recent: Box<[RecentForecast; BYTE_VALUES]>,
+    observed_by_rank: [u64; BYTE_VALUES],
+    expected_by_rank: [f64; BYTE_VALUES],
+    /// One for each group of lanes.
+    histories: Vec<History>,
+    /// A recent forecast has the *place* that the last byte of its serial number gives. Its uses
+    /// are counted, and go into the sums only when another takes that place.
+    serials: [Option<u64>; BYTE_VALUES],
+    uses: [u64; BYTE_VALUES],
+    /// For each place, and then for each group of lanes.
+    forecasts: Vec<Forecast>,
     sums: Vec<ClassScore>,
-    waiting: Vec<ScoredDraw>,
+    waiting: Vec<Draw>,
 }
 
-#[derive(Default)]
-struct RecentForecast {
-    serial: Option<u64>,
-    uses: u64,
-    lanes: Vec<Stretches>,
-}
-
-/// The chances of a few classes, and where each starts when all are laid end to end.
-#[derive(Default)]
-struct Stretches {
-    chances: [f64; LANES],
-    starts: [f64; LANES],
-}
-
-/// A piece, and the points from 0 to 1 that stand for it.
-#[derive(Default)]
-struct ScoredDraw {
+struct Draw {
     class: u8,
-    /// Its place among the recent ones.
-    forecast: u8,
+    /// That of its forecast.
+    place: u8,
     context: u8,
-    rank: u8,
-    wait: f64,
-    by_item: f64,
-    by_recency: f64,
 }
 
 /// One class's count, and the sums of `p`, `p (1 - p)` and `p` times that, where `p` was its chance
@@ -89,16 +59,17 @@ pub struct ClassScore {
 
 impl Scores {
     pub fn new(classes: usize) -> Scores {
-        let ranks_from = |first: usize| array::from_fn(|lane| (first + lane) as i32);
         Scores {
             generator: Generator::new(FIXED_SEED),
             by_recency: [0; BINS],
             in_context: CrossTable::new(MOST_BANDS.max(classes), BINS),
             waits: vec![WaitQuantiles::default(); classes],
-            recency: (0..classes).step_by(LANES).map(ranks_from).collect(),
-            survival: vec![[1.0; LANES]; classes.div_ceil(LANES)],
-            ranks: Box::new([Frequency::default(); _]),
-            recent: Box::new(array::from_fn(|_| RecentForecast::default())),
+            observed_by_rank: [0; _],
+            expected_by_rank: [0.0; _],
+            histories: (0..classes).step_by(LANES).map(History::blank).collect(),
+            serials: [None; _],
+            uses: [0; _],
+            forecasts: vec![Forecast::default(); BYTE_VALUES * classes.div_ceil(LANES)],
             sums: vec![ClassScore::default(); classes],
             waiting: Vec::with_capacity(RUN),
         }
@@ -106,140 +77,111 @@ impl Scores {
 
     pub fn class(&self, class: usize) -> ClassScore {
         let mut score = self.sums[class].clone();
-        for recent in self.recent.iter().filter(|recent| recent.uses > 0) {
-            score.add(
-                recent.lanes[class / LANES].chances[class % LANES],
-                recent.uses,
-            );
+        for (groups, uses) in zip(self.forecasts.chunks(self.histories.len()), self.uses) {
+            score.add(groups[class / LANES].chances[class % LANES], uses);
         }
         score.frequency.observed = self.waits[class].waits() as f64;
         score
     }
 
-    pub fn ranks(&self) -> &[Frequency] {
-        &self.ranks[..self.sums.len()]
+    pub fn ranks(&self) -> Vec<Frequency> {
+        let frequency = |rank: usize| Frequency {
+            observed: self.observed_by_rank[rank] as f64,
+            expected: self.expected_by_rank[rank],
+        };
+        (0..self.sums.len()).map(frequency).collect()
     }
 
-    /// Takes in a piece that the filter has yet to read. It may wait to be [settled](Self::settle).
+    /// Whether a draw with this forecast can be [added](Self::add) at once.
     #[inline]
-    pub fn add(&mut self, filter: &mut Filter, came: Class, context: usize) -> Result<()> {
-        let place = filter.serial() as usize % BYTE_VALUES;
-        if self.recent[place].serial != Some(filter.serial()) {
-            self.settle();
-            self.recent[place].give_way_to(filter, &mut self.sums)?;
-        }
-        self.recent[place].uses += 1;
-        self.waiting.push(ScoredDraw {
-            class: came.index() as u8,
-            forecast: place as u8,
-            context: context as u8,
-            ..ScoredDraw::default()
-        });
-        if self.waiting.len() == RUN {
-            self.settle();
-        }
-        Ok(())
+    pub fn is_ready_for(&self, serial: u64) -> bool {
+        self.knows(serial) && self.waiting.len() < RUN
     }
 
-    /// Adds the waiting draws to the sums. In one loop, each step would wait for the one before it.
+    #[inline]
+    fn knows(&self, serial: u64) -> bool {
+        self.serials[serial as usize % BYTE_VALUES] == Some(serial)
+    }
+
+    pub fn get_ready_for(&mut self, serial: u64, chances: &[f64]) {
+        self.settle();
+        if self.knows(serial) {
+            return;
+        }
+
+        let place = serial as usize % BYTE_VALUES;
+        let groups = &mut self.forecasts[place * self.histories.len()..];
+        let uses = take(&mut self.uses[place]);
+        for (sum, chance) in zip(&mut self.sums, groups.iter().flat_map(|it| it.chances)) {
+            sum.add(chance, uses);
+        }
+
+        self.serials[place] = Some(serial);
+        let mut start = Point::ZERO;
+        for (group, chances) in zip(groups, chances.chunks(LANES)) {
+            *group = Forecast::new(chances, &mut start);
+        }
+    }
+
+    /// Takes in a draw, which waits to be [settled](Self::settle).
+    #[inline]
+    pub fn add(&mut self, serial: u64, came: Class, context: usize) {
+        self.waiting.push(Draw {
+            class: came.index() as u8,
+            place: serial as u8,
+            context: context as u8,
+        });
+    }
+
+    /// Adds the waiting draws to the sums.
     #[inline(never)]
     pub fn settle(&mut self) {
-        self.find_points();
-        self.find_waits();
-        for draw in self.waiting.drain(..) {
-            self.ranks[usize::from(draw.rank)].observed += 1.0;
-            self.waits[usize::from(draw.class)].count(draw.wait);
-            self.by_recency[waits::bin::<BINS>(draw.by_recency)] += 1;
-            self.in_context
-                .count(draw.context.into(), waits::bin::<BINS>(draw.by_item));
+        let mut histories = take(&mut self.histories);
+        match &mut histories[..] {
+            // Most pools need only one group, and a local copy of that stays in registers.
+            [only] => {
+                let mut local = [*only];
+                self.settle_with(&mut local);
+                [*only] = local;
+            }
+            several => self.settle_with(several),
         }
+        self.histories = histories;
     }
 
-    fn find_points(&mut self) {
-        // A local copy stays in registers.
+    #[inline(always)]
+    fn settle_with(&mut self, histories: &mut [History]) {
         let mut generator = self.generator.clone();
-        for draw in &mut self.waiting {
-            let forecast = &self.recent[usize::from(draw.forecast)].lanes;
-            let (group, lane) = (
-                usize::from(draw.class) / LANES,
-                usize::from(draw.class) % LANES,
-            );
-            let offset = generator.unit() * forecast[group].chances[lane];
-            let came = self.recency[group][lane];
-            draw.rank = came as u8;
-            draw.wait = 1.0 - offset;
-            draw.by_item = forecast[group].starts[lane] + offset;
-            draw.by_recency = offset;
+        let groups = histories.len();
+        let forecasts = &self.forecasts[..BYTE_VALUES * groups];
 
-            for (ranks, &Stretches { chances, .. }) in self.recency.iter_mut().zip(forecast) {
-                draw.by_recency += sum_below(*ranks, came, chances);
-                for (&rank, chance) in ranks.iter().zip(chances) {
-                    self.ranks[usize::from(rank as u8)].expected += chance;
+        for draw in &self.waiting {
+            let (class, place) = (usize::from(draw.class), usize::from(draw.place));
+            let (group, lane) = (class / LANES, class % LANES);
+            let forecast = &forecasts[place * groups..][..groups];
+            let offset = forecast[group].lengths[lane].part(generator.word());
+            let by_item = forecast[group].starts[lane] + offset;
+            let quantile = histories[group].survival(lane) * (1.0 - offset.float());
+            let rank = histories[group].rank(lane);
+
+            let mut by_recency = offset;
+            for (group, (history, forecast)) in zip(&mut *histories, forecast).enumerate() {
+                for (rank, chance) in zip(history.ranks(), &forecast.chances) {
+                    self.expected_by_rank[usize::from(rank)] += chance;
                 }
-                *ranks =
-                    ranks.map(|rank| (rank + i32::from(rank < came)) * i32::from(rank != came));
+                by_recency += history.follow(rank, class.wrapping_sub(group * LANES), forecast);
             }
+
+            self.uses[place] += 1;
+            self.observed_by_rank[usize::from(rank)] += 1;
+            self.by_recency[by_recency.bin(BINS)] += 1;
+            self.in_context
+                .count(draw.context.into(), by_item.bin(BINS));
+            self.waits[class].count(quantile);
         }
+        self.waiting.clear();
         self.generator = generator;
     }
-
-    fn find_waits(&mut self) {
-        for draw in &mut self.waiting {
-            let class = usize::from(draw.class);
-            draw.wait *= self.survival[class / LANES][class % LANES];
-
-            let forecast = &self.recent[usize::from(draw.forecast)].lanes;
-            for (group, (survival, stretches)) in self.survival.iter_mut().zip(forecast).enumerate()
-            {
-                let least = &LEAST_SURVIVALS[class.wrapping_sub(group * LANES).min(LANES)];
-                *survival = array::from_fn(|lane| {
-                    let longer = survival[lane] * (1.0 - stretches.chances[lane]);
-                    if longer > least[lane] {
-                        longer
-                    } else {
-                        least[lane]
-                    }
-                });
-            }
-        }
-    }
-}
-
-impl RecentForecast {
-    #[cold]
-    fn give_way_to(&mut self, filter: &mut Filter, sums: &mut [ClassScore]) -> Result<()> {
-        for (sum, chance) in sums
-            .iter_mut()
-            .zip(self.lanes.iter().flat_map(|it| it.chances))
-        {
-            sum.add(chance, self.uses);
-        }
-        (self.serial, self.uses) = (Some(filter.serial()), 0);
-
-        self.lanes
-            .resize_with(sums.len().div_ceil(LANES), Stretches::default);
-        let mut start = 0.0;
-        for (class, &chance) in filter.forecast()?.iter().enumerate() {
-            let Stretches { chances, starts } = &mut self.lanes[class / LANES];
-            (chances[class % LANES], starts[class % LANES]) = (chance, start);
-            start += chance;
-        }
-        Ok(())
-    }
-}
-
-/// The sum of the chances whose keys are below `bound`.
-#[inline]
-fn sum_below(keys: [i32; LANES], bound: i32, chances: [f64; LANES]) -> f64 {
-    let [a, b, c, d, e, f, g, h] =
-        array::from_fn(|lane| kept_if(keys[lane] < bound, chances[lane]));
-    ((a + c) + (e + g)) + ((b + d) + (f + h))
-}
-
-/// A float or 0, without a branch. Which it will be is unpredictable.
-#[inline]
-fn kept_if(condition: bool, value: f64) -> f64 {
-    f64::from_bits(value.to_bits() & u64::from(condition).wrapping_neg())
 }
 
 impl ClassScore {
@@ -251,6 +193,7 @@ impl ClassScore {
         self.variance += variance;
         self.weighted_variance += chance * variance;
     }
+
     /// Freedman's bound on the chance that the count strays this far to one side of its forecasts.
     pub fn tail(&self, distance: f64) -> f64 {
         let poisson = Frequency {
@@ -270,5 +213,55 @@ impl ClassScore {
         // Odds that are too high by `b` add `b p (1 - p) / (1 + b p)` to a chance `p`.
         let typical_chance = self.weighted_variance / self.variance;
         excess / (self.variance - excess * typical_chance).max(0.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_sums_are_those_of_a_list_whose_latest_class_moves_to_the_front() {
+        let mut random = Generator::new(1);
+        for classes in [2, 7, 8, 9, 66] {
+            let mut forecast = || {
+                let weights: Vec<f64> = (0..classes).map(|_| random.unit()).collect();
+                let total: f64 = weights.iter().sum();
+                Vec::from_iter(weights.iter().map(|weight| weight / total))
+            };
+            let forecasts: Vec<Vec<f64>> = (0..2 * BYTE_VALUES).map(|_| forecast()).collect();
+
+            let mut scores = Scores::new(classes);
+            let mut points = Generator::new(FIXED_SEED);
+            let mut order = Vec::from_iter(0..classes);
+            let mut ranks = vec![Frequency::default(); classes];
+            let mut means = vec![0.0; classes];
+            let mut bins = [0; BINS];
+            for _ in 0..2_000 {
+                let (serial, came) = (random.index(forecasts.len()), random.index(classes));
+                let chances = &forecasts[serial];
+                if !scores.is_ready_for(serial as u64) {
+                    scores.get_ready_for(serial as u64, chances);
+                }
+                scores.add(serial as u64, Class(came as u32), 0);
+
+                let rank = order.iter().position(|&class| class == came).unwrap();
+                let start: f64 = order[..rank].iter().map(|&class| chances[class]).sum();
+                bins[((start + points.unit() * chances[came]) * BINS as f64) as usize] += 1;
+                ranks[rank].observed += 1.0;
+                for (frequency, &class) in zip(&mut ranks, &order) {
+                    frequency.expected += chances[class];
+                    means[class] += chances[class];
+                }
+                order[..=rank].rotate_right(1);
+            }
+            scores.settle();
+
+            assert_eq!(scores.by_recency, bins);
+            assert_eq!(format!("{:.6?}", scores.ranks()), format!("{ranks:.6?}"));
+            for (class, mean) in means.into_iter().enumerate() {
+                assert!((scores.class(class).frequency.expected - mean).abs() < 1e-9);
+            }
+        }
     }
 }

@@ -23,16 +23,11 @@ pub fn quantile(survival: f64, chance: f64, random: f64) -> f64 {
     survival * (1.0 - random * chance)
 }
 
-/// Which of so many equal bins a point from 0 to 1 is in.
-#[inline]
-pub fn bin<const COUNT: usize>(point: f64) -> usize {
-    ((point * COUNT as f64) as u32 as usize).min(COUNT - 1)
-}
-
 impl WaitQuantiles {
     #[inline]
     pub fn count(&mut self, quantile: f64) {
-        self.bins[bin::<BINS>(quantile)] += 1;
+        let bin = (quantile * BINS as f64) as u32 as usize;
+        self.bins[bin.min(BINS - 1)] += 1;
     }
 
     pub fn waits(&self) -> u64 {

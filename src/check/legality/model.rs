@@ -98,7 +98,6 @@ pub struct ModelChecker<'a> {
     names: &'a Names,
     automaton: Automaton<'a, Placements>,
     start: Start,
-
     /// Whether the states became too many. Then any piece passes.
     has_given_up: bool,
 }
@@ -126,7 +125,6 @@ impl<'a> ModelChecker<'a> {
             names,
             automaton,
             start,
-
             has_given_up: false,
         })
     }
@@ -142,7 +140,8 @@ impl<'a> ModelChecker<'a> {
     fn follow(&mut self, pieces: &[Item]) -> Result<Option<Rejection>> {
         self.automaton.allow(pieces.len());
 
-        for (index, &piece) in pieces.iter().enumerate() {
+        let mut index = self.automaton.hurry(pieces, |_, _| true);
+        while let Some(&piece) = pieces.get(index) {
             let class = self.automaton.chain.partition.class(piece);
             if self.automaton.advance(class)?.is_none() {
                 let possible = self.possible()?;
@@ -153,6 +152,7 @@ impl<'a> ModelChecker<'a> {
                 };
                 return Ok(Some(Rejection { index, cause }));
             }
+            index += 1 + self.automaton.hurry(&pieces[index + 1..], |_, _| true);
         }
         Ok(None)
     }

@@ -51,9 +51,7 @@ pub struct Tokens {
 struct Known {
     key: u128,
     item: Item,
-    /// Each is 0 or 1. There is no piece between two separators.
-    pieces: u8,
-    line_ends: u8,
+    ends_line: bool,
 }
 
 impl Tokens {
@@ -89,8 +87,9 @@ impl Tokens {
                 match key(bytes, used, end).map(|key| (key, &self.cache[slot(key)])) {
                     Some((key, known)) if known.key == key => {
                         self.batch[pieces % BATCH] = known.item;
-                        pieces += usize::from(known.pieces);
-                        line_ends += usize::from(known.line_ends);
+                        // There is no piece between two separators.
+                        pieces += usize::from(end > used);
+                        line_ends += usize::from(known.ends_line);
                     }
                     _ => {
                         feed.batch(&self.batch[..take(&mut pieces)], take(&mut line_ends))?;
@@ -119,14 +118,14 @@ impl Tokens {
                 return Ok(false);
             };
             feed.piece(item)?;
-            (known.item, known.pieces) = (item, 1);
+            known.item = item;
         }
         if text.as_bytes()[end] == b'\n' {
             feed.end_line()?;
-            known.line_ends = 1;
+            known.ends_line = true;
         }
 
-        let ends_game = known.line_ends > 0 && feed.context.games == Games::EachLine;
+        let ends_game = known.ends_line && feed.context.games == Games::EachLine;
         if let Some(key) = key(text.as_bytes(), start, end).filter(|_| !ends_game) {
             self.cache[slot(key)] = Known { key, ..known };
         }
