@@ -1,10 +1,10 @@
 //! Numbering millions of short sequences of words, in two bytes for each small word.
 
-use std::hash::BuildHasher;
+use std::hash::Hasher;
+use std::iter::zip;
 
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
 /// Each word is kept in units of so many bits, whose top bit says that more of it follows.
 const UNIT_BITS: u32 = 15;
@@ -48,32 +48,31 @@ impl Interner {
     /// together share one, its table stays in the processor's cache.
     #[inline]
     pub fn number_in(&mut self, shard: usize, words: &[u32]) -> u32 {
-        let start = self.units.len();
+        let mut hasher = FxHasher::default();
+        words.iter().for_each(|&word| hasher.write_u32(word));
+        let hash = hasher.finish() as u32;
+        let widened = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+
+        let is_same = |&(number, known): &(u32, u32)| known == hash && self.is(number, words);
+        if let Some(&(number, _)) = self.shards[shard % SHARDS].find(widened(hash), is_same) {
+            return number;
+        }
+        let number = self.append(words);
+        self.shards[shard % SHARDS]
+            .insert_unique(widened(hash), (number, hash), |it| widened(it.1));
+        number
+    }
+
+    /// Gives a sequence the next number, by which alone it can be found.
+    #[inline]
+    pub fn append(&mut self, words: &[u32]) -> u32 {
         if words.iter().fold(0, |all, word| all | word) < MORE.into() {
             self.units.extend(words.iter().map(|&word| word as u16));
         } else {
             self.push_long(words);
         }
-
-        let new = &self.units[start..];
-        let hash = FxBuildHasher.hash_one(new) as u32;
-        let is_same = |&(number, known): &(u32, u32)| {
-            known == hash && packed(&self.units, &self.starts, number) == new
-        };
-        let widened = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-
-        match self.shards[shard % SHARDS].entry(widened(hash), is_same, |it| widened(it.1)) {
-            Entry::Occupied(known) => {
-                self.units.truncate(start);
-                known.get().0
-            }
-            Entry::Vacant(place) => {
-                let number = self.starts.len() as u32 - 1;
-                self.starts.push(self.units.len() as u32);
-                place.insert((number, hash));
-                number
-            }
-        }
+        self.starts.push(self.units.len() as u32);
+        self.count() as u32 - 1
     }
 
     fn push_long(&mut self, words: &[u32]) {
@@ -86,18 +85,37 @@ impl Interner {
         }
     }
 
+    /// Whether the sequence that has this number is these words.
+    #[inline]
+    fn is(&self, number: u32, words: &[u32]) -> bool {
+        let units = self.units_of(number);
+        if units.len() != words.len() {
+            return unpacked(units).eq(words.iter().copied());
+        }
+        let difference =
+            |(&unit, &word): (&u16, &u32)| (u32::from(unit) ^ word) | u32::from(unit & MORE);
+        zip(units, words)
+            .map(difference)
+            .fold(0, |all, bits| all | bits)
+            == 0
+    }
+
     /// Makes `words` the sequence that has this number.
     #[inline]
     pub fn read(&self, number: u32, words: &mut Vec<u32>) {
-        let units = packed(&self.units, &self.starts, number);
+        let units = self.units_of(number);
         words.clear();
         if units.iter().fold(0, |all, unit| all | unit) < MORE {
-            return words.extend(units.iter().copied().map(u32::from));
+            words.extend(units.iter().copied().map(u32::from));
+        } else {
+            words.extend(unpacked(units));
         }
-        let append = |word: u32, unit: &u16| word << UNIT_BITS | u32::from(unit & !MORE);
-        for word in units.split_inclusive(|unit| unit & MORE == 0) {
-            words.push(word.iter().rev().fold(0, append));
-        }
+    }
+
+    #[inline]
+    fn units_of(&self, number: u32) -> &[u16] {
+        let number = number as usize;
+        &self.units[self.starts[number] as usize..self.starts[number + 1] as usize]
     }
 
     /// Frees what only numbering needs.
@@ -106,10 +124,10 @@ impl Interner {
     }
 }
 
-#[inline]
-fn packed<'b>(units: &'b [u16], starts: &[u32], number: u32) -> &'b [u16] {
-    let number = number as usize;
-    &units[starts[number] as usize..starts[number + 1] as usize]
+fn unpacked(units: &[u16]) -> impl Iterator<Item = u32> {
+    let append = |word: u32, unit: &u16| word << UNIT_BITS | u32::from(unit & !MORE);
+    let words = units.split_inclusive(|unit| unit & MORE == 0);
+    words.map(move |word| word.iter().rev().fold(0, append))
 }
 
 #[cfg(test)]

@@ -1,6 +1,8 @@
 //! `maximize` and `minimize`. The figures are from Storm, from backward induction on paper, or from
 //! a brute force.
 
+use std::collections::HashMap;
+
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use crate::harness::{Desk, column, json, script, text};
@@ -320,4 +322,52 @@ fn random_games_agree_with_trying_everything() {
         );
         assert_eq!(value(&json(&game)["mean"]), best, "{game}");
     }
+}
+
+/// A stone's chance in percent, and the facets that are left and won in each row.
+type Stone = (u32, [u32; 3], [u32; 3]);
+
+fn best_cut(stone @ (percent, left, won): Stone, known: &mut HashMap<Stone, f64>) -> f64 {
+    if left == [0; 3] {
+        return f64::from(won[0] >= 4 && won[1] >= 3 && won[2] <= 2);
+    }
+    if let Some(&best) = known.get(&stone) {
+        return best;
+    }
+
+    let cut = |row: usize| {
+        let (mut left, mut more) = (left, won);
+        left[row] -= 1;
+        more[row] += 1;
+        let success = best_cut(((percent - 10).max(25), left, more), known);
+        let failure = best_cut(((percent + 10).min(75), left, won), known);
+        (f64::from(percent) * success + f64::from(100 - percent) * failure) / 100.0
+    };
+    let open = (0..3).filter(|&row| left[row] > 0);
+    let best = open.map(cut).fold(0.0, f64::max);
+    known.insert(stone, best);
+    best
+}
+
+/// It has enough states for those that follow a decision to be taken as new without a look.
+#[test]
+fn a_stone_of_five_facets_agrees_with_backward_induction() {
+    let result = json(
+        "function stone() {
+            let p = 75; let left = [5, 5, 5]; let won = [0, 0, 0]
+            repeat 15 {
+                let open = []
+                for row in 1..3 { if $left[$row] > 0 { let open = $open + [$row] } }
+                let row = decide($open)
+                let left[$row] = $left[$row] - 1
+                if chance($p / 100) {
+                    let won[$row] = $won[$row] + 1; let p = max($p - 10, 25)
+                } else { let p = min($p + 10, 75) }
+            }
+            return $won[1] >= 4 and $won[2] >= 3 and $won[3] <= 2
+        }
+        maximize odds stone()",
+    );
+    let best = best_cut((75, [5; 3], [0; 3]), &mut HashMap::new());
+    assert!((value(&result["chance"]) - best).abs() < 1e-12, "{best}");
 }

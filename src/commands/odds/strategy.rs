@@ -83,10 +83,11 @@ fn with_table(report: Report, table: &DecisionTable) -> Report {
     let line = table.line;
     let choices = table.choices.iter().map(choice_words).collect_vec();
     let headings = table.features.iter().map(heading).collect_vec();
-    if let ([], [(_, only)]) = (&headings[..], &table.rows[..]) {
-        return report.prose(match table.choices[*only] {
+    if headings.is_empty() {
+        let (_, only) = table.row(0);
+        return report.prose(match table.choices[only] {
             Choice::Any => format!("On line {line}, any option is as good."),
-            Choice::Among(_) => format!("On line {line}, always choose {}.", choices[*only]),
+            Choice::Among(_) => format!("On line {line}, always choose {}.", choices[only]),
         });
     }
 
@@ -111,15 +112,16 @@ fn with_table(report: Report, table: &DecisionTable) -> Report {
     let columns = columns
         .chain([Column::new("choose", Form::Label)])
         .collect_vec();
-    let row = |(runs, choice): &(Vec<Run<_>>, usize)| {
-        let cells = runs.iter().map(run_words).chain([choices[*choice].clone()]);
+    let row = |index| {
+        let (runs, choice) = table.row(index);
+        let cells = runs.iter().map(run_words).chain([choices[choice].clone()]);
         cells.map(Value::from).collect()
     };
     let report = report.part(Part::table(Table::new(
         columns,
-        table.rows.iter().take(SHOWN_ROWS).map(row),
+        (0..table.row_count()).take(SHOWN_ROWS).map(row),
     )));
-    match table.rows.len().saturating_sub(SHOWN_ROWS) {
+    match table.row_count().saturating_sub(SHOWN_ROWS) {
         0 => report,
         more => report.line(Line::from(Style::Faint.of(format!(
             "and {}; `--out FILE.csv` writes them all",
@@ -200,20 +202,20 @@ fn sheet(tables: Vec<DecisionTable>) -> Table {
     let columns = chain!(["line".to_owned()], headings.clone(), ["choose".to_owned()]);
     let columns = columns.map(|heading| Column::new(heading, Form::Label));
 
-    let rows_of = |(number, table): (usize, &DecisionTable)| {
-        (0..table.rows.len()).map(move |row| (number, row))
-    };
-    let places = tables.iter().enumerate().flat_map(rows_of).collect_vec();
-    Table::lazy(columns.collect_vec(), places.len(), move |place| {
-        let (number, row) = places[place];
-        let table = &tables[number];
-        let (runs, choice) = &table.rows[row];
+    let rows = tables.iter().map(DecisionTable::row_count).sum();
+    Table::lazy(columns.collect_vec(), rows, move |mut row| {
+        let mut table = 0;
+        while let Some(later) = row.checked_sub(tables[table].row_count()) {
+            (table, row) = (table + 1, later);
+        }
+        let table = &tables[table];
+        let (runs, choice) = table.row(row);
         let cell = |wanted: &String| {
             let feature = table.features.iter().position(|it| heading(it) == *wanted);
             Value::from(feature.map(|feature| run_words(&runs[feature])))
         };
         let line = Value::from(table.line as u64);
-        let choice = Value::from(choice_words(&table.choices[*choice]));
+        let choice = Value::from(choice_words(&table.choices[choice]));
         chain!([line], headings.iter().map(cell), [choice]).collect()
     })
 }

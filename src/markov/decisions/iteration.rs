@@ -1,6 +1,6 @@
 //! Backward induction and Howard's policy iteration, in floats or in fractions.
 
-use super::components::{Components, acyclic};
+use super::components::{Component, Components};
 use super::termination::Play;
 use super::{Amount, Edge, Node, NodeId, Process, Sense};
 use crate::base::error::Result;
@@ -65,10 +65,10 @@ impl<'a, S: Scalar + PartialOrd> PolicyIteration<'a, S> {
     pub fn solve(mut self, components: &Components, play: &mut Play) -> Result<Option<Vec<S>>> {
         self.values = vec![S::default(); self.process.node_count()];
         for component in components.iter() {
-            if let Some(node) = acyclic(self.process, component) {
-                self.look_ahead(node, play)?;
-            } else if !self.iterate(component, play)? {
-                return Ok(None);
+            match component {
+                Component::Acyclic(node) => self.look_ahead(node, play)?,
+                Component::Cyclic(nodes) if self.iterate(nodes, play)? => {}
+                Component::Cyclic(_) => return Ok(None),
             }
         }
         Ok(Some(self.values))

@@ -143,9 +143,10 @@ impl Process {
     }
 
     /// The process whose total is 1 if this one ends. A node from which it cannot ends with 0.
-    pub fn chance_of_ending(&self, start: NodeId, work: &Work) -> Result<Process> {
+    pub fn chance_of_ending(&self, work: &Work) -> Result<Process> {
         let mut can_end = vec![false; self.nodes.len()];
-        for component in Components::of(self, start, |_| true, work)?.iter() {
+        for component in Components::all(self, work)?.iter() {
+            let component = component.nodes();
             let ends = |&node: &NodeId| {
                 matches!(self.node(node), Node::End(_))
                     || self
@@ -172,13 +173,14 @@ impl Process {
     }
 
     pub fn solve(&self, start: NodeId, sense: Sense, work: &Work) -> Result<Verdict> {
-        let mut components = Components::of(self, start, |_| true, work)?;
+        let mut components = Components::all(self, work)?;
         let mut play = Play::sure_to_end(self, &components, work)?;
         if !play.may_enter(start) {
             return Ok(Verdict::MayNeverEnd);
         }
-        if play.avoids_any() {
-            components = Components::of(self, start, |node| play.may_enter(node), work)?;
+        // A cycle that gains for ever counts only if the player can come to it.
+        if play.avoids_any() || components.has_cycles() {
+            components = Components::reached(self, start, |node| play.may_enter(node), work)?;
         }
 
         let noise = self.noise();
@@ -187,17 +189,16 @@ impl Process {
             return Ok(Verdict::Unbounded);
         };
 
-        let mut confirmed = play.clone();
-        let exact = PolicyIteration::<RBig>::new(self, sense, 0.0, Budget::exact(), work);
-        let exact = match self.edge_count() <= MOST_EXACT_EDGES {
-            true => unless_too_large(exact.solve(&components, &mut confirmed))?,
-            false => None,
-        };
-        let (values, play) = match exact {
-            Some(Some(values)) => (Values::Exact(values), confirmed),
-            Some(None) => return Ok(Verdict::Unbounded),
-            None => (Values::Numeric(floats), play),
-        };
+        let mut values = Values::Numeric(floats);
+        if self.edge_count() <= MOST_EXACT_EDGES {
+            let mut confirmed = play.clone();
+            let exact = PolicyIteration::<RBig>::new(self, sense, 0.0, Budget::exact(), work);
+            match unless_too_large(exact.solve(&components, &mut confirmed))? {
+                Some(Some(exact)) => (values, play) = (Values::Exact(exact), confirmed),
+                Some(None) => return Ok(Verdict::Unbounded),
+                None => {}
+            }
+        }
         Ok(Verdict::Solved(Solution {
             values,
             play,

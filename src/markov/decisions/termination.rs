@@ -1,8 +1,9 @@
 //! Strategies that are sure to end.
 
 use std::collections::VecDeque;
+use std::mem::take;
 
-use super::components::{Components, acyclic};
+use super::components::{Component, Components};
 use super::{Edge, Node, NodeId, Process};
 use crate::base::error::Result;
 use crate::base::work::Work;
@@ -12,6 +13,7 @@ use crate::base::work::Work;
 pub struct Play {
     /// For each choice, the index of the edge that is taken.
     pub chosen: Vec<u32>,
+    /// It reaches no further than the last node that is avoided.
     is_avoided: Vec<bool>,
 }
 
@@ -19,37 +21,46 @@ impl Play {
     pub fn sure_to_end(process: &Process, components: &Components, work: &Work) -> Result<Play> {
         let mut play = Play {
             chosen: vec![0; process.node_count()],
-            is_avoided: vec![false; process.node_count()],
+            is_avoided: Vec::new(),
         };
         for component in components.iter() {
-            if let Some(node) = acyclic(process, component) {
-                play.is_avoided[node as usize] = play.is_doomed(process, node);
-                continue;
-            }
-
-            // Avoiding one node may close the only way out from another.
-            let mut has_changed = true;
-            while has_changed {
-                work.spend(16 * component.len())?;
-                let gets_out = play.steer(process, component, |_, _| true);
-                has_changed = false;
-                for (&node, gets_out) in component.iter().zip(gets_out) {
-                    if play.may_enter(node) && (!gets_out || play.is_doomed(process, node)) {
-                        play.is_avoided[node as usize] = true;
-                        has_changed = true;
-                    }
-                }
+            match component {
+                Component::Acyclic(node) if play.is_doomed(process, node) => play.avoid(node),
+                Component::Acyclic(_) => {}
+                Component::Cyclic(nodes) => play.avoid_traps(process, nodes, work)?,
             }
         }
         Ok(play)
     }
 
+    fn avoid_traps(&mut self, process: &Process, component: &[NodeId], work: &Work) -> Result<()> {
+        // Avoiding one node may close the only way out from another.
+        let mut has_changed = true;
+        while take(&mut has_changed) {
+            work.spend(16 * component.len())?;
+            let gets_out = self.steer(process, component, |_, _| true);
+            for (&node, gets_out) in component.iter().zip(gets_out) {
+                if self.may_enter(node) && (!gets_out || self.is_doomed(process, node)) {
+                    self.avoid(node);
+                    has_changed = true;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn avoid(&mut self, node: NodeId) {
+        let length = self.is_avoided.len().max(node as usize + 1);
+        self.is_avoided.resize(length, false);
+        self.is_avoided[node as usize] = true;
+    }
+
     pub fn may_enter(&self, node: NodeId) -> bool {
-        !self.is_avoided[node as usize]
+        self.is_avoided.get(node as usize) != Some(&true)
     }
 
     pub fn avoids_any(&self) -> bool {
-        self.is_avoided.contains(&true)
+        !self.is_avoided.is_empty()
     }
 
     pub fn followed<'p>(&self, process: &'p Process, node: NodeId) -> &'p [Edge] {
@@ -62,14 +73,12 @@ impl Play {
 
     /// Whether a node never ends, or may lead to an avoided one whatever the player does.
     fn is_doomed(&self, process: &Process, node: NodeId) -> bool {
-        let mut successors = process
-            .edges(node)
-            .iter()
-            .map(|edge| self.may_enter(edge.to));
+        let is_open = |edge: &Edge| self.may_enter(edge.to);
         match process.node(node) {
             Node::Never => true,
-            Node::Choice => !successors.any(|may_enter| may_enter),
-            _ => !successors.all(|may_enter| may_enter),
+            _ if !self.avoids_any() => false,
+            Node::Choice => !process.edges(node).iter().any(is_open),
+            _ => !process.edges(node).iter().all(is_open),
         }
     }
 

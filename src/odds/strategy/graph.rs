@@ -1,32 +1,31 @@
 //! Every state of a game with decisions, beside what its question remembers.
 
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 
 use dashu_ratio::RBig;
 use indexmap::IndexSet;
-use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
+use super::sharing::Sharing;
 use crate::arithmetic::Datum;
-use crate::base::error::{Error, ErrorKind, Result, error};
+use crate::base::error::{Result, error};
 use crate::base::interner::Interner;
+use crate::base::limits;
 use crate::base::names::Item;
 use crate::base::number::Precision;
 use crate::base::watch::Watch;
 use crate::base::work::{Work, too_much_work};
-use crate::base::{limits, text};
 use crate::markov::Scalar;
 use crate::markov::decisions::{Amount, Edge, Node, NodeId, Process};
 use crate::odds::machine::{GameEnd, MachineMemory, Problem};
 use crate::odds::{Refusal, Reply, Step};
-use crate::randomizer::program::{
-    Constant, DecisionGame, Event, FeatureKind, Moves, PackedPosition, PlayerView,
-};
+use crate::randomizer::program::{Constant, DecisionGame, Event, Moves, PackedPosition};
 
 /// The most items that a game may give with no branch and no end of a round among them.
 const MOST_TICKS: usize = 1_000_000;
-/// The states that are looked at in order to say why there are too many.
-const SAMPLED_STATES: usize = 20_000;
+
+type FewEdges = SmallVec<[Edge; 6]>;
 
 /// What a game's total is.
 pub enum Scoring<'a> {
@@ -50,6 +49,8 @@ pub enum State {
     Tick(Tick, NodeId),
     /// One of the graph's `ends`.
     Ended(usize),
+    /// A chance with so many edges, which were found as soon as it was reached.
+    Passed(usize),
 }
 
 pub struct Playing {
@@ -72,6 +73,7 @@ mod tag {
     pub const ITEM: u32 = 1;
     pub const ROUND_END: u32 = 2;
     pub const ENDED: u32 = 3;
+    pub const PASSED: u32 = 4;
 }
 
 pub struct Graph<'a> {
@@ -81,6 +83,9 @@ pub struct Graph<'a> {
     pub start: NodeId,
     pub moves: Moves<'a>,
     states: Interner,
+    sharing: Sharing,
+    /// The edges of the passed chances that are not yet in the process, in order.
+    passed_edges: VecDeque<Edge>,
     memories: IndexSet<MachineMemory, FxBuildHasher>,
     ends: IndexSet<GameEnd, FxBuildHasher>,
     words: Vec<u32>,
@@ -136,6 +141,8 @@ impl<'a> Graph<'a> {
             start: 0,
             moves: Moves::of(game),
             states: Interner::default(),
+            sharing: Sharing::of(game),
+            passed_edges: VecDeque::new(),
             memories: blank.into_iter().collect(),
             ends: IndexSet::default(),
             words: Vec::new(),
@@ -145,10 +152,12 @@ impl<'a> Graph<'a> {
             match graph.fill() {
                 Ok(()) => break,
                 Err(refusal) if refusal.is_too_large() && game.deepen() => {
-                    (graph.process, graph.states) = Default::default();
+                    (graph.process, graph.states, graph.passed_edges) = Default::default();
                     graph.moves = Moves::of(game);
                 }
-                Err(refusal) if refusal.is_too_large() => return Err(graph.too_large()?.into()),
+                Err(refusal) if refusal.is_too_large() => {
+                    return Err(graph.too_large(work)?.into());
+                }
                 Err(refusal) => return Err(refusal),
             }
         }
@@ -165,6 +174,10 @@ impl<'a> Graph<'a> {
         of_ends
             .chain(of_question)
             .fold(self.game.precision(), Precision::max)
+    }
+
+    pub fn state_count(&self) -> usize {
+        self.states.count()
     }
 
     /// A game that has not begun.
@@ -189,13 +202,14 @@ impl<'a> Graph<'a> {
             [tag::ITEM, item, next] => State::Tick(Tick::Item(Item(item)), next),
             [tag::ROUND_END, next] => State::Tick(Tick::RoundEnd, next),
             [tag::ENDED, end] => State::Ended(end as usize),
+            [tag::PASSED, edges] => State::Passed(edges as usize),
             _ => unreachable!("every state has one of these forms"),
         }
     }
 
     fn fill(&mut self) -> Reply<()> {
-        let mut games = [self.new_game(), self.new_game()];
-        self.start = self.successor(&mut games[0])?;
+        let mut games = [self.new_game(), self.new_game(), self.new_game()];
+        self.start = self.successor(&mut games[0], None)?;
 
         let mut edges = Vec::new();
         while self.process.node_count() < self.states.count() {
@@ -217,14 +231,15 @@ impl<'a> Graph<'a> {
     /// About how much memory it takes, apart from what the limit on nodes bounds.
     fn bytes(&self) -> usize {
         let values = self.moves.packer.bytes() + 100 * self.memories.len();
-        self.states.bytes() + size_of::<Edge>() * self.process.edge_count() + values
+        let edges = self.process.edge_count() + self.passed_edges.len();
+        self.states.bytes() + size_of::<Edge>() * edges + values
     }
 
-    /// Finds what a node is, and adds its edges. The two games are room to work in.
+    /// Finds what a node is, and adds its edges. The games are room to work in.
     fn expand(
         &mut self,
         node: NodeId,
-        [playing, next]: &mut [Playing; 2],
+        [playing, next, spare]: &mut [Playing; 3],
         edges: &mut Vec<Edge>,
     ) -> Reply<Node> {
         let certain = |to| Edge {
@@ -233,6 +248,10 @@ impl<'a> Graph<'a> {
         };
         match self.state(node, playing) {
             State::Playing => {}
+            State::Passed(count) => {
+                edges.extend(self.passed_edges.drain(..count));
+                return Ok(Node::Chance);
+            }
             State::Tick(tick, next) => {
                 edges.push(certain(next));
                 return Ok(Node::Gain(self.process.amount(self.scoring.gain(tick))));
@@ -250,33 +269,45 @@ impl<'a> Graph<'a> {
 
         let address = playing.position.address;
         if self.game.is_between_rounds(address) {
-            edges.push(certain(self.successor(playing)?));
-            return Ok(Node::Chance);
+            edges.push(certain(self.successor(playing, None)?));
+        } else if self.game.is_decision(address) {
+            self.each_way(playing, next, Some(spare), |edge| edges.push(edge))?;
+            return Ok(Node::Choice);
+        } else {
+            edges.extend_from_slice(&self.chance_edges(playing, next)?);
         }
+        Ok(Node::Chance)
+    }
 
+    /// Gives `visit` the edge for each way on from a branch.
+    #[inline]
+    fn each_way(
+        &mut self,
+        playing: &Playing,
+        next: &mut Playing,
+        mut spare: Option<&mut Playing>,
+        mut visit: impl FnMut(Edge),
+    ) -> Result<()> {
         let amount = |chance| self.process.amount(chance);
         let ways = self.moves.branch(&playing.position, self.work, amount)?;
         self.work.spend(ways.len())?;
+        self.sharing.note_ways(playing.position.address, ways.len());
 
         for &(chance, ref change) in ways.iter() {
             change.lead(&playing.position, &mut next.position);
             (next.memory, next.steps) = (playing.memory, playing.steps);
-            let to = self.successor(next)?;
-            edges.push(Edge { to, chance });
+            let to = self.successor(next, spare.as_deref_mut())?;
+            visit(Edge { to, chance });
         }
-        if self.game.is_decision(address) {
-            return Ok(Node::Choice);
-        }
-        self.merge_parallel(edges);
-        Ok(Node::Chance)
+        Ok(())
     }
 
-    /// Sorts the edges of a chance, and makes one of those that lead to the same node.
-    fn merge_parallel(&mut self, edges: &mut Vec<Edge>) {
+    /// The edges of a chance, sorted, with one for all the ways that lead to the same node.
+    #[inline]
+    fn chance_edges(&mut self, playing: &Playing, next: &mut Playing) -> Result<FewEdges> {
+        let mut edges = FewEdges::new();
+        self.each_way(playing, next, None, |edge| edges.push(edge))?;
         edges.sort_unstable_by_key(|edge| edge.to);
-        if edges.is_sorted_by(|one, other| one.to < other.to) {
-            return;
-        }
         for parallel in edges.chunk_by_mut(|one, other| one.to == other.to) {
             if parallel.len() > 1 {
                 let chances = parallel.iter().map(|it| self.process.fraction(it.chance));
@@ -284,10 +315,12 @@ impl<'a> Graph<'a> {
             }
         }
         edges.dedup_by_key(|edge| edge.to);
+        Ok(edges)
     }
 
-    /// Runs a game on to its next node, and numbers that and the ticks on the way.
-    fn successor(&mut self, playing: &mut Playing) -> Result<NodeId> {
+    /// Runs a game on to its next node, and numbers that and the ticks on the way. After a
+    /// decision there is a `spare` game, in which to play out a chance that follows.
+    fn successor(&mut self, playing: &mut Playing, spare: Option<&mut Playing>) -> Result<NodeId> {
         let mut ticks = Vec::new();
         let end = 'running: loop {
             limits::check("this round", ticks.len(), MOST_TICKS, "items")?;
@@ -307,12 +340,28 @@ impl<'a> Graph<'a> {
 
         let last = match end {
             Some(end) => (self.states).number(&[tag::ENDED, self.ends.insert_full(end).0 as u32]),
+            None if let Some(spare) = spare => self.number_after_decision(playing, spare)?,
             None => self.number(playing),
         };
         Ok(ticks.into_iter().rfold(last, |next, tick| match tick {
             Tick::Item(item) => self.states.number(&[tag::ITEM, item.0, next]),
             Tick::RoundEnd => self.states.number(&[tag::ROUND_END, next]),
         }))
+    }
+
+    fn number_after_decision(&mut self, playing: &Playing, spare: &mut Playing) -> Result<NodeId> {
+        let address = playing.position.address;
+        if self.sharing.trusts_next(address) {
+            let edges = self.chance_edges(playing, spare)?;
+            self.passed_edges.extend(edges.iter());
+            return Ok(self.states.append(&[tag::PASSED, edges.len() as u32]));
+        }
+        let known = self.states.count();
+        let node = self.number(playing);
+        if (node as usize) < known {
+            self.sharing.note_repeat(address);
+        }
+        Ok(node)
     }
 
     /// The search is breadth first, so the states of one turn are met together.
@@ -372,38 +421,5 @@ impl<'a> Graph<'a> {
         );
         let machine = &self.moves.packer.unpack(position)?.machine;
         Err(machine.fault(program, error))
-    }
-
-    /// The error for too many states, which names the variables with the most values.
-    fn too_large(&mut self) -> Result<Error> {
-        let mut values = BTreeMap::<String, FxHashSet<u32>>::new();
-        let mut playing = self.new_game();
-        let stride = self.states.count().div_ceil(SAMPLED_STATES).max(1);
-        for node in (0..self.states.count()).step_by(stride) {
-            if let State::Playing = self.state(node as NodeId, &mut playing) {
-                let position = &playing.position;
-                let (view, mut seen) = (PlayerView::at(self.game, position.address), Vec::new());
-                view.observe(position, &mut self.moves.packer, &mut seen, self.work)?;
-                let seen = view.features.into_iter().zip(seen);
-                for (feature, value) in seen.filter(|it| it.0.kind == FeatureKind::Variable) {
-                    values.entry(feature.name).or_default().insert(value);
-                }
-            }
-        }
-
-        let error = error!("this game has too many states to solve").of_kind(ErrorKind::TooLarge);
-        let widest = values.iter().sorted_by_key(|(_, seen)| seen.len()).rev();
-        let widest = widest
-            .filter(|(_, seen)| seen.len() > 1)
-            .take(3)
-            .map(|(name, _)| name)
-            .collect_vec();
-        Ok(match widest.first() {
-            Some(first) => error.help(format!(
-                "the most values are those of {}; cap a number where it grows, as in `let {first} = min(${first} + 1, 100)`",
-                text::listed(&widest, "and")
-            )),
-            None => error.help("cap each number that can grow, and each exploding die: `min(d6!, 30)`"),
-        })
     }
 }

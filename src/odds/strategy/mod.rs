@@ -4,8 +4,10 @@
 //! turns the solution into an ordinary randomizer, of which the engine is then asked the question.
 //! `situations` and `table` say what the player should do.
 
+mod excess;
 mod graph;
 mod played;
+mod sharing;
 mod situations;
 mod table;
 
@@ -76,7 +78,7 @@ impl<'a> BestPlay<'a> {
             Verdict::Solved(solution) => (solution, None),
             Verdict::Unbounded => return Err(unbounded(sense).into()),
             Verdict::MayNeverEnd if matches!(objective, Objective::Draws(_, Goal::Wait)) => {
-                let ending = process.chance_of_ending(start, work)?;
+                let ending = process.chance_of_ending(work)?;
                 match ending.solve(start, Sense::Maximize, work)? {
                     Verdict::Solved(solution) => (solution, Some(ending)),
                     _ => unreachable!("a chance has a best value"),

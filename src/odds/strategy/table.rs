@@ -1,6 +1,7 @@
 //! Boiling the situations of one `decide` down to a table that a player can read.
 
 use std::cmp::Reverse;
+use std::iter::zip;
 
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -36,10 +37,38 @@ pub struct DecisionTable {
     /// Those that change the choice.
     pub features: Vec<Feature>,
     pub choices: Vec<Choice<Datum<Phrase>>>,
-    /// A run of each feature, and the index of a choice.
-    pub rows: Vec<(Vec<Run<Cell>>, usize)>,
+    /// The values of each feature, in order.
+    values: Vec<Vec<Cell>>,
+    rows: Vec<MergedRow>,
     /// The same, if there are two features.
     pub grid: Option<Grid>,
+}
+
+impl DecisionTable {
+    pub fn row_count(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// A run of each feature, and the index of a choice.
+    pub fn row(&self, index: usize) -> (Vec<Run<Cell>>, usize) {
+        let (runs, choice) = &self.rows[index];
+        let runs = zip(runs, &self.values).map(|(run, values)| run.among(values));
+        (runs.collect(), *choice as usize)
+    }
+}
+
+impl Run<u32> {
+    fn widened(&self, other: &Run<u32>) -> Run<u32> {
+        Run(self.0.min(other.0), self.1.max(other.1))
+    }
+
+    /// The values that have its ranks.
+    fn among(&self, values: &[Cell]) -> Run<Cell> {
+        Run(
+            values[self.0 as usize].clone(),
+            values[self.1 as usize].clone(),
+        )
+    }
 }
 
 pub struct Grid {
@@ -63,8 +92,6 @@ pub struct Sightings<'a> {
     cells: Vec<u32>,
 }
 
-/// The ranks of some features' values.
-type Key = SmallVec<[u32; 6]>;
 /// Runs of ranks, and a choice.
 type MergedRow = (SmallVec<[Run<u32>; 4]>, u32);
 
@@ -134,51 +161,31 @@ impl<'a> Sightings<'a> {
         let rank = |place: usize, situation: &[u32]| ranks[place][situation[kept[place]] as usize];
         let radices = sorted.iter().map(Vec::len);
         let keys = self.keys(self.situations().len(), radices, rank);
-        let in_order = keys
-            .into_iter()
-            .zip(self.situations())
-            .sorted_unstable_by_key(|it| it.0);
-        let ranked = |(_, situation): (u64, &[u32])| {
-            let key = (0..kept.len()).map(|place| rank(place, situation));
-            (key.collect::<Key>(), situation[self.features.len()])
+        let width = self.features.len();
+        let row = |(_, index): (u64, usize)| {
+            let situation = &self.cells[index * (width + 1)..];
+            let ranks = (0..kept.len()).map(|place| rank(place, situation));
+            (ranks.map(|it| Run(it, it)).collect(), situation[width])
         };
-        let rows = in_order
-            .dedup_by(|a, b| a.0 == b.0)
-            .map(ranked)
-            .collect_vec();
+        let in_order = zip(keys, 0..).sorted_unstable_by_key(|it| it.0);
+        let rows: Vec<MergedRow> = in_order.dedup_by(|a, b| a.0 == b.0).map(row).collect();
         let is_number = |cell: &Cell| matches!(cell, Some(Datum::Number(_)));
         let has_runs = sorted
             .iter()
             .map(|values| values.iter().all(is_number))
             .collect_vec();
 
-        let spelt = |Run(first, last): Run<u32>, values: &[Cell]| {
-            Run(
-                values[first as usize].clone(),
-                values[last as usize].clone(),
-            )
-        };
-        let row = |(runs, choice): MergedRow| {
-            let runs = runs
-                .into_iter()
-                .zip(&sorted)
-                .map(|(run, values)| spelt(run, values));
-            (runs.collect(), choice as usize)
-        };
         let grid = match &sorted[..] {
             [down, across] if down.len() * across.len() <= MOST_GRID_CELLS => {
                 let mut cells = vec![vec![None; across.len()]; down.len()];
-                rows.iter().for_each(|(key, choice)| {
-                    cells[key[0] as usize][key[1] as usize] = Some(*choice as usize)
-                });
+                for (runs, choice) in &rows {
+                    cells[runs[0].0 as usize][runs[1].0 as usize] = Some(*choice as usize);
+                }
                 let (row_runs, cells) = merged_lines(cells, has_runs[0]);
                 let (column_runs, cells) = merged_lines(transposed(&cells), has_runs[1]);
                 Some(Grid {
-                    rows: row_runs.into_iter().map(|run| spelt(run, down)).collect(),
-                    columns: column_runs
-                        .into_iter()
-                        .map(|run| spelt(run, across))
-                        .collect(),
+                    rows: row_runs.iter().map(|run| run.among(down)).collect(),
+                    columns: column_runs.iter().map(|run| run.among(across)).collect(),
                     cells: transposed(&cells),
                 })
             }
@@ -200,7 +207,8 @@ impl<'a> Sightings<'a> {
                 .map(|&feature| self.features[feature].clone())
                 .collect(),
             choices: self.choices.iter().map(choice).try_collect()?,
-            rows: merged(&rows, &has_runs).into_iter().map(row).collect(),
+            rows: merged(rows, &has_runs),
+            values: sorted,
             grid,
         })
     }
@@ -307,52 +315,48 @@ impl<'a> Sightings<'a> {
 }
 
 /// Merges neighbouring values of each feature that `has_runs`, wherever the rows under them
-/// agree. The rows are sorted, and `has_runs` is for the last features of their keys.
-fn merged(rows: &[(Key, u32)], has_runs: &[bool]) -> Vec<MergedRow> {
-    let Some((&merges, later)) = has_runs.split_first() else {
-        return vec![(SmallVec::new(), rows[0].1)];
-    };
-    let feature = rows[0].0.len() - has_runs.len();
-
-    let mut groups: Vec<(Run<u32>, Vec<MergedRow>)> = Vec::new();
-    for group in rows.chunk_by(|a, b| a.0[feature] == b.0[feature]) {
-        let (rank, under) = (group[0].0[feature], merged(group, later));
-        match groups.last_mut() {
-            Some((run, last)) if merges && let Some(both) = united(last, &under, later) => {
-                (run.1, *last) = (rank, both)
+/// agree. The rows are sorted.
+fn merged(mut rows: Vec<MergedRow>, has_runs: &[bool]) -> Vec<MergedRow> {
+    for feature in has_runs.iter().positions(|&merges| merges).rev() {
+        // The rows that are kept come first, and the latest group is the last of those.
+        let (mut latest, mut start) = (0..0, 0);
+        while let Some((runs, _)) = rows.get(start) {
+            let is_in_group = |row: &&MergedRow| row.0[..=feature] == runs[..=feature];
+            let end = start + rows[start..].iter().take_while(is_in_group).count();
+            let (kept, group) = rows[..end].split_at_mut(start);
+            if !unite(&mut kept[latest.clone()], group, feature, has_runs) {
+                latest = latest.end..latest.end + group.len();
+                zip(latest.clone(), start..end).for_each(|(to, from)| rows.swap(to, from));
             }
-            _ => groups.push((Run(rank, rank), under)),
+            start = end;
         }
-    }
-
-    let mut rows = Vec::with_capacity(groups.iter().map(|(_, under)| under.len()).sum());
-    for (run, mut under) in groups {
-        under
-            .iter_mut()
-            .for_each(|(runs, _)| runs.insert(0, run.clone()));
-        rows.append(&mut under);
+        rows.truncate(latest.end);
     }
     rows
 }
 
-/// Rows that say all that both of these do, if widening their runs is enough for that.
-fn united(one: &[MergedRow], other: &[MergedRow], has_runs: &[bool]) -> Option<Vec<MergedRow>> {
-    if one == other {
-        return Some(one.to_vec());
-    }
-    let [choices, other_choices] = [one, other].map(|rows| rows.iter().map(|row| row.1));
-    if has_runs.contains(&false) || choices.ne(other_choices) {
-        return None;
+/// Widens the runs of some rows so that they say all that the rows under the next value of a feature
+/// do too, if that is enough.
+fn unite(rows: &mut [MergedRow], next: &[MergedRow], feature: usize, has_runs: &[bool]) -> bool {
+    let later = feature + 1;
+    let pairs = || zip(&*rows, next);
+    let are_alike = rows.len() == next.len()
+        && rows[0].0[..feature] == next[0].0[..feature]
+        && pairs().all(|(a, b)| a.1 == b.1);
+    let are_equal = || pairs().all(|(a, b)| a.0[later..] == b.0[later..]);
+    let stay_apart = || {
+        let widened = pairs().map(|(a, b)| a.0[later].widened(&b.0[later]));
+        widened.tuple_windows().all(|(a, b)| a.1 < b.0)
+    };
+    let may_widen = || !has_runs[later..].contains(&false) && stay_apart();
+    if !are_alike || !(are_equal() || may_widen()) {
+        return false;
     }
 
-    let widened = |(a, b): (&Run<u32>, &Run<u32>)| Run(a.0.min(b.0), a.1.max(b.1));
-    let row = |(a, b): (&MergedRow, &MergedRow)| (a.0.iter().zip(&b.0).map(widened).collect(), a.1);
-    let rows: Vec<MergedRow> = one.iter().zip(other).map(row).collect();
-    let are_apart = rows
-        .iter()
-        .tuple_windows()
-        .all(|(a, b)| a.0[0].1 < b.0[0].0);
-    are_apart.then_some(rows)
+    for ((runs, _), (others, _)) in zip(rows, next) {
+        zip(runs, others).for_each(|(run, other)| *run = run.widened(other));
+    }
+    true
 }
 
 type Lines = Vec<Vec<Option<usize>>>;

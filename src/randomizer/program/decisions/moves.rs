@@ -3,7 +3,7 @@
 //! A program runs only for values that a region has not met before. This is the local caching of
 //! transitions in LTSmin (Blom, van de Pol and Weber, CAV 2010).
 
-use std::collections::hash_map::Entry;
+use std::array;
 use std::rc::Rc;
 
 use dashu_ratio::RBig;
@@ -25,9 +25,9 @@ use crate::randomizer::program::{Address, Instruction};
 const MOST_CACHED: usize = 50_000;
 
 /// The numbers of up to four parts, or else the number of the list of them all.
-type Inputs = [u32; 4];
+type Inputs = (u64, u64);
 /// A run through one region, and the event that ended it, if any.
-type Leg = (Change, Option<Event>);
+type Leg = (Change, Option<Box<Event>>);
 /// Each way on from a branch, with its chance.
 type Ways = Rc<[(Amount, Change)]>;
 
@@ -48,7 +48,7 @@ pub struct Change {
     /// The statements that it runs, unless it gives an item.
     statements: Option<u64>,
     /// The index and the new number of each part that may differ.
-    writes: Box<[(u32, u32)]>,
+    writes: SmallVec<[(u32, u32); 3]>,
 }
 
 struct RegionCache<T> {
@@ -62,6 +62,8 @@ struct Footprint {
     /// entering it.
     parts: Box<[usize]>,
     inputs: Box<[usize]>,
+    /// The same, filled up with the last, if there are no more than four.
+    few_inputs: Option<[usize; 4]>,
 }
 
 impl<'a> Moves<'a> {
@@ -82,29 +84,36 @@ impl<'a> Moves<'a> {
     #[inline]
     pub fn advance(&mut self, position: &mut PackedPosition, work: &Work) -> Result<Event> {
         loop {
-            self.make_room();
-            let (address, packer) = (position.address, &mut self.packer);
             if position.statements > limits::RULE_STATEMENTS {
-                let machine = &packer.unpack(position)?.machine;
+                let machine = &self.packer.unpack(position)?.machine;
                 return Err(machine.overrun(self.game.program()));
             }
-
-            let RegionCache { footprint, known } = self.runs[address].get_or_insert_with(|| {
-                RegionCache::new(self.regions.run_from(address), None, address, packer)
-            });
-            let inputs = footprint.inputs(position, &mut self.long_inputs);
-            let (change, event) = match known.entry(inputs) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(place) => {
-                    self.cached += 1;
-                    place.insert(footprint.run(self.game, position, packer, work)?)
-                }
+            let cache = self.runs[position.address].as_ref();
+            let leg = cache.and_then(|it| it.get(position, &mut self.long_inputs));
+            let Some((change, event)) = leg else {
+                self.learn_run(position, work)?;
+                continue;
             };
             change.apply(position);
-            if let Some(event) = event {
-                return Ok(event.clone());
+            match event.as_deref() {
+                None => {}
+                Some(Event::Branch) => return Ok(Event::Branch),
+                Some(event) => return Ok(event.clone()),
             }
         }
+    }
+
+    #[cold]
+    fn learn_run(&mut self, position: &PackedPosition, work: &Work) -> Result<()> {
+        self.make_room();
+        let (address, packer) = (position.address, &mut self.packer);
+        let RegionCache { footprint, known } = self.runs[address].get_or_insert_with(|| {
+            RegionCache::new(self.regions.run_from(address), None, address, packer)
+        });
+        let leg = footprint.run(self.game, position, packer, work)?;
+        known.insert(footprint.inputs(position, &mut self.long_inputs), leg);
+        self.cached += 1;
+        Ok(())
     }
 
     /// The ways on from a branch. `amount` numbers their chances.
@@ -113,8 +122,23 @@ impl<'a> Moves<'a> {
         &mut self,
         position: &PackedPosition,
         work: &Work,
+        amount: impl FnMut(RBig) -> Amount,
+    ) -> Result<Ways> {
+        let cache = self.branches[position.address].as_ref();
+        match cache.and_then(|it| it.get(position, &mut self.long_inputs)) {
+            Some(ways) => Ok(ways.clone()),
+            None => self.learn_branch(position, work, amount),
+        }
+    }
+
+    #[cold]
+    fn learn_branch(
+        &mut self,
+        position: &PackedPosition,
+        work: &Work,
         mut amount: impl FnMut(RBig) -> Amount,
     ) -> Result<Ways> {
+        self.make_room();
         let (address, packer) = (position.address, &mut self.packer);
         let RegionCache { footprint, known } = self.branches[address].get_or_insert_with(|| {
             let drawn = match self.game.program().instructions[address] {
@@ -124,25 +148,22 @@ impl<'a> Moves<'a> {
             RegionCache::new(self.regions.branch_at(address), drawn, address, packer)
         });
 
-        let inputs = footprint.inputs(position, &mut self.long_inputs);
-        let place = match known.entry(inputs) {
-            Entry::Occupied(known) => return Ok(known.get().clone()),
-            Entry::Vacant(place) => place,
-        };
         let mut ways = Vec::new();
         let before = packer.unpack(position)?.clone();
         self.game.branch(&before, work, |chance, after| {
-            ways.push((
-                amount(chance),
-                footprint.change(position, &after, Some(0), packer),
-            ));
+            let change = footprint.change(position, &after, Some(0), packer);
+            ways.push((amount(chance), change));
             Ok(())
         })?;
         self.cached += ways.len();
-        Ok(place.insert(ways.into()).clone())
+        let ways = Ways::from(ways);
+        known.insert(
+            footprint.inputs(position, &mut self.long_inputs),
+            ways.clone(),
+        );
+        Ok(ways)
     }
 
-    #[inline]
     fn make_room(&mut self) {
         if self.cached > MOST_CACHED {
             self.runs.fill_with(|| None);
@@ -159,31 +180,34 @@ impl<T> RegionCache<T> {
         let slots = region.slots.iter().copied().map(PositionPart::Slot);
         let parts = slots.chain(drawn).chain([PositionPart::Status]);
         let parts: Box<[usize]> = parts.map(|part| packer.index(part)).collect();
-        let inputs = parts
-            .iter()
-            .copied()
-            .filter(|&it| packer.is_live(it, entry));
+        let is_live = |&part: &usize| packer.is_live(part, entry);
+        let inputs: Box<[usize]> = parts.iter().copied().filter(is_live).collect();
+        let filled_up = || array::from_fn(|place| inputs[place.min(inputs.len() - 1)]);
         RegionCache {
             footprint: Footprint {
-                inputs: inputs.collect(),
+                few_inputs: (inputs.len() <= 4).then(filled_up),
+                inputs,
                 parts,
                 region,
             },
             known: FxHashMap::default(),
         }
     }
+
+    #[inline(always)]
+    fn get(&self, position: &PackedPosition, long_inputs: &mut Interner) -> Option<&T> {
+        self.known
+            .get(&self.footprint.inputs(position, long_inputs))
+    }
 }
 
 impl Footprint {
     #[inline(always)]
     fn inputs(&self, position: &PackedPosition, long_inputs: &mut Interner) -> Inputs {
-        let number = |&index: &usize| position.parts[index];
-        match &*self.inputs {
-            [a] => [number(a), 0, 0, 0],
-            [a, b] => [number(a), number(b), 0, 0],
-            [a, b, c] => [number(a), number(b), number(c), 0],
-            [a, b, c, d] => [a, b, c, d].map(number),
-            _ => [self.long_inputs(position, long_inputs), 0, 0, 0],
+        let number = |index: usize| u64::from(position.parts[index]);
+        match self.few_inputs {
+            Some([a, b, c, d]) => (number(a) << 32 | number(b), number(c) << 32 | number(d)),
+            None => (self.long_inputs(position, long_inputs).into(), 0),
         }
     }
 
@@ -214,7 +238,10 @@ impl Footprint {
             Some(Event::Items(_)) => None,
             _ => Some(after.machine.statements - before.statements),
         };
-        Ok((self.change(before, &after, statements, packer), event))
+        Ok((
+            self.change(before, &after, statements, packer),
+            event.map(Box::new),
+        ))
     }
 
     fn change(
@@ -225,7 +252,7 @@ impl Footprint {
         packer: &mut Packer,
     ) -> Change {
         let address = after.machine.address;
-        let mut writes = Vec::new();
+        let mut writes = SmallVec::new();
         for &index in &self.parts {
             if packer.is_live(index, address)
                 && let number = packer.number(after, index)
@@ -237,7 +264,7 @@ impl Footprint {
         Change {
             address,
             statements,
-            writes: writes.into(),
+            writes,
         }
     }
 }
