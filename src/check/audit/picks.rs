@@ -14,9 +14,7 @@ use crate::base::names::Item;
 use crate::base::random::{FIXED_SEED, Generator};
 use crate::base::watch::Watch;
 use crate::base::work::Work;
-use crate::check::Sink;
 use crate::check::statistics::{BinomialCount, ChiSquared, CrossTable, Frequency};
-use crate::check::stats::Counts;
 use crate::odds::chain::Chain;
 use crate::randomizer::{Rule, Shape};
 use crate::weights::Weights;
@@ -28,38 +26,55 @@ const RARE: f64 = 0.2;
 
 pub struct PickExaminer {
     chances: Vec<f64>,
-    counts: Counts,
-    bands: Vec<u8>,
+    tallies: Vec<Tally>,
     /// The first pick of a pair against the second. Pairs do not overlap.
     pairs: CrossTable,
-    unpaired: Option<Item>,
+    /// The band of a first pick that waits for its second.
+    unpaired: Option<usize>,
+}
+
+struct Tally {
+    /// How often an item came first in a pair, and how often second.
+    counts: [u64; 2],
+    band: usize,
+}
+
+impl Tally {
+    /// Counts a pick in this place of a pair, and gives its band.
+    #[inline]
+    fn count(&mut self, place: usize) -> usize {
+        self.counts[place] += 1;
+        self.band
+    }
 }
 
 impl PickExaminer {
     pub fn new(weights: &Weights) -> PickExaminer {
         let chances: Vec<f64> = weights.float_chances().collect();
 
-        let mut bands = Vec::with_capacity(chances.len());
+        let mut tallies = Vec::with_capacity(chances.len());
         let mut running_sum = 0.0;
         for chance in &chances {
             running_sum += chance;
             let middle = running_sum - chance / 2.0;
-            bands.push(((middle * BANDS as f64) as usize).min(BANDS - 1) as u8);
+            let band = ((middle * BANDS as f64) as usize).min(BANDS - 1);
+            tallies.push(Tally {
+                counts: [0; 2],
+                band,
+            });
         }
 
         PickExaminer {
-            counts: Counts::new(chances.len()),
             chances,
-            bands,
+            tallies,
             pairs: CrossTable::new(BANDS, BANDS),
             unpaired: None,
         }
     }
 
-    #[inline]
-    fn count_pair(&mut self, first: Item, second: Item) {
-        let band = |piece: Item| usize::from(self.bands[piece.index()]);
-        self.pairs.count(band(first), band(second));
+    fn counts(&self) -> Vec<u64> {
+        let total = |tally: &Tally| tally.counts.iter().sum();
+        self.tallies.iter().map(total).collect()
     }
 
     fn test_pairs(&self) -> Option<Finding> {
@@ -93,7 +108,7 @@ impl PickExaminer {
         // With this many, the items short of the commonest fill one group, and the rest another.
         let commonest = self.chances.iter().copied().fold(0.0, f64::max);
         let needed = (LEAST_MEAN / (1.0 - commonest).min(0.25)).ceil() as u64;
-        let had = self.counts.totals().iter().sum();
+        let had = self.counts().iter().sum();
 
         if needed > limits::COUNT {
             Some(Untestable::NearlyOneItem)
@@ -111,24 +126,25 @@ impl Examiner for PickExaminer {
     }
 
     fn take(&mut self, mut pieces: &[Item]) -> Result<()> {
-        self.counts.take(pieces)?;
-
-        if let Some(first) = self.unpaired {
-            let Some(&second) = pieces.split_off_first() else {
+        let tallies = &mut self.tallies[..];
+        if let Some(row) = self.unpaired {
+            let Some(second) = pieces.split_off_first() else {
                 return Ok(());
             };
-            self.count_pair(first, second);
+            self.pairs.count(row, tallies[second.index()].count(1));
         }
+
         let (pairs, rest) = pieces.as_chunks();
-        for &[first, second] in pairs {
-            self.count_pair(first, second);
+        for [first, second] in pairs {
+            let row = tallies[first.index()].count(0);
+            self.pairs.count(row, tallies[second.index()].count(1));
         }
-        self.unpaired = rest.first().copied();
+        self.unpaired = rest.first().map(|it| tallies[it.index()].count(0));
         Ok(())
     }
 
     fn examine(&self, opening: &[Item]) -> Examination {
-        let mut examination = audit_counts(&self.counts.totals(), &self.chances);
+        let mut examination = audit_counts(&self.counts(), &self.chances);
         if !matches!(examination.power, Err(Untestable::OneItem))
             && let Some(shortfall) = self.shortfall()
         {

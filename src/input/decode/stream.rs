@@ -146,7 +146,7 @@ pub fn read_chunk(stream: &mut impl Read, buffer: &mut Vec<u8>) -> Result<usize>
 
 /// As much of the start of some bytes as is UTF-8.
 pub fn whole_characters(bytes: &[u8]) -> &str {
-    match str::from_utf8(bytes) {
+    match simdutf8::compat::from_utf8(bytes) {
         Ok(text) => text,
         Err(error) => whole_characters(&bytes[..error.valid_up_to()]),
     }

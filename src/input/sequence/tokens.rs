@@ -8,6 +8,7 @@ use nom::branch::alt;
 use nom::character::complete::satisfy;
 use nom::combinator::verify;
 use nom::multi::many0;
+use wide::u8x16;
 
 use super::feed::{Feed, Games};
 use super::{Beyond, is_separator};
@@ -68,19 +69,18 @@ impl Tokens {
     /// many bytes they were. It leaves the last few bytes of the text.
     ///
     /// Names differ in length, so to look for each one's end in turn would mispredict a branch for
-    /// every name. It finds all the ends in a block at once.
+    /// every name. It finds all the ends in a block at once, and a block before they are needed.
+    #[inline(never)]
     pub fn run(&mut self, text: &str, feed: &mut Feed) -> Result<usize> {
         let bytes = text.as_bytes();
         let space = if self.longest_phrase > 0 { b',' } else { b' ' };
         let (blocks, _) = bytes[..bytes.len().saturating_sub(KEY)].as_chunks::<BLOCK>();
 
         let (mut used, mut pieces, mut line_ends) = (0, 0, 0);
-        for (number, block) in blocks.iter().enumerate() {
-            let mut ends = separators(block, space);
-            if ends == 0 {
-                break;
-            }
-
+        let ends_in = |number: usize| blocks.get(number).map_or(0, |it| separators(it, space));
+        let (mut number, mut ends) = (0, ends_in(0));
+        while ends != 0 {
+            let following = ends_in(number + 1);
             while ends != 0 {
                 let end = number * BLOCK + ends.trailing_zeros() as usize;
                 ends &= ends - 1;
@@ -100,6 +100,7 @@ impl Tokens {
                 }
                 used = end + 1;
             }
+            (number, ends) = (number + 1, following);
             if pieces > BATCH - BLOCK {
                 feed.batch(&self.batch[..take(&mut pieces)], take(&mut line_ends))?;
             }
@@ -187,7 +188,7 @@ impl Tokens {
 /// The bytes from `start` up to and with `end`, if they are few enough for the cache.
 #[inline]
 fn key(bytes: &[u8], start: usize, end: usize) -> Option<u128> {
-    let following = u128::from_le_bytes(*bytes.get(start..start + KEY)?.as_array()?);
+    let following = u128::from_le_bytes(*bytes.get(start..)?.first_chunk()?);
     Some(following | PADDING.get(end - start)?)
 }
 
@@ -205,15 +206,11 @@ fn ends_token(c: char) -> bool {
 /// A bit for each byte that is a comma, a line end or `space`.
 #[inline]
 fn separators(block: &[u8; BLOCK], space: u8) -> u64 {
-    /// Multiplying by this gathers the low bits of a word's bytes in its top byte.
-    const GATHER: u64 = 0x0102_0408_1020_4080;
-
-    let is_separator = |byte| (byte == space) | (byte == b',') | (byte == b'\n');
-    let flags = block.map(|byte| u8::from(is_separator(byte)));
-
     let mut bits = 0;
-    for (number, &eight) in flags.as_chunks::<8>().0.iter().enumerate() {
-        bits |= u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56 << (8 * number);
+    for (number, &bytes) in block.as_chunks().0.iter().enumerate() {
+        let is = |byte| u8x16::from_array(bytes).simd_eq(u8x16::splat(byte));
+        let flags = is(space) | is(b',') | is(b'\n');
+        bits |= u64::from(flags.to_bitmask()) << (16 * number);
     }
     bits
 }
