@@ -30,17 +30,19 @@ pub struct Real(Repr);
 
 /// Each number has one form: a fraction is in lowest terms, and is `Big` only if it must be.
 #[derive(Clone, PartialEq, Eq, Hash)]
+// After a tag of one byte, the rest would be copied in overlapping pieces, which stalls a processor.
+#[repr(u32)]
 enum Repr {
     /// A narrow denominator leaves room for the tag in 16 bytes.
     Small {
-        numerator: i64,
         denominator: u32,
+        numerator: i64,
     },
     Big(Arc<RBig>),
     /// A finite float that is not -0.
     Float {
-        bits: u64,
         precision: Precision,
+        bits: u64,
     },
 }
 
