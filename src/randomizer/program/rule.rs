@@ -105,7 +105,7 @@ impl Rule for WrittenRule {
         } = &*self.surveyed;
         let symmetry = &analysis.reduction.symmetry;
         let cohort = |item| {
-            let cohort = symmetry.domains[symmetry.given?].cohort(items.value(item))?;
+            let cohort = symmetry.given_with_identity.cohort(items.value(item))?;
             items
                 .has_one_value(item)
                 .then(|| (cohort, items.can_come(item)))

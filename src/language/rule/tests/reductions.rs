@@ -118,6 +118,19 @@ const NAMES: Theme = Theme {
     ],
 };
 
+/// These move written values about, and seldom compare two.
+const MOVES: Theme = Theme {
+    steps: &[
+        "let l = [4, 2, 3, 1]; let l[roll(3)] = $l[roll(4)]",
+        "let l = [$l[2], pick([1, 3, 3, 4]), $t]",
+        "let s = [2, 3, 3, 1][roll(4)]; let t = $l[1]",
+        "if $s > 2 { let t = 3 } else if $t in [1, 4] { let l = shuffle([2, 1, 4]) }",
+        "let l = without([1, 2, 3, 3], $s)",
+        "if count($l, 2) > 0 { let s = 4 } else { let s = $l[2] }",
+    ],
+    gifts: &["give $l", "give $s", "give [$t, pick($l)]"],
+};
+
 /// What these set is given only by way of a step from another theme.
 const IDLE_CALLS: Theme = Theme {
     steps: &[
@@ -277,6 +290,11 @@ fn forgetting_the_order_of_lists_changes_no_chance() {
 #[test]
 fn renaming_interchangeable_values_changes_no_chance() {
     check(&NAMES, 3);
+}
+
+#[test]
+fn letting_one_value_stand_for_others_changes_no_chance() {
+    check(&MOVES, 6);
 }
 
 #[test]

@@ -4,6 +4,9 @@
 //! the program only moves them about, tests them and gives them, then those that it picks equally
 //! often and that pass the same tests form a cohort. To swap two members of a cohort everywhere in
 //! a game changes nothing but the names in its future. Ip and Dill (1996) call these scalarsets.
+//!
+//! If it never compares two of them either, one member can stand for all the others at once. Then
+//! it does not matter where in the program each is written.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::Hash;
@@ -85,6 +88,8 @@ pub struct Symmetry {
     pub domains: Vec<Domain>,
     /// The domain of what is given.
     pub given: Option<usize>,
+    /// The same domain for one who tells equal values from unequal ones, as a tally does.
+    pub given_with_identity: Domain,
     of_slots: FxHashMap<(Address, Slot), usize>,
 }
 
@@ -104,10 +109,18 @@ impl Symmetry {
         for (node, fact) in std::mem::take(&mut flows.facts) {
             by_root.entry(flows.root(node)).or_default().push(fact);
         }
+        let of_given = by_root.get(&flows.root(GIVEN));
+        let given_with_identity = of_given.and_then(|facts| flows.domain(facts, true));
+
         let mut domains = IndexMap::<Node, Domain, FxBuildHasher>::default();
         for (root, facts) in by_root {
             watch.poll()?;
-            domains.extend(flows.domain(&facts).map(|domain| (root, domain)));
+            let has_identity = facts.iter().any(|fact| matches!(fact, Fact::Identity));
+            domains.extend(
+                flows
+                    .domain(&facts, has_identity)
+                    .map(|domain| (root, domain)),
+            );
         }
 
         let mut of_slots = FxHashMap::default();
@@ -119,6 +132,7 @@ impl Symmetry {
         }
         Ok(Symmetry {
             given: domains.get_index_of(&flows.root(GIVEN)),
+            given_with_identity: given_with_identity.unwrap_or_default(),
             domains: domains.into_values().collect(),
             of_slots,
         })
@@ -138,6 +152,8 @@ const GIVEN: Node = 0;
 enum Fact<'a> {
     /// This constant is among its values, and so much of its order is read.
     Written(&'a Constant, Order),
+    /// The same, where it is only moved, and compared with nothing.
+    Moved(&'a Constant, Order),
     /// This instruction makes some of its values.
     Made(Address),
     Tested(Test<'a>),
@@ -245,7 +261,8 @@ impl<'a> Flows<'a> {
         if instruction.target().is_some() && (is_weighted || !roles.contains(&Role::Carried)) {
             self.facts.push((result, Fact::Made(address)));
         }
-        if roles.contains(&Role::Compared) && instruction.reads().count() > 1 {
+        let compares = roles.contains(&Role::Compared);
+        if compares && instruction.reads().count() > 1 {
             self.facts.push((compared, Fact::Identity));
         }
 
@@ -259,7 +276,8 @@ impl<'a> Flows<'a> {
             match (operand, destination) {
                 (Operand::Constant(value), Some(destination)) => {
                     let order = self.order_of_result(address).on_operand(instruction, place);
-                    self.facts.push((destination, Fact::Written(value, order)));
+                    let fact = if compares { Fact::Written } else { Fact::Moved };
+                    self.facts.push((destination, fact(value, order)));
                 }
                 (&Operand::Slot(slot), Some(destination)) => {
                     let node = self.node(address, Some(slot));
@@ -318,22 +336,27 @@ impl<'a> Flows<'a> {
     }
 
     /// The domain of which these things are known, if it has a cohort.
-    fn domain(&self, facts: &[Fact]) -> Option<Domain> {
+    fn domain(&self, facts: &[Fact], has_identity: bool) -> Option<Domain> {
         if facts.iter().any(|fact| matches!(fact, Fact::Opaque)) {
             return None;
         }
 
         // A round that gives no item gives this one.
         let mut singled_out = Bounds::of([&Datum::Text(self.program.nothing)]);
+        let mut moved = Vec::new();
         let mut sources = Vec::new();
         let mut computed = Vec::new();
         let mut tests = Vec::new();
         for fact in facts {
             match *fact {
-                Fact::Written(Datum::List(list), Order::Ignored) => {
+                Fact::Moved(value, _) if !has_identity => push_scalars(value, &mut moved),
+                Fact::Written(Datum::List(list), Order::Ignored)
+                | Fact::Moved(Datum::List(list), Order::Ignored) => {
                     sources.push(Source::of(list.iter().map(|entry| (entry.clone(), ()))));
                 }
-                Fact::Written(value, _) => singled_out = singled_out.union(&Bounds::of([value])),
+                Fact::Written(value, _) | Fact::Moved(value, _) => {
+                    singled_out = singled_out.union(&Bounds::of([value]))
+                }
                 Fact::Made(address) => match self.source(address) {
                     Some(source) => sources.push(source),
                     None => computed.push(address),
@@ -343,7 +366,10 @@ impl<'a> Flows<'a> {
             }
         }
 
-        let values = sources.iter().flat_map(|source| source.0.keys());
+        let values = sources
+            .iter()
+            .flat_map(|source| source.0.keys())
+            .chain(moved);
         let (plain, others): (BTreeSet<_>, BTreeSet<_>) = values.partition(|it| is_plain(it));
         let splitting = sources.len() + tests.iter().map(|test| test.size).sum::<usize>();
         if plain.len() < 2 || plain.len().saturating_mul(splitting) > MOST_WORK {
@@ -363,7 +389,6 @@ impl<'a> Flows<'a> {
         for test in tests {
             cohorts = split(&cohorts, |value| test.result(value, &self.program.texts));
         }
-        let has_identity = facts.iter().any(|fact| matches!(fact, Fact::Identity));
         (!cohorts.is_empty()).then(|| Domain::new(cohorts, has_identity))
     }
 
@@ -449,6 +474,13 @@ fn weighted_choices(
         [Operand::Constant(choice), weight] => Some((choice.clone(), weight)),
         [Operand::Slot(_), _] => None,
     }))
+}
+
+fn push_scalars<'a>(value: &'a Constant, scalars: &mut Vec<&'a Constant>) {
+    match value {
+        Datum::List(list) => list.iter().for_each(|entry| push_scalars(entry, scalars)),
+        scalar => scalars.push(scalar),
+    }
 }
 
 /// Whether a value is of the kind that cohorts hold: a text, or a whole number that is exact.

@@ -167,6 +167,9 @@ impl<'a> Explorer<'a> {
         });
         self.liveness = Cow::Owned(self.liveness.with(slot));
         if let Some(given) = domain {
+            let swappable = &self.reduction.symmetry.given_with_identity;
+            let cohort = |value: &Constant| swappable.cohort(value).ok_or_else(|| value.clone());
+            self.domains[given] = self.domains[given].split(cohort);
             self.domains[given].has_identity = true;
         }
     }
