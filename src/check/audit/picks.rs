@@ -26,20 +26,20 @@ const RARE: f64 = 0.2;
 
 pub struct PickExaminer {
     chances: Vec<f64>,
-    tallies: Vec<Tally>,
+    by_item: Vec<PickCount>,
     /// The first pick of a pair against the second. Pairs do not overlap.
     pairs: CrossTable,
     /// The band of a first pick that waits for its second.
     unpaired: Option<usize>,
 }
 
-struct Tally {
+struct PickCount {
     /// How often an item came first in a pair, and how often second.
     counts: [u64; 2],
     band: usize,
 }
 
-impl Tally {
+impl PickCount {
     /// Counts a pick in this place of a pair, and gives its band.
     #[inline]
     fn count(&mut self, place: usize) -> usize {
@@ -52,13 +52,13 @@ impl PickExaminer {
     pub fn new(weights: &Weights) -> PickExaminer {
         let chances: Vec<f64> = weights.float_chances().collect();
 
-        let mut tallies = Vec::with_capacity(chances.len());
+        let mut by_item = Vec::with_capacity(chances.len());
         let mut running_sum = 0.0;
         for chance in &chances {
             running_sum += chance;
             let middle = running_sum - chance / 2.0;
             let band = ((middle * BANDS as f64) as usize).min(BANDS - 1);
-            tallies.push(Tally {
+            by_item.push(PickCount {
                 counts: [0; 2],
                 band,
             });
@@ -66,15 +66,15 @@ impl PickExaminer {
 
         PickExaminer {
             chances,
-            tallies,
+            by_item,
             pairs: CrossTable::new(BANDS, BANDS),
             unpaired: None,
         }
     }
 
     fn counts(&self) -> Vec<u64> {
-        let total = |tally: &Tally| tally.counts.iter().sum();
-        self.tallies.iter().map(total).collect()
+        let total = |item: &PickCount| item.counts.iter().sum();
+        self.by_item.iter().map(total).collect()
     }
 
     fn test_pairs(&self) -> Option<Finding> {
@@ -94,7 +94,7 @@ impl PickExaminer {
             if (rarest_tested..=RARE).contains(&chance) {
                 let (began, quantiles) = records.entry(piece).or_default();
                 let survival = libm::exp((index - *began) as f64 * libm::log1p(-chance));
-                quantiles.count(waits::quantile(survival, chance, generator.unit()));
+                quantiles.count(survival, generator.unit() * chance);
                 *began = index + 1;
             }
         }
@@ -126,20 +126,20 @@ impl Examiner for PickExaminer {
     }
 
     fn take(&mut self, mut pieces: &[Item]) -> Result<()> {
-        let tallies = &mut self.tallies[..];
+        let by_item = &mut self.by_item[..];
         if let Some(row) = self.unpaired {
             let Some(second) = pieces.split_off_first() else {
                 return Ok(());
             };
-            self.pairs.count(row, tallies[second.index()].count(1));
+            self.pairs.count(row, by_item[second.index()].count(1));
         }
 
         let (pairs, rest) = pieces.as_chunks();
         for [first, second] in pairs {
-            let row = tallies[first.index()].count(0);
-            self.pairs.count(row, tallies[second.index()].count(1));
+            let row = by_item[first.index()].count(0);
+            self.pairs.count(row, by_item[second.index()].count(1));
         }
-        self.unpaired = rest.first().map(|it| tallies[it.index()].count(0));
+        self.unpaired = rest.first().map(|it| by_item[it.index()].count(0));
         Ok(())
     }
 

@@ -161,7 +161,7 @@ impl Scores {
             let forecast = &forecasts[place * groups..][..groups];
             let offset = forecast[group].lengths[lane].part(generator.word());
             let by_item = forecast[group].starts[lane] + offset;
-            let quantile = histories[group].survival(lane) * (1.0 - offset.float());
+            let survival = histories[group].survival(lane);
             let rank = histories[group].rank(lane);
 
             let mut by_recency = offset;
@@ -177,7 +177,7 @@ impl Scores {
             self.by_recency[by_recency.bin(BINS)] += 1;
             self.in_context
                 .count(draw.context.into(), by_item.bin(BINS));
-            self.waits[class].count(quantile);
+            self.waits[class].count(survival, offset.float());
         }
         self.waiting.clear();
         self.generator = generator;

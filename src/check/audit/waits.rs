@@ -16,16 +16,12 @@ pub struct WaitQuantiles {
     bins: [u64; BINS],
 }
 
-/// The quantile of a wait that had the chance `survival` of lasting until this draw, at which the
-/// item had the chance `chance`. `random` is uniform from 0 to 1.
-#[inline]
-pub fn quantile(survival: f64, chance: f64, random: f64) -> f64 {
-    survival * (1.0 - random * chance)
-}
-
 impl WaitQuantiles {
+    /// Takes a wait that had the chance `survival` of lasting until the draw that ended it.
+    /// `offset` is a random part of the item's chance at that draw.
     #[inline]
-    pub fn count(&mut self, quantile: f64) {
+    pub fn count(&mut self, survival: f64, offset: f64) {
+        let quantile = survival * (1.0 - offset);
         let bin = (quantile * BINS as f64) as u32 as usize;
         self.bins[bin.min(BINS - 1)] += 1;
     }
