@@ -10,7 +10,6 @@ pub mod decode;
 mod foreign;
 mod lines;
 pub mod loot;
-
 mod passage;
 pub mod records;
 pub mod sequence;

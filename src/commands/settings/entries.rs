@@ -17,7 +17,6 @@ use crate::base::{limits, text};
 use crate::commands::framework::document::{self, NamedFile, PATH};
 use crate::commands::framework::option::{Choice, ChoiceOption, Flag, WordOption};
 use crate::commands::framework::{Arg, Call, OptionSpec, WordKind};
-
 use crate::input::table::{
     self, Repeats, TableAmount, TableEntry, TableFormat, TableOptions, TablePurpose, TableReading,
 };

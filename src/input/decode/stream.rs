@@ -8,7 +8,6 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use crate::base::error::{Error, Result, describe, error};
 use crate::base::text;
-
 use crate::input::lines::count_lines;
 
 /// The bytes that are read at a time: few enough to stay in a processor's cache.

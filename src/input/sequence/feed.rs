@@ -4,7 +4,6 @@ use std::ops::ControlFlow;
 
 use super::LogOptions;
 use crate::base::error::{Error, Result, error};
-
 use crate::base::names::{Item, Names};
 use crate::base::text;
 use crate::check::Sink;
@@ -30,7 +29,6 @@ pub struct SequenceContext<'a> {
     pub names: &'a Names,
     pub games: Games,
     pub log: &'a LogOptions,
-
     pub file: FileContext<'a>,
 }
 
